@@ -1,0 +1,32 @@
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>tree</id>
+  <baseDirectory>bhealth</baseDirectory>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/sh</directory>
+      <outputDirectory>.</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>lsf-hooks</directory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <includes>
+        <include>README.md</include>
+        <include>config/**</include>
+        <include>docs/**</include>
+      </includes>
+      <useDefaultExcludes>true</useDefaultExcludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <!-- Names without versions let the hook's launcher list the few jars it needs. -->
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}.jar</outputFileNameMapping>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+  </dependencySets>
+</assembly>

@@ -1,0 +1,20 @@
+package io.bhealth.config;
+
+import io.bhealth.model.ClosingPolicy;
+import io.bhealth.model.Limits;
+import io.bhealth.model.LinkPolicy;
+import java.nio.file.Path;
+
+/** The whole configuration, with defaults filled in and paths made absolute. */
+public record Config(
+    Path keyFile,
+    Path spoolDir,
+    String store,
+    HostConfig host,
+    LinkPolicy links,
+    Limits limits,
+    int gateExitCode,
+    ClosingPolicy closing,
+    NotifyConfig notifications,
+    LsfConfig lsf,
+    DiagsConfig diags) {}

@@ -1,0 +1,124 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Expectation;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Pcie;
+import io.bhealth.model.PortId;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges a port's state. An expected port that is not up fails, and so does one slower or narrower
+ * than expected. A PCIe link below its best only warns, since power saving can slow one.
+ */
+public final class LinkJudge {
+  private LinkJudge() {}
+
+  public static List<Finding> judge(String host, PortStatus port) {
+    List<Finding> findings = new ArrayList<>();
+    Expectation expected = port.expected();
+    LinkState state = port.link().state();
+    if (state == LinkState.UNKNOWN) {
+      findings.add(
+          Finding.of(
+              FindingKind.UNMEASURED,
+              Severity.WARN,
+              host,
+              PortId.of(port),
+              "not read",
+              "the port's state could not be read"));
+    } else if (expected != null && state.isDown()) {
+      findings.add(down(host, port, expected));
+    } else if (expected != null) {
+      degraded(host, port, expected).ifPresent(findings::add);
+    }
+    pcie(host, port).ifPresent(findings::add);
+    return findings;
+  }
+
+  /** {@code 200 Gb/s (2X)}, or the state of a link that is not up. */
+  public static String describe(Link link) {
+    return link.state().isUp() ? speed(link.rateGbps(), link.width()) : link.state().name();
+  }
+
+  private static Finding down(String host, PortStatus port, Expectation expected) {
+    LinkState state = port.link().state();
+    String what =
+        switch (state) {
+          case MISSING -> "the port is missing";
+          case INIT, ARMED ->
+              "the link is " + state + ": trained, but not brought up by a subnet manager";
+          default -> "the link is " + state;
+        };
+    String why =
+        expected.source() == Expectation.Source.RULE
+            ? "a links rule expects it"
+            : "it has been up before";
+    return Finding.of(
+        FindingKind.LINK_DOWN,
+        Severity.FAIL,
+        host,
+        PortId.of(port),
+        state == LinkState.MISSING ? "missing" : "link " + state,
+        what + "; " + why);
+  }
+
+  private static Optional<Finding> degraded(String host, PortStatus port, Expectation expected) {
+    Double rate = port.link().rateGbps();
+    Integer width = port.link().width();
+    String summary;
+    if (rate != null && expected.rateGbps() != null && rate < expected.rateGbps()) {
+      summary = Words.number(rate) + " Gb/s expected " + Words.number(expected.rateGbps());
+    } else if (width != null && expected.width() != null && width < expected.width()) {
+      summary = width + "X expected " + expected.width() + "X";
+    } else {
+      return Optional.empty();
+    }
+    String source =
+        expected.source() == Expectation.Source.RULE ? "a links rule expects " : "it has run at ";
+    String message =
+        "the link runs at "
+            + speed(rate, width)
+            + "; "
+            + source
+            + speed(expected.rateGbps(), expected.width());
+    return Optional.of(
+        Finding.of(
+            FindingKind.LINK_DEGRADED, Severity.FAIL, host, PortId.of(port), summary, message));
+  }
+
+  private static Optional<Finding> pcie(String host, PortStatus port) {
+    Pcie now = port.pcie();
+    Pcie best = port.best() == null ? null : port.best().pcie();
+    if (now == null || best == null || !now.isBelow(best)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Finding.of(
+            FindingKind.PCIE_DEGRADED,
+            Severity.WARN,
+            host,
+            PortId.of(port),
+            "PCIe " + slot(now),
+            "the adapter's PCIe link runs at " + slot(now) + "; it has run at " + slot(best)));
+  }
+
+  private static String slot(Pcie pcie) {
+    return "x" + pcie.width() + " " + Words.number(pcie.speedGts()) + " GT/s";
+  }
+
+  private static String speed(@Nullable Double rateGbps, @Nullable Integer width) {
+    if (rateGbps == null) {
+      return width == null ? "an unknown rate" : width + "X";
+    }
+    return Words.number(rateGbps) + " Gb/s" + (width == null ? "" : " (" + width + "X)");
+  }
+}

@@ -1,0 +1,53 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Moment;
+import io.bhealth.model.Rise;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * The period in which one counter rose most.
+ *
+ * @param amount the rise within the period; a longer step counts by its share, unless counts are
+ *     plain
+ * @param rises the steps that contribute, oldest first
+ */
+record Peak(long amount, List<Rise> rises) {
+  static final Peak NONE = new Peak(0, List.of());
+
+  /**
+   * Finds the worst period among those that end with a rise.
+   *
+   * @param rises of one counter on one port, oldest first
+   * @param plain whether a step that ends in the period counts whole, however long it was
+   * @param mayEnd which rises may end a period
+   */
+  static Peak of(
+      List<Rise> rises, Moment clock, Duration period, boolean plain, Predicate<Rise> mayEnd) {
+    long[] from =
+        rises.stream().mapToLong(rise -> rise.from().onClockOf(clock).toEpochMilli()).toArray();
+    long[] to =
+        rises.stream().mapToLong(rise -> rise.to().onClockOf(clock).toEpochMilli()).toArray();
+    Peak worst = NONE;
+    int first = 0;
+    for (int last = 0; last < rises.size(); last++) {
+      long start = to[last] - period.toMillis();
+      while (to[first] <= start) {
+        first++;
+      }
+      if (!mayEnd.test(rises.get(last))) {
+        continue;
+      }
+      double sum = 0;
+      for (int i = first; i <= last; i++) {
+        double amount = (double) rises.get(i).amount();
+        sum += plain || from[i] >= start ? amount : amount * (to[i] - start) / (to[i] - from[i]);
+      }
+      if ((long) sum >= worst.amount) {
+        worst = new Peak((long) sum, rises.subList(first, last + 1));
+      }
+    }
+    return worst;
+  }
+}

@@ -1,0 +1,56 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.PortId;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Words;
+import java.time.Duration;
+
+/** The limit that a counter reached, and the period in which it did. */
+record Rating(Severity severity, long limit, Peak peak) {
+  Finding finding(String host, PortId port, Evidence evidence) {
+    Counter.Role role = Counter.roleOf(evidence.counter());
+    String amount = (evidence.lowerBound() ? "at least " : "") + evidence.amount();
+    String window = Words.duration(Duration.between(evidence.from(), evidence.to()));
+    String period = role == Counter.Role.FLAP ? "24 h" : "hour";
+    String message =
+        evidence.counter()
+            + " rose by "
+            + amount
+            + " in "
+            + window
+            + " "
+            + Words.load(evidence.load())
+            + (evidence.worstHour() == evidence.amount()
+                ? ""
+                : ", " + evidence.worstHour() + " in its worst " + period)
+            + " ("
+            + limitText(role, evidence)
+            + ")";
+    String summary = evidence.counter() + " " + amount + " in " + window;
+    return Finding.of(kind(role), severity, host, port, summary, message).withEvidence(evidence);
+  }
+
+  private String limitText(Counter.Role role, Evidence evidence) {
+    if (evidence.worstHour() < limit) {
+      return "the total is past the limit of "
+          + limit
+          + ", but no sample shows in which hour it came";
+    }
+    String period = limit == 1 ? "" : role == Counter.Role.FLAP ? " in 24 h" : " an hour";
+    return (severity == Severity.FAIL ? "fails" : "warns") + " at " + limit + period;
+  }
+
+  private static FindingKind kind(Counter.Role role) {
+    return switch (role) {
+      case PHYSICAL -> FindingKind.PHYSICAL_ERRORS;
+      case FLAP -> FindingKind.LINK_FLAP;
+      case UPSTREAM -> FindingKind.UPSTREAM_ERRORS;
+      case DISCARD, WAIT, CONGESTION_NOTICE -> FindingKind.CONGESTION;
+      case TRANSPORT, TRAFFIC, OTHER -> FindingKind.TRANSPORT_ERRORS;
+    };
+  }
+}

@@ -1,0 +1,6 @@
+package io.bhealth.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** The best that a port has been seen at. A port that was never up has none. */
+public record BestSeen(@Nullable Double rateGbps, @Nullable Integer width, @Nullable Pcie pcie) {}

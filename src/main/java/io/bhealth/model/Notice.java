@@ -1,0 +1,22 @@
+package io.bhealth.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The poller's word to the hosts' gates.
+ *
+ * @param closable the LSF hosts that the poller would close if they failed
+ * @param spent for hosts lately opened or exempt, by their own names: rises up to that moment no
+ *     longer count
+ */
+public record Notice(Instant written, List<String> closable, Map<String, Moment> spent) {
+  public static final Duration LIFETIME = Duration.ofMinutes(10);
+
+  /** A notice from the future is fresh: the host's clock may be behind. */
+  public boolean isFreshAt(Instant now) {
+    return !now.isAfter(written.plus(LIFETIME));
+  }
+}

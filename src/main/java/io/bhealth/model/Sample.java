@@ -1,0 +1,35 @@
+package io.bhealth.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at a host's ports: the content of a spool record.
+ *
+ * @param sequence counts the records of the epoch's state from 1; undelivered samples take none
+ * @param acceptedAt when {@code check --accept} last made the host forget its best links
+ * @param rises the error counters that rose since they were last read
+ * @param openRuns the runs open once this sample is over
+ * @param event null between hooks
+ */
+public record Sample(
+    String host,
+    Epoch epoch,
+    long sequence,
+    Moment at,
+    @Nullable Instant acceptedAt,
+    List<PortSample> ports,
+    List<Rise> rises,
+    List<RunRef> openRuns,
+    @Nullable RunEvent event) {
+
+  public List<PortStatus> statuses() {
+    return ports.stream().map(PortSample::status).toList();
+  }
+
+  public Optional<PortSample> port(PortName name) {
+    return ports.stream().filter(port -> port.name().equals(name)).findFirst();
+  }
+}
