@@ -1,0 +1,52 @@
+package io.bhealth.model.json;
+
+import io.bhealth.model.Expectation;
+import io.bhealth.model.Labels;
+import io.bhealth.model.PortStatus;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A {@link PortStatus}. */
+public final class PortStatusJson {
+  private PortStatusJson() {}
+
+  public static Map<String, Object> write(PortStatus port) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("port", port.name().toString());
+    Json.putIfPresent(json, "guid", port.guid());
+    Json.putIfPresent(json, "pci_address", port.pciAddress());
+    json.put("infiniband", port.infiniband());
+    json.put("link", LinkJson.write(port.link()));
+    BestSeenJson.putPcie(json, port.pcie());
+    if (port.best() != null) {
+      json.put("best", BestSeenJson.write(port.best()));
+    }
+    if (port.expected() != null) {
+      json.put("expected", writeExpectation(port.expected()));
+    }
+    return json;
+  }
+
+  public static PortStatus read(Fields json) {
+    return new PortStatus(
+        json.port("port"),
+        json.textOrNull("guid"),
+        json.textOrNull("pci_address"),
+        json.flag("infiniband"),
+        LinkJson.read(json.object("link")),
+        BestSeenJson.pcie(json),
+        json.has("best") ? BestSeenJson.read(json.object("best")) : null,
+        json.has("expected") ? readExpectation(json.object("expected")) : null);
+  }
+
+  private static Map<String, Object> writeExpectation(Expectation expected) {
+    Map<String, Object> json = LinkJson.speed(expected.rateGbps(), expected.width());
+    json.put("source", Labels.of(expected.source()));
+    return json;
+  }
+
+  private static Expectation readExpectation(Fields json) {
+    return new Expectation(
+        json.label("source", Expectation.Source.class), LinkJson.rate(json), LinkJson.width(json));
+  }
+}

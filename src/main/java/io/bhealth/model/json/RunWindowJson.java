@@ -1,0 +1,73 @@
+package io.bhealth.model.json;
+
+import io.bhealth.model.Delta;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.RunWindow;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link RunWindow}. */
+public final class RunWindowJson {
+  private RunWindowJson() {}
+
+  public static Map<String, Object> write(RunWindow window) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("start", MomentJson.write(window.start()));
+    json.put("end", MomentJson.write(window.end()));
+    json.put("ports", Json.list(window.ports(), RunWindowJson::writePort));
+    Json.putIfPresent(json, "shared_with", Json.list(window.sharedWith(), RunRefJson::write));
+    return json;
+  }
+
+  public static RunWindow read(Fields json) {
+    return new RunWindow(
+        MomentJson.read(json.object("start")),
+        MomentJson.read(json.object("end")),
+        json.list("ports", RunWindowJson::readPort),
+        json.list("shared_with", RunRefJson::read));
+  }
+
+  private static Map<String, Object> writePort(PortWindow port) {
+    Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
+    List<String> lowerBounds = new ArrayList<>();
+    for (Map.Entry<String, Delta> entry : port.deltas().entrySet()) {
+      deltas.put(entry.getKey(), entry.getValue().amountOrNull());
+      if (entry.getValue().isLowerBound()) {
+        lowerBounds.add(entry.getKey());
+      }
+    }
+    Map<String, Object> json = PortStatusJson.write(port.status());
+    json.put("link_at_start", LinkJson.write(port.linkAtStart()));
+    Json.putIfPresent(json, "deltas", deltas);
+    Json.putIfPresent(json, "lower_bounds", lowerBounds);
+    Json.putIfPresent(json, "shared_errors", port.sharedErrors());
+    return json;
+  }
+
+  private static PortWindow readPort(Fields json) {
+    Fields amounts = json.objectOrEmpty("deltas");
+    List<String> lowerBounds = json.texts("lower_bounds");
+    Map<String, Delta> deltas = new LinkedHashMap<>();
+    for (String name : amounts.names()) {
+      deltas.put(
+          name,
+          amounts.has(name)
+              ? Delta.of(amounts.amount(name), lowerBounds.contains(name))
+              : Delta.UNKNOWN);
+    }
+    Fields shared = json.objectOrEmpty("shared_errors");
+    Map<String, Long> sharedErrors = new LinkedHashMap<>();
+    for (String name : shared.names()) {
+      sharedErrors.put(name, shared.amount(name));
+    }
+    return new PortWindow(
+        PortStatusJson.read(json),
+        LinkJson.read(json.object("link_at_start")),
+        Collections.unmodifiableMap(deltas),
+        Collections.unmodifiableMap(sharedErrors));
+  }
+}

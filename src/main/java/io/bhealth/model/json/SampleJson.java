@@ -1,0 +1,71 @@
+package io.bhealth.model.json;
+
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.Sample;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A {@link Sample}. Whatever holds it carries the format's version. */
+public final class SampleJson {
+  private SampleJson() {}
+
+  public static Map<String, Object> write(Sample sample) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("host", sample.host());
+    json.put("epoch", EpochJson.write(sample.epoch()));
+    json.put("sequence", sample.sequence());
+    json.put("at", MomentJson.write(sample.at()));
+    if (sample.acceptedAt() != null) {
+      json.put("accepted_ms", sample.acceptedAt().toEpochMilli());
+    }
+    json.put("ports", Json.list(sample.ports(), PortSampleJson::write));
+    Json.putIfPresent(json, "rises", Json.list(sample.rises(), RiseJson::write));
+    Json.putIfPresent(json, "open_runs", Json.list(sample.openRuns(), RunRefJson::write));
+    if (sample.event() != null) {
+      json.put("event", writeEvent(sample.event()));
+    }
+    return json;
+  }
+
+  public static Sample read(Fields json) {
+    return new Sample(
+        json.host("host"),
+        EpochJson.read(json.object("epoch")),
+        json.amount("sequence"),
+        MomentJson.read(json.object("at")),
+        json.has("accepted_ms") ? json.time("accepted_ms") : null,
+        json.list("ports", PortSampleJson::read),
+        json.list("rises", RiseJson::read),
+        json.list("open_runs", RunRefJson::read),
+        json.has("event") ? readEvent(json.object("event")) : null);
+  }
+
+  private static Map<String, Object> writeEvent(RunEvent event) {
+    Map<String, Object> json = RunRefJson.write(event.run());
+    if (event instanceof RunEvent.Refused refused) {
+      json.put("type", "refused");
+      json.put("reason", refused.reason());
+    } else if (event instanceof RunEvent.Ended ended) {
+      json.put("type", "ended");
+      if (ended.window() != null) {
+        json.put("window", RunWindowJson.write(ended.window()));
+      }
+    } else {
+      json.put("type", "started");
+    }
+    return json;
+  }
+
+  private static RunEvent readEvent(Fields json) {
+    RunRef run = RunRefJson.read(json);
+    return switch (json.text("type")) {
+      case "started" -> new RunEvent.Started(run);
+      case "refused" -> new RunEvent.Refused(run, json.text("reason"));
+      case "ended" ->
+          new RunEvent.Ended(
+              run, json.has("window") ? RunWindowJson.read(json.object("window")) : null);
+      default -> throw json.invalid("type", "started, refused or ended");
+    };
+  }
+}

@@ -1,0 +1,226 @@
+package io.bhealth.spool;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Notice;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Words;
+import io.bhealth.model.json.Fields;
+import io.bhealth.model.json.Json;
+import io.bhealth.model.json.NoticeJson;
+import io.bhealth.model.json.SampleJson;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The directory where hosts leave records and the poller leaves its notice. Anyone may write there,
+ * so nothing in it is believed, followed or waited for, and nothing unusable is deleted. Hidden
+ * files are not records. Use one instance from one thread.
+ */
+public final class Spool {
+  private static final String NOTICE = "notice";
+
+  // Generous, since the file server's clock stamps the files.
+  private static final Duration STALE = Duration.ofHours(1);
+
+  private final Path directory;
+  private final SiteKey key;
+  private final Quarantine quarantine;
+
+  public Spool(Path directory, SiteKey key) {
+    this.directory = directory;
+    this.key = key;
+    this.quarantine = new Quarantine(directory);
+  }
+
+  /** Makes a spool directory that every host can write to, unless there is one. */
+  public static void createDirectory(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      Files.createDirectories(requireNonNull(directory.toAbsolutePath().getParent()));
+      SharedFiles.createDirectory(directory);
+    }
+  }
+
+  /** Unique to the record. The names of one host's records sort in their sequence. */
+  public static String fileName(Sample sample) {
+    String sequence = Long.toString(sample.sequence());
+    return SharedFiles.plainName(sample.host())
+        + "_"
+        + SharedFiles.plainName(sample.epoch().stateId())
+        + "_"
+        + "0".repeat(Math.max(0, 12 - sequence.length()))
+        + sequence
+        + ".rec";
+  }
+
+  public byte[] seal(Sample sample) {
+    return Envelope.seal(key, Envelope.Kind.RECORD, Json.write(SampleJson.write(sample)));
+  }
+
+  /** Never creates the directory: a missing one is likely a file system that is not mounted. */
+  public void deliver(String fileName, byte[] sealed) throws IOException {
+    try {
+      SharedFiles.publish(directory.resolve(fileName), sealed);
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      throw explained(e, "writable");
+    }
+  }
+
+  /** Takes up to {@code max} entries in the order of their names, and sets the unusable aside. */
+  public Batch read(int max) throws IOException {
+    List<Path> entries = list();
+    clearStale(entries);
+    List<Delivery> deliveries = new ArrayList<>();
+    List<Rejection> rejections = new ArrayList<>();
+    Iterator<Path> waiting = waiting(entries).iterator();
+    while (waiting.hasNext() && deliveries.size() + rejections.size() < max) {
+      Path file = waiting.next();
+      try {
+        deliveries.add(new Delivery(file, open(file, Envelope.Kind.RECORD, SampleJson::read)));
+      } catch (UnusableFileException e) {
+        String fate = quarantine.setAside(file) ? "" : "; it cannot be moved, and is skipped";
+        rejections.add(
+            new Rejection(Words.printable(file.getFileName().toString()), e.getMessage() + fate));
+      } catch (IOException e) {
+        // Gone, or the file system faltered. A genuine record is still there for the next reading.
+      }
+    }
+    return new Batch(List.copyOf(deliveries), List.copyOf(rejections), waiting.hasNext());
+  }
+
+  /**
+   * Deletes a record that is safely stored.
+   *
+   * @throws IOException if it stays; this instance then does not read it again
+   */
+  public void remove(Delivery delivery) throws IOException {
+    try {
+      Files.deleteIfExists(delivery.file());
+    } catch (IOException e) {
+      quarantine.skip(delivery.file());
+      throw new IOException(
+          "cannot remove records from " + directory + ": it needs mode 0777, with no sticky bit",
+          e);
+    }
+  }
+
+  /** How many entries wait to be read. */
+  public int backlog() throws IOException {
+    return waiting(list()).size();
+  }
+
+  public void writeNotice(Notice notice) throws IOException {
+    Path file = directory.resolve(NOTICE);
+    if (Files.isDirectory(file, NOFOLLOW_LINKS)) {
+      quarantine.setAside(file);
+    }
+    deliver(NOTICE, Envelope.seal(key, Envelope.Kind.NOTICE, Json.write(NoticeJson.write(notice))));
+  }
+
+  /** The notice, of whatever age, if there is a genuine one. */
+  public Optional<Notice> readNotice() {
+    try {
+      return Optional.of(open(directory.resolve(NOTICE), Envelope.Kind.NOTICE, NoticeJson::read));
+    } catch (IOException | UnusableFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Why a notice that is there cannot be used, such as {@code signed with another key}. */
+  public Optional<String> noticeProblem() {
+    try {
+      open(directory.resolve(NOTICE), Envelope.Kind.NOTICE, NoticeJson::read);
+      return Optional.empty();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException | UnusableFileException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  /**
+   * Writes, reads back and removes a signed file that the poller ignores.
+   *
+   * @throws IOException with a message for the administrator, if any step fails
+   */
+  public void probe() throws IOException {
+    String name = SharedFiles.TEMPORARY + "probe-" + SharedFiles.uniqueSuffix();
+    deliver(name, Envelope.seal(key, Envelope.Kind.PROBE, Json.write(Map.of())));
+    try {
+      open(directory.resolve(name), Envelope.Kind.PROBE, Function.identity());
+    } catch (UnusableFileException e) {
+      throw new IOException("a file written to " + directory + " came back " + e.getMessage(), e);
+    } finally {
+      Files.deleteIfExists(directory.resolve(name));
+    }
+  }
+
+  private <T> T open(Path file, Envelope.Kind kind, Function<Fields, T> codec)
+      throws IOException, UnusableFileException {
+    byte[] body = Envelope.open(key, kind, SharedFiles.read(file));
+    try {
+      return codec.apply(Json.read(body));
+    } catch (IllegalArgumentException e) {
+      throw new UnusableFileException("signed, but malformed: " + e.getMessage());
+    }
+  }
+
+  private List<Path> list() throws IOException {
+    List<Path> entries = new ArrayList<>();
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(directory)) {
+      stream.forEach(entries::add);
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      throw explained(e, "readable");
+    } catch (DirectoryIteratorException e) {
+      throw new IOException("cannot list the spool " + directory, e);
+    }
+    Collections.sort(entries);
+    return entries;
+  }
+
+  private List<Path> waiting(List<Path> entries) {
+    return quarantine.without(entries.stream().filter(Spool::mayBeRecord).toList());
+  }
+
+  private static boolean mayBeRecord(Path entry) {
+    String name = entry.getFileName().toString();
+    return !name.startsWith(".") && !name.equals(NOTICE) && !name.equals(Quarantine.FOLDER);
+  }
+
+  private static void clearStale(List<Path> entries) {
+    Instant limit = Instant.now().minus(STALE);
+    for (Path entry : entries) {
+      try {
+        if (entry.getFileName().toString().startsWith(SharedFiles.TEMPORARY)
+            && Files.getLastModifiedTime(entry, NOFOLLOW_LINKS).toInstant().isBefore(limit)) {
+          Files.delete(entry);
+        }
+      } catch (IOException e) {
+        // Renamed meanwhile, or not ours to delete. It is in nobody's way.
+      }
+    }
+  }
+
+  private IOException explained(IOException cause, String access) {
+    String problem =
+        cause instanceof NoSuchFileException
+            ? " does not exist"
+            : " is not " + access + " by " + System.getProperty("user.name");
+    return new IOException("the spool " + directory + problem, cause);
+  }
+}
