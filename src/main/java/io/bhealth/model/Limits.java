@@ -18,7 +18,7 @@ public record Limits(Map<String, Limit> counters, double waitPerWord, double not
         counters.put(counter.name(), defaultFor(counter.name()));
       }
     }
-    return new Limits(counters, 0.1, 1);
+    return new Limits(counters, 0.01, 1);
   }
 
   private static Limit defaultFor(String counter) {

@@ -1,0 +1,17 @@
+package io.bhealth.closing;
+
+/** Who has a host closed, as far as the poller knows. */
+public enum Closure {
+  NONE,
+  /** {@code hclose} may have run, and {@code bhosts} has not confirmed it. */
+  CLOSING,
+  OURS,
+  /** {@code hopen} may have run, and {@code bhosts} has not confirmed it. */
+  OPENING,
+  SOMEONE_ELSES;
+
+  /** Whether it counts toward the cap. Doubt does. */
+  public boolean takesRoom() {
+    return this == CLOSING || this == OURS || this == OPENING;
+  }
+}

@@ -1,0 +1,116 @@
+package io.bhealth.closing;
+
+import io.bhealth.model.ClosingPolicy;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The closing policy.
+ *
+ * <p>A failure closes a host that LSF shows as open, unless the host is exempt. No more than the
+ * cap are closed at once, worst first, and the rest are held. Where the policy does not enforce,
+ * the decision is would-close. Both are recorded once for as long as the failure stands. Someone
+ * else's closure, or a status that could hide one, changes nothing. A host closed for down links
+ * alone is opened when they have been back for ten minutes.
+ */
+public final class Decider {
+  public static final Duration SETTLING = Duration.ofMinutes(10);
+
+  private static final int JOBS_IN_A_COMMENT = 3;
+
+  private final ClosingPolicy policy;
+
+  public Decider(ClosingPolicy policy) {
+    this.policy = policy;
+  }
+
+  /**
+   * Decides on the hosts that fail or that we have closed.
+   *
+   * @param closed how many hosts take room under the cap now
+   */
+  public List<Decision> decide(Instant now, List<HostCase> cases, int closed, int clusterSize) {
+    List<Decision> decisions = new ArrayList<>();
+    cases.stream().filter(this::mayReopen).forEach(host -> decisions.add(reopening(now, host)));
+
+    List<HostCase> failing =
+        cases.stream()
+            .filter(host -> !host.failures().isEmpty() && !host.exempt())
+            .filter(host -> host.lsf().isOpen() && host.standing().closure() == Closure.NONE)
+            .sorted(
+                Comparator.<HostCase, Finding>comparing(
+                        host -> host.failures().get(0), Finding::worstFirst)
+                    .thenComparing(HostCase::host, NaturalOrder::compare))
+            .toList();
+    int cap = policy.cap(clusterSize);
+    // Observing rehearses the cap too, so that it shows what enforcing would have done.
+    long room =
+        cap
+            - closed
+            - (policy.enforce() ? 0 : failing.stream().filter(Decider::wouldBeClosed).count());
+    for (HostCase host : failing) {
+      boolean enforced = policy.enforcesOn(host.lsf().name());
+      boolean capped = enforced || !policy.enforce();
+      if (!enforced && wouldBeClosed(host)) {
+        continue;
+      }
+      if (!capped || room > 0) {
+        room -= capped ? 1 : 0;
+        decisions.add(
+            decision(
+                now, host, enforced ? Decision.Action.CLOSE : Decision.Action.WOULD_CLOSE, ""));
+      } else if (host.standing().episode() != Decision.Action.HOLD) {
+        decisions.add(
+            decision(
+                now,
+                host,
+                Decision.Action.HOLD,
+                " - cap of " + Words.count(cap, "host") + " reached"));
+      }
+    }
+    return decisions;
+  }
+
+  private static boolean wouldBeClosed(HostCase host) {
+    return host.standing().episode() == Decision.Action.WOULD_CLOSE;
+  }
+
+  private boolean mayReopen(HostCase host) {
+    return policy.reopen()
+        && policy.enforcesOn(host.lsf().name())
+        && host.lsf().isClosedByAdministrator()
+        && host.standing().closure() == Closure.OURS
+        && host.standing().linkDownOnly()
+        && host.failures().isEmpty()
+        && host.linksGoodFor().compareTo(SETTLING) >= 0;
+  }
+
+  private static Decision reopening(Instant now, HostCase host) {
+    String reason = "links as expected for " + Words.duration(host.linksGoodFor());
+    return new Decision(now, host.host(), Decision.Action.OPEN, reason, List.of(), List.of());
+  }
+
+  /** The reason reads {@code mlx5_0/1 200 Gb/s expected 400 - job 4711}. */
+  private static Decision decision(
+      Instant now, HostCase host, Decision.Action action, String suffix) {
+    Finding worst = host.failures().get(0);
+    StringBuilder reason =
+        new StringBuilder(worst.port() == null ? "" : worst.port().name() + " ")
+            .append(worst.summary());
+    if (host.failures().size() > 1) {
+      reason.append(" and ").append(host.failures().size() - 1).append(" more");
+    }
+    if (!host.jobs().isEmpty()) {
+      reason.append(host.jobs().size() == 1 ? " - job" : " - jobs");
+      host.jobs().stream().limit(JOBS_IN_A_COMMENT).forEach(job -> reason.append(' ').append(job));
+    }
+    return new Decision(now, host.host(), action, reason + suffix, host.failures(), host.jobs());
+  }
+}

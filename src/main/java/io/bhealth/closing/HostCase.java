@@ -1,0 +1,23 @@
+package io.bhealth.closing;
+
+import io.bhealth.model.Finding;
+import io.bhealth.model.JobId;
+import io.bhealth.model.LsfHost;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A host put up for a decision.
+ *
+ * @param failures worst first
+ * @param jobs those that were running when the failures arose
+ * @param linksGoodFor how long its samples have shown every link as expected
+ */
+public record HostCase(
+    String host,
+    LsfHost lsf,
+    Standing standing,
+    List<Finding> failures,
+    List<JobId> jobs,
+    boolean exempt,
+    Duration linksGoodFor) {}

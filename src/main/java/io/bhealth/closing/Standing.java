@@ -1,0 +1,62 @@
+package io.bhealth.closing;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Moment;
+import io.bhealth.model.Spent;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the poller remembers about a host between rounds.
+ *
+ * @param linkDownOnly whether our closure has had no other cause than links being down
+ * @param episode the hold or would-close already recorded for the failure that stands
+ */
+public record Standing(
+    Closure closure, boolean linkDownOnly, Decision.@Nullable Action episode, Spent spent) {
+  public static final Standing CLEAR = new Standing(Closure.NONE, false, null, Spent.NOTHING);
+
+  public Standing with(Closure newClosure) {
+    return new Standing(newClosure, linkDownOnly && newClosure.takesRoom(), episode, spent);
+  }
+
+  /** The standing once a decision is stored, and before any command has run. */
+  public Standing after(Decision decision) {
+    return switch (decision.action()) {
+      case CLOSE -> new Standing(Closure.CLOSING, areLinksDown(decision.findings()), null, spent);
+      case OPEN -> with(Closure.OPENING);
+      case HOLD, WOULD_CLOSE -> new Standing(closure, linkDownOnly, decision.action(), spent);
+    };
+  }
+
+  /** An episode ends with its failures, and a closed host may gain a further cause. */
+  public Standing given(List<Finding> failures) {
+    return new Standing(
+        closure,
+        linkDownOnly && areLinksDown(failures),
+        failures.isEmpty() ? null : episode,
+        spent);
+  }
+
+  /** Any opening spends the earlier rises. */
+  public Standing openedByUs(Moment onHost) {
+    return new Standing(Closure.NONE, false, null, spent.upTo(onHost));
+  }
+
+  /** A person's opening spends the standing link faults too. */
+  public Standing openedByPerson(Instant time, Moment onHost) {
+    return new Standing(
+        Closure.NONE, false, null, new Spent(onHost, new Spent.Opening(time, onHost)));
+  }
+
+  public Standing exemptUntil(Moment onHost) {
+    return new Standing(closure, linkDownOnly, episode, spent.upTo(onHost));
+  }
+
+  private static boolean areLinksDown(List<Finding> failures) {
+    return failures.stream().allMatch(failure -> failure.kind() == FindingKind.LINK_DOWN);
+  }
+}

@@ -1,0 +1,111 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.HostNames;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Sorts a job's runs into dispatches. A requeued job keeps its id and nothing numbers its tries.
+ * LSF names the hosts of the latest; earlier ones are told apart by time, and by a host recurring.
+ */
+final class Dispatches {
+  /** The hosts of one dispatch start within this of each other. */
+  private static final Duration SPREAD = Duration.ofMinutes(10);
+
+  private Dispatches() {}
+
+  /** The runs of one dispatch, and the hosts that LSF names for it, if any. */
+  record Group(List<HostRun> runs, Set<String> named) {
+    Instant start() {
+      return runs.stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
+    }
+  }
+
+  /** The groups, latest first. */
+  static List<Group> of(JobEvidence job) {
+    List<HostRun> rest = withoutStrayEnds(job.runs());
+    Set<String> named = job.lsf() == null ? Set.of() : job.lsf().hosts().keySet();
+    List<HostRun> latest = takeNamed(rest, new HostNames(named));
+    List<Group> groups = new ArrayList<>();
+    byTime(rest).forEach(runs -> groups.add(0, new Group(runs, Set.of())));
+    if (!latest.isEmpty()) {
+      Group group = new Group(latest, named);
+      // LSF's answer may be from before a requeue.
+      int later = (int) groups.stream().filter(other -> isLaterTry(other, group)).count();
+      groups.add(later, group);
+    }
+    return groups;
+  }
+
+  private static boolean isLaterTry(Group other, Group named) {
+    return other.start().isAfter(named.start())
+        && other.runs().stream().noneMatch(run -> run.state() == HostRun.State.REFUSED);
+  }
+
+  /** An end that follows a start without one is the same run, cut in two by a reboot. */
+  private static List<HostRun> withoutStrayEnds(List<HostRun> runs) {
+    List<HostRun> kept = new ArrayList<>();
+    Map<String, HostRun.State> last = new HashMap<>();
+    for (HostRun run : runs) {
+      HostRun.State before = last.put(run.host(), run.state());
+      if (run.state() != HostRun.State.NO_START
+          || (before != HostRun.State.NO_END && before != HostRun.State.REFUSED)) {
+        kept.add(run);
+      }
+    }
+    return kept;
+  }
+
+  /**
+   * Removes and returns each named host's last run, and the runs elsewhere that began meanwhile.
+   */
+  private static List<HostRun> takeNamed(List<HostRun> runs, HostNames named) {
+    Map<String, HostRun> taken = new HashMap<>();
+    runs.stream()
+        .filter(run -> named.find(run.host()).isPresent())
+        .forEach(run -> taken.put(run.host(), run));
+    if (taken.isEmpty()) {
+      return List.of();
+    }
+    Instant start =
+        taken.values().stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
+    Instant end =
+        taken.values().stream().map(HostRun::end).max(Comparator.naturalOrder()).orElseThrow();
+    for (HostRun run : runs) {
+      if (run.start().isBefore(end) && run.end().isAfter(start)) {
+        taken.putIfAbsent(run.host(), run);
+      }
+    }
+    runs.removeIf(run -> run.equals(taken.get(run.host())));
+    return List.copyOf(taken.values());
+  }
+
+  private static List<List<HostRun>> byTime(List<HostRun> runs) {
+    List<List<HostRun>> groups = new ArrayList<>();
+    Set<String> hosts = new HashSet<>();
+    Instant end = Instant.MIN;
+    for (HostRun run : runs.stream().sorted(Comparator.comparing(HostRun::start)).toList()) {
+      // An end with no start says nothing about when its run began.
+      boolean afterTheRest = run.start().isAfter(end) && run.state() != HostRun.State.NO_START;
+      if (groups.isEmpty() || afterTheRest || hosts.contains(run.host())) {
+        groups.add(new ArrayList<>());
+        hosts.clear();
+        end = Instant.MIN;
+      }
+      groups.get(groups.size() - 1).add(run);
+      hosts.add(run.host());
+      boolean openEnded =
+          run.state() == HostRun.State.RUNNING || run.state() == HostRun.State.NO_END;
+      Instant reach = openEnded ? run.end().plus(SPREAD) : run.end();
+      end = reach.isAfter(end) ? reach : end;
+    }
+    return groups;
+  }
+}

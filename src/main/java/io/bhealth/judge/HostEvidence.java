@@ -1,0 +1,17 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.LinkChange;
+import io.bhealth.model.Rise;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Spent;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What is known about a host now.
+ *
+ * @param received when its newest sample reached the poller
+ * @param rises those of the last {@link CounterJudge#MEMORY}, and a little more
+ */
+public record HostEvidence(
+    Sample newest, Instant received, List<Rise> rises, List<LinkChange> linkChanges, Spent spent) {}

@@ -1,0 +1,138 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Count;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Limits;
+import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.PortId;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortSample;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Rise;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Spent;
+import io.bhealth.model.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * Judges a host across jobs: its links by its newest sample, and its counters while the evidence is
+ * young. When a person opens a host, its standing link faults are spent until the link changes or a
+ * day passes.
+ */
+public final class HostJudge {
+  private static final Duration GRACE = Duration.ofHours(24);
+
+  private final CounterJudge counters;
+  private final LinkPolicy links;
+  private final Duration maxAge;
+  private final Duration silentAfter;
+
+  public HostJudge(Limits limits, LinkPolicy links, Duration maxAge, Duration silentAfter) {
+    this.counters = new CounterJudge(limits);
+    this.links = links;
+    this.maxAge = maxAge;
+    this.silentAfter = silentAfter;
+  }
+
+  public HostHealth judge(HostEvidence evidence, Instant now) {
+    Sample newest = evidence.newest();
+    String host = newest.host();
+    // The rules may have changed since the sample came.
+    List<PortStatus> ports = ExpectedLinks.resolve(host, newest.statuses(), List.of(), links);
+    List<Finding> findings = new ArrayList<>();
+    List<Finding> spentFaults = new ArrayList<>();
+    for (PortStatus port : ports) {
+      for (Finding finding : LinkJudge.judge(host, port)) {
+        boolean spent = finding.kind().isLinkState() && isSpent(port.name(), evidence, now);
+        (spent ? spentFaults : findings).add(finding);
+      }
+      blindCounters(newest, port).ifPresent(findings::add);
+    }
+
+    // Evidence from a host whose clock is ahead is as old as its arrival, and no younger.
+    Duration ahead = Duration.between(evidence.received(), newest.at().time());
+    Instant oldest = now.minus(maxAge).plus(ahead.isNegative() ? Duration.ZERO : ahead);
+    Predicate<Rise> isYoung = rise -> rise.to().onClockOf(newest.at()).isAfter(oldest);
+    findings.addAll(
+        counters.judgeHost(
+            host, ports, evidence.rises(), newest.at(), evidence.spent().rises(), isYoung));
+
+    Duration silence =
+        Duration.between(ahead.isNegative() ? newest.at().time() : evidence.received(), now);
+    if (silence.compareTo(silentAfter) > 0) {
+      findings.add(
+          Finding.of(
+              FindingKind.UNMEASURED,
+              Severity.WARN,
+              host,
+              null,
+              "silent",
+              "its newest sample is " + Words.duration(silence) + " old"));
+    }
+    findings.sort(Finding::worstFirst);
+    return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
+  }
+
+  private static boolean isSpent(PortName port, HostEvidence evidence, Instant now) {
+    Spent.Opening opening = evidence.spent().opening();
+    return opening != null
+        && now.isBefore(opening.time().plus(GRACE))
+        && evidence.linkChanges().stream()
+            .filter(change -> change.port().equals(port) && change.isMaterial())
+            .noneMatch(change -> change.at().since(opening.onHost()).compareTo(Duration.ZERO) > 0);
+  }
+
+  private static Optional<Finding> blindCounters(Sample sample, PortStatus port) {
+    List<String> blind =
+        sample.port(port.name()).map(PortSample::odometer).orElse(Map.of()).entrySet().stream()
+            .filter(entry -> Counter.roleOf(entry.getKey()).isError())
+            .filter(entry -> entry.getValue().status() != Count.Status.LIVE)
+            .map(entry -> entry.getKey() + " (" + Labels.of(entry.getValue().status()) + ")")
+            .sorted()
+            .toList();
+    return blind.isEmpty() || !port.link().state().isUp()
+        ? Optional.empty()
+        : Optional.of(
+            Finding.of(
+                FindingKind.UNMEASURED,
+                Severity.WARN,
+                sample.host(),
+                PortId.of(port),
+                "counters unknown",
+                "no rise can show in " + String.join(", ", blind)));
+  }
+
+  private static List<JobId> jobsDuring(List<Finding> findings, HostEvidence host) {
+    Sample newest = host.newest();
+    Set<JobId> jobs = new TreeSet<>();
+    for (Finding failure : findings.stream().filter(Finding::isFailure).toList()) {
+      Evidence evidence = failure.evidence();
+      PortId port = failure.port();
+      if (evidence == null || port == null) {
+        newest.openRuns().forEach(run -> jobs.add(run.job()));
+        Optional.ofNullable(newest.event()).ifPresent(event -> jobs.add(event.run().job()));
+        continue;
+      }
+      host.rises().stream()
+          .filter(
+              rise -> rise.port().equals(port.name()) && rise.counter().equals(evidence.counter()))
+          .filter(rise -> !rise.from().onClockOf(newest.at()).isBefore(evidence.from()))
+          .forEach(rise -> rise.runs().forEach(run -> jobs.add(run.job())));
+    }
+    return List.copyOf(jobs);
+  }
+}

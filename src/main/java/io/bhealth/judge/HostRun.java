@@ -1,0 +1,63 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.JobId;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.Rise;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.RunWindow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job on one host.
+ *
+ * @param start when it began, or when its only record was made
+ * @param window null if nothing was measured that is sure to be the job's
+ * @param rises the error rises known to lie inside the run
+ * @param risesBefore the host's error rises in the day before, where the run has any of its own
+ * @param refusal why the gate turned the job away
+ */
+public record HostRun(
+    String host,
+    State state,
+    Instant start,
+    @Nullable RunWindow window,
+    List<Rise> rises,
+    List<Rise> risesBefore,
+    @Nullable String refusal) {
+
+  /** How much of a run was seen. */
+  public enum State {
+    ENDED,
+    /** The window reaches to the host's newest sample. */
+    RUNNING,
+    /** Any window reaches to when LSF last saw the job running, and holds lower bounds. */
+    NO_END,
+    NO_START,
+    REFUSED
+  }
+
+  /** The last time that the run is known to have reached. */
+  public Instant end() {
+    return window == null ? start : start.plus(window.length());
+  }
+
+  /** The ports in use; none without a window. */
+  public List<PortWindow> ports() {
+    return window == null
+        ? List.of()
+        : window.ports().stream().filter(port -> port.status().isInUse()).toList();
+  }
+
+  public Duration length() {
+    return window == null ? Duration.ZERO : window.length();
+  }
+
+  public List<JobId> sharedWith() {
+    return window == null
+        ? List.of()
+        : window.sharedWith().stream().map(RunRef::job).distinct().sorted().toList();
+  }
+}

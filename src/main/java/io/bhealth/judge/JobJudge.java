@@ -1,0 +1,85 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.HostNames;
+import io.bhealth.model.Limits;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Traffic;
+import io.bhealth.model.Verdict;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Judges each dispatch of a job. Its verdict is the first that applies. */
+public final class JobJudge {
+  private final RunJudge runJudge;
+
+  /** The counters that a site excludes are not missed. */
+  public JobJudge(Limits limits, Collection<String> excludedCounters) {
+    this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters));
+  }
+
+  /** The job's dispatches, latest first; none if all its runs were set aside. */
+  public List<Dispatch> judge(JobEvidence job) {
+    return Dispatches.of(job).stream().map(group -> judge(job, group)).toList();
+  }
+
+  private Dispatch judge(JobEvidence job, Dispatches.Group group) {
+    List<HostRun> runs =
+        group.runs().stream()
+            .sorted(Comparator.comparing(HostRun::host, NaturalOrder::compare))
+            .toList();
+    List<Finding> findings = new ArrayList<>();
+    runs.forEach(run -> findings.addAll(runJudge.judge(run)));
+    findings.addAll(PeerJudge.judge(runs));
+
+    HostNames measured = new HostNames(runs.stream().map(HostRun::host).toList());
+    List<String> missing =
+        group.named().stream()
+            .filter(host -> measured.find(host).isEmpty())
+            .sorted(NaturalOrder::compare)
+            .toList();
+    for (String host : missing) {
+      findings.add(
+          Finding.of(
+              FindingKind.UNMEASURED,
+              Severity.WARN,
+              host,
+              null,
+              "no record",
+              "LSF names this host, and no record of the job came from it"));
+    }
+    findings.sort(Finding::worstFirst);
+    return new Dispatch(job.id(), job.lsf(), verdict(findings, runs), findings, runs, missing);
+  }
+
+  private static Verdict verdict(List<Finding> findings, List<HostRun> runs) {
+    Optional<Verdict> found =
+        findings.stream().map(finding -> finding.kind().verdict()).min(Comparator.naturalOrder());
+    if (found.isPresent()) {
+      return found.get();
+    }
+    if (runs.stream().anyMatch(run -> run.state() != HostRun.State.ENDED)) {
+      return Verdict.INCOMPLETE;
+    }
+    boolean loaded = false;
+    boolean unknown = false;
+    for (HostRun run : runs) {
+      for (PortWindow port : run.ports()) {
+        Double load = port.load(run.length());
+        // Traffic that cannot be held against a rate is still traffic.
+        boolean moved =
+            port.traffic().xmitBytes().amount() + port.traffic().rcvBytes().amount() > 0;
+        loaded |= load == null ? moved : !Traffic.isIdle(load);
+        unknown |= load == null;
+      }
+    }
+    return loaded ? Verdict.CLEAN : unknown ? Verdict.INCOMPLETE : Verdict.IDLE;
+  }
+}

@@ -1,0 +1,87 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Expectation;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.PortId;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds a link that is slower than its like peers in a job: the ports of the same name on hosts
+ * with the same ports. This is all there is to go by for a link that no rule covers and that has
+ * never been faster, and it may be the design, so it only warns.
+ */
+final class PeerJudge {
+  private record Likeness(List<PortName> ports, PortName port, boolean infiniband) {}
+
+  private record Peer(String host, PortStatus port, double rateGbps) {}
+
+  private PeerJudge() {}
+
+  static List<Finding> judge(List<HostRun> runs) {
+    Map<Likeness, List<Peer>> groups = new LinkedHashMap<>();
+    for (HostRun run : runs) {
+      List<PortName> names = run.ports().stream().map(PortWindow::name).toList();
+      for (PortWindow window : run.ports()) {
+        PortStatus port = window.status();
+        Double rate = port.link().rateGbps();
+        if (rate != null && port.link().state().isUp()) {
+          groups
+              .computeIfAbsent(
+                  new Likeness(names, port.name(), port.infiniband()), unused -> new ArrayList<>())
+              .add(new Peer(run.host(), port, rate));
+        }
+      }
+    }
+    return groups.values().stream().flatMap(PeerJudge::slowerThanUsual).toList();
+  }
+
+  private static Stream<Finding> slowerThanUsual(List<Peer> peers) {
+    Map.Entry<Double, Long> usual =
+        Collections.max(
+            peers.stream()
+                .collect(Collectors.groupingBy(Peer::rateGbps, Collectors.counting()))
+                .entrySet(),
+            Map.Entry.<Double, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()));
+    return peers.stream()
+        .filter(peer -> peer.rateGbps() < usual.getKey() && hasNothingElseToGoBy(peer))
+        .map(peer -> finding(peer, Words.number(usual.getKey()), usual.getValue()));
+  }
+
+  private static boolean hasNothingElseToGoBy(Peer peer) {
+    Expectation expected = peer.port().expected();
+    return expected == null
+        || (expected.source() == Expectation.Source.HISTORY
+            && (expected.rateGbps() == null || expected.rateGbps() <= peer.rateGbps()));
+  }
+
+  private static Finding finding(Peer peer, String usualRate, long faster) {
+    String message =
+        "the link runs at "
+            + LinkJudge.describe(peer.port().link())
+            + ", against "
+            + usualRate
+            + " Gb/s on "
+            + Words.count(faster, "like host")
+            + " in the job; no links rule says which is right";
+    return Finding.of(
+            FindingKind.LINK_DEGRADED,
+            Severity.WARN,
+            peer.host(),
+            PortId.of(peer.port()),
+            Words.number(peer.rateGbps()) + " Gb/s among " + usualRate,
+            message)
+        .inJob(null, true);
+  }
+}

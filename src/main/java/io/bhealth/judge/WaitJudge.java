@@ -1,0 +1,125 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.Delta;
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Limits;
+import io.bhealth.model.PortId;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.RunWindow;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Traffic;
+import io.bhealth.model.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Judges the signs of congestion that every busy link shows a little of, so they count by their
+ * ratio to the traffic of the whole window. They never fail.
+ */
+final class WaitJudge {
+  /** Below these, a ratio to next to no traffic means nothing. */
+  private static final long FEWEST_TICKS = 1_000_000;
+
+  private static final long FEWEST_NOTICES = 1_000;
+
+  /** Half of the wait register: a sample that finds more there resets it. */
+  private static final long HALF_FULL = 1L << 31;
+
+  private final Limits limits;
+
+  WaitJudge(Limits limits) {
+    this.limits = limits;
+  }
+
+  List<Finding> judge(String host, RunWindow window, PortWindow port) {
+    List<Finding> findings = new ArrayList<>();
+    port.deltas()
+        .forEach(
+            (counter, delta) -> {
+              Optional<String> excess =
+                  switch (Counter.roleOf(counter)) {
+                    case WAIT ->
+                        waiting(
+                            delta,
+                            port.deltas().getOrDefault(Counter.XMIT_DATA, Delta.UNKNOWN),
+                            window.length());
+                    case CONGESTION_NOTICE -> notices(delta, port.traffic());
+                    default -> Optional.empty();
+                  };
+              excess.ifPresent(
+                  why -> findings.add(finding(host, window, port, counter, delta, why)));
+            });
+    return findings;
+  }
+
+  private Optional<String> waiting(Delta ticks, Delta words, Duration window) {
+    if (ticks.amount() < FEWEST_TICKS || !words.isKnown()) {
+      return Optional.empty();
+    }
+    double ratio = (double) ticks.amount() / Math.max(1, words.amount());
+    if (ratio >= limits.waitPerWord()) {
+      return Optional.of(
+          Words.rounded(ratio, 2)
+              + " ticks for each word sent; warns at "
+              + Words.number(limits.waitPerWord()));
+    }
+    // On a fast link the register fills long before the ratio can reach the limit.
+    boolean filled =
+        ticks.isLowerBound() && ticks.amount() >= HALF_FULL * Math.max(1, window.toHours());
+    return filled
+        ? Optional.of("the counter filled up, so the true wait is longer")
+        : Optional.empty();
+  }
+
+  private Optional<String> notices(Delta notices, Traffic traffic) {
+    double megabytes = Math.max(traffic.xmitBytes().amount(), traffic.rcvBytes().amount()) / 1e6;
+    if (notices.amount() < FEWEST_NOTICES
+        || megabytes == 0
+        || notices.amount() / megabytes < limits.noticesPerMegabyte()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Words.rounded(notices.amount() / megabytes, 2)
+            + " for each MB moved; warns at "
+            + Words.number(limits.noticesPerMegabyte()));
+  }
+
+  private static Finding finding(
+      String host, RunWindow window, PortWindow port, String counter, Delta delta, String why) {
+    Double load = port.load(window.length());
+    String amount = (delta.isLowerBound() ? "at least " : "") + delta.amount();
+    String length = Words.duration(window.length());
+    Instant end = window.end().time();
+    return Finding.of(
+            FindingKind.CONGESTION,
+            Severity.WARN,
+            host,
+            PortId.of(port.status()),
+            counter + " " + amount + " in " + length,
+            counter
+                + " rose by "
+                + amount
+                + " in "
+                + length
+                + " "
+                + Words.load(load)
+                + " ("
+                + why
+                + ")")
+        .withEvidence(
+            new Evidence(
+                counter,
+                delta.amount(),
+                delta.isLowerBound(),
+                delta.amount(),
+                end.minus(window.length()),
+                end,
+                load));
+  }
+}

@@ -1,0 +1,91 @@
+package io.bhealth.window;
+
+import io.bhealth.model.Count;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Moment;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortSample;
+import io.bhealth.model.Rise;
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Traffic;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Recovers the error rises of records that never arrived. The odometer only goes up, so whatever it
+ * gained between two records, less what the later one reports itself, rose in between.
+ */
+public final class Gaps {
+  /** Totals from further back than this, with no record to date them, are old totals. */
+  private static final Duration LONGEST_UNSEEN_START = Duration.ofHours(1);
+
+  private Gaps() {}
+
+  /** The rises missing before a sample, given the nearest earlier one of its epoch, if any. */
+  public static List<Rise> before(Sample sample, @Nullable Sample earlier) {
+    Moment from = earlier == null ? sample.epoch().start() : earlier.at();
+    if (earlier == null && sample.at().since(from).compareTo(LONGEST_UNSEEN_START) > 0) {
+      return List.of();
+    }
+    List<Rise> missing = new ArrayList<>();
+    for (PortSample port : sample.ports()) {
+      Map<String, Count> start =
+          earlier == null
+              ? Map.of()
+              : earlier.port(port.name()).map(PortSample::odometer).orElse(Map.of());
+      port.odometer()
+          .forEach(
+              (counter, count) -> {
+                Count before = start.get(counter);
+                // A counter that the earlier record left out may have had a total already.
+                if (count.total() == 0
+                    || !Counter.roleOf(counter).isError()
+                    || (before == null && earlier != null)) {
+                  return;
+                }
+                long amount =
+                    count.total()
+                        - (before == null ? 0 : before.total())
+                        - reported(sample, port.name(), counter);
+                if (amount > 0) {
+                  boolean lowerBound = count.doubts() > (before == null ? 0 : before.doubts());
+                  Double load =
+                      Traffic.of(OpenRun.deltas(start, port.odometer()))
+                          .load(port.status().link().rateGbps(), sample.at().since(from));
+                  missing.add(
+                      new Rise(
+                          port.name(),
+                          counter,
+                          amount,
+                          lowerBound,
+                          from,
+                          sample.at(),
+                          load,
+                          openThroughout(sample, earlier)));
+                }
+              });
+    }
+    return missing;
+  }
+
+  private static long reported(Sample sample, PortName port, String counter) {
+    return sample.rises().stream()
+        .filter(rise -> rise.port().equals(port) && rise.counter().equals(counter))
+        .mapToLong(Rise::amount)
+        .sum();
+  }
+
+  private static List<RunRef> openThroughout(Sample sample, @Nullable Sample earlier) {
+    RunRef ended = sample.event() instanceof RunEvent.Ended end ? end.run() : null;
+    return earlier == null
+        ? List.of()
+        : earlier.openRuns().stream()
+            .filter(run -> run.equals(ended) || sample.openRuns().contains(run))
+            .toList();
+  }
+}
