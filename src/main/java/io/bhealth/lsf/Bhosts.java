@@ -1,0 +1,40 @@
+package io.bhealth.lsf;
+
+import io.bhealth.model.LsfHost;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code bhosts -w}: every host and its status. */
+final class Bhosts {
+  private static final Pattern HEADER = Pattern.compile("\\s*HOST_NAME\\s+STATUS\\b");
+  private static final Pattern ROW =
+      Pattern.compile("\\s*(\\S+)\\s+([A-Za-z]\\w*)\\s+[-\\d]+\\s+[-\\d]+\\s");
+
+  private final Client client;
+  private final OptionalFlag expandGroups;
+
+  Bhosts(Client client, Dialect dialect) {
+    this.client = client;
+    this.expandGroups = OptionalFlag.onIbm(dialect, "-X");
+  }
+
+  List<LsfHost> ask() throws LsfException {
+    return parse(expandGroups.run(client, "bhosts", List.of("-w"), List.of()));
+  }
+
+  static List<LsfHost> parse(Reply reply) throws LsfException {
+    List<LsfHost> hosts =
+        reply.orThrow().lines().stream()
+            .dropWhile(line -> !HEADER.matcher(line).lookingAt())
+            .map(ROW::matcher)
+            .filter(Matcher::lookingAt)
+            .map(row -> new LsfHost(row.group(1), row.group(2)))
+            .filter(host -> !host.name().equals("lost_and_found"))
+            .toList();
+    if (hosts.isEmpty()) {
+      throw reply.lacks("list of hosts");
+    }
+    return hosts;
+  }
+}

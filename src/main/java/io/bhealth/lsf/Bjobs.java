@@ -1,0 +1,122 @@
+package io.bhealth.lsf;
+
+import io.bhealth.model.LsfJob;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** {@code bjobs}: chooses the form that this LSF has, and tells an outage from an unknown job. */
+final class Bjobs {
+  /** Beyond this many ids, listing every job spares mbatchd, which looks each id up by itself. */
+  static final int MAX_IDS = 2000;
+
+  private static final Pattern ABSENT =
+      Pattern.compile("Job <(\\d{1,10})> is not found|No (?:\\w+ )?job found");
+  private static final int KILLED_BY_SEGV = 139;
+
+  private final Client client;
+  private final OptionalFlag expandGroups;
+  private volatile boolean hasJson;
+
+  Bjobs(Client client, Dialect dialect) {
+    this.client = client;
+    this.expandGroups = OptionalFlag.onIbm(dialect, "-X");
+    this.hasJson = dialect == Dialect.IBM;
+  }
+
+  List<LsfJob> ask(SortedSet<Long> ids) throws LsfException {
+    Optional<List<LsfJob>> fromJson = hasJson ? askJson(ids) : Optional.empty();
+    return fromJson.isPresent() ? among(ids, fromJson.get()) : askWide(ids);
+  }
+
+  private Optional<List<LsfJob>> askJson(SortedSet<Long> ids) throws LsfException {
+    Reply reply =
+        client.run("bjobs", arguments(List.of("-a", "-X", "-o", BjobsJson.FIELDS, "-json"), ids));
+    if (reply.rejectsArguments() || reply.status() == KILLED_BY_SEGV) {
+      hasJson = false;
+      return Optional.empty();
+    }
+    requireAnswer(reply);
+    if (!reply.stdout().contains("\"RECORDS\"")) {
+      if (reply.stdout().contains("JOBID")) {
+        hasJson = false;
+        return Optional.empty();
+      }
+      requireAbsence(reply);
+      return Optional.of(List.of());
+    }
+    // Broken JSON may come of one job's name, so it is tried again the next time.
+    Optional<List<LsfJob>> jobs = BjobsJson.parse(reply);
+    boolean emptyCluster = ids.size() > MAX_IDS && reply.stderr().isBlank();
+    if (jobs.isPresent() && jobs.get().isEmpty() && reply.status() != 0 && !emptyCluster) {
+      requireAbsence(reply);
+    }
+    return jobs;
+  }
+
+  private List<LsfJob> askWide(SortedSet<Long> ids) throws LsfException {
+    List<LsfJob> jobs =
+        among(
+            ids, parseWide(expandGroups.run(client, "bjobs", List.of("-a", "-w"), selection(ids))));
+    SortedSet<Long> doubtful = BjobsWide.doubtfulArrays(jobs);
+    if (doubtful.isEmpty()) {
+      return jobs;
+    }
+    Reply longForm = client.run("bjobs", arguments(List.of("-a", "-UF"), doubtful));
+    if (longForm.rejectsArguments()) {
+      longForm = client.run("bjobs", arguments(List.of("-a", "-l"), doubtful));
+    }
+    requireAnswer(longForm);
+    return BjobsWide.settleArrays(jobs, doubtful, longForm);
+  }
+
+  static List<LsfJob> parseWide(Reply reply) throws LsfException {
+    requireAnswer(reply);
+    List<LsfJob> jobs = BjobsWide.parse(reply);
+    if (jobs.isEmpty()) {
+      requireAbsence(reply);
+    }
+    // A row for a job that LSF says it does not know came out of another job's name.
+    Set<String> unknown =
+        ABSENT
+            .matcher(reply.stderr())
+            .results()
+            .map(absent -> absent.group(1))
+            .collect(Collectors.toSet());
+    return BjobsWide.undisputed(jobs).stream()
+        .filter(job -> !unknown.contains(Long.toString(job.id().id())))
+        .toList();
+  }
+
+  /**
+   * The status alone says little: 255 is also "one of these is unknown", and 254 "there are none".
+   */
+  private static void requireAnswer(Reply reply) throws LsfException {
+    boolean onlyAbsences = reply.complaints().stream().allMatch(ABSENT.asPredicate());
+    if (reply.status() != 0 && (reply.status() < 254 || !onlyAbsences)) {
+      throw reply.failure();
+    }
+  }
+
+  private static void requireAbsence(Reply reply) throws LsfException {
+    if (!ABSENT.matcher(reply.stderr() + reply.stdout()).find()) {
+      throw reply.lacks("jobs, and did not say that there are none");
+    }
+  }
+
+  private static List<String> arguments(List<String> options, SortedSet<Long> ids) {
+    return Stream.concat(options.stream(), selection(ids).stream()).toList();
+  }
+
+  private static List<String> selection(SortedSet<Long> ids) {
+    return ids.size() > MAX_IDS ? List.of("-u", "all") : ids.stream().map(String::valueOf).toList();
+  }
+
+  private static List<LsfJob> among(Set<Long> ids, List<LsfJob> jobs) {
+    return jobs.stream().filter(job -> ids.contains(job.id().id())).toList();
+  }
+}

@@ -1,0 +1,55 @@
+package io.bhealth.lsf;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One closure as {@code bhosts -l} shows it: the single comment, or a row of the table of locks.
+ *
+ * @param id empty for a closure without a lock id
+ */
+record Lock(String id, String comment) {
+  private static final Pattern HEADING = Pattern.compile("(?m)^ *ADMIN ACTION COMMENTS?:?");
+  private static final Pattern COLUMNS = Pattern.compile("(?i)\\s*Lock ?Id\\s+Event ?Time\\b");
+  private static final Pattern ROW =
+      Pattern.compile("\\s*(?:(\\S+)\\s+)??" + Wrapped.TIME + "\\s+\\S+(.*)");
+
+  boolean isOurs(@Nullable String lockId) {
+    return id.equals(lockId) || comment.startsWith(Comments.CLOSED);
+  }
+
+  static List<Lock> allIn(String hostBlock) {
+    List<Lock> locks = new ArrayList<>();
+    String[] sections = HEADING.split(hostBlock, -1);
+    for (int i = 1; i < sections.length; i++) {
+      List<String> lines =
+          sections[i]
+              .lines()
+              .dropWhile(String::isBlank)
+              .takeWhile(line -> !line.isBlank())
+              .toList();
+      if (!lines.isEmpty() && COLUMNS.matcher(lines.get(0)).lookingAt()) {
+        lines.stream().skip(1).map(Lock::ofRow).forEach(locks::add);
+      } else {
+        String text = Wrapped.join(String.join("\n", Wrapped.entries(lines)));
+        locks.add(new Lock("", Comments.unquoted(text)));
+      }
+    }
+    return locks;
+  }
+
+  /**
+   * A row that cannot be read still counts as a lock, and as someone else's unless it has our id.
+   */
+  private static Lock ofRow(String line) {
+    Matcher row = ROW.matcher(line);
+    if (!row.matches()) {
+      return new Lock(line.strip().split("\\s", 2)[0], "");
+    }
+    return new Lock(Objects.requireNonNullElse(row.group(1), ""), Comments.unquoted(row.group(2)));
+  }
+}
