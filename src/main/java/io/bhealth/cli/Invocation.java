@@ -1,0 +1,103 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.Outcome;
+import io.bhealth.exec.ProcessRunner;
+import io.bhealth.exec.Runner;
+import io.bhealth.model.Words;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a subcommand gets from outside. Keep it in the constructor and use it in {@code call}: until
+ * then the arguments have not been parsed.
+ */
+final class Invocation {
+  private final GlobalOptions options;
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Clock clock;
+  private @Nullable Config config;
+
+  Invocation(GlobalOptions options, PrintWriter out, PrintWriter err, Clock clock) {
+    this.options = options;
+    this.out = out;
+    this.err = err;
+    this.clock = clock;
+  }
+
+  Path configPath() {
+    return options.config == null ? ConfigFile.DEFAULT_PATH : options.config.toAbsolutePath();
+  }
+
+  /** Let the exception pass: it ends the command with its mistakes and exit status 2. */
+  Config config() throws ConfigException {
+    if (config == null) {
+      config = ConfigFile.read(configPath());
+    }
+    return config;
+  }
+
+  /** The defaults, if no file was named and there is none at the default path. */
+  Config configOrDefaults() throws ConfigException {
+    boolean none = options.config == null && !Files.exists(configPath(), LinkOption.NOFOLLOW_LINKS);
+    return none ? ConfigFile.defaults() : config();
+  }
+
+  Runner runner() {
+    Runner runner = new ProcessRunner();
+    if (!options.debug) {
+      return runner;
+    }
+    return command -> {
+      message("running " + String.join(" ", command.arguments()));
+      Outcome outcome = runner.run(command);
+      message(
+          command.arguments().get(0)
+              + ": "
+              + (outcome.succeeded() ? "exit 0" : outcome.describe()));
+      return outcome;
+    };
+  }
+
+  Clock clock() {
+    return clock;
+  }
+
+  boolean debug() {
+    return options.debug;
+  }
+
+  /** For data. It is buffered, and flushed when the command ends. */
+  PrintWriter out() {
+    return out;
+  }
+
+  PrintWriter err() {
+    return err;
+  }
+
+  /** Writes {@code bhealth: text} to stderr, as one line that a terminal will not obey. */
+  void message(String text) {
+    err.println("bhealth: " + Words.printable(text));
+    err.flush();
+  }
+
+  /** Whether stdout is a terminal whose user wants colour. The launcher tests for the terminal. */
+  boolean colour() {
+    return Boolean.getBoolean("bhealth.terminal")
+        && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+        && !"dumb".equals(System.getenv("TERM"));
+  }
+
+  /** The installed tree: the directory that holds {@code bin} and {@code lib}. */
+  Path home() {
+    return Path.of(System.getProperty("bhealth.home", "/opt/bhealth"));
+  }
+}

@@ -1,0 +1,131 @@
+package io.bhealth.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Durations;
+import io.bhealth.model.FileProblems;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Runs one subcommand. Exits 0 when done, 1 for not found or failed, 2 for usage or config. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    StandardOutput stdout = new StandardOutput();
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    int status =
+        run(
+            arguments,
+            new PrintWriter(stdout, false, UTF_8),
+            err,
+            Clock.system(ZoneId.systemDefault()));
+    Optional<String> loss = stdout.loss();
+    loss.ifPresent(reason -> err.println("bhealth: cannot write the output: " + reason));
+    System.exit(loss.isPresent() && status == 0 ? 1 : status);
+  }
+
+  /** Returns the exit status. */
+  public static int run(String[] arguments, PrintWriter out, PrintWriter err, Clock clock) {
+    GlobalOptions options = new GlobalOptions();
+    Invocation invocation = new Invocation(options, out, err, clock);
+    CommandLine line = new CommandLine(options);
+    var all = Subcommands.all();
+    // Picocli inspects each class that it is given, so it gets only the one that was named.
+    String named = firstWord(arguments);
+    all.forEach(
+        (name, create) -> {
+          if (name.equals(named) || !all.containsKey(named)) {
+            line.addSubcommand(name, create.apply(invocation));
+          }
+        });
+    line.setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(invocation.colour() ? Ansi.ON : Ansi.OFF))
+        .registerConverter(Duration.class, Main::duration)
+        .setParameterExceptionHandler((mistake, unused) -> explainUsage(mistake, invocation))
+        .setExecutionExceptionHandler((failure, unused, parsed) -> explain(failure, invocation));
+    try {
+      return line.execute(arguments);
+    } catch (OutOfMemoryError | LinkageError failure) {
+      return explain(failure, invocation);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static String firstWord(String[] arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      if (!arguments[i].startsWith("-") && (i == 0 || !arguments[i - 1].equals("--config"))) {
+        return arguments[i];
+      }
+    }
+    return "";
+  }
+
+  private static Duration duration(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int explainUsage(ParameterException mistake, Invocation invocation) {
+    CommandLine line = mistake.getCommandLine();
+    if (line.getParent() == null && mistake.getClass() == ParameterException.class) {
+      invocation.message(String.valueOf(mistake.getMessage()));
+      line.usage(invocation.err(), Ansi.OFF);
+      return 2;
+    }
+    invocation.message(String.valueOf(mistake.getMessage()));
+    if (mistake instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      invocation.message("did you mean " + unmatched.getSuggestions().get(0) + "?");
+    }
+    invocation.message("see '" + line.getCommandSpec().qualifiedName() + " --help'");
+    return 2;
+  }
+
+  private static int explain(Throwable failure, Invocation invocation) {
+    invocation.out().flush();
+    if (failure instanceof ConfigException config) {
+      config.mistakes().forEach(invocation::message);
+      return 2;
+    }
+    invocation.message(describe(failure));
+    if (invocation.debug()) {
+      failure.printStackTrace(invocation.err());
+    }
+    return failure instanceof CommandFailure command ? command.status() : 1;
+  }
+
+  private static String describe(Throwable failure) {
+    if (failure instanceof UncheckedIOException unchecked) {
+      return describe(requireNonNull(unchecked.getCause()));
+    }
+    if (failure instanceof IOException io) {
+      return FileProblems.describe(io);
+    }
+    // The product's own exceptions are written for people. Any other is a surprise.
+    return failure.getClass().getName().startsWith("io.bhealth.")
+        ? String.valueOf(failure.getMessage())
+        : failure + " (--debug shows where)";
+  }
+}

@@ -1,0 +1,24 @@
+package io.bhealth.cli;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+
+/** Every subcommand, in the order of the help. Each class carries picocli's {@code @Command}. */
+final class Subcommands {
+  private Subcommands() {}
+
+  static Map<String, Function<Invocation, Callable<Integer>>> all() {
+    Map<String, Function<Invocation, Callable<Integer>>> all = new LinkedHashMap<>();
+    // Reports
+
+    // On an execution host
+
+    // On the management host
+
+    // Set-up
+
+    return all;
+  }
+}

@@ -1,0 +1,55 @@
+package io.bhealth.config;
+
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
+
+/**
+ * Reads the site's YAML file. Every mistake is reported at once, and relative paths are relative to
+ * the file. Each section has its own reader, which holds its keys and their defaults.
+ */
+public final class ConfigFile {
+  public static final Path DEFAULT_PATH = Path.of("/etc/bhealth/bhealth.yaml");
+
+  private ConfigFile() {}
+
+  public static Config read(Path file) throws ConfigException {
+    Reading reading = new Reading(file);
+    Config config = bind(reading, YamlDocument.read(file));
+    reading.noteUnknownKeysAsMistakes();
+    reading.failOnMistakes();
+    return config;
+  }
+
+  /** Only warns of unknown keys, so that hosts not yet upgraded can share a newer file. */
+  public static Config readLeniently(Path file, Consumer<String> warnings) throws ConfigException {
+    Reading reading = new Reading(file);
+    Config config = bind(reading, YamlDocument.read(file));
+    reading.unknownKeys().forEach(warnings);
+    reading.failOnMistakes();
+    return config;
+  }
+
+  /** What an empty file at the default path gives. */
+  public static Config defaults() {
+    return bind(new Reading(DEFAULT_PATH), null);
+  }
+
+  private static Config bind(Reading reading, @Nullable Node document) {
+    Section top = new Value(reading, "", document).section();
+    Section host = top.section("host");
+    return new Config(
+        top.get("key_file").path("bhealth.key"),
+        top.get("spool_dir").path("/shared/bhealth/spool"),
+        StoreKey.read(top.get("store")),
+        HostSection.read(host),
+        LinksSection.read(top.get("links"), host.get("exclude_devices")),
+        LimitsSection.read(top.section("limits")),
+        GateSection.read(top.section("gate")),
+        ClosingSection.read(top.section("closing"), top.get("mode")),
+        NotifySection.read(top.section("notify")),
+        LsfSection.read(top.section("lsf")),
+        new DiagsConfig(top.section("infiniband_diags").get("bin_dir").path("/usr/sbin")));
+  }
+}

@@ -1,0 +1,28 @@
+package io.bhealth.config;
+
+import org.jspecify.annotations.Nullable;
+
+/** The keys under {@code lsf}. */
+final class LsfSection {
+  private LsfSection() {}
+
+  static LsfConfig read(Section lsf) {
+    return new LsfConfig(
+        lsf.get("bin_dir").optionalPath(),
+        lsf.get("profile").optionalPath(),
+        lsf.get("timeout").duration("30s", "100ms", "10m"),
+        // The notice is rewritten from this answer, and is stale after ten minutes.
+        lsf.get("hosts_interval").duration("15s", "100ms", "5m"),
+        lsf.get("jobs_interval").duration("60s", "100ms", "1h"),
+        lockId(lsf.get("lock_id")));
+  }
+
+  private static @Nullable String lockId(Value value) {
+    String description = "up to 128 letters and digits, other than all";
+    String id = value.isGiven() ? value.text(description) : null;
+    if (id != null && (!id.matches("[A-Za-z0-9]{1,128}") || id.equalsIgnoreCase("all"))) {
+      value.expected(description);
+    }
+    return id;
+  }
+}

@@ -1,0 +1,243 @@
+package io.bhealth.config;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * What a key holds, if anything. A conversion never throws: it notes the mistake and returns the
+ * default, so that reading goes on and finds the other mistakes too.
+ */
+final class Value {
+  private static final Pattern DECIMAL = Pattern.compile("\\d{0,18}\\.?\\d{1,18}");
+
+  private final Reading reading;
+  private final String name;
+  private final @Nullable Node node;
+
+  Value(Reading reading, String name, @Nullable Node node) {
+    this.reading = reading;
+    this.name = name;
+    this.node = node;
+  }
+
+  /** False for a missing key, and for one with nothing after its colon. */
+  boolean isGiven() {
+    return node != null && !node.getTag().equals(Tag.NULL);
+  }
+
+  void mistake(String text) {
+    reading.mistake(node, name.isEmpty() ? text : name + ": " + text);
+  }
+
+  /** Notes that the value is not the thing described. */
+  void expected(String description) {
+    String found =
+        node instanceof ScalarNode scalar
+            ? (scalar.getValue().isBlank() ? "nothing" : "'" + shown(scalar.getValue()) + "'")
+            : node instanceof SequenceNode ? "a list" : "keys";
+    mistake("expected " + description + ", found " + found);
+  }
+
+  Section section() {
+    if (isGiven() && !(node instanceof MappingNode)) {
+      expected("lines of 'key: value'");
+    }
+    Section section =
+        new Section(reading, name, node instanceof MappingNode map ? map.getValue() : List.of());
+    reading.register(section);
+    return section;
+  }
+
+  boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
+  /** A list's items. A single value is a list of one. */
+  List<Value> items() {
+    if (!(node instanceof SequenceNode list)) {
+      return isGiven() ? List.of(this) : List.of();
+    }
+    List<Value> items = new ArrayList<>();
+    for (Node item : list.getValue()) {
+      items.add(new Value(reading, name, item));
+    }
+    return items;
+  }
+
+  boolean isAbsent() {
+    return node == null;
+  }
+
+  /** The text exactly as written, even if empty; null if absent, or not a single value. */
+  @Nullable String verbatim(String description) {
+    if (node instanceof ScalarNode scalar) {
+      return scalar.getValue();
+    }
+    if (node != null) {
+      expected(description);
+    }
+    return null;
+  }
+
+  /** Null if absent. An empty value is a mistake: the default may not be what was meant. */
+  @Nullable String text(String description) {
+    String text = verbatim(description);
+    if (text != null && (text.isBlank() || !isGiven())) {
+      expected(description);
+      return null;
+    }
+    return text == null ? null : text.strip();
+  }
+
+  /** One of the words, of which the first is the default. */
+  String oneOf(String... words) {
+    String choices = String.join(" or ", words);
+    String text = text(choices);
+    if (text == null) {
+      return words[0];
+    }
+    for (String word : words) {
+      if (Section.fold(word).equals(Section.fold(text))) {
+        return word;
+      }
+    }
+    Optional<String> near = Spelling.nearest(text, List.of(words));
+    expected(choices + (near.isPresent() ? " (did you mean " + near.get() + "?)" : ""));
+    return words[0];
+  }
+
+  int integer(int otherwise, int least, int most) {
+    return (int) whole(otherwise, least, most, "a whole number from " + least + " to " + most);
+  }
+
+  long whole(long otherwise, long least, long most, String description) {
+    String text = text(description);
+    if (text == null) {
+      return otherwise;
+    }
+    try {
+      long number = Long.parseLong(text);
+      if (number >= least && number <= most) {
+        return number;
+      }
+      expected(description);
+    } catch (NumberFormatException e) {
+      expected(description);
+    }
+    return otherwise;
+  }
+
+  double positive(double otherwise) {
+    Double number = positiveWithUnit("a number above 0", "");
+    return number == null ? otherwise : number;
+  }
+
+  /** A number above 0, which the unit may follow. */
+  @Nullable Double positiveWithUnit(String description, String unit) {
+    String text = text(description);
+    if (text == null) {
+      return null;
+    }
+    int end = text.length() - unit.length();
+    String digits =
+        text.regionMatches(true, end, unit, 0, unit.length())
+            ? text.substring(0, end).strip()
+            : text;
+    if (DECIMAL.matcher(digits).matches() && Double.parseDouble(digits) > 0) {
+      return Double.parseDouble(digits);
+    }
+    expected(description);
+    return null;
+  }
+
+  /** {@code 10%}, as a fraction. The sign is required: 1 could mean 1% or all. */
+  double share(double otherwise) {
+    String description = "a percentage above 0% and up to 100%, such as 10%";
+    Double percent = positiveWithUnit(description, "%");
+    if (percent == null) {
+      return otherwise;
+    }
+    if (percent > 100 || !requireNonNull(text(description)).endsWith("%")) {
+      expected(description);
+      return otherwise;
+    }
+    return percent / 100;
+  }
+
+  /** All three arguments are written as the file writes them. */
+  Duration duration(String otherwise, String least, String most) {
+    String description =
+        "a duration from " + least + " to " + most + " with its unit, such as " + otherwise;
+    String text = text(description);
+    if (text != null) {
+      try {
+        Duration length = Durations.parse(text);
+        if (length.compareTo(Durations.parse(least)) >= 0
+            && length.compareTo(Durations.parse(most)) <= 0) {
+          return length;
+        }
+        expected(description);
+      } catch (IllegalArgumentException e) {
+        expected(description);
+      }
+    }
+    return Durations.parse(otherwise);
+  }
+
+  Path path(String otherwise) {
+    Path path = node == null ? null : toPath();
+    return path != null ? path : reading.resolve(otherwise);
+  }
+
+  @Nullable Path optionalPath() {
+    return isGiven() ? toPath() : null;
+  }
+
+  private @Nullable Path toPath() {
+    String text = text("a path");
+    if (text == null) {
+      return null;
+    }
+    if (text.startsWith("~") || text.startsWith("$") || text.contains("${")) {
+      expected("a path written out in full (~ and variables are not expanded)");
+      return null;
+    }
+    try {
+      return reading.resolve(text);
+    } catch (InvalidPathException e) {
+      expected("a path (" + e.getReason() + ")");
+      return null;
+    }
+  }
+
+  /** The items of a list, each of which must match the form. */
+  List<String> words(Pattern form, String description) {
+    List<String> words = new ArrayList<>();
+    for (Value item : items()) {
+      String text = item.text(description);
+      if (text != null && form.matcher(text).matches()) {
+        words.add(text);
+      } else if (text != null) {
+        item.expected(description + " (write several as [one, two])");
+      }
+    }
+    return List.copyOf(words);
+  }
+
+  static String shown(String text) {
+    return text.length() > 60 ? text.substring(0, 60) + "..." : text;
+  }
+}
