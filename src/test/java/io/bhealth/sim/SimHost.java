@@ -1,0 +1,161 @@
+package io.bhealth.sim;
+
+import io.bhealth.model.JobId;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * A directory that stands in for an execution host: {@code sys}, {@code proc}, a {@code perfquery}
+ * and a clock that moves only when told to. The commands that run on it are the built ones.
+ */
+public final class SimHost {
+  private static final Path PERFQUERY = Path.of("examples/stand-ins/perfquery").toAbsolutePath();
+
+  private final Path directory;
+  private final Path installation;
+  private final String name;
+  private final List<SimPort> ports = new ArrayList<>();
+  private Instant booted;
+  private Instant now;
+
+  /**
+   * A host that has been up for three days, with healthy 400 Gb/s ports from {@code mlx5_0/1} on.
+   *
+   * @param installation the tree that holds {@code bin} and {@code lsf-hooks}
+   * @param number distinguishes this host's LIDs and GUIDs
+   */
+  public SimHost(
+      Path directory, Path installation, String name, int number, int portCount, Instant start) {
+    this.directory = directory;
+    this.installation = installation;
+    this.name = name;
+    this.now = start.truncatedTo(ChronoUnit.SECONDS);
+    this.booted = now.minus(Duration.ofDays(3));
+    for (int index = 0; index < portCount; index++) {
+      ports.add(new SimPort(directory.resolve("sys"), index, number * 16 + index));
+    }
+    SimFiles.link(directory.resolve("bin/perfquery"), PERFQUERY);
+    SimFiles.write(directory.resolve("proc/sys/kernel/hostname"), name);
+    showBoot();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Path directory() {
+    return directory;
+  }
+
+  public Path configFile() {
+    return directory.resolve("bhealth.yaml");
+  }
+
+  public Instant now() {
+    return now;
+  }
+
+  /** The port {@code mlx5_INDEX/1}. */
+  public SimPort port(int index) {
+    return ports.get(index);
+  }
+
+  public List<SimPort> ports() {
+    return List.copyOf(ports);
+  }
+
+  /** Lets time pass with the links idle. */
+  public void advance(Duration length) {
+    now = now.plus(length);
+    showUptime();
+  }
+
+  /** Lets time pass with every link that is up at a share of its rate. */
+  public void advance(Duration length, double load) {
+    ports.forEach(port -> port.carry(length, load));
+    advance(length);
+  }
+
+  /** Takes two minutes, and clears every counter. */
+  public void reboot() {
+    booted = now.plusSeconds(60);
+    now = booted.plusSeconds(60);
+    ports.forEach(SimPort::powerOn);
+    showBoot();
+  }
+
+  /** The arguments of each call of {@code perfquery} so far. */
+  public List<String> perfqueryCalls() {
+    Path log = directory.resolve("perfquery.log");
+    return Files.exists(log) ? SimFiles.read(log).lines().toList() : List.of();
+  }
+
+  public void breakPerfquery() {
+    SimFiles.write(directory.resolve("perfquery.fails"), "");
+  }
+
+  /** Runs the hook as LSF would for {@code 4711} or {@code 4800[3]}. */
+  public Ran preExec(String job) {
+    return hook("pre-exec", job);
+  }
+
+  public Ran postExec(String job) {
+    return hook("post-exec", job);
+  }
+
+  public Ran sample() {
+    return bhealth("sample").ok();
+  }
+
+  /** Runs {@code bhealth} with this host's configuration: {@code bhealth("check", "--json")}. */
+  public Ran bhealth(String... arguments) {
+    List<String> command = command("bin/bhealth");
+    command.addAll(List.of(arguments));
+    return Ran.run(command, Map.of());
+  }
+
+  /** The keys that point bhealth at this directory, relative to {@link #configFile}. */
+  static String settings() {
+    // The long deadline is for a loaded test machine, where a hook that gave up would lose a
+    // record.
+    return """
+        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, deadline: 50s}
+        infiniband_diags: {bin_dir: bin}
+        """;
+  }
+
+  private Ran hook(String hook, String job) {
+    JobId id = JobId.parse(job).orElseThrow();
+    return Ran.run(
+        command("lsf-hooks/" + hook),
+        Map.of("LSB_JOBID", Long.toString(id.id()), "LSB_JOBINDEX", Integer.toString(id.index())));
+  }
+
+  private List<String> command(String program) {
+    return new ArrayList<>(
+        List.of(installation.resolve(program).toString(), "--config", configFile().toString()));
+  }
+
+  private void showBoot() {
+    SimFiles.write(directory.resolve("proc/sys/kernel/random/boot_id"), UUID.randomUUID());
+    SimFiles.write(
+        directory.resolve("proc/stat"),
+        "cpu  4705 356 584 3699176 23060 0 277 0 0 0\nctxt 1990473\nbtime "
+            + booted.getEpochSecond()
+            + "\nprocesses 2915");
+    showUptime();
+  }
+
+  private void showUptime() {
+    BigDecimal seconds = BigDecimal.valueOf(Duration.between(booted, now).toMillis() / 10, 2);
+    SimFiles.write(directory.resolve("proc/uptime"), seconds + " " + seconds);
+  }
+}

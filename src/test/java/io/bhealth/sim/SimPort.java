@@ -1,0 +1,170 @@
+package io.bhealth.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One adapter with one port, as a ConnectX-7 shows in sysfs. The files are the only state, so a
+ * reset by the {@code perfquery} stand-in is seen here. Register widths are written out afresh
+ * rather than taken from the product, which would hide its mistakes.
+ */
+public final class SimPort {
+  private static final Map<String, Integer> SATURATING = new TreeMap<>();
+  private static final Map<String, Integer> WRAPPING = new TreeMap<>();
+  private static final Map<Integer, String> LANE_SPEEDS =
+      Map.of(10, "QDR", 14, "FDR", 25, "EDR", 50, "HDR", 100, "NDR", 200, "XDR");
+  private static final int PACKET_BYTES = 4096;
+
+  static {
+    add(SATURATING, 4, "local_link_integrity_errors excessive_buffer_overrun_errors");
+    add(SATURATING, 8, "link_error_recovery link_downed");
+    add(SATURATING, 8, "port_xmit_constraint_errors port_rcv_constraint_errors");
+    add(SATURATING, 16, "symbol_error port_rcv_errors port_rcv_remote_physical_errors");
+    add(SATURATING, 16, "port_rcv_switch_relay_errors port_xmit_discards VL15_dropped");
+    add(SATURATING, 32, "port_xmit_wait");
+    add(SATURATING, 64, "port_xmit_data port_rcv_data port_xmit_packets port_rcv_packets");
+    add(SATURATING, 64, "unicast_xmit_packets unicast_rcv_packets");
+    add(SATURATING, 64, "multicast_xmit_packets multicast_rcv_packets");
+    add(WRAPPING, 32, "rx_write_requests rx_read_requests rx_atomic_requests rx_dct_connect");
+    add(WRAPPING, 32, "local_ack_timeout_err req_transport_retries_exceeded packet_seq_err");
+    add(WRAPPING, 32, "out_of_sequence implied_nak_seq_err duplicate_request out_of_buffer");
+    add(WRAPPING, 32, "rnr_nak_retry_err req_rnr_retries_exceeded req_remote_access_errors");
+    add(WRAPPING, 32, "req_remote_invalid_request resp_remote_access_errors");
+    add(WRAPPING, 32, "resp_local_length_error req_cqe_error resp_cqe_error");
+    add(WRAPPING, 32, "req_cqe_flush_error resp_cqe_flush_error roce_adp_retrans");
+    add(WRAPPING, 32, "roce_adp_retrans_to roce_slow_restart roce_slow_restart_cnps");
+    add(WRAPPING, 32, "roce_slow_restart_trans");
+    add(WRAPPING, 64, "rx_icrc_encapsulated");
+  }
+
+  private final Path classEntry;
+  private final Path pci;
+  private final Path adapter;
+  private final Path port;
+  private final int lid;
+  private int rateGbps;
+
+  SimPort(Path sys, int index, int lid) {
+    String device = "mlx5_" + index;
+    String address = "0000:%02x:00.0".formatted(0x18 + 0x10 * index);
+    this.lid = lid;
+    this.classEntry = sys.resolve("class/infiniband/" + device);
+    this.pci = sys.resolve("devices/pci0000:00/" + address);
+    this.adapter = pci.resolve("infiniband/" + device);
+    this.port = adapter.resolve("ports/1");
+
+    String guid = "a088:c203:0000:%04x".formatted(lid);
+    SimFiles.write(adapter.resolve("hca_type"), "MT4129");
+    SimFiles.write(adapter.resolve("fw_ver"), "28.41.1000");
+    SimFiles.write(adapter.resolve("node_guid"), guid);
+    SimFiles.link(adapter.resolve("device"), Path.of("../../../" + address));
+    SimFiles.write(pci.resolve("uevent"), "DRIVER=mlx5_core\nPCI_SLOT_NAME=" + address);
+    SimFiles.write(pci.resolve("max_link_width"), 16);
+    SimFiles.write(pci.resolve("max_link_speed"), "32.0 GT/s PCIe");
+    SimFiles.write(port.resolve("link_layer"), "InfiniBand");
+    SimFiles.write(port.resolve("gids/0"), "fe80:0000:0000:0000:" + guid);
+    SimFiles.write(port.resolve("hw_counters/lifespan"), 12);
+    pcie(16, 32);
+    link(400, 4);
+    powerOn();
+    plugIn();
+  }
+
+  /** The port's directory, for a test that wants to damage a file. */
+  public Path directory() {
+    return port;
+  }
+
+  /** Brings the link up at a rate in Gb/s over so many lanes. */
+  public SimPort link(int gbps, int lanes) {
+    rateGbps = gbps;
+    String speed = requireNonNull(LANE_SPEEDS.get(gbps / lanes), "no such lane speed");
+    return show("4: ACTIVE", "5: LinkUp", "%d Gb/sec (%dX %s)".formatted(gbps, lanes, speed), lid);
+  }
+
+  /** A port with no link, which still shows a rate. It leaves {@code link_downed} to the caller. */
+  public SimPort down() {
+    rateGbps = 0;
+    return show("1: DOWN", "2: Polling", "10 Gb/sec (4X SDR)", 0xffff);
+  }
+
+  public SimPort pcie(int lanes, int gigatransfers) {
+    SimFiles.write(pci.resolve("current_link_width"), lanes);
+    SimFiles.write(pci.resolve("current_link_speed"), gigatransfers + ".0 GT/s PCIe");
+    return this;
+  }
+
+  /** The adapter falls off the bus. */
+  public void remove() {
+    SimFiles.delete(classEntry);
+  }
+
+  public void plugIn() {
+    SimFiles.link(classEntry, classEntry.getParent().relativize(adapter));
+  }
+
+  public long read(String counter) {
+    return Long.parseUnsignedLong(SimFiles.read(file(counter)).strip());
+  }
+
+  /** Counts as hardware does: {@code counters/} stop at all-ones, and {@code hw_counters/} wrap. */
+  public SimPort raise(String counter, long amount) {
+    boolean wraps = WRAPPING.containsKey(counter);
+    int bits = (wraps ? WRAPPING : SATURATING).get(counter);
+    long value = read(counter) + amount;
+    if (bits < 64) {
+      long allOnes = (1L << bits) - 1;
+      value = wraps ? value & allOnes : Math.min(value, allOnes);
+    }
+    SimFiles.write(file(counter), Long.toUnsignedString(value));
+    return this;
+  }
+
+  /** Adds the traffic of so long at a share of the link's rate, in both directions. */
+  public void carry(Duration length, double load) {
+    long bytes = Math.round(rateGbps * 1e9 / 8 * load * length.toMillis() / 1000);
+    for (String direction : List.of("xmit", "rcv")) {
+      raise("port_" + direction + "_data", bytes / 4);
+      raise("port_" + direction + "_packets", bytes / PACKET_BYTES);
+      raise("unicast_" + direction + "_packets", bytes / PACKET_BYTES);
+    }
+  }
+
+  /** Someone else clears the error and wait counters. */
+  public void foreignReset() {
+    SATURATING.forEach(
+        (counter, bits) -> {
+          if (bits < 64) {
+            SimFiles.write(file(counter), 0);
+          }
+        });
+  }
+
+  void powerOn() {
+    SATURATING.keySet().forEach(counter -> SimFiles.write(file(counter), 0));
+    WRAPPING.keySet().forEach(counter -> SimFiles.write(file(counter), 0));
+  }
+
+  private SimPort show(String state, String physicalState, String rate, int shownLid) {
+    SimFiles.write(port.resolve("rate"), rate);
+    SimFiles.write(port.resolve("lid"), "0x" + Integer.toHexString(shownLid));
+    SimFiles.write(port.resolve("phys_state"), physicalState);
+    SimFiles.write(port.resolve("state"), state);
+    return this;
+  }
+
+  private Path file(String counter) {
+    return port.resolve(WRAPPING.containsKey(counter) ? "hw_counters" : "counters")
+        .resolve(counter);
+  }
+
+  private static void add(Map<String, Integer> widths, int bits, String names) {
+    Arrays.stream(names.split(" ")).forEach(name -> widths.put(name, bits));
+  }
+}
