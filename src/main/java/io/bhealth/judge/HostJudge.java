@@ -71,20 +71,24 @@ public final class HostJudge {
         counters.judgeHost(
             host, ports, evidence.rises(), newest.at(), evidence.spent().rises(), isYoung));
 
-    Duration silence =
-        Duration.between(ahead.isNegative() ? newest.at().time() : evidence.received(), now);
-    if (silence.compareTo(silentAfter) > 0) {
-      findings.add(
-          Finding.of(
-              FindingKind.UNMEASURED,
-              Severity.WARN,
-              host,
-              null,
-              "silent",
-              "its newest sample is " + Words.duration(silence) + " old"));
-    }
+    silence(host, newest.at().time(), evidence.received(), now).ifPresent(findings::add);
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
+  }
+
+  /** Judges only how old a host's newest sample is, which needs no other evidence. */
+  public Optional<Finding> silence(String host, Instant sampled, Instant received, Instant now) {
+    Duration age = Duration.between(sampled.isBefore(received) ? sampled : received, now);
+    return age.compareTo(silentAfter) <= 0
+        ? Optional.empty()
+        : Optional.of(
+            Finding.of(
+                FindingKind.UNMEASURED,
+                Severity.WARN,
+                host,
+                null,
+                "silent",
+                "its newest sample is " + Words.duration(age) + " old"));
   }
 
   private static boolean isSpent(PortName port, HostEvidence evidence, Instant now) {

@@ -62,7 +62,9 @@ final class RunJudge {
       waits
           .judge(run.host(), window, port)
           .forEach(finding -> findings.add(finding.inJob(attribution, null)));
-      unmeasured(run.host(), port).ifPresent(findings::add);
+      if (run.state() != HostRun.State.NO_END) {
+        unmeasured(run.host(), port).ifPresent(findings::add);
+      }
     }
     return findings;
   }

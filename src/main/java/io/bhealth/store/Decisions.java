@@ -1,0 +1,90 @@
+package io.bhealth.store;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.Labels;
+import io.bhealth.model.json.DecisionJson;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Every decision, with its evidence. One that is only intended shows in no list. */
+public final class Decisions {
+  /** A decision and its key. */
+  public record Stored(long key, Decision decision) {}
+
+  private final Handle handle;
+
+  Decisions(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** Stores a decision that needs no command, or something that was seen done. */
+  public void add(Decision decision) {
+    insert(decision, true);
+  }
+
+  /** Stores a close or open before its command runs. A host has one intent at most. */
+  public void intend(Decision decision) {
+    dropIntent(decision.host());
+    insert(decision, false);
+  }
+
+  public Optional<Decision> intent(String host) {
+    return list("host = ? AND confirmed = 0", host).stream().map(Stored::decision).findFirst();
+  }
+
+  public void confirmIntent(String host) {
+    handle.execute("UPDATE decision SET confirmed = 1 WHERE host = ? AND confirmed = 0", host);
+  }
+
+  public void dropIntent(String host) {
+    handle.execute("DELETE FROM decision WHERE host = ? AND confirmed = 0", host);
+  }
+
+  /** The last decisions since some time, on one host or all, oldest first. */
+  public List<Decision> since(Instant since, @Nullable String host, int limit) {
+    String tail = "confirmed = 1 AND time >= ? ORDER BY time DESC, id DESC LIMIT ?";
+    List<Stored> latestFirst =
+        host == null
+            ? list(tail, since.toEpochMilli(), limit)
+            : list("host = ? AND " + tail, host, since.toEpochMilli(), limit);
+    return latestFirst.stream()
+        .sorted(
+            Comparator.comparing((Stored stored) -> stored.decision().time())
+                .thenComparing(Stored::key))
+        .map(Stored::decision)
+        .toList();
+  }
+
+  public List<Stored> unannounced() {
+    return list("announced = 0 AND confirmed = 1 ORDER BY id");
+  }
+
+  public void markAnnounced(long key) {
+    handle.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
+  }
+
+  private void insert(Decision decision, boolean confirmed) {
+    handle.execute(
+        "INSERT INTO decision (time, host, action, reason, body, confirmed, announced) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        decision.time().toEpochMilli(),
+        decision.host(),
+        Labels.of(decision.action()),
+        decision.reason(),
+        Columns.text(DecisionJson.write(decision)),
+        Columns.flag(confirmed),
+        Columns.flag(decision.action() == Decision.Action.WOULD_CLOSE));
+  }
+
+  private List<Stored> list(String condition, Object... arguments) {
+    return handle
+        .select("SELECT id, body FROM decision WHERE " + condition, arguments)
+        .map(
+            (row, unused) ->
+                new Stored(row.getLong("id"), DecisionJson.read(Columns.json(row, "body"))))
+        .list();
+  }
+}

@@ -1,0 +1,138 @@
+package io.bhealth.store;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.closing.Standing;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Spent;
+import io.bhealth.model.json.Fields;
+import io.bhealth.model.json.MomentJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Each host's newest sample and its standing. */
+public final class Hosts {
+  private final Handle handle;
+
+  Hosts(Handle handle) {
+    this.handle = handle;
+  }
+
+  public Optional<HostRow> find(String name) {
+    return handle
+        .select("SELECT * FROM host WHERE name = ?", name)
+        .map((row, unused) -> read(row))
+        .findOne();
+  }
+
+  public List<HostRow> all() {
+    return handle.select("SELECT * FROM host ORDER BY name").map((row, unused) -> read(row)).list();
+  }
+
+  /** Makes a sample the host's newest, and leaves its standing as it is. */
+  public void advance(
+      Sample newest, Instant received, Instant booted, String links, Duration linksGoodFor) {
+    handle.execute(
+        """
+        INSERT INTO host (name, state_id, sequence, time, received, booted, links, links_good_for, attention)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)
+        ON CONFLICT (name) DO UPDATE SET state_id = excluded.state_id, sequence = excluded.sequence,
+          time = excluded.time, received = excluded.received, booted = excluded.booted,
+          links = excluded.links, links_good_for = excluded.links_good_for
+        """,
+        newest.host(),
+        newest.epoch().stateId(),
+        newest.sequence(),
+        newest.at().time().toEpochMilli(),
+        received.toEpochMilli(),
+        booted.toEpochMilli(),
+        links,
+        linksGoodFor.toMillis());
+  }
+
+  public void setAttention(String name, boolean attention) {
+    handle.execute("UPDATE host SET attention = ? WHERE name = ?", Columns.flag(attention), name);
+  }
+
+  public void attendToAll() {
+    handle.execute("UPDATE host SET attention = 1");
+  }
+
+  public void setLsfStatus(String name, @Nullable String status) {
+    handle
+        .createUpdate("UPDATE host SET lsf_status = ? WHERE name = ?")
+        .bind(0, status)
+        .bind(1, name)
+        .execute();
+  }
+
+  /** Changes a host's standing as it is in this transaction. */
+  public void changeStanding(String name, UnaryOperator<Standing> change) {
+    Standing before = find(name).orElseThrow().standing();
+    Standing after = change.apply(before);
+    if (!after.equals(before)) {
+      handle
+          .createUpdate(
+              "UPDATE host SET closure = ?, link_down_only = ?, episode = ?, spent = ? WHERE name = ?")
+          .bind(0, Labels.of(after.closure()))
+          .bind(1, Columns.flag(after.linkDownOnly()))
+          .bind(2, after.episode() == null ? null : Labels.of(after.episode()))
+          .bind(3, Columns.text(write(after.spent())))
+          .bind(4, name)
+          .execute();
+    }
+  }
+
+  private static HostRow read(ResultSet row) throws SQLException {
+    String name = row.getString("name");
+    String episode = row.getString("episode");
+    Standing standing =
+        new Standing(
+            Labels.parse(Closure.class, row.getString("closure")),
+            row.getInt("link_down_only") == 1,
+            episode == null ? null : Labels.parse(Decision.Action.class, episode),
+            row.getString("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
+    return new HostRow(
+        name,
+        new RecordKey(name, row.getString("state_id"), row.getLong("sequence")),
+        Columns.time(row, "time"),
+        Columns.time(row, "received"),
+        Columns.time(row, "booted"),
+        row.getString("links"),
+        Duration.ofMillis(row.getLong("links_good_for")),
+        row.getInt("attention") == 1,
+        standing,
+        row.getString("lsf_status"));
+  }
+
+  private static Map<String, Object> write(Spent spent) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    if (spent.rises() != null) {
+      json.put("rises", MomentJson.write(spent.rises()));
+    }
+    if (spent.opening() != null) {
+      json.put("opened_ms", spent.opening().time().toEpochMilli());
+      json.put("opened_on_host", MomentJson.write(spent.opening().onHost()));
+    }
+    return json;
+  }
+
+  private static Spent readSpent(Fields json) {
+    return new Spent(
+        json.has("rises") ? MomentJson.read(json.object("rises")) : null,
+        json.has("opened_ms")
+            ? new Spent.Opening(
+                json.time("opened_ms"), MomentJson.read(json.object("opened_on_host")))
+            : null);
+  }
+}

@@ -1,0 +1,24 @@
+package io.bhealth.store;
+
+import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One use of a job id.
+ *
+ * @param firstTime the earliest time in any of its records, and {@code lastTime} the latest
+ * @param received when the last of them came
+ * @param answered when LSF gave {@code lsf}
+ * @param lastRunning when LSF last showed it holding its hosts
+ */
+public record JobRow(
+    long key,
+    JobId id,
+    Instant firstTime,
+    Instant lastTime,
+    Instant received,
+    @Nullable LsfJob lsf,
+    @Nullable Instant answered,
+    @Nullable Instant lastRunning) {}

@@ -1,0 +1,127 @@
+package io.bhealth.store;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.model.Finding;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.json.FindingJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+
+/** The verdicts and findings that the poller keeps up to date, so that lists need judge nothing. */
+public final class JobSummaries {
+  /** A finding, and the job that it touched. */
+  public record Touch(JobSummary job, Finding finding) {}
+
+  private final Handle handle;
+
+  JobSummaries(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** Stores the verdict of a job's latest dispatch, and the findings of all. */
+  public void put(JobRow job, List<Dispatch> dispatches) {
+    handle.execute("DELETE FROM job_finding WHERE job = ?", job.key());
+    if (dispatches.isEmpty()) {
+      handle.execute(
+          "UPDATE job SET stale = 0, verdict = NULL, start_time = NULL WHERE id = ?", job.key());
+      return;
+    }
+    Dispatch latest = dispatches.get(0);
+    handle
+        .createUpdate(
+            "UPDATE job SET stale = 0, verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?")
+        .bind(0, Labels.of(latest.verdict()))
+        .bind(1, Columns.flag(latest.isRunning()))
+        .bind(2, latest.start().toEpochMilli())
+        .bind(3, latest.end().toEpochMilli())
+        .bind(4, latest.hostCount())
+        .bind(5, latest.findings().stream().findFirst().map(JobSummaries::headline).orElse(null))
+        .bind(6, job.key())
+        .execute();
+    for (Dispatch dispatch : dispatches) {
+      long time = dispatch.end().toEpochMilli();
+      for (Finding finding : dispatch.findings()) {
+        handle.execute(
+            "INSERT INTO job_finding VALUES (?, ?, ?, ?, ?, ?)",
+            job.key(),
+            finding.host(),
+            Labels.of(finding.kind()),
+            Labels.of(finding.severity()),
+            time,
+            Columns.text(FindingJson.write(finding)));
+      }
+    }
+  }
+
+  /** Latest start first. */
+  public List<JobSummary> list(JobFilter filter) {
+    StringBuilder sql = new StringBuilder("SELECT * FROM job WHERE start_time IS NOT NULL");
+    Map<String, Object> arguments =
+        new HashMap<>(Map.of("limit", filter.limit(), "offset", filter.offset()));
+    if (filter.since() != null) {
+      sql.append(" AND (end_time >= :since OR running = 1)");
+      arguments.put("since", filter.since().toEpochMilli());
+    }
+    if (filter.user() != null) {
+      sql.append(" AND owner = :user");
+      arguments.put("user", filter.user());
+    }
+    if (filter.host() != null) {
+      sql.append(" AND id IN (SELECT job FROM run WHERE host = :host)");
+      arguments.put("host", filter.host());
+    }
+    if (!filter.verdicts().isEmpty()) {
+      sql.append(" AND verdict IN (<verdicts>)");
+    }
+    Query query =
+        handle
+            .createQuery(sql + " ORDER BY start_time DESC, id DESC LIMIT :limit OFFSET :offset")
+            .bindMap(arguments);
+    if (!filter.verdicts().isEmpty()) {
+      query.bindList("verdicts", filter.verdicts().stream().map(Labels::of).toList());
+    }
+    return query.map((row, unused) -> read(row)).list();
+  }
+
+  /** The findings on a host in jobs that ran since some time, latest first. */
+  public List<Touch> touching(String host, Instant since, int limit) {
+    return handle
+        .select(
+            "SELECT job.*, f.body FROM job_finding f JOIN job ON job.id = f.job WHERE f.host = ? AND f.time >= ? ORDER BY f.time DESC LIMIT ?",
+            host,
+            since.toEpochMilli(),
+            limit)
+        .map((row, unused) -> new Touch(read(row), FindingJson.read(Columns.json(row, "body"))))
+        .list();
+  }
+
+  private static String headline(Finding finding) {
+    return finding.host()
+        + (finding.port() == null ? "" : " " + finding.port().name())
+        + " "
+        + finding.summary();
+  }
+
+  private static JobSummary read(ResultSet row) throws SQLException {
+    return new JobSummary(
+        new JobId(row.getLong("job_id"), row.getInt("job_index")),
+        row.getString("owner"),
+        row.getString("queue"),
+        row.getString("name"),
+        row.getString("status"),
+        Labels.parse(Verdict.class, row.getString("verdict")),
+        row.getInt("running") == 1,
+        Columns.time(row, "start_time"),
+        Columns.time(row, "end_time"),
+        row.getInt("host_count"),
+        row.getString("headline"));
+  }
+}

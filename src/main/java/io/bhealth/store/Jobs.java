@@ -1,0 +1,160 @@
+package io.bhealth.store;
+
+import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.json.Fields;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** The jobs that hosts have reported, and what LSF says of them. */
+public final class Jobs {
+  /** How often LSF may not know a job before it is asked no more. */
+  private static final int QUESTIONS = 3;
+
+  private final Handle handle;
+
+  Jobs(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** Each use of an id and index, latest first. */
+  public List<JobRow> uses(JobId id) {
+    return list("job_id = ? AND job_index = ? ORDER BY first_time DESC", id.id(), id.index());
+  }
+
+  /** Each use of an id with any index: by index, then latest first. */
+  public List<JobRow> elements(long id) {
+    return list("job_id = ? ORDER BY job_index, first_time DESC", id);
+  }
+
+  /** Starts a new use of an id. LSF's answers are about the latest, so earlier ones ask no more. */
+  public long add(JobId id, Instant time) {
+    long millis = time.toEpochMilli();
+    handle.execute(
+        "UPDATE job SET questions_left = 0 WHERE job_id = ? AND job_index = ? AND first_time < ?",
+        id.id(),
+        id.index(),
+        millis);
+    return handle
+        .select(
+            "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, 0, 0, 1) RETURNING id",
+            id.id(),
+            id.index(),
+            millis,
+            millis)
+        .mapTo(long.class)
+        .one();
+  }
+
+  /** Notes a record of the job. Only the latest use of an id is worth asking LSF about. */
+  public void touch(long key, Instant from, Instant to, Instant received, boolean ask) {
+    handle
+        .createUpdate(
+            """
+            UPDATE job SET first_time = CASE WHEN first_time < :from THEN first_time ELSE :from END,
+              last_time = CASE WHEN last_time > :to THEN last_time ELSE :to END,
+              received = :received, questions_left = :questions, stale = 1
+            WHERE id = :key
+            """)
+        .bind("from", from.toEpochMilli())
+        .bind("to", to.toEpochMilli())
+        .bind("received", received.toEpochMilli())
+        .bind("questions", ask ? QUESTIONS : 0)
+        .bind("key", key)
+        .execute();
+  }
+
+  /** The jobs that LSF has not yet shown as finished. */
+  public List<JobRow> inQuestion() {
+    return list("questions_left > 0 ORDER BY id");
+  }
+
+  /**
+   * Stores what LSF said when asked at some time. A record that came since keeps the question open.
+   */
+  public void answer(JobRow job, LsfJob lsf, Instant asked) {
+    handle
+        .createUpdate(
+            """
+            UPDATE job SET owner = :owner, queue = :queue, name = :name, status = :status, hosts = :hosts,
+              answered = :asked, last_running = CASE WHEN :running = 1 THEN :asked ELSE last_running END,
+              questions_left = CASE WHEN :finished = 1 AND received = :received THEN 0 ELSE questions_left END,
+              stale = CASE WHEN :changed = 1 THEN 1 ELSE stale END
+            WHERE id = :key
+            """)
+        .bind("owner", lsf.user())
+        .bind("queue", lsf.queue())
+        .bind("name", lsf.name())
+        .bind("status", lsf.status())
+        .bind("hosts", Columns.text(lsf.hosts()))
+        .bind("asked", asked.toEpochMilli())
+        .bind("running", Columns.flag(lsf.isRunning()))
+        .bind("finished", Columns.flag(lsf.isFinished()))
+        .bind("received", job.received().toEpochMilli())
+        .bind("changed", Columns.flag(!lsf.equals(job.lsf()) || !lsf.isRunning()))
+        .bind("key", job.key())
+        .execute();
+  }
+
+  public void noAnswer(JobRow job) {
+    handle.execute(
+        "UPDATE job SET questions_left = questions_left - 1 WHERE id = ? AND questions_left > 0",
+        job.key());
+  }
+
+  /** Has the jobs with a run open on a host judged again. */
+  public void markStale(RecordKey record, List<RunRef> runs) {
+    for (RunRef run : runs) {
+      handle.execute(
+          "UPDATE job SET stale = 1 WHERE id = (SELECT job FROM run WHERE"
+              + RecordKey.MATCHES
+              + ")",
+          record.at(run.sequence()).arguments());
+    }
+  }
+
+  /** The jobs whose summary is out of date. */
+  public List<JobRow> stale(int limit) {
+    return list("stale = 1 ORDER BY id LIMIT ?", limit);
+  }
+
+  private List<JobRow> list(String condition, Object... arguments) {
+    return handle
+        .select("SELECT * FROM job WHERE " + condition, arguments)
+        .map((row, unused) -> read(row))
+        .list();
+  }
+
+  private static JobRow read(ResultSet row) throws SQLException {
+    JobId id = new JobId(row.getLong("job_id"), row.getInt("job_index"));
+    LsfJob lsf = null;
+    if (row.getString("owner") != null) {
+      Fields slots = Columns.json(row, "hosts");
+      Map<String, Integer> hosts = new LinkedHashMap<>();
+      slots.names().forEach(host -> hosts.put(host, slots.integer(host)));
+      lsf =
+          new LsfJob(
+              id,
+              row.getString("owner"),
+              row.getString("queue"),
+              row.getString("name"),
+              row.getString("status"),
+              hosts);
+    }
+    return new JobRow(
+        row.getLong("id"),
+        id,
+        Columns.time(row, "first_time"),
+        Columns.time(row, "last_time"),
+        Columns.time(row, "received"),
+        lsf,
+        Columns.timeOrNull(row, "answered"),
+        Columns.timeOrNull(row, "last_running"));
+  }
+}

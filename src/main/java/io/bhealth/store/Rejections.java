@@ -1,0 +1,29 @@
+package io.bhealth.store;
+
+import io.bhealth.model.Words;
+import java.time.Instant;
+import org.jdbi.v3.core.Handle;
+
+/** The spool files that were set aside. */
+public final class Rejections {
+  private final Handle handle;
+
+  Rejections(Handle handle) {
+    this.handle = handle;
+  }
+
+  public void add(Instant time, String fileName, String reason) {
+    handle.execute(
+        "INSERT INTO rejection VALUES (?, ?, ?)",
+        time.toEpochMilli(),
+        Words.printable(fileName),
+        Words.printable(reason));
+  }
+
+  public long countSince(Instant since) {
+    return handle
+        .select("SELECT COUNT(*) FROM rejection WHERE time >= ?", since.toEpochMilli())
+        .mapTo(long.class)
+        .one();
+  }
+}

@@ -1,0 +1,133 @@
+package io.bhealth.store;
+
+import io.bhealth.judge.HostRun;
+import io.bhealth.model.Caller;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.RunWindow;
+import io.bhealth.model.Sample;
+import io.bhealth.model.json.RunWindowJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** Each run of a job on a host. Its start and its end may arrive in either order, or alone. */
+public final class Runs {
+  private final Handle handle;
+
+  Runs(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** The key of the job that a run belongs to, if any record of the run has come. */
+  public Optional<Long> jobOf(RecordKey run) {
+    return handle
+        .select("SELECT job FROM run WHERE" + RecordKey.MATCHES, run.arguments())
+        .mapTo(long.class)
+        .findOne();
+  }
+
+  /** The stored states of a job's runs on one host. */
+  public List<HostRun.State> statesOn(long job, String host) {
+    return handle
+        .select("SELECT state FROM run WHERE job = ? AND host = ?", job, host)
+        .map((row, unused) -> Labels.parse(HostRun.State.class, row.getString(1)))
+        .list();
+  }
+
+  public void put(long job, Sample sample, RunEvent event, Instant received) {
+    RunWindow window = event instanceof RunEvent.Ended end ? end.window() : null;
+    HostRun.State state =
+        event instanceof RunEvent.Started
+            ? HostRun.State.NO_END
+            : event instanceof RunEvent.Refused
+                ? HostRun.State.REFUSED
+                : window == null ? HostRun.State.NO_START : HostRun.State.ENDED;
+    handle
+        .createUpdate(
+            """
+            INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
+              time = excluded.time, end_sequence = excluded.end_sequence, body = excluded.body
+            WHERE excluded.state = 'ended'
+            """)
+        .bind(0, sample.host())
+        .bind(1, sample.epoch().stateId())
+        .bind(2, event.run().sequence())
+        .bind(3, job)
+        .bind(4, event.run().caller().user())
+        .bind(5, Columns.flag(event.run().caller().privileged()))
+        .bind(6, Labels.of(state))
+        .bind(
+            7,
+            (window == null ? sample.at().time() : window.start().onClockOf(window.end()))
+                .toEpochMilli())
+        .bind(8, received.toEpochMilli())
+        .bind(9, sample.sequence())
+        .bind(10, event instanceof RunEvent.Refused refused ? refused.reason() : null)
+        .bind(11, window == null ? null : Columns.deflated(RunWindowJson.write(window)))
+        .execute();
+  }
+
+  /** A job's runs, each host's in the order that they began. */
+  List<RunRow> of(long job) {
+    return handle
+        .select("SELECT * FROM run WHERE job = ? ORDER BY time, sequence", job)
+        .map((row, unused) -> read(row))
+        .list();
+  }
+
+  /** The runs opened after one record, up to and including another. */
+  List<RunRef> openedAfter(RecordKey key, long lastSequence) {
+    return handle
+        .select(
+            """
+            SELECT job_id, job_index, caller, privileged, sequence FROM run JOIN job ON job.id = run.job
+            WHERE host = ? AND state_id = ? AND sequence > ? AND sequence <= ? AND state IN ('no-end', 'ended')
+            """,
+            key.host(),
+            key.stateId(),
+            key.sequence(),
+            lastSequence)
+        .map(
+            (row, unused) ->
+                new RunRef(
+                    new JobId(row.getLong("job_id"), row.getInt("job_index")),
+                    caller(row),
+                    row.getLong("sequence")))
+        .list();
+  }
+
+  /** The owner of a run's job, if LSF has named one. */
+  Optional<String> ownerOf(RecordKey run) {
+    return handle
+        .select(
+            "SELECT owner FROM run JOIN job ON job.id = run.job WHERE owner IS NOT NULL AND"
+                + RecordKey.MATCHES,
+            run.arguments())
+        .mapTo(String.class)
+        .findOne();
+  }
+
+  private static RunRow read(ResultSet row) throws SQLException {
+    byte[] body = row.getBytes("body");
+    return new RunRow(
+        new RecordKey(row.getString("host"), row.getString("state_id"), row.getLong("sequence")),
+        caller(row),
+        Labels.parse(HostRun.State.class, row.getString("state")),
+        Columns.time(row, "time"),
+        Columns.time(row, "received"),
+        row.getLong("end_sequence"),
+        row.getString("refusal"),
+        body == null ? null : RunWindowJson.read(Columns.inflated(body)));
+  }
+
+  private static Caller caller(ResultSet row) throws SQLException {
+    return new Caller(row.getString("caller"), row.getInt("privileged") == 1);
+  }
+}

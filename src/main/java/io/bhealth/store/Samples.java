@@ -1,0 +1,87 @@
+package io.bhealth.store;
+
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.Sample;
+import io.bhealth.model.json.SampleJson;
+import java.time.Instant;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+
+/** Every delivered sample. */
+public final class Samples {
+  private final Handle handle;
+
+  Samples(Handle handle) {
+    this.handle = handle;
+  }
+
+  public boolean contains(RecordKey key) {
+    return handle
+        .select("SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments())
+        .mapTo(int.class)
+        .findOne()
+        .isPresent();
+  }
+
+  /** Adds a sample, or replaces it once more is known of what its links should be. */
+  public void put(Sample sample) {
+    // An end's window is the bulk of its record, and lies with the run.
+    RunEvent event =
+        sample.event() instanceof RunEvent.Ended end
+            ? new RunEvent.Ended(end.run(), null)
+            : sample.event();
+    Sample kept =
+        new Sample(
+            sample.host(),
+            sample.epoch(),
+            sample.sequence(),
+            sample.at(),
+            sample.acceptedAt(),
+            sample.ports(),
+            sample.rises(),
+            sample.openRuns(),
+            event);
+    handle.execute(
+        "INSERT INTO sample VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (host, state_id, sequence) DO UPDATE SET body = excluded.body",
+        sample.host(),
+        sample.epoch().stateId(),
+        sample.sequence(),
+        sample.epoch().number(),
+        sample.at().time().toEpochMilli(),
+        Columns.deflated(SampleJson.write(kept)));
+  }
+
+  public Sample get(RecordKey key) {
+    return find(key).orElseThrow();
+  }
+
+  public Optional<Sample> find(RecordKey key) {
+    return first("WHERE" + RecordKey.MATCHES, key.arguments());
+  }
+
+  /** The nearest earlier sample of the same state. */
+  public Optional<Sample> before(RecordKey key) {
+    return first(
+        "WHERE host = ? AND state_id = ? AND sequence < ? ORDER BY sequence DESC", key.arguments());
+  }
+
+  /** The nearest later sample of the same state. */
+  public Optional<Sample> after(RecordKey key) {
+    return first(
+        "WHERE host = ? AND state_id = ? AND sequence > ? ORDER BY sequence", key.arguments());
+  }
+
+  public Optional<Sample> lastUntil(String host, Instant time) {
+    return first(
+        "WHERE host = ? AND time <= ? ORDER BY time DESC, sequence DESC",
+        host,
+        time.toEpochMilli());
+  }
+
+  private Optional<Sample> first(String condition, Object... arguments) {
+    return handle
+        .select("SELECT body FROM sample " + condition + " LIMIT 1", arguments)
+        .map((row, unused) -> SampleJson.read(Columns.inflated(row.getBytes(1))))
+        .findOne();
+  }
+}

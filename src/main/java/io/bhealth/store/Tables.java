@@ -1,0 +1,81 @@
+package io.bhealth.store;
+
+import io.bhealth.judge.CounterJudge;
+import io.bhealth.judge.HostEvidence;
+import io.bhealth.judge.JobEvidence;
+import io.bhealth.model.LinkChange;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Spent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** The store's tables, for the length of one transaction. */
+public final class Tables {
+  private final Handle handle;
+
+  Tables(Handle handle) {
+    this.handle = handle;
+  }
+
+  public Samples samples() {
+    return new Samples(handle);
+  }
+
+  public Rises rises() {
+    return new Rises(handle);
+  }
+
+  public LinkChanges linkChanges() {
+    return new LinkChanges(handle);
+  }
+
+  public Hosts hosts() {
+    return new Hosts(handle);
+  }
+
+  public Jobs jobs() {
+    return new Jobs(handle);
+  }
+
+  public JobSummaries jobSummaries() {
+    return new JobSummaries(handle);
+  }
+
+  public Runs runs() {
+    return new Runs(handle);
+  }
+
+  public Decisions decisions() {
+    return new Decisions(handle);
+  }
+
+  public Exemptions exemptions() {
+    return new Exemptions(handle);
+  }
+
+  public Rejections rejections() {
+    return new Rejections(handle);
+  }
+
+  public Facts facts() {
+    return new Facts(handle);
+  }
+
+  /** All that is stored about one use of a job id. */
+  public JobEvidence jobEvidence(JobRow job) {
+    return new JobLoader(this, job).load();
+  }
+
+  /** What a host is judged on now. */
+  public HostEvidence hostEvidence(HostRow host) {
+    Sample newest = samples().get(host.newest());
+    Instant since = host.time().minus(CounterJudge.MEMORY).minus(Duration.ofHours(2));
+    Spent spent = host.standing().spent();
+    List<LinkChange> changes =
+        spent.opening() == null ? List.of() : linkChanges().since(host.name(), since);
+    return new HostEvidence(
+        newest, host.received(), rises().since(host.name(), since), changes, spent);
+  }
+}
