@@ -11,7 +11,6 @@ final class LsfSection {
         lsf.get("bin_dir").optionalPath(),
         lsf.get("profile").optionalPath(),
         lsf.get("timeout").duration("30s", "100ms", "10m"),
-        // The notice is rewritten from this answer, and is stale after ten minutes.
         lsf.get("hosts_interval").duration("15s", "100ms", "5m"),
         lsf.get("jobs_interval").duration("60s", "100ms", "1h"),
         lockId(lsf.get("lock_id")));

@@ -1,0 +1,108 @@
+# bhealth: one file for every host of the cluster. docs/configuration.md has each key's limits.
+# A key that is left out takes its default. Relative paths are relative to this file.
+# Hooks read it at every job; restart bhealth-poll after a change, and run "bhealth doctor".
+
+# enforce closes failing hosts. observe records the same decisions and acts on none.
+mode: enforce
+
+# The secret that signs records: the same bytes on every host, and not world-readable.
+key_file: bhealth.key
+
+# Where hosts leave records for the poller: on a shared file system, mode 0777, not sticky.
+spool_dir: /shared/bhealth/spool
+
+# The poller's SQLite file, on the management host's local disk.
+store: /var/lib/bhealth/bhealth.db
+
+host:
+  infiniband_path: /sys/class/infiniband
+  proc_path: /proc
+  # Each host's running totals: on its own disk, never shared between hosts.
+  state_dir: /var/lib/bhealth-host
+  # A hook that is not done by then gives up, and lets the job run.
+  deadline: 5s
+  # When perfquery clears a port's error counters: job-start, near-limit or never.
+  reset: job-start
+  # A sample with no news is delivered only this often.
+  heartbeat: 10m
+  max_runs_per_user: 512
+  # A run whose end never comes is dropped after this long. Keep it above your longest job.
+  run_expiry: 30d
+  # The most records that wait on a host while the spool is away.
+  max_outbox: 10000
+  # Devices or single ports to ignore, such as [mlx5_4, mlx5_2/2].
+  exclude_devices: []
+  # Files in a port's counters/ and hw_counters/ to read as well, or to leave out.
+  additional_counters: []
+  additional_hw_counters: []
+  exclude_counters: []
+  exclude_hw_counters: []
+
+# What links should be. The first rule that matches a host applies. With no rule, a port is
+# expected at the best that it has been seen at. The rate is in Gb/s.
+links:
+#  - {hosts: "gpu*", ports: [mlx5_0/1, mlx5_1/1], rate: 400, width: 4X}
+#  - {hosts: "*", rate: 200, exclude_devices: [mlx5_bond_0]}
+
+# The rise in one port's worst hour (24 hours for link_downed) that warns or fails: a number,
+# or never. idle_warn replaces warn on an idle link. A fail closes the host.
+limits:
+  symbol_error: {warn: 10, idle_warn: 1, fail: 120}
+  port_rcv_errors: {warn: 10, idle_warn: 1, fail: 120}
+  link_error_recovery: {warn: 1, fail: 10}
+  excessive_buffer_overrun_errors: {warn: 1, fail: 10}
+  local_link_integrity_errors: {warn: never, fail: 1}
+  link_downed: {warn: 1, fail: 2}
+  # The rest may be another link's or the application's fault, so they can only warn.
+  port_rcv_remote_physical_errors: {warn: 10}
+  port_xmit_discards: {warn: 100}
+  local_ack_timeout_err: {warn: 100}
+  packet_seq_err: {warn: 100}
+  implied_nak_seq_err: {warn: 100}
+  rx_icrc_encapsulated: {warn: 100}
+  req_transport_retries_exceeded: {warn: 1}
+  req_rnr_retries_exceeded: {warn: 1}
+  retrans_timeout_events: {warn: 100}
+  unresponsive_remote_events: {warn: 100}
+  impaired_remote_conn_events: {warn: 100}
+  to_retransmits: {warn: 100}
+  max_retry_exceeded: {warn: 1}
+  # Congestion: port_xmit_wait ticks for each word sent, and RoCE marks for each MB moved.
+  wait_per_word: 0.01
+  notices_per_megabyte: 1
+
+gate:
+  # What pre-exec exits with on a host that is about to be closed. 0 never refuses a job.
+  exit_code: 1
+
+closing:
+  # The hosts that may be closed. The others are only observed.
+  hosts: ["*"]
+  # bhealth keeps at most the smaller of these closed at once, and holds the rest.
+  max_hosts: 20
+  max_share: 10%
+  # Counter errors older than this close nothing.
+  max_age: 1h
+  # auto reopens a host whose links have come back. never leaves that to you.
+  reopen: auto
+
+notify:
+  # Run at each closure, hold and opening, with the decision as JSON on stdin. No shell reads it:
+  # [/usr/bin/mail, -s, "bhealth decision", root]
+  command: []
+  timeout: 10s
+
+lsf:
+  # The directory of LSF's commands, or <LSF_TOP>/conf/profile.lsf. With neither, PATH is used.
+  bin_dir:
+  profile:
+  timeout: 30s
+  # How often bhosts is asked, and how often bjobs and bhist are.
+  hosts_interval: 15s
+  jobs_interval: 60s
+  # Close hosts under this lock id (badmin hclose -i), on an LSF that has lock ids.
+  lock_id:
+
+infiniband_diags:
+  # Where perfquery is.
+  bin_dir: /usr/sbin
