@@ -1,0 +1,108 @@
+# Reads the state's tables, and holds what the commands share.
+BEGIN {
+  ibm = ENVIRON["DIALECT"] == "IBM"
+  WHEN = "Thu Jan  1 00:00:00"
+  DASHES = "------------------------------------------------------------------------------"
+  idCount = split(ENVIRON["IDS"], ids, " ")
+  for (i = 1; i <= idCount; i++) wanted[ids[i]] = 1
+}
+
+FILENAME == "hosts" {
+  if (!($1 in condition)) hosts[++hostCount] = $1
+  condition[$1] = $2
+}
+
+FILENAME == "groups" {
+  members[$1] = $2
+  if ($3) for (i = split($2, parts, " "); i; i--) condensedAs[parts[i]] = $1
+}
+
+# locks[host] lists the host's lock ids, each behind a blank; "-" is the closure without one.
+FILENAME == "events" {
+  events[++eventCount] = $0
+  lastComment[$2] = $6
+  id = $5 == "" ? "-" : $5
+  if ($3 == "closed") {
+    if (!holds($2, id)) locks[$2] = locks[$2] " " id
+    lockRow[$2, id] = sprintf(" %-10s %s  %-10s \"%s\"", id, $1, $4, $6)
+    lockComment[$2, id] = $6
+  } else if (id == "-") {
+    locks[$2] = ""
+  } else {
+    kept = ""
+    count = split(locks[$2], parts, " ")
+    for (i = 1; i <= count; i++) if (parts[i] != id) kept = kept " " parts[i]
+    locks[$2] = kept
+  }
+}
+
+FILENAME == "jobs" && (!idCount || ($1 in wanted)) {
+  if (!(($1, $2) in jobAt)) jobAt[$1, $2] = ++jobCount
+  jobs[jobAt[$1, $2]] = $0
+}
+
+function holds(host, lock) { return index(locks[host] " ", " " lock " ") > 0 }
+
+function isDown(host) { return condition[host] == "unavail" || condition[host] == "unreach" }
+
+function status(host) { return locks[host] != "" && !isDown(host) ? "closed_Adm" : condition[host] }
+
+function complain(text) { print text | "cat >&2" }
+
+function quit(code) {
+  close("cat >&2")
+  exit code
+}
+
+# Fills chosen[] from host names, group names and "all". Returns the first unknown name.
+function choose(names,    words, count, i, group, size, j) {
+  count = split(names, words, " ")
+  for (i = 1; i <= count; i++) {
+    if (words[i] == "all") {
+      for (j = 1; j <= hostCount; j++) chosen[++chosenCount] = hosts[j]
+    } else if (words[i] in members) {
+      size = split(members[words[i]], group, " ")
+      for (j = 1; j <= size; j++) chosen[++chosenCount] = group[j]
+    } else if (words[i] in condition) {
+      chosen[++chosenCount] = words[i]
+    } else {
+      return words[i]
+    }
+  }
+  return ""
+}
+
+# Breaks at 79 columns, in mid-word. Lava loses a blank that falls at the break.
+function wrap(text) {
+  while (length(text) > 79) {
+    print substr(text, 1, 79)
+    text = substr(text, 80)
+    if (!ibm) sub(/^ /, "", text)
+    text = "                     " text
+  }
+  print text
+}
+
+function replace(text, from, to,    done, at) {
+  while ((at = index(text, from)) > 0) {
+    done = done substr(text, 1, at - 1) to
+    text = substr(text, at + length(from))
+  }
+  return done text
+}
+
+# Fills job[] with the fields of one line of the jobs table.
+function load(line,    field, name) {
+  split(line, field, "\t")
+  name = replace(replace(replace(field[8], "\\n", "\n"), "\\t", "\t"), "\\b", "\\")
+  job["JOBID"] = field[1]
+  job["JOBINDEX"] = field[2]
+  job["USER"] = field[3]
+  job["QUEUE"] = field[4]
+  job["STAT"] = field[5]
+  job["EXEC_HOST"] = field[6]
+  job["known"] = field[7] + 0
+  job["JOB_NAME"] = name (field[2] + 0 ? "[" field[2] "]" : "")
+  job["heading"] = "Job <" field[1] (field[2] + 0 ? "[" field[2] "]" : "") ">, Job Name <" \
+    job["JOB_NAME"] ">, User <" field[3] ">, Project <default>, "
+}
