@@ -6,6 +6,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ final class BhostsLong {
   private final Client client;
   private final Bhosts listing;
   private final @Nullable String lockId;
+  private final Set<String> seenAsHosts = ConcurrentHashMap.newKeySet();
 
   BhostsLong(Client client, Bhosts listing, @Nullable String lockId) {
     this.client = client;
@@ -41,7 +44,16 @@ final class BhostsLong {
       }
       reply = run(names);
     }
-    return parse(reply, lockId);
+    Map<String, HostDetail> details = parse(reply, lockId);
+    seenAsHosts.addAll(details.keySet());
+    return details;
+  }
+
+  /** Refuses a name that LSF has not shown as a host: it could be a group's. */
+  void requireHost(String name) throws LsfException {
+    if (!seenAsHosts.contains(HostName.require(name)) && !ask(List.of(name)).containsKey(name)) {
+      throw new LsfException("bhosts does not list " + name + " as a host");
+    }
   }
 
   private Reply run(List<String> names) throws LsfException {

@@ -29,9 +29,7 @@ final class HostControl {
   }
 
   private void control(String verb, String host, String comment) throws LsfException {
-    confirm(
-        lock.run(client, "badmin", List.of(verb, "-C", comment), List.of(HostName.require(host))),
-        host);
+    confirm(lock.run(client, "badmin", List.of(verb, "-C", comment), List.of(host)), host);
   }
 
   static void confirm(Reply reply, String host) throws LsfException {

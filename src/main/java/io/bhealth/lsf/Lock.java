@@ -33,13 +33,28 @@ record Lock(String id, String comment) {
               .takeWhile(line -> !line.isBlank())
               .toList();
       if (!lines.isEmpty() && COLUMNS.matcher(lines.get(0)).lookingAt()) {
-        lines.stream().skip(1).map(Lock::ofRow).forEach(locks::add);
+        rows(lines.subList(1, lines.size())).stream().map(Lock::ofRow).forEach(locks::add);
       } else {
         String text = Wrapped.join(String.join("\n", Wrapped.entries(lines)));
         locks.add(new Lock("", Comments.unquoted(text)));
       }
     }
     return locks;
+  }
+
+  /** A row goes on to the next line while its comment's quotes are open. */
+  private static List<String> rows(List<String> lines) {
+    List<String> rows = new ArrayList<>();
+    for (String line : lines) {
+      String last = rows.isEmpty() ? "" : rows.get(rows.size() - 1);
+      boolean quoteOpen = last.chars().filter(c -> c == '"').count() == 1;
+      if (quoteOpen && !ROW.matcher(line).matches()) {
+        rows.set(rows.size() - 1, last + line.stripLeading());
+      } else {
+        rows.add(line);
+      }
+    }
+    return rows;
   }
 
   /**

@@ -20,7 +20,7 @@ public interface Lsf {
 
   /**
    * Who closed these hosts, keyed by the names that LSF gave as hosts. An unknown name is absent,
-   * and so is a group's name: only a key is safe to close or open.
+   * and so is a group's name: only a key can be closed or opened.
    */
   Map<String, HostDetail> details(Collection<String> hosts) throws LsfException;
 

@@ -53,11 +53,13 @@ public final class LsfCommands implements Lsf {
 
   @Override
   public void close(String host, String comment) throws LsfException {
+    commands().details().requireHost(host);
     commands().control().close(host, comment);
   }
 
   @Override
   public void open(String host, String comment) throws LsfException {
+    commands().details().requireHost(host);
     commands().control().open(host, comment);
   }
 

@@ -126,6 +126,9 @@ class LsfCommandsTest {
     assertThat(lsf.details(List.of("gone", "n03", "-s"))).containsOnlyKeys("n03");
     assertThat(lsf.details(List.of("gone"))).isEmpty();
     assertThat(lsf.details(List.of("all"))).isEmpty();
+    assertThatThrownBy(() -> lsf.close("rack1", "x")).hasMessageContaining("does not list rack1");
+    assertThatThrownBy(() -> lsf.open("rack1", "x")).hasMessageContaining("does not list rack1");
+    assertThat(sim.calls()).noneMatch(call -> call.startsWith("badmin"));
   }
 
   @ParameterizedTest
@@ -278,6 +281,7 @@ class LsfCommandsTest {
             "badmin hclose -C bhealth - x n01",
             "bhosts -w",
             "bjobs -a -w 4711",
+            "bhosts -l n02",
             "badmin hclose -C bhealth - x n02");
   }
 
@@ -289,6 +293,7 @@ class LsfCommandsTest {
     sim.fail("lsid");
     assertThatThrownBy(lsf::hosts).hasMessageContaining("LIM is down");
     sim.restore("lsid");
+    assertThat(detail("n01").host().isOpen()).isTrue();
     List<String> commands = List.of("bhosts", "bjobs", "bhist", "badmin");
     for (Consumer<String> fault : List.<Consumer<String>>of(sim::fail, sim::silence)) {
       commands.forEach(fault);
