@@ -3,6 +3,8 @@ package io.bhealth.config;
 import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.LsfConfig;
+import io.bhealth.model.NotifyConfig;
 import java.nio.file.Path;
 
 /** The whole configuration, with defaults filled in and paths made absolute. */

@@ -1,5 +1,6 @@
 package io.bhealth.config;
 
+import io.bhealth.model.LsfConfig;
 import org.jspecify.annotations.Nullable;
 
 /** The keys under {@code lsf}. */

@@ -1,5 +1,6 @@
 package io.bhealth.config;
 
+import io.bhealth.model.NotifyConfig;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package io.bhealth.lsf;
 
-import io.bhealth.config.LsfConfig;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.LsfConfig;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

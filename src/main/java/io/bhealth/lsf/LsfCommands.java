@@ -1,7 +1,7 @@
 package io.bhealth.lsf;
 
-import io.bhealth.config.LsfConfig;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.LsfJob;
 import java.util.Collection;

@@ -2,10 +2,10 @@ package io.bhealth.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bhealth.config.NotifyConfig;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
 import java.util.Map;

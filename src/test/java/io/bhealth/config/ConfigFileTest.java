@@ -13,6 +13,8 @@ import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkRule;
+import io.bhealth.model.LsfConfig;
+import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.bhealth.config.LsfConfig;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfJob;
 import java.time.Duration;
 import java.util.HashMap;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.bhealth.config.LsfConfig;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.LsfJob;
 import io.bhealth.sim.SimLsf;

@@ -2,8 +2,8 @@ package io.bhealth.notify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bhealth.config.NotifyConfig;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.model.NotifyConfig;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

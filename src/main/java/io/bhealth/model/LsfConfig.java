@@ -1,4 +1,4 @@
-package io.bhealth.config;
+package io.bhealth.model;
 
 import java.nio.file.Path;
 import java.time.Duration;
