@@ -14,6 +14,8 @@ final class Subcommands {
     // Reports
 
     // On an execution host
+    all.put("check", CheckCommand::new);
+    all.put("sample", SampleCommand::new);
 
     // On the management host
 

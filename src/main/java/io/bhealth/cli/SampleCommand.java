@@ -1,0 +1,43 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.host.Occasion;
+import io.bhealth.host.Privilege;
+import io.bhealth.host.Sampled;
+import io.bhealth.host.Sampler;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code bin/bhealth} sends the plain form to the hooks' lighter main; this has the options. */
+@Command(
+    name = "sample",
+    description = "Take one sample of this host between hooks, as the systemd timer does.")
+final class SampleCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Option(names = "--force", description = "Deliver the sample even if it has no news.")
+  boolean force;
+
+  SampleCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws IOException, ConfigException {
+    Config config = ConfigFile.readLeniently(invocation.configPath(), invocation::message);
+    take(force ? new Occasion.Report() : new Occasion.Timer(), config, invocation);
+    return 0;
+  }
+
+  static Sampled take(Occasion occasion, Config config, Invocation invocation) throws IOException {
+    Privilege privilege = new Privilege(config.host().stateDir());
+    if (!privilege.isHeld()) {
+      throw new CommandFailure(privilege.refusal());
+    }
+    return new Sampler(config, invocation.runner(), invocation::message).sample(occasion);
+  }
+}

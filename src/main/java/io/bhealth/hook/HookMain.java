@@ -1,0 +1,56 @@
+package io.bhealth.hook;
+
+import io.bhealth.model.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * Started by {@code libexec/bhealth-hook} with {@code pre}, {@code post} or {@code sample}, and a
+ * file.
+ */
+public final class HookMain {
+  /** Done, and there is time for the launcher to make the class-data archive that was lacking. */
+  private static final int WANTS_ARCHIVE = 10;
+
+  private static final Duration DEFAULT_DEADLINE = Duration.ofSeconds(5);
+  private static final Duration TIME_FOR_ARCHIVE = Duration.ofMillis(2500);
+
+  private HookMain() {}
+
+  public static void main(String[] arguments) {
+    Watchdog watchdog = new Watchdog(Hook.ownShare(DEFAULT_DEADLINE), HookMain::giveUp);
+    watchdog.start();
+    int status = Hook.FAILED;
+    try {
+      Hook hook =
+          new Hook(
+              new HookEnvironment(System.getenv()), watchdog, System.out::println, HookMain::log);
+      status = hook.run(arguments[0], Path.of(arguments[1]));
+      boolean hasTime =
+          arguments[0].equals("sample") || watchdog.left().compareTo(TIME_FOR_ARCHIVE) > 0;
+      if (status == Hook.DONE && hasTime && !usesArchive()) {
+        status = WANTS_ARCHIVE;
+      }
+    } catch (RuntimeException | Error e) {
+      log("failed unexpectedly: " + e);
+    } finally {
+      // Exit would wait for threads that are stuck in the kernel.
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  /** The JVM turns sharing off when the archive that it is given does not fit. */
+  private static boolean usesArchive() {
+    return Boolean.getBoolean("bhealth.archive")
+        && System.getProperty("java.vm.info", "").contains("sharing");
+  }
+
+  private static void giveUp() {
+    log("gave up at host.deadline");
+    Runtime.getRuntime().halt(Hook.FAILED);
+  }
+
+  static void log(String message) {
+    System.err.println("bhealth: " + Words.printable(message));
+  }
+}

@@ -1,0 +1,88 @@
+package io.bhealth.hook;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Plays a job on a made-up host in an empty directory, so that {@code libexec/bhealth-archive} can
+ * learn which classes the hooks load.
+ */
+public final class Rehearsal {
+  private static final String PORT = "sys/mlx5_0/ports/1/";
+  private static final String CONFIG =
+      """
+      key_file: key # a comment
+      spool_dir: spool
+      store: store.db
+      host: {infiniband_path: sys, proc_path: proc, state_dir: state, deadline: 1m}
+      links:
+        - {hosts: "n*", ports: ["mlx5_0/1"], rate: 400, width: 4X}
+      closing: {hosts: ["*"], max_share: 10%}
+      lsf: {bin_dir: bin}
+      infiniband_diags: {bin_dir: bin}
+      """;
+
+  private final Path directory;
+
+  private Rehearsal(Path directory) {
+    this.directory = directory;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    Class.forName(HookMain.class.getName());
+    Rehearsal rehearsal = new Rehearsal(Path.of(arguments[0]));
+    rehearsal.build();
+    rehearsal.play("pre", 1);
+    rehearsal.play("sample", 200);
+    rehearsal.play("sample", 200);
+    rehearsal.play("post", 500);
+    rehearsal.play("pre", 500);
+  }
+
+  private void build() throws IOException {
+    write("bhealth.yaml", CONFIG);
+    write("proc/sys/kernel/hostname", "n1");
+    write("proc/sys/kernel/random/boot_id", "boot");
+    write("proc/uptime", "100.00 0.00");
+    write("proc/stat", "btime " + Instant.now().getEpochSecond());
+    write(PORT + "state", "4: ACTIVE");
+    write(PORT + "rate", "400 Gb/sec (4X NDR)");
+    write(PORT + "link_layer", "InfiniBand");
+    write(PORT + "lid", "0x1");
+    write(PORT + "counters/port_xmit_data", "0");
+    Files.createDirectories(directory.resolve("bin"));
+    Files.createSymbolicLink(directory.resolve("bin/perfquery"), Path.of("/bin/true"));
+    Spool.createDirectory(directory.resolve("spool"));
+    SiteKey.create(directory.resolve("key"));
+  }
+
+  private void play(String stage, int errors) throws IOException {
+    write(PORT + "counters/symbol_error", Integer.toString(errors));
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    variables.put("LSB_JOBID", "1");
+    Hook hook =
+        new Hook(
+            new HookEnvironment(variables),
+            new Watchdog(Duration.ZERO, () -> {}),
+            line -> {},
+            HookMain::log);
+    if (hook.run(stage, directory.resolve("bhealth.yaml")) != Hook.DONE) {
+      throw new IOException("the rehearsal of " + stage + " failed");
+    }
+  }
+
+  private void write(String name, String text) throws IOException {
+    Path file = directory.resolve(name);
+    Files.createDirectories(requireNonNull(file.getParent()));
+    Files.writeString(file, text + "\n");
+  }
+}

@@ -1,0 +1,101 @@
+package io.bhealth.host;
+
+import io.bhealth.model.Epoch;
+import io.bhealth.model.Moment;
+import io.bhealth.model.PortSample;
+import io.bhealth.model.Rise;
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.Sample;
+import io.bhealth.window.Odometer;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a host carries from one sample to the next.
+ *
+ * @param sequence that of the newest record
+ * @param recordedAt when that record was made; null if the next sample owes the poller one
+ * @param recent the rises that can still add up to a failure, for the gate
+ */
+record HostState(
+    String host,
+    Epoch epoch,
+    long sequence,
+    @Nullable Moment recordedAt,
+    Links links,
+    Odometer odometer,
+    Runs runs,
+    List<Rise> recent) {
+
+  static HostState create(String host, Moment now) {
+    // Hosts booted together from one image need different ids, so the seed must not be the clock.
+    String stateId = HexFormat.of().toHexDigits(new SecureRandom().nextLong());
+    return new HostState(
+        host,
+        new Epoch(stateId, 1, now),
+        0,
+        null,
+        Links.NONE,
+        Odometer.startingAt(now),
+        Runs.NONE,
+        List.of());
+  }
+
+  boolean isOf(String hostName) {
+    return host.equals(hostName);
+  }
+
+  boolean isFromEarlierBootThan(Moment now) {
+    Moment last = odometer.at();
+    return !last.bootId().equals(now.bootId()) || now.uptime().compareTo(last.uptime()) < 0;
+  }
+
+  HostState afterReboot(Moment now) {
+    Epoch next = new Epoch(epoch.stateId(), epoch.number() + 1, now);
+    return new HostState(
+        host,
+        next,
+        sequence,
+        null,
+        links.afterReboot(),
+        Odometer.startingAt(now),
+        runs.afterReboot(),
+        recent);
+  }
+
+  Moment at() {
+    return odometer.at();
+  }
+
+  HostState with(Runs newRuns) {
+    return new HostState(host, epoch, sequence, recordedAt, links, odometer, newRuns, recent);
+  }
+
+  HostState owingRecord() {
+    return new HostState(host, epoch, sequence, null, links, odometer, runs, recent);
+  }
+
+  HostState withNextRecord() {
+    return new HostState(host, epoch, sequence + 1, at(), links, odometer, runs, recent);
+  }
+
+  /** The state once the ports have been read, before any run starts or ends. */
+  HostState measured(Links newLinks, Odometer newOdometer, List<Rise> rises, List<Rise> newRecent) {
+    return new HostState(
+        host,
+        epoch,
+        sequence,
+        recordedAt,
+        newLinks,
+        newOdometer,
+        runs.observe(newLinks.ports(), rises),
+        newRecent);
+  }
+
+  Sample sample(List<PortSample> ports, List<Rise> rises, @Nullable RunEvent event) {
+    return new Sample(
+        host, epoch, sequence, at(), links.acceptedAt(), ports, rises, runs.refs(), event);
+  }
+}

@@ -1,0 +1,78 @@
+package io.bhealth.host;
+
+import io.bhealth.model.json.EpochJson;
+import io.bhealth.model.json.Fields;
+import io.bhealth.model.json.Json;
+import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.PortStatusJson;
+import io.bhealth.model.json.RiseJson;
+import io.bhealth.model.json.RunRefJson;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The state file. */
+final class HostStateJson {
+  private static final int FORMAT = 1;
+
+  private HostStateJson() {}
+
+  static Map<String, Object> write(HostState state) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("format", FORMAT);
+    json.put("host", state.host());
+    json.put("epoch", EpochJson.write(state.epoch()));
+    json.put("sequence", state.sequence());
+    if (state.recordedAt() != null) {
+      json.put("recorded_at", MomentJson.write(state.recordedAt()));
+    }
+    Links links = state.links();
+    json.put("ports", Json.list(links.ports(), PortStatusJson::write));
+    if (links.acceptedAt() != null) {
+      json.put("accepted_ms", links.acceptedAt().toEpochMilli());
+    }
+    Json.putIfPresent(json, "switch_management", links.switchManagement());
+    json.put("odometer", OdometerJson.write(state.odometer()));
+    Json.putIfPresent(json, "open_runs", Json.list(state.runs().open(), OpenRunJson::write));
+    Json.putIfPresent(
+        json, "refused", Json.list(state.runs().refused(), HostStateJson::writeRefusal));
+    Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
+    return json;
+  }
+
+  static HostState read(Fields json) {
+    if (json.integer("format") != FORMAT) {
+      throw new IllegalArgumentException(
+          "it is in format " + json.integer("format") + ", of another bhealth");
+    }
+    Fields marks = json.objectOrEmpty("switch_management");
+    Map<String, Boolean> switchManagement = new TreeMap<>();
+    for (String device : marks.names()) {
+      switchManagement.put(device, marks.flag(device));
+    }
+    return new HostState(
+        json.text("host"),
+        EpochJson.read(json.object("epoch")),
+        json.amount("sequence"),
+        json.has("recorded_at") ? MomentJson.read(json.object("recorded_at")) : null,
+        new Links(
+            json.list("ports", PortStatusJson::read),
+            json.has("accepted_ms") ? json.time("accepted_ms") : null,
+            switchManagement),
+        OdometerJson.read(json.object("odometer")),
+        new Runs(
+            json.list("open_runs", OpenRunJson::read),
+            json.list("refused", HostStateJson::readRefusal)),
+        json.list("recent_rises", RiseJson::read));
+  }
+
+  private static Map<String, Object> writeRefusal(Runs.Refusal refusal) {
+    Map<String, Object> json = RunRefJson.write(refusal.run());
+    json.put("at", MomentJson.write(refusal.at()));
+    return json;
+  }
+
+  private static Runs.Refusal readRefusal(Fields json) {
+    return new Runs.Refusal(RunRefJson.read(json), MomentJson.read(json.object("at")));
+  }
+}

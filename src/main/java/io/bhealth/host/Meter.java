@@ -1,0 +1,119 @@
+package io.bhealth.host;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.HostConfig;
+import io.bhealth.exec.Outcome;
+import io.bhealth.exec.Runner;
+import io.bhealth.ib.CounterSet;
+import io.bhealth.ib.Perfquery;
+import io.bhealth.ib.Survey;
+import io.bhealth.ib.Sysfs;
+import io.bhealth.model.Moment;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortSample;
+import io.bhealth.model.Rise;
+import io.bhealth.window.Odometer;
+import io.bhealth.window.Reading;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Reads a host's ports into its state, and resets those that are due. */
+final class Meter {
+  /** The state after a reading, with no run yet started or ended, and what the reading showed. */
+  record Measurement(HostState state, List<PortSample> ports, List<Rise> rises) {}
+
+  private final Config config;
+  private final StateDirectory directory;
+  private final Consumer<String> warnings;
+  private final CounterSet counters;
+  private final Sysfs sysfs;
+  private final Perfquery perfquery;
+
+  Meter(Config config, StateDirectory directory, Runner runner, Consumer<String> warnings) {
+    this.config = config;
+    this.directory = directory;
+    this.warnings = warnings;
+    this.counters = counters(config.host());
+    this.sysfs = new Sysfs(config.host().infinibandPath(), counters);
+    this.perfquery = new Perfquery(config.diags().binDir(), runner);
+  }
+
+  static CounterSet counters(HostConfig host) {
+    return CounterSet.catalogue()
+        .plus(host.additionalCounters(), host.additionalHwCounters())
+        .minus(host.excludeCounters(), host.excludeHwCounters());
+  }
+
+  /** Call with the lock held. */
+  Measurement measure(HostState before, Moment now, Occasion occasion, Deadline deadline)
+      throws IOException {
+    Set<String> excluded = config.links().excludedOn(before.host());
+    Survey survey = sysfs.survey(excluded, before.links().switchManagement(), deadline.share(0.4));
+    if (!survey.hung().isEmpty()) {
+      warnings.accept("no answer in time from " + survey.hung());
+    }
+    Links history =
+        occasion instanceof Occasion.Accept ? before.links().accept(now.time()) : before.links();
+    Links links = history.after(survey, before.host(), config.links());
+    Odometer odometer =
+        before.odometer().advance(now, before.sequence(), survey.ports(), survey.unread());
+
+    Map<PortName, Integer> due =
+        ResetPolicy.due(config.host().reset(), survey, occasion instanceof Occasion.JobStart);
+    if (!due.isEmpty() && perfquery.isInstalled()) {
+      for (PortName port : due.keySet()) {
+        odometer = odometer.beforeReset(port);
+      }
+      // The reset destroys what was just read, so it is stored first.
+      directory.save(measurement(before, links, odometer).state().owingRecord());
+      odometer = reset(due, survey, excluded, odometer, before.sequence(), deadline);
+    }
+    return measurement(before, links, odometer);
+  }
+
+  private Odometer reset(
+      Map<PortName, Integer> due,
+      Survey first,
+      Set<String> excluded,
+      Odometer pending,
+      long sequence,
+      Deadline deadline)
+      throws IOException {
+    Map<PortName, Outcome> outcomes = perfquery.reset(due, deadline.share(0.4));
+    Set<String> others = new HashSet<>(excluded);
+    for (Reading port : first.ports()) {
+      if (!due.containsKey(port.name())) {
+        others.add(port.name().toString());
+      }
+    }
+    Odometer odometer = pending;
+    for (Reading again :
+        sysfs.survey(others, first.switchManagement(), deadline.share(0.5)).ports()) {
+      Outcome outcome = outcomes.get(again.name());
+      if (outcome != null) {
+        odometer = odometer.afterReset(again, sequence, outcome.succeeded());
+        if (!outcome.succeeded()) {
+          warnings.accept(again.name() + " was not reset: perfquery: " + outcome.describe());
+        }
+      }
+    }
+    return odometer;
+  }
+
+  private Measurement measurement(HostState before, Links links, Odometer odometer) {
+    Moment now = odometer.at();
+    HostState current = before.with(before.runs().expire(now, config.host().runExpiry()));
+    List<Rise> rises =
+        odometer.risesSince(
+            before.odometer(), before.sequence(), links.ports(), current.runs().refs());
+    List<Rise> recent = new Gate(config.limits()).remember(before.recent(), rises, now);
+    return new Measurement(
+        current.measured(links, odometer, rises, recent),
+        odometer.sample(links.ports(), counters::contains),
+        rises);
+  }
+}

@@ -1,0 +1,22 @@
+package io.bhealth.host;
+
+import io.bhealth.model.Caller;
+import io.bhealth.model.JobId;
+
+/** Why a sample is taken. */
+public sealed interface Occasion {
+  /** Between hooks: delivered if there is news, or a heartbeat is due. */
+  record Timer() implements Occasion {}
+
+  /** Between hooks, and delivered whatever it shows. */
+  record Report() implements Occasion {}
+
+  /** The hardware was changed on purpose: the links as they are now become the best seen. */
+  record Accept() implements Occasion {}
+
+  /** Pre-exec. */
+  record JobStart(JobId job, Caller caller) implements Occasion {}
+
+  /** Post-exec. */
+  record JobEnd(JobId job, Caller caller) implements Occasion {}
+}

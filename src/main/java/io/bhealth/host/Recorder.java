@@ -1,0 +1,98 @@
+package io.bhealth.host;
+
+import io.bhealth.config.Config;
+import io.bhealth.model.FileProblems;
+import io.bhealth.model.Notice;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Words;
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Saves a sample's state together with its record, and takes records to the spool. */
+final class Recorder {
+  private final StateDirectory directory;
+  private final Outbox outbox;
+  private final Spool spool;
+  private final String spoolName;
+  private final Consumer<String> warnings;
+
+  Recorder(Config config, StateDirectory directory, Consumer<String> warnings) throws IOException {
+    this.directory = directory;
+    this.outbox = new Outbox(directory.outbox(), config.host().maxOutbox());
+    this.spool = new Spool(config.spoolDir(), SiteKey.read(config.keyFile()));
+    this.spoolName = "the spool " + config.spoolDir();
+    this.warnings = warnings;
+  }
+
+  /** Finishes, or undoes, the commit of a sample that was killed. */
+  void recover(HostState state) throws IOException {
+    outbox.recover(Spool.fileName(state.sample(List.of(), List.of(), null)));
+  }
+
+  void commit(HostState state, Sample record) throws IOException {
+    String name = Spool.fileName(record);
+    outbox.stage(name, spool.seal(record));
+    directory.save(state);
+    outbox.release(name);
+    int dropped = outbox.trim(name);
+    if (dropped > 0) {
+      warnings.accept("the outbox is full: dropped the oldest " + Words.count(dropped, "record"));
+    }
+  }
+
+  /** Delivers one record ahead of any backlog, or else withdraws it. */
+  boolean deliverOrWithdraw(Sample record, Deadline deadline) throws IOException {
+    String name = Spool.fileName(record);
+    try {
+      return deadline.await(0.5, spoolName, () -> send(List.of(name), deadline));
+    } catch (IOException e) {
+      warnings.accept(FileProblems.describe(e));
+      outbox.remove(name);
+      return false;
+    }
+  }
+
+  /** Delivers what there is time for. Returns whether the outbox is then empty. */
+  boolean deliver(Deadline deadline) {
+    List<String> waiting = outbox.waiting();
+    try {
+      // The newest has the link states that a host is closed by, so a backlog must not hold it up.
+      if (waiting.size() > 100) {
+        Collections.rotate(waiting, 1);
+      }
+      // A backlog goes in instalments, so that no job waits long for it.
+      Deadline instalment = Deadline.after(deadline.share(0.5));
+      return waiting.isEmpty() || deadline.await(1, spoolName, () -> send(waiting, instalment));
+    } catch (IOException e) {
+      warnings.accept(
+          FileProblems.describe(e)
+              + "; the outbox holds "
+              + Words.count(outbox.waiting().size(), "record"));
+      return false;
+    }
+  }
+
+  Optional<Notice> notice(Deadline deadline) {
+    try {
+      return deadline.await(0.4, spoolName, spool::readNotice);
+    } catch (IOException e) {
+      warnings.accept(FileProblems.describe(e));
+      return Optional.empty();
+    }
+  }
+
+  private boolean send(List<String> names, Deadline deadline) throws IOException {
+    for (int i = 0; i < names.size(); i++) {
+      if (i > 0 && deadline.left().isZero()) {
+        return false;
+      }
+      outbox.send(names.get(i), spool);
+    }
+    return true;
+  }
+}

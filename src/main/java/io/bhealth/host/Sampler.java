@@ -1,0 +1,164 @@
+package io.bhealth.host;
+
+import io.bhealth.config.Config;
+import io.bhealth.exec.Runner;
+import io.bhealth.model.Moment;
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.Sample;
+import io.bhealth.window.OpenRun;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a host's samples. A sample may be killed at any point: no rise is then lost or counted
+ * twice, and no sequence number is used for two records. It has no process-wide effects, and is
+ * safe for many threads; a process should keep one instance for a host.
+ */
+public final class Sampler {
+  private final Config config;
+  private final Consumer<String> warnings;
+  private final Proc proc;
+  private final StateDirectory directory;
+  private final Meter meter;
+
+  /**
+   * Makes a sampler that tells {@code warnings} of whatever went wrong without stopping a sample.
+   */
+  public Sampler(Config config, Runner runner, Consumer<String> warnings) {
+    this.config = config;
+    this.warnings = warnings;
+    this.proc = new Proc(config.host().procPath());
+    this.directory = new StateDirectory(config.host().stateDir());
+    this.meter = new Meter(config, directory, runner, warnings);
+  }
+
+  /** Samples within {@code host.deadline}. */
+  public Sampled sample(Occasion occasion) throws IOException {
+    return sample(occasion, Deadline.after(config.host().deadline()));
+  }
+
+  @SuppressWarnings("try") // The lock is only held.
+  public Sampled sample(Occasion occasion, Deadline deadline) throws IOException {
+    Recorder recorder = new Recorder(config, directory, warnings);
+    Sample sample;
+    boolean recorded;
+    try (Closeable lock = directory.lock(deadline.share(0.7))) {
+      // Only under the lock do samples get their times in the order of their readings.
+      Moment now = proc.now();
+      HostState stored = load(proc.hostName(), now);
+      recorder.recover(stored);
+      HostState before = stored.isFromEarlierBootThan(now) ? stored.afterReboot(now) : stored;
+      Meter.Measurement measured = meter.measure(before, now, occasion, deadline);
+
+      if (occasion instanceof Occasion.JobStart start) {
+        sample = gate(start, measured, recorder, deadline);
+      } else if (occasion instanceof Occasion.JobEnd end) {
+        sample = end(end, measured, recorder);
+      } else {
+        sample = betweenHooks(occasion, before, measured, recorder);
+      }
+      recorded = sample.sequence() > before.sequence();
+    }
+    return new Sampled(sample, recorded, recorder.deliver(deadline));
+  }
+
+  private Sample gate(
+      Occasion.JobStart start, Meter.Measurement measured, Recorder recorder, Deadline deadline)
+      throws IOException {
+    HostState state = measured.state().withNextRecord();
+    Optional<String> reason =
+        state.runs().wasRefused(start.job(), start.caller())
+            ? Optional.empty()
+            : new Gate(config.limits()).refusal(state, () -> recorder.notice(deadline));
+    if (reason.isEmpty()) {
+      return start(start, state, measured, recorder);
+    }
+    RunRef run = new RunRef(start.job(), start.caller(), state.sequence());
+    Sample refusal =
+        commit(
+            state.with(state.runs().refuse(run, state.at())),
+            measured,
+            new RunEvent.Refused(run, reason.get()),
+            recorder);
+    if (recorder.deliverOrWithdraw(refusal, deadline)) {
+      return refusal;
+    }
+    // The poller would not hear of the fault, so a refusal would buy nothing. A slow spool may yet
+    // get the withdrawn record: its number stays used, and its rises are left to the totals.
+    return start(
+        start,
+        state.withNextRecord(),
+        new Meter.Measurement(state, measured.ports(), List.of()),
+        recorder);
+  }
+
+  private Sample start(
+      Occasion.JobStart start, HostState state, Meter.Measurement measured, Recorder recorder)
+      throws IOException {
+    RunRef run = new RunRef(start.job(), start.caller(), state.sequence());
+    Runs runs =
+        state
+            .runs()
+            .start(
+                OpenRun.start(run, state.at(), measured.ports()), config.host().maxRunsPerUser());
+    return commit(state.with(runs), measured, new RunEvent.Started(run), recorder);
+  }
+
+  private static Sample end(Occasion.JobEnd end, Meter.Measurement measured, Recorder recorder)
+      throws IOException {
+    HostState state = measured.state().withNextRecord();
+    Runs runs = state.runs();
+    Optional<OpenRun> open = runs.find(end.job(), end.caller());
+    RunEvent event = null;
+    if (open.isPresent()) {
+      event =
+          new RunEvent.Ended(open.get().ref(), open.get().windowTo(state.at(), measured.ports()));
+    } else if (!runs.wasRefused(end.job(), end.caller())) {
+      // LSF runs post-exec after a refusal too, and that ends nothing.
+      event = new RunEvent.Ended(new RunRef(end.job(), end.caller(), state.sequence()), null);
+    }
+    return commit(state.with(runs.end(end.job(), end.caller())), measured, event, recorder);
+  }
+
+  private Sample betweenHooks(
+      Occasion occasion, HostState before, Meter.Measurement measured, Recorder recorder)
+      throws IOException {
+    HostState state = measured.state();
+    if (occasion instanceof Occasion.Timer
+        && measured.rises().isEmpty()
+        && !News.between(before, state, config.host().heartbeat())) {
+      directory.save(state);
+      return state.sample(measured.ports(), List.of(), null);
+    }
+    return commit(state.withNextRecord(), measured, null, recorder);
+  }
+
+  private static Sample commit(
+      HostState state, Meter.Measurement measured, @Nullable RunEvent event, Recorder recorder)
+      throws IOException {
+    Sample record = state.sample(measured.ports(), measured.rises(), event);
+    recorder.commit(state, record);
+    return record;
+  }
+
+  /** A state under another host's name came with a cloned image, and says nothing of this one. */
+  private HostState load(String host, Moment now) throws IOException {
+    Optional<HostState> stored;
+    try {
+      stored = directory.read();
+    } catch (IllegalArgumentException e) {
+      warnings.accept(
+          "starting afresh, and keeping the old state as "
+              + directory.setStateAside()
+              + ": "
+              + e.getMessage());
+      stored = Optional.empty();
+    }
+    return stored.filter(state -> state.isOf(host)).orElseGet(() -> HostState.create(host, now));
+  }
+}

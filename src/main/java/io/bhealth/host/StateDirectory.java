@@ -1,0 +1,148 @@
+package io.bhealth.host;
+
+import io.bhealth.model.json.Json;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files in {@code state_dir}. The state is replaced whole, under one lock, and anyone may read
+ * it. A process must use a single instance for a directory: closing any other handle on the lock
+ * file would drop its lock.
+ */
+final class StateDirectory {
+  private static final long RETRY_MILLIS = 5;
+
+  private final Path directory;
+  private final Path stateFile;
+  private final Semaphore turn = new Semaphore(1, true);
+
+  StateDirectory(Path directory) {
+    this.directory = directory;
+    this.stateFile = directory.resolve("state.json");
+  }
+
+  Path outbox() {
+    return directory.resolve("outbox");
+  }
+
+  /** Makes whatever is missing, and waits for the lock. */
+  Closeable lock(Duration patience) throws IOException {
+    Deadline deadline = Deadline.after(patience);
+    try {
+      if (!turn.tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+        throw busy();
+      }
+      FileChannel channel = null;
+      boolean locked = false;
+      try {
+        channel = FileChannel.open(prepare(), StandardOpenOption.WRITE);
+        while (channel.tryLock() == null) {
+          if (deadline.left().isZero()) {
+            throw busy();
+          }
+          Thread.sleep(RETRY_MILLIS);
+        }
+        locked = true;
+        FileChannel held = channel;
+        return () -> unlock(held);
+      } finally {
+        if (!locked) {
+          unlock(channel);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for " + directory);
+    }
+  }
+
+  /**
+   * The state, if there is one.
+   *
+   * @throws IllegalArgumentException if it is damaged
+   */
+  Optional<HostState> read() throws IOException {
+    try {
+      return Optional.of(HostStateJson.read(Json.read(Files.readAllBytes(stateFile))));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  Path setStateAside() throws IOException {
+    return Files.move(
+        stateFile, directory.resolve("state.json.unusable"), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Outlasts a power cut, after which an older state would hand out a sequence number again. */
+  void save(HostState state) throws IOException {
+    Path next = directory.resolve("state.json.new");
+    Files.deleteIfExists(next);
+    try (FileChannel file =
+        FileChannel.open(next, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      ByteBuffer bytes = ByteBuffer.wrap(Json.write(HostStateJson.write(state)));
+      while (bytes.hasRemaining()) {
+        file.write(bytes);
+      }
+      file.force(false);
+    }
+    Files.move(next, stateFile, StandardCopyOption.ATOMIC_MOVE);
+    try (FileChannel folder = FileChannel.open(directory)) {
+      folder.force(false);
+    }
+  }
+
+  /**
+   * What root makes here goes to the directory's owner, whose hooks must still be able to use it.
+   */
+  private Path prepare() throws IOException {
+    Path lock = directory.resolve("lock");
+    if (!Files.isDirectory(outbox())) {
+      Files.createDirectories(
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwxr-xr-x")));
+      Files.setOwner(Files.createDirectories(outbox()), Files.getOwner(directory));
+    }
+    if (!Files.exists(lock)) {
+      try {
+        // Whoever can open the file can hold a lock on it, and so blind the host.
+        Files.createFile(
+            lock,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.setOwner(lock, Files.getOwner(directory));
+      } catch (FileAlreadyExistsException madeMeanwhile) {
+        return lock;
+      }
+    }
+    return lock;
+  }
+
+  private void unlock(@Nullable FileChannel channel) throws IOException {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } finally {
+      turn.release();
+    }
+  }
+
+  private IOException busy() {
+    return new IOException("another sample holds " + directory.resolve("lock"));
+  }
+}

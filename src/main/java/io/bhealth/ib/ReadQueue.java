@@ -1,0 +1,99 @@
+package io.bhealth.ib;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * One adapter's reads, done in turn on a thread of their own. A read in the kernel cannot be
+ * cancelled, so when one stalls, another thread takes over the rest.
+ */
+final class ReadQueue {
+  private static final int MAX_THREADS = 8;
+  private static final long STALL_MILLIS = 100;
+
+  private record Read(Path file, Runnable action) {}
+
+  private final Set<Path> inProgress;
+  private final Queue<Read> waiting = new ConcurrentLinkedQueue<>();
+  private int unfinished;
+  private int threads;
+  private long lastProgress;
+
+  /** Shares the set of files being read, so that a file that still hangs costs no more threads. */
+  ReadQueue(Set<Path> inProgress) {
+    this.inProgress = inProgress;
+  }
+
+  /** Adds a read. Its action may add more. */
+  synchronized void add(Path file, Runnable action) {
+    unfinished++;
+    waiting.add(new Read(file, action));
+  }
+
+  /** Works all the queues side by side, and drops what is left when the time is up. */
+  static void drain(List<ReadQueue> queues, Duration time) throws InterruptedException {
+    long end = System.nanoTime() + time.toNanos();
+    try {
+      List<ReadQueue> busy = new ArrayList<>(queues);
+      while (!busy.isEmpty() && end - System.nanoTime() > 0) {
+        for (ReadQueue queue : busy) {
+          queue.keepMoving();
+        }
+        if (busy.get(0).awaitEnd(Math.min(STALL_MILLIS, (end - System.nanoTime()) / 1_000_000))) {
+          busy.remove(0);
+        }
+      }
+    } finally {
+      for (ReadQueue queue : queues) {
+        queue.waiting.clear();
+      }
+    }
+  }
+
+  private synchronized void keepMoving() {
+    boolean stalled = System.nanoTime() - lastProgress >= STALL_MILLIS * 1_000_000;
+    if (!waiting.isEmpty() && (threads == 0 || (stalled && threads < MAX_THREADS))) {
+      threads++;
+      lastProgress = System.nanoTime();
+      Thread thread = new Thread(this::work, "sysfs-read");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
+  private synchronized boolean awaitEnd(long millis) throws InterruptedException {
+    if (unfinished > 0) {
+      wait(Math.max(1, millis));
+    }
+    return unfinished == 0;
+  }
+
+  private void work() {
+    for (Read read = waiting.poll(); read != null; read = waiting.poll()) {
+      boolean free = inProgress.add(read.file());
+      try {
+        if (free) {
+          read.action().run();
+        }
+      } finally {
+        if (free) {
+          inProgress.remove(read.file());
+        }
+        finished();
+      }
+    }
+  }
+
+  private synchronized void finished() {
+    lastProgress = System.nanoTime();
+    if (--unfinished == 0) {
+      notifyAll();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package io.bhealth.ib;
+
+import io.bhealth.model.PortName;
+import io.bhealth.window.Reading;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One look at a host's adapters.
+ *
+ * @param unread the devices that are there, but did not list their ports
+ * @param lids the local identifier of each port that has a valid one
+ * @param switchManagement for each device that could be told, whether it manages an NVSwitch
+ * @param hung the files that did not answer in time
+ */
+public record Survey(
+    List<Reading> ports,
+    Set<String> unread,
+    Map<PortName, Integer> lids,
+    Map<String, Boolean> switchManagement,
+    List<Path> hung) {}

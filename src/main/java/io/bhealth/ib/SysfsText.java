@@ -1,0 +1,89 @@
+package io.bhealth.ib;
+
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Pcie;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The kernel's ways of writing a port's attributes. Whatever does not parse is unknown. */
+final class SysfsText {
+  private static final Pattern STATE = Pattern.compile("([0-5]): [A-Z_]+");
+  private static final Pattern RATE =
+      Pattern.compile("(\\d{1,5}(?:\\.\\d+)?) Gb/sec(?: \\((\\d{1,2})X.*)?");
+  private static final Pattern PCIE_SPEED = Pattern.compile("(\\d{1,4}(?:\\.\\d+)?) GT/s.*");
+  private static final Pattern PCI_ADDRESS =
+      Pattern.compile("\\p{XDigit}{4,}:\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d");
+  private static final Pattern GUID_AT_END = Pattern.compile("(?:[0-9a-f]{4}:){3}[0-9a-f]{4}$");
+  private static final List<LinkState> STATES =
+      List.of(
+          LinkState.NOP,
+          LinkState.DOWN,
+          LinkState.INIT,
+          LinkState.ARMED,
+          LinkState.ACTIVE,
+          LinkState.ACTIVE_DEFER);
+  private static final int LAST_UNICAST_LID = 0xbfff;
+
+  private SysfsText() {}
+
+  static Link link(String stateText, String rateText) {
+    Matcher number = STATE.matcher(stateText);
+    if (!number.matches()) {
+      return Link.UNKNOWN;
+    }
+    LinkState state = STATES.get(Integer.parseInt(number.group(1)));
+    Matcher rate = RATE.matcher(rateText);
+    if (state == LinkState.NOP
+        || state == LinkState.DOWN
+        || !rate.matches()
+        || Double.parseDouble(rate.group(1)) == 0) {
+      return new Link(state, null, null);
+    }
+    return new Link(
+        state,
+        Double.valueOf(rate.group(1)),
+        rate.group(2) == null ? null : Integer.valueOf(rate.group(2)));
+  }
+
+  /** Null for such as {@code N/A (no PMA)}. */
+  static @Nullable Long counter(String text) {
+    try {
+      return Long.parseUnsignedLong(text);
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  /** The last 64 bits of a GID, or a GUID as it is. Zero means that there is none. */
+  static @Nullable String guid(String text) {
+    Matcher guid = GUID_AT_END.matcher(text);
+    return guid.find() && !guid.group().equals("0000:0000:0000:0000")
+        ? "0x" + guid.group().replace(":", "")
+        : null;
+  }
+
+  static @Nullable Integer lid(String text) {
+    try {
+      int lid = Integer.decode(text);
+      return lid >= 1 && lid <= LAST_UNICAST_LID ? lid : null;
+    } catch (NumberFormatException e) {
+      return null;
+    }
+  }
+
+  /** A virtual function shows width 0, and a card that has left the bus shows all ones. */
+  static @Nullable Pcie pcie(String widthText, String speedText) {
+    Matcher speed = PCIE_SPEED.matcher(speedText);
+    Long width = speed.matches() ? counter(widthText) : null;
+    return width != null && width >= 1 && width <= 32
+        ? new Pcie(width.intValue(), Double.parseDouble(speed.group(1)))
+        : null;
+  }
+
+  static @Nullable String pciAddress(String directoryName) {
+    return PCI_ADDRESS.matcher(directoryName).matches() ? directoryName : null;
+  }
+}

@@ -1,0 +1,145 @@
+package io.bhealth.window;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Count;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Moment;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One port's running totals. They only go up, and never by more than the true rise.
+ *
+ * @param pciAddress tells when the port's name has passed to another adapter
+ */
+public record PortOdometer(@Nullable String pciAddress, Map<String, Register> registers) {
+  static final PortOdometer NEW = new PortOdometer(null, Map.of());
+
+  /** What the host itself did to the port since it was last read. */
+  enum OwnReset {
+    NONE,
+    DONE,
+    FAILED
+  }
+
+  /** How much of the port someone cleared. */
+  private enum Cleared {
+    NOTHING,
+    ERRORS,
+    EVERYTHING;
+
+    boolean covers(String counter) {
+      return this == EVERYTHING || (this == ERRORS && Registers.isResettable(counter));
+    }
+  }
+
+  Map<String, Count> traffic() {
+    Map<String, Count> traffic = new TreeMap<>();
+    registers.forEach(
+        (name, register) -> {
+          if (Counter.roleOf(name) == Counter.Role.TRAFFIC) {
+            traffic.put(name, register.count());
+          }
+        });
+    return traffic;
+  }
+
+  /** A port that is gone comes back with its driver reloaded. */
+  PortOdometer unread(Mark previous, boolean gone) {
+    Map<String, Register> next = new TreeMap<>();
+    registers.forEach((name, register) -> next.put(name, register.unread(previous, gone)));
+    return new PortOdometer(pciAddress, next);
+  }
+
+  PortOdometer aboutToBeReset() {
+    Map<String, Register> next = new TreeMap<>();
+    registers.forEach(
+        (name, register) ->
+            next.put(name, Registers.isResettable(name) ? register.suspected() : register));
+    return new PortOdometer(pciAddress, next);
+  }
+
+  PortOdometer advance(Reading reading, Mark previous, Moment now, OwnReset own) {
+    String address = reading.status().pciAddress();
+    boolean otherAdapter = pciAddress != null && address != null && !address.equals(pciAddress);
+    Cleared cleared = cleared(reading, previous, now);
+    Set<String> names = new TreeSet<>(registers.keySet());
+    names.addAll(reading.values().keySet());
+    names.addAll(reading.unreadable());
+
+    Map<String, Register> next = new TreeMap<>();
+    for (String name : names) {
+      Register before = registers.getOrDefault(name, Register.NEW);
+      if (otherAdapter) {
+        Count count = before.count();
+        before =
+            new Register(
+                new Count(count.total(), count.doubts() + 1, count.status()), null, false, null);
+      }
+      Long value = reading.values().get(name);
+      next.put(
+          name,
+          value == null
+              ? before.unread(previous, cleared.covers(name))
+              : step(name, before, value, cleared, own, elapsed(before, previous, now)));
+    }
+    return new PortOdometer(address != null ? address : pciAddress, next);
+  }
+
+  private static Register step(
+      String name, Register before, long value, Cleared cleared, OwnReset own, Duration elapsed) {
+    boolean pinned = Registers.isPinned(name, value);
+    Long raw = before.raw();
+    if (raw == null) {
+      return before.read(value, 0, false, pinned);
+    }
+    boolean fell = before.fellTo(value);
+    boolean readJustBeforeReset =
+        own != OwnReset.NONE && before.lastRead() == null && Registers.isResettable(name);
+    if (readJustBeforeReset && own == OwnReset.DONE) {
+      // If it did not fall, either the reset missed it, or it has already climbed back.
+      boolean ambiguous = !fell && raw != 0 && (value != raw || cleared != Cleared.NOTHING);
+      return before.read(value, fell ? value : value - raw, ambiguous || pinned, pinned);
+    }
+    boolean mayBeReset = cleared.covers(name) || (before.suspect() && !readJustBeforeReset);
+    if (!fell) {
+      boolean stopped = pinned || Registers.isPinned(name, raw);
+      return before.read(value, value - raw, mayBeReset || stopped, pinned);
+    }
+    OptionalLong wrap =
+        mayBeReset ? OptionalLong.empty() : Registers.wrap(name, raw, value, elapsed);
+    return before.read(value, wrap.orElse(value), wrap.isEmpty(), pinned);
+  }
+
+  /** One counter's fall casts doubt on its like: they may have been cleared, and climbed back. */
+  private Cleared cleared(Reading reading, Mark previous, Moment now) {
+    Cleared cleared = Cleared.NOTHING;
+    for (Map.Entry<String, Long> entry : reading.values().entrySet()) {
+      String name = entry.getKey();
+      Register before = registers.getOrDefault(name, Register.NEW);
+      // A site's own counter may be a gauge, so its fall says nothing about the others.
+      if (!before.fellTo(entry.getValue()) || Counter.named(name).isEmpty()) {
+        continue;
+      }
+      long raw = requireNonNull(before.raw());
+      if (Registers.isResettable(name)) {
+        cleared = Cleared.ERRORS;
+      } else if (Registers.wrap(name, raw, entry.getValue(), elapsed(before, previous, now))
+          .isEmpty()) {
+        return Cleared.EVERYTHING;
+      }
+    }
+    return cleared;
+  }
+
+  private static Duration elapsed(Register register, Mark previous, Moment now) {
+    return now.since(Objects.requireNonNullElse(register.lastRead(), previous).at());
+  }
+}
