@@ -18,6 +18,7 @@ final class Subcommands {
     all.put("sample", SampleCommand::new);
 
     // On the management host
+    all.put("poll", PollCommand::new);
 
     // Set-up
 

@@ -1,0 +1,86 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.exec.Runner;
+import io.bhealth.lsf.LsfCommands;
+import io.bhealth.notify.Notifier;
+import io.bhealth.poller.Poller;
+import io.bhealth.poller.PollerLock;
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
+import io.bhealth.store.Store;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "poll",
+    description = "Ingest the hosts' records, ask LSF, judge, and close bad hosts.")
+final class PollCommand implements Callable<Integer> {
+  private static final int THREADS = 8;
+
+  private final Invocation invocation;
+
+  @Option(names = "--once", description = "Do it all once and exit: 1 if any part failed.")
+  private boolean once;
+
+  PollCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call()
+      throws ConfigException, IOException, InterruptedException, ExecutionException {
+    Config config = invocation.config();
+    if (invocation.debug()) {
+      System.setProperty("org.slf4j.simpleLogger.log.io.bhealth", "debug");
+    }
+    Spool spool = new Spool(config.spoolDir(), SiteKey.read(config.keyFile()));
+    PollerLock lock =
+        PollerLock.acquire(config.store())
+            .orElseThrow(
+                () -> new CommandFailure("another poller is running on " + config.store()));
+    try (lock;
+        Store store = Store.openAndMigrate(config.store())) {
+      Runner runner = invocation.runner();
+      Poller poller =
+          new Poller(
+              config,
+              store,
+              spool,
+              new LsfCommands(config.lsf(), runner),
+              new Notifier(config.notifications(), runner),
+              invocation.clock());
+      if (once) {
+        return poller.runOnce() ? 0 : 1;
+      }
+      ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, store)));
+      invocation.message(
+          "polling "
+              + config.spoolDir()
+              + " in "
+              + (config.closing().enforce() ? "enforce" : "observe")
+              + " mode");
+      poller.start(threads).get();
+      return 1;
+    }
+  }
+
+  /** Every step is safe to cut short, so work in hand gets only a moment to finish. */
+  private static void stop(ScheduledExecutorService threads, Store store) {
+    threads.shutdown();
+    try {
+      threads.awaitTermination(3, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    store.close();
+  }
+}

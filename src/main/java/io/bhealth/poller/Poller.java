@@ -1,0 +1,137 @@
+package io.bhealth.poller;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.Judges;
+import io.bhealth.lsf.Lsf;
+import io.bhealth.model.Words;
+import io.bhealth.notify.Notifier;
+import io.bhealth.spool.Spool;
+import io.bhealth.store.Store;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the poller's duties. As a service each has a thread of its own, so a hung LSF command, spool
+ * or notify command holds up nothing else.
+ */
+public final class Poller {
+  private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(2);
+
+  private final Config config;
+  private final Store store;
+  private final Clock clock;
+  private final Ingest ingest;
+  private final ClosingRound round;
+  private final Chore ingesting;
+  private final Chore asking;
+  private final Chore judging;
+  private final Chore announcing;
+  private final Set<String> urgent = ConcurrentHashMap.newKeySet();
+  private final AtomicLong records = new AtomicLong();
+  private final AtomicLong setAside = new AtomicLong();
+  private Instant lastRound = Instant.EPOCH;
+  private boolean lastRoundWorked = true;
+
+  public Poller(Config config, Store store, Spool spool, Lsf lsf, Notifier notifier, Clock clock) {
+    this.config = config;
+    this.store = store;
+    this.clock = clock;
+    this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
+    this.round = new ClosingRound(config, store, lsf, spool, clock);
+    Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
+    this.ingesting = new Chore("reading the spool", this::drainSpool);
+    this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
+    this.judging = new Chore("judging jobs", verdicts::refresh);
+    this.announcing = new Chore("notifying", new Announcer(store, notifier)::announce);
+  }
+
+  /** Does each duty once, and says whether all of them worked. */
+  public boolean runOnce() {
+    prepare();
+    boolean worked = ingesting.attempt();
+    worked &= new Chore("checking hosts", round::run).attempt();
+    worked &= announcing.attempt();
+    worked &= asking.attempt();
+    worked &= judging.attempt();
+    LOG.info(
+        "ingested {}, set aside {}",
+        Words.count(records.get(), "record"),
+        Words.count(setAside.get(), "file"));
+    return worked;
+  }
+
+  /**
+   * Starts the duties.
+   *
+   * @return completes, exceptionally, only if one of them dies of an error such as lack of memory
+   */
+  public CompletableFuture<Void> start(ScheduledExecutorService threads) {
+    prepare();
+    CompletableFuture<Void> death = new CompletableFuture<>();
+    BiConsumer<Duration, Chore> repeat =
+        (pause, chore) -> {
+          var unused =
+              threads.scheduleWithFixedDelay(
+                  () -> {
+                    try {
+                      chore.attempt();
+                    } catch (Error e) {
+                      death.completeExceptionally(e);
+                    }
+                  },
+                  0,
+                  pause.toMillis(),
+                  TimeUnit.MILLISECONDS);
+        };
+    Chore checking = new Chore("checking hosts", round::run);
+    repeat.accept(TICK, ingesting);
+    repeat.accept(TICK.dividedBy(2), new Chore("judging hosts", () -> checkHostsIfDue(checking)));
+    repeat.accept(config.lsf().jobsInterval(), asking);
+    repeat.accept(VERDICT_INTERVAL, judging);
+    repeat.accept(TICK, announcing);
+    return death;
+  }
+
+  private void prepare() {
+    // Before ingest, so that what hosts measured after an exemption's end is not spent with it.
+    round.windUpExemptions(clock.instant());
+    // The limits or the rules may have changed.
+    store.update(tables -> tables.hosts().attendToAll());
+  }
+
+  private void drainSpool() throws IOException {
+    Ingest.Result batch;
+    do {
+      batch = ingest.nextBatch();
+      urgent.addAll(batch.urgent());
+      records.addAndGet(batch.records());
+      setAside.addAndGet(batch.setAside());
+    } while (batch.more());
+  }
+
+  /** LSF is asked at once for a new failure, and otherwise at its interval. */
+  private void checkHostsIfDue(Chore checking) {
+    Set<String> news = Set.copyOf(urgent);
+    urgent.removeAll(news);
+    boolean due =
+        Duration.between(lastRound, clock.instant()).abs().compareTo(config.lsf().hostsInterval())
+            >= 0;
+    if (due || (lastRoundWorked && round.isCalledFor(news))) {
+      lastRoundWorked = checking.attempt();
+      lastRound = clock.instant();
+    }
+  }
+}
