@@ -1,0 +1,114 @@
+package io.bhealth.poller;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.config.Judges;
+import io.bhealth.exec.ProcessRunner;
+import io.bhealth.judge.Dispatch;
+import io.bhealth.lsf.Dialect;
+import io.bhealth.lsf.Lsf;
+import io.bhealth.lsf.LsfCommands;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Sample;
+import io.bhealth.notify.Notifier;
+import io.bhealth.sim.SimLsf;
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
+import io.bhealth.store.Store;
+import io.bhealth.testing.ManualClock;
+import io.bhealth.testing.ScriptedHost;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The real poller, store and spool, with the stand-in for LSF and a clock that the test moves. */
+final class PollerRig implements AutoCloseable {
+  final ManualClock clock = new ManualClock(Instant.parse("2026-01-05T08:00:00Z"));
+  final SimLsf lsf;
+  final Config config;
+  final Store store;
+  final Spool spool;
+  private final Map<String, ScriptedHost> hosts = new HashMap<>();
+
+  /** Hosts n1 to nN, none of which has reported yet. */
+  PollerRig(Path dir, Dialect dialect, int size, String yaml) throws Exception {
+    lsf = new SimLsf(dir.resolve("lsf"), dialect);
+    for (int i = 1; i <= size; i++) {
+      lsf.addHost("n" + i);
+    }
+    Path file =
+        Files.writeString(
+            dir.resolve("bhealth.yaml"),
+            "spool_dir: spool\nstore: store.db\nlsf: {bin_dir: " + lsf.binDir() + "}\n" + yaml);
+    config = ConfigFile.read(file);
+    Spool.createDirectory(config.spoolDir());
+    spool = new Spool(config.spoolDir(), SiteKey.create(dir.resolve("key")));
+    store = Store.openAndMigrate(config.store());
+  }
+
+  ScriptedHost host(String name) {
+    return hosts.computeIfAbsent(name, unused -> new ScriptedHost(name, clock));
+  }
+
+  void pass(int minutes) {
+    clock.advance(Duration.ofMinutes(minutes));
+  }
+
+  boolean poll(Sample... samples) {
+    return poll(new LsfCommands(config.lsf(), new ProcessRunner()), samples);
+  }
+
+  boolean poll(Lsf commands, Sample... samples) {
+    for (Sample sample : samples) {
+      try {
+        spool.deliver(Spool.fileName(sample), spool.seal(sample));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return new Poller(
+            config,
+            store,
+            spool,
+            commands,
+            new Notifier(config.notifications(), new ProcessRunner()),
+            clock)
+        .runOnce();
+  }
+
+  /** Each as {@code close n1}. */
+  List<String> actions() {
+    return store.read(tables -> tables.decisions().since(Instant.EPOCH, null, 1000)).stream()
+        .map(decision -> Labels.of(decision.action()) + " " + decision.host())
+        .toList();
+  }
+
+  List<String> commands(String prefix) {
+    return lsf.calls().stream().filter(call -> call.startsWith(prefix)).toList();
+  }
+
+  List<String> closable() {
+    return spool.readNotice().orElseThrow().closable();
+  }
+
+  /** Every dispatch of every use of the id, latest first. */
+  List<Dispatch> job(long id) {
+    return store.read(
+        tables ->
+            tables.jobs().uses(new JobId(id, 0)).stream()
+                .flatMap(use -> Judges.ofJobs(config).judge(tables.jobEvidence(use)).stream())
+                .toList());
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}
