@@ -21,6 +21,8 @@ final class Subcommands {
     all.put("poll", PollCommand::new);
 
     // Set-up
+    all.put("init", InitCommand::new);
+    all.put("doctor", DoctorCommand::new);
 
     return all;
   }

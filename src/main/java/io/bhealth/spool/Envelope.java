@@ -18,6 +18,8 @@ import java.util.regex.Pattern;
  * another. Every future format starts with the same two words.
  */
 final class Envelope {
+  static final String ANOTHER_KEY = "signed with another key";
+
   private static final int FORMAT = 1;
   private static final int MAX_HEADER = 200;
   private static final Pattern ANY_FORMAT = Pattern.compile("bhealth (\\d{1,6}) ");
@@ -75,11 +77,7 @@ final class Envelope {
 
   private static String whyUnsigned(SiteKey key, Matcher header, int length) {
     if (!header.group(3).equals(key.fingerprint())) {
-      return "signed with another key ("
-          + header.group(3)
-          + "; the key here is "
-          + key.fingerprint()
-          + ")";
+      return ANOTHER_KEY + " (" + header.group(3) + "; the key here is " + key.fingerprint() + ")";
     }
     return length < Integer.parseInt(header.group(4))
         ? "truncated: " + length + " of " + header.group(4) + " bytes"

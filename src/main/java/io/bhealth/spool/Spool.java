@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The directory where hosts leave records and the poller leaves its notice. Anyone may write there,
@@ -122,6 +123,45 @@ public final class Spool {
   /** How many entries wait to be read. */
   public int backlog() throws IOException {
     return waiting(list()).size();
+  }
+
+  /** What some of the waiting records are, and why some of those set aside are unusable. */
+  public record Inspection(int genuine, List<Rejection> unusable, List<Rejection> setAside) {}
+
+  /** Tries up to {@code max} waiting records and as many set aside, and moves none. */
+  public Inspection inspect(int max) throws IOException {
+    List<Rejection> unusable = new ArrayList<>();
+    int genuine = tryEach(waiting(list()).stream().limit(max).toList(), unusable);
+    List<Rejection> setAside = new ArrayList<>();
+    Path folder = directory.resolve(Quarantine.FOLDER);
+    if (Files.isDirectory(folder, NOFOLLOW_LINKS) && Files.isReadable(folder)) {
+      try (Stream<Path> files = Files.list(folder)) {
+        tryEach(files.limit(max).toList(), setAside);
+      }
+    }
+    return new Inspection(genuine, unusable, setAside);
+  }
+
+  /** Whether a rejection's reason, or the notice's problem, is that the keys differ. */
+  public static boolean isAnotherKey(String reason) {
+    return reason.startsWith(Envelope.ANOTHER_KEY);
+  }
+
+  private int tryEach(List<Path> files, List<Rejection> unusable) {
+    int genuine = 0;
+    for (Path file : files) {
+      try {
+        open(file, Envelope.Kind.RECORD, Function.identity());
+        genuine++;
+      } catch (UnusableFileException e) {
+        unusable.add(
+            new Rejection(
+                Words.printable(file.getFileName().toString()), String.valueOf(e.getMessage())));
+      } catch (IOException e) {
+        // The poller took it meanwhile.
+      }
+    }
+    return genuine;
   }
 
   public void writeNotice(Notice notice) throws IOException {

@@ -1,0 +1,66 @@
+package io.bhealth.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.setup.Init;
+import io.bhealth.setup.Layout;
+import io.bhealth.setup.Machine;
+import io.bhealth.setup.SetupException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "init",
+    header = "Write a configuration and a key, and print the steps that install them.",
+    description =
+        "A DIR under /etc, /opt or /usr, or a DIR or spool on a shared file system, is laid out"
+            + " for a cluster. Any other is a trial, which keeps its store and state inside.")
+final class InitCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(paramLabel = "DIR", description = "Where to write, such as /etc/bhealth.")
+  private @Nullable Path directory;
+
+  @Option(
+      names = "--spool",
+      paramLabel = "DIR",
+      description = "A directory that all hosts share (default: DIR/spool).")
+  private @Nullable Path spool;
+
+  @Option(
+      names = "--store",
+      paramLabel = "FILE",
+      description = "The poller's database (for a cluster: /var/lib/bhealth/bhealth.db).")
+  private @Nullable Path store;
+
+  @Option(
+      names = "--state-dir",
+      paramLabel = "DIR",
+      description = "Each host's own state (for a cluster: /var/lib/bhealth-host).")
+  private @Nullable Path stateDir;
+
+  @Option(
+      names = "--poller-user",
+      paramLabel = "USER",
+      description =
+          "The LSF administrator who runs the poller (default: you; for root, the owner of lsf.conf).")
+  private @Nullable String pollerUser;
+
+  InitCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws IOException, SetupException {
+    Machine machine = Machine.current(invocation.home());
+    Layout.Wishes wishes =
+        new Layout.Wishes(requireNonNull(directory), spool, store, stateDir, pollerUser);
+    invocation.out().println(new Init(Layout.plan(wishes, machine), machine).run());
+    return 0;
+  }
+}

@@ -1,0 +1,32 @@
+package io.bhealth.setup;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** The shipped, commented configuration, with a site's own values put in. */
+final class ConfigTemplate {
+  private ConfigTemplate() {}
+
+  static String fill(Path home, Layout layout) throws IOException {
+    String text = Files.readString(home.resolve("config/bhealth.yaml"));
+    text = set(text, "mode", "observe");
+    text = set(text, "spool_dir", layout.spool());
+    text = set(text, "store", layout.store());
+    text = set(text, "  state_dir", layout.stateDir());
+    // The first bin_dir is that of lsf.
+    text = set(text, "  bin_dir", layout.lsf().binDir());
+    return set(text, "  profile", layout.lsf().profile());
+  }
+
+  private static String set(String text, String key, @Nullable Object value) {
+    if (value == null) {
+      return text;
+    }
+    String plain = value.toString();
+    String scalar = plain.matches("[\\w./-]+") ? plain : "'" + plain.replace("'", "''") + "'";
+    return text.replaceFirst("(?m)^" + key + ":.*$", Matcher.quoteReplacement(key + ": " + scalar));
+  }
+}

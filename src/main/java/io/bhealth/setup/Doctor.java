@@ -1,0 +1,106 @@
+package io.bhealth.setup;
+
+import io.bhealth.model.FileProblems;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Words;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Runs every check that applies to this host. It changes nothing but for a probe file in the spool,
+ * and a check that hangs, as on a dead mount, fails without holding up the rest.
+ */
+public final class Doctor {
+  private interface Check {
+    Result run(Site site) throws IOException;
+  }
+
+  private static final Duration DEADLINE = Duration.ofSeconds(15);
+
+  private final Site site;
+  private final Map<String, Result> results = new LinkedHashMap<>();
+
+  private Doctor(Site site) {
+    this.site = site;
+  }
+
+  public static Examination examine(Site site) {
+    Doctor doctor = new Doctor(site);
+    doctor.anyHost();
+    doctor.executionHost();
+    doctor.managementHost();
+    return new Examination(site.roles(), doctor.results);
+  }
+
+  private void anyHost() {
+    check("config", FileChecks::config);
+    check("key", KeyChecks::file);
+    check("spool", SpoolChecks::roundTrip);
+    check("same-key", KeyChecks::sameEverywhere);
+    check("notice", SpoolChecks::notice);
+    check("clock", SpoolChecks::clock);
+  }
+
+  private void executionHost() {
+    check(Role.EXECUTION, "ports", AdapterChecks::ports);
+    check(Role.EXECUTION, "perfquery", AdapterChecks::perfquery);
+    check(Role.EXECUTION, "state-dir", FileChecks::stateDir);
+    check(Role.EXECUTION, "hooks", FileChecks::hooks);
+    check(Role.EXECUTION, "java", JavaCheck::forHooks);
+    check(Role.EXECUTION, "sudo", SudoCheck::rule);
+  }
+
+  private void managementHost() {
+    LsfChecks lsf = new LsfChecks(site);
+    // Each of these runs up to three commands, with deadlines of their own.
+    Duration lsfDeadline = DEADLINE.plus(site.config().lsf().timeout().multipliedBy(3));
+    check(Role.MANAGEMENT, "store", StoreCheck::store);
+    check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
+    check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
+    check(Role.MANAGEMENT, "notify", FileChecks::notifyCommand);
+  }
+
+  private void check(String name, Check check) {
+    results.put(name, within(DEADLINE, check));
+  }
+
+  private void check(Role role, String name, Check check) {
+    check(role, name, check, DEADLINE);
+  }
+
+  private void check(Role role, String name, Check check, Duration deadline) {
+    results.put(
+        name,
+        site.is(role)
+            ? within(deadline, check)
+            : Result.skipped("for " + Labels.of(role) + " hosts"));
+  }
+
+  private Result within(Duration deadline, Check check) {
+    FutureTask<Result> task = new FutureTask<>(() -> check.run(site));
+    Thread thread = new Thread(task, "doctor");
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return task.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException e) {
+      return Result.fail(
+          "no answer in " + Words.duration(deadline), "look for a hung mount or device");
+    } catch (ExecutionException e) {
+      return Result.fail(
+          e.getCause() instanceof IOException io
+              ? FileProblems.describe(io)
+              : String.valueOf(e.getCause()),
+          "check that path and its permissions");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Result.unknown("interrupted", null);
+    }
+  }
+}

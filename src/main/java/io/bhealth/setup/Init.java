@@ -1,0 +1,128 @@
+package io.bhealth.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Makes a set-up: the configuration, the key, the directories, and the lines for LSF, sudo and
+ * systemd. It replaces no file, and changes no directory that was there before.
+ */
+public final class Init {
+  private final Layout layout;
+  private final Machine machine;
+
+  public Init(Layout layout, Machine machine) {
+    this.layout = layout;
+    this.machine = machine;
+  }
+
+  /** Returns what is left for the administrator to do. */
+  public String run() throws IOException, SetupException {
+    Snippet.requireQuotable(machine.home());
+    Snippet.requireQuotable(layout.directory());
+    Map<Snippet, String> snippets = snippets();
+    Map<Path, String> files = new LinkedHashMap<>();
+    files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout));
+    snippets.forEach(
+        (snippet, text) -> files.put(layout.directory().resolve(snippet.fileName()), text));
+    refuseConflicts(files.keySet());
+
+    makeDirectory(layout.directory());
+    makeDirectory(requireNonNull(layout.spool().getParent()));
+    Spool.createDirectory(layout.spool());
+    boolean storeDirectoryIsOurs = makeStoreDirectory();
+    if (layout.trial()) {
+      makeDirectory(layout.stateDir());
+    }
+    boolean keyKept = Files.exists(layout.keyFile());
+    if (!keyKept) {
+      SiteKey.create(layout.keyFile());
+      giveToPoller(layout.keyFile());
+    }
+    for (Map.Entry<Path, String> file : files.entrySet()) {
+      Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
+      Files.setPosixFilePermissions(file.getKey(), PosixFilePermissions.fromString("rw-r--r--"));
+    }
+    return new Instructions(layout, machine, snippets).write(keyKept, storeDirectoryIsOurs);
+  }
+
+  private Map<Snippet, String> snippets() throws IOException {
+    Map<Snippet, String> snippets = new EnumMap<>(Snippet.class);
+    for (Snippet snippet : Snippet.values()) {
+      String text = snippet.render(machine.home(), layout.configFile());
+      snippets.put(snippet, snippet == Snippet.POLL_SERVICE ? withAccount(text) : text);
+    }
+    return snippets;
+  }
+
+  private String withAccount(String unit) {
+    String lines = "User=" + layout.pollerUser();
+    if (layout.lsf().profile() == null && layout.lsf().confDir() != null) {
+      lines += "\nEnvironment=" + Shell.word("LSF_ENVDIR=" + layout.lsf().confDir());
+    }
+    return unit.replace("User=lsfadmin", lines);
+  }
+
+  private void refuseConflicts(Set<Path> files) throws IOException, SetupException {
+    for (Path file : files) {
+      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        throw new SetupException(
+            file + " exists, and init overwrites nothing: move it away, or name another directory");
+      }
+    }
+    if (Files.isDirectory(layout.store())) {
+      throw new SetupException("--store names a file, such as " + layout.store() + "/bhealth.db");
+    }
+    for (Path own : List.of(layout.directory(), layout.store(), layout.stateDir())) {
+      if (own.startsWith(layout.spool())) {
+        throw new SetupException(
+            own
+                + " is inside the spool, where anyone may write: give the spool a directory of its own");
+      }
+    }
+    if (Files.exists(layout.keyFile())) {
+      SiteKey.read(layout.keyFile());
+    }
+  }
+
+  /** False if it is a directory with other uses, whose owner is not ours to set. */
+  private boolean makeStoreDirectory() throws IOException {
+    Path directory = layout.storeDirectory();
+    if (Files.exists(directory)) {
+      return directory.endsWith("bhealth");
+    }
+    if (Files.isWritable(Disks.nearestExisting(directory))) {
+      makeDirectory(directory);
+      giveToPoller(directory);
+    }
+    return true;
+  }
+
+  private void giveToPoller(Path path) throws IOException {
+    if (machine.isRoot()) {
+      Files.setOwner(path, Machine.account(layout.pollerUser()).orElseThrow());
+    }
+  }
+
+  /** Whatever the umask: jobs' owners and the poller have to pass through. */
+  private static void makeDirectory(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      makeDirectory(requireNonNull(directory.getParent()));
+      Files.createDirectory(directory);
+      Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package io.bhealth.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.config.ConfigFile;
+import io.bhealth.model.Words;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What {@code init} prints: what it made, then the steps that it leaves to the administrator. */
+final class Instructions {
+  private final Layout layout;
+  private final Machine machine;
+  private final Map<Snippet, String> snippets;
+  private final List<String> lines = new ArrayList<>();
+
+  Instructions(Layout layout, Machine machine, Map<Snippet, String> snippets) {
+    this.layout = layout;
+    this.machine = machine;
+    this.snippets = snippets;
+  }
+
+  String write(boolean keyKept, boolean storeDirectoryIsOurs) {
+    summary(keyKept);
+    cautions();
+    managementHost(storeDirectoryIsOurs);
+    executionHosts();
+    say("", "3. On the management host and on an execution host, check the set-up:", "");
+    command(bhealth() + " doctor");
+    say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
+    show(Snippet.QUEUES);
+    say("", "The files that steps 1 and 2 install:");
+    snippets.keySet().stream().filter(snippet -> snippet != Snippet.QUEUES).forEach(this::show);
+    return String.join("\n", lines);
+  }
+
+  private void summary(boolean keyKept) {
+    LsfInstall lsf = layout.lsf();
+    say(
+        "Wrote " + layout.configFile() + " with mode: observe, which closes no host and",
+        "refuses no job. Change it to enforce once you agree with 'bhealth actions'.",
+        "",
+        "  key     " + layout.keyFile() + (keyKept ? " (it was there, and is kept)" : ""),
+        "  spool   " + layout.spool(),
+        "  store   " + layout.store(),
+        "  state   " + layout.stateDir(),
+        "  poller  runs as "
+            + layout.pollerUser()
+            + ", who must own the key and the store's directory",
+        "  LSF     "
+            + (lsf.found()
+                ? Objects.requireNonNullElse(lsf.profile(), lsf.binDir())
+                : "not found"));
+  }
+
+  private void cautions() {
+    if (layout.trial()) {
+      say(
+          "",
+          "This layout is for a trial on one machine, where hooks that you run yourself need none",
+          "of the steps below. For a cluster: bhealth init /etc/bhealth --spool SHARED_DIRECTORY");
+    } else if (Disks.sharedType(layout.spool()).isEmpty()) {
+      say(
+          "",
+          "The spool is on this host's own disk. Every host must see it at that path: export it,",
+          "or set spool_dir to a shared directory of mode 0777.");
+    }
+    if (!layout.lsf().found()) {
+      say("", "Set lsf.profile to LSF's conf/profile.lsf before you start the poller.");
+    }
+    if (layout.pollerUser().equals(Machine.ROOT)) {
+      say("", "Current LSF refuses badmin to root. Name an LSF administrator with --poller-user.");
+    }
+  }
+
+  private void managementHost(boolean storeDirectoryIsOurs) {
+    say("", "1. On the management host, as root:", "");
+    command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
+    if (storeDirectoryIsOurs) {
+      command(
+          "install -d -m 755 -o "
+              + Shell.word(layout.pollerUser())
+              + " "
+              + Shell.word(layout.storeDirectory()));
+    }
+    command("install -m 644 " + saved(Snippet.POLL_SERVICE) + " /etc/systemd/system/");
+    command("systemctl daemon-reload && systemctl enable --now bhealth-poll.service");
+  }
+
+  private void executionHosts() {
+    say(
+        "",
+        "2. Give every execution host Java 17 and, at the same paths, " + machine.home() + ",",
+        "   the configuration and the key (mode 0600, and readable there by root, which NFS",
+        "   root_squash prevents). Then on each, as root:",
+        "");
+    command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
+    command(
+        "visudo -cf "
+            + saved(Snippet.SUDOERS)
+            + " && install -m 440 "
+            + saved(Snippet.SUDOERS)
+            + " /etc/sudoers.d/bhealth");
+    command(
+        "install -m 644 "
+            + saved(Snippet.SAMPLE_SERVICE)
+            + " "
+            + saved(Snippet.SAMPLE_TIMER)
+            + " /etc/systemd/system/");
+    command("systemctl daemon-reload && systemctl enable --now bhealth-sample.timer");
+  }
+
+  private void show(Snippet snippet) {
+    say("", "# " + layout.directory().resolve(snippet.fileName()));
+    requireNonNull(snippets.get(snippet))
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .forEach(lines::add);
+  }
+
+  private String bhealth() {
+    return Shell.word(machine.home().resolve("bin/bhealth"))
+        + (layout.configFile().equals(ConfigFile.DEFAULT_PATH)
+            ? ""
+            : " --config " + Shell.word(layout.configFile()));
+  }
+
+  private String saved(Snippet snippet) {
+    return Shell.word(layout.directory().resolve(snippet.fileName()));
+  }
+
+  private void command(String command) {
+    say("    " + command);
+  }
+
+  private void say(String... text) {
+    Arrays.stream(text).map(Words::printable).forEach(lines::add);
+  }
+}

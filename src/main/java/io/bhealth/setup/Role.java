@@ -1,0 +1,7 @@
+package io.bhealth.setup;
+
+/** The part that a host plays. One host may play both. */
+public enum Role {
+  EXECUTION,
+  MANAGEMENT
+}
