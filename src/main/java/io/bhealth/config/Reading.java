@@ -70,6 +70,9 @@ final class Reading {
   }
 
   private String hint(Section section, String key) {
+    if (key.indexOf(YamlDocument.NO_BREAK_SPACE) >= 0) {
+      return "; it has a no-break space, which YAML does not take for a blank";
+    }
     Optional<String> near = Spelling.nearest(key, section.asked());
     if (near.isPresent()) {
       return "; did you mean " + near.get() + "?";

@@ -94,12 +94,16 @@ final class Value {
 
   /** Null if absent. An empty value is a mistake: the default may not be what was meant. */
   @Nullable String text(String description) {
-    String text = verbatim(description);
-    if (text != null && (text.isBlank() || !isGiven())) {
+    String written = verbatim(description);
+    if (written == null) {
+      return null;
+    }
+    String text = written.replace(YamlDocument.NO_BREAK_SPACE, ' ').strip();
+    if (text.isEmpty() || !isGiven()) {
       expected(description);
       return null;
     }
-    return text == null ? null : text.strip();
+    return text;
   }
 
   /** One of the words, of which the first is the default. */

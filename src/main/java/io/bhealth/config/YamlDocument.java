@@ -1,5 +1,7 @@
 package io.bhealth.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bhealth.model.Words;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** A file as YAML nodes, which keep their lines and their text: "no" stays "no", and 010 ten. */
 final class YamlDocument {
   static final int MAX_BYTES = 1 << 20;
+  static final char NO_BREAK_SPACE = '\u00a0';
 
   private YamlDocument() {}
 
@@ -33,12 +36,15 @@ final class YamlDocument {
   static @Nullable Node read(Path file) throws ConfigException {
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
-    StreamReader text = new StreamReader(new UnicodeReader(new ByteArrayInputStream(bytes(file))));
+    byte[] bytes = bytes(file);
+    StreamReader text = new StreamReader(new UnicodeReader(new ByteArrayInputStream(bytes)));
     try {
       return new Composer(new ParserImpl(text, options), new Resolver(), options).getSingleNode();
     } catch (MarkedYAMLException e) {
       Mark mark = e.getProblemMark();
-      throw refusal(file + (mark == null ? "" : ":" + (mark.getLine() + 1)), explain(e));
+      throw refusal(
+          file + (mark == null ? "" : ":" + (mark.getLine() + 1)),
+          explain(e) + noBreakSpaceHint(bytes));
     } catch (YAMLException e) {
       boolean notText =
           e instanceof ReaderException || e.getCause() instanceof CharacterCodingException;
@@ -81,6 +87,17 @@ final class YamlDocument {
         + (said.contains("alias")
             ? "; put a pattern that starts with * in quotes"
             : "; check the indentation, quotes and brackets");
+  }
+
+  /** Text pasted from a web page has them, and they look like blanks. */
+  private static String noBreakSpaceHint(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    int at = text.indexOf(NO_BREAK_SPACE);
+    return at < 0
+        ? ""
+        : "; line "
+            + text.substring(0, at + 1).lines().count()
+            + " has a no-break space, which YAML does not take for a blank";
   }
 
   private static ConfigException refusal(String where, String what) {

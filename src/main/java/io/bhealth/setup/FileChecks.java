@@ -73,7 +73,11 @@ final class FileChecks {
     for (String name : HOOKS) {
       if (site.mayNot(site.jobUser(), "-x", home.resolve(name))) {
         return Result.fail(
-            site.jobUser() + " cannot run " + home.resolve(name) + ", so jobs would go unmeasured",
+            "the account "
+                + site.jobUser()
+                + " cannot run "
+                + home.resolve(name)
+                + ", so jobs would go unmeasured",
             "let everyone read and enter " + home + " and the directories above it");
       }
     }

@@ -28,8 +28,9 @@ final class Instructions {
     cautions();
     managementHost(storeDirectoryIsOurs);
     executionHosts();
-    say("", "3. On the management host and on an execution host, check the set-up:", "");
-    command(bhealth() + " doctor");
+    say("", "3. As root, check the management host, and then an execution host:", "");
+    command(bhealth() + " doctor --role management");
+    command(bhealth() + " doctor --role execution");
     say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
     show(Snippet.QUEUES);
     say("", "The files that steps 1 and 2 install:");
@@ -72,7 +73,9 @@ final class Instructions {
       say("", "Set lsf.profile to LSF's conf/profile.lsf before you start the poller.");
     }
     if (layout.pollerUser().equals(Machine.ROOT)) {
-      say("", "Current LSF refuses badmin to root. Name an LSF administrator with --poller-user.");
+      say(
+          "",
+          "Current LSF refuses badmin to root. For a real LSF, start afresh with --poller-user.");
     }
   }
 

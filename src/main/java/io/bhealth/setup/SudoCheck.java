@@ -56,7 +56,7 @@ final class SudoCheck {
       Outcome outcome = site.run(Stream.concat(list.stream(), hook.stream()).toList());
       if (!outcome.succeeded()) {
         return Optional.of(
-            "no sudo rule lets "
+            "no sudo rule lets the account "
                 + site.jobUser()
                 + " run "
                 + String.join(" ", hook)
@@ -71,7 +71,8 @@ final class SudoCheck {
             && !listing.stdout().contains("NOPASSWD:")
             && !listing.stdout().contains("!authenticate");
     return needsPassword
-        ? Optional.of("the only sudo rule for " + site.jobUser() + " asks for a password")
+        ? Optional.of(
+            "the only sudo rule for the account " + site.jobUser() + " asks for a password")
         : Optional.empty();
   }
 
@@ -88,6 +89,7 @@ final class SudoCheck {
             "give it and its directory to root, unless that account is trusted as root is");
       }
     }
-    return Result.ok(site.jobUser() + " may run both hooks as root, with no password");
+    return Result.ok(
+        "the account " + site.jobUser() + " may run both hooks as root, with no password");
   }
 }

@@ -233,6 +233,14 @@ class ConfigFileTest {
   }
 
   @Test
+  void noBreakSpacesFromAWebPageAreNamedOrHarmless() throws Exception {
+    assertThat(mistakes("mode:\u00a0observe\nstore: a").get(0))
+        .contains("line 1 has a no-break space");
+    assertThat(mistakes("host:\n\u00a0\u00a0reset: never").get(0)).contains("no-break space");
+    assertThat(read("spool_dir: /spool\u00a0").spoolDir()).isEqualTo(Path.of("/spool"));
+  }
+
+  @Test
   void aHookSurvivesAnUnknownKeyButNotABadValue() throws Exception {
     List<String> warnings = new ArrayList<>();
     Path file = write("mode: observe\nfuture: {a: 1}".getBytes(UTF_8));

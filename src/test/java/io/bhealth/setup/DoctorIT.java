@@ -90,7 +90,7 @@ class DoctorIT {
     bench.sudoers("");
     assertThat(failures()).containsOnlyKeys("sudo");
     assertThat(checks(bench.doctor(USER)).get("sudo"))
-        .contains("fail: no sudo rule lets nobody", "/etc/sudoers.d/bhealth");
+        .contains("fail: no sudo rule lets the account nobody", "/etc/sudoers.d/bhealth");
 
     bench.sudoers(bench.printed("sudoers").replace("bhealth.yaml", "other.yaml"));
     assertThat(failures().get("sudo")).contains("no sudo rule");
