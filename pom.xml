@@ -240,6 +240,32 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Fits the built tree to this Java. A tree without its archives is only slower. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>class-data-archives</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${quick}</skip>
+              <executable>${project.build.directory}/bhealth/libexec/bhealth-archive</executable>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+              <successCodes>
+                <successCode>0</successCode>
+                <successCode>1</successCode>
+              </successCodes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The *IT classes run the commands of the built tree. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>

@@ -7,4 +7,4 @@ hook_jars=$hook_jars:com.fasterxml.jackson.core.jackson-core.jar:com.fasterxml.j
 # The small reservations fit under a job's ulimit -v, where that cannot be raised.
 hook_options="-Xshare:auto -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData
   -Xms16m -Xmx256m -XX:ReservedCodeCacheSize=16m -XX:CompressedClassSpaceSize=32m
-  -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage -Djdk.lang.Process.launchMechanism=VFORK"
+  -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage -Duser.timezone=UTC"

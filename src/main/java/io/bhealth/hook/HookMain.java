@@ -1,8 +1,12 @@
 package io.bhealth.hook;
 
 import io.bhealth.model.Words;
+import io.bhealth.model.json.Json;
+import io.bhealth.spool.Hmac;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Started by {@code libexec/bhealth-hook} with {@code pre}, {@code post} or {@code sample}, and a
@@ -18,14 +22,11 @@ public final class HookMain {
   private HookMain() {}
 
   public static void main(String[] arguments) {
-    Watchdog watchdog = new Watchdog(Hook.ownShare(DEFAULT_DEADLINE), HookMain::giveUp);
+    Watchdog watchdog = watchdog();
     watchdog.start();
     int status = Hook.FAILED;
     try {
-      Hook hook =
-          new Hook(
-              new HookEnvironment(System.getenv()), watchdog, System.out::println, HookMain::log);
-      status = hook.run(arguments[0], Path.of(arguments[1]));
+      status = run(arguments[0], Path.of(arguments[1]), System.getenv(), watchdog);
       boolean hasTime =
           arguments[0].equals("sample") || watchdog.left().compareTo(TIME_FOR_ARCHIVE) > 0;
       if (status == Hook.DONE && hasTime && !usesArchive()) {
@@ -39,6 +40,26 @@ public final class HookMain {
     }
   }
 
+  static Watchdog watchdog() {
+    return new Watchdog(Hook.ownShare(DEFAULT_DEADLINE), HookMain::giveUp);
+  }
+
+  static int run(String stage, Path config, Map<String, String> variables, Watchdog watchdog) {
+    Thread loader = new Thread(HookMain::loadAhead, "load-ahead");
+    loader.setDaemon(true);
+    loader.start();
+    return new Hook(new HookEnvironment(variables), watchdog, System.out::println, HookMain::log)
+        .run(stage, config);
+  }
+
+  /**
+   * Starts up the JSON and signing code on another core, while this one reads the configuration.
+   */
+  private static void loadAhead() {
+    Json.read(Json.write(Map.of("numbers", List.of(1, 1L, 1.5))));
+    new Hmac(new byte[0]).of(new byte[0], new byte[0]);
+  }
+
   /** The JVM turns sharing off when the archive that it is given does not fit. */
   private static boolean usesArchive() {
     return Boolean.getBoolean("bhealth.archive")
@@ -50,7 +71,7 @@ public final class HookMain {
     Runtime.getRuntime().halt(Hook.FAILED);
   }
 
-  static void log(String message) {
+  private static void log(String message) {
     System.err.println("bhealth: " + Words.printable(message));
   }
 }

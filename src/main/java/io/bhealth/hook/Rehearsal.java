@@ -7,7 +7,6 @@ import io.bhealth.spool.Spool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,7 +37,6 @@ public final class Rehearsal {
   }
 
   public static void main(String[] arguments) throws Exception {
-    Class.forName(HookMain.class.getName());
     Rehearsal rehearsal = new Rehearsal(Path.of(arguments[0]));
     rehearsal.build();
     rehearsal.play("pre", 1);
@@ -69,13 +67,8 @@ public final class Rehearsal {
     write(PORT + "counters/symbol_error", Integer.toString(errors));
     Map<String, String> variables = new HashMap<>(System.getenv());
     variables.put("LSB_JOBID", "1");
-    Hook hook =
-        new Hook(
-            new HookEnvironment(variables),
-            new Watchdog(Duration.ZERO, () -> {}),
-            line -> {},
-            HookMain::log);
-    if (hook.run(stage, directory.resolve("bhealth.yaml")) != Hook.DONE) {
+    if (HookMain.run(stage, directory.resolve("bhealth.yaml"), variables, HookMain.watchdog())
+        != Hook.DONE) {
       throw new IOException("the rehearsal of " + stage + " failed");
     }
   }

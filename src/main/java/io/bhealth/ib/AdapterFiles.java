@@ -3,6 +3,7 @@ package io.bhealth.ib;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import io.bhealth.window.Reading;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One adapter's files, as far as they have been read. Every access to the file system goes through
- * the queue, so the caller's thread never waits on the adapter.
+ * the queue, so the caller's thread never waits on the adapter. Paths are plain strings, which a
+ * JVM that has only just started handles several times faster.
  */
 final class AdapterFiles {
   private static final int MAX_TEXT = 256;
@@ -34,25 +36,25 @@ final class AdapterFiles {
       List.of("node_guid", "device/current_link_width", "device/current_link_speed");
 
   private final String name;
-  private final Path directory;
-  private final Map<Path, String> texts = new ConcurrentHashMap<>();
-  private final Map<Integer, Map<String, Path>> counterFiles = new ConcurrentHashMap<>();
+  private final String directory;
+  private final Map<String, String> texts = new ConcurrentHashMap<>();
+  private final Map<Integer, Map<String, String>> counterFiles = new ConcurrentHashMap<>();
   private volatile @Nullable List<Integer> ports;
   private volatile @Nullable String pciAddress;
   private volatile @Nullable Boolean switchManagement;
 
-  AdapterFiles(Path directory, String name) {
+  AdapterFiles(String directory, String name) {
     this.name = name;
     this.directory = directory;
   }
 
   /** Queues what can be read without asking the adapter about its ports. */
   void identify(ReadQueue queue, @Nullable Boolean knownSwitchManagement) {
-    queue.add(directory.resolve("ports"), this::listPorts);
-    queue.add(directory.resolve("device"), this::findPciAddress);
+    queue.add(directory + "/ports", this::listPorts);
+    queue.add(directory + "/device", this::findPciAddress);
     switchManagement = knownSwitchManagement;
     if (knownSwitchManagement == null) {
-      Path vpd = directory.resolve("device/vpd");
+      String vpd = directory + "/device/vpd";
       queue.add(vpd, () -> readVpd(vpd));
     }
   }
@@ -62,12 +64,12 @@ final class AdapterFiles {
     List<Integer> numbers = Objects.requireNonNullElse(ports, List.<Integer>of());
     for (int number : numbers) {
       if (included.test(new PortName(name, number))) {
-        Path port = portDirectory(number);
-        PORT_ATTRIBUTES.forEach(attribute -> read(queue, port.resolve(attribute)));
+        String port = portDirectory(number);
+        PORT_ATTRIBUTES.forEach(attribute -> read(queue, port + "/" + attribute));
         queue.add(port, () -> readCounters(queue, number, wanted, numbers.size() == 1));
       }
     }
-    DEVICE_ATTRIBUTES.forEach(attribute -> read(queue, directory.resolve(attribute)));
+    DEVICE_ATTRIBUTES.forEach(attribute -> read(queue, directory + "/" + attribute));
   }
 
   String name() {
@@ -94,10 +96,10 @@ final class AdapterFiles {
   }
 
   Reading reading(int number) {
-    Path port = portDirectory(number);
+    String port = portDirectory(number);
     Map<String, Long> values = new TreeMap<>();
     Set<String> unreadable = new TreeSet<>();
-    for (Map.Entry<String, Path> file : counterFiles.getOrDefault(number, Map.of()).entrySet()) {
+    for (Map.Entry<String, String> file : counterFiles.getOrDefault(number, Map.of()).entrySet()) {
       Long value = SysfsText.counter(texts.getOrDefault(file.getValue(), ""));
       if (value == null) {
         unreadable.add(file.getKey());
@@ -122,7 +124,7 @@ final class AdapterFiles {
   }
 
   private void listPorts() {
-    String[] entries = directory.resolve("ports").toFile().list();
+    String[] entries = new File(directory + "/ports").list();
     if (entries != null) {
       List<Integer> numbers = new ArrayList<>();
       for (String entry : entries) {
@@ -137,53 +139,53 @@ final class AdapterFiles {
     try {
       pciAddress =
           SysfsText.pciAddress(
-              String.valueOf(directory.resolve("device").toRealPath().getFileName()));
+              String.valueOf(Path.of(directory, "device").toRealPath().getFileName()));
     } catch (IOException virtualDevice) {
       pciAddress = null;
     }
   }
 
-  private void readVpd(Path file) {
+  private void readVpd(String file) {
     String vpd = content(file, MAX_VPD);
     switchManagement = vpd == null ? null : vpd.contains(SWITCH_MANAGEMENT_MARK);
   }
 
   private void readCounters(ReadQueue queue, int number, CounterSet wanted, boolean onlyPort) {
-    Path port = portDirectory(number);
-    Map<String, Path> files = new TreeMap<>();
+    String port = portDirectory(number);
+    Map<String, String> files = new TreeMap<>();
     // Later directories win: a port's own files, and the 64-bit ones of older drivers.
     if (onlyPort) {
-      find(directory.resolve("hw_counters"), "", wanted.hwCounters(), files);
+      find(directory + "/hw_counters", "", wanted.hwCounters(), files);
     }
-    find(port.resolve("hw_counters"), "", wanted.hwCounters(), files);
-    find(port.resolve("counters"), "", wanted.counters(), files);
-    find(port.resolve("counters_ext"), "", wanted.counters(), files);
-    find(port.resolve("counters_ext"), "_64", wanted.counters(), files);
+    find(port + "/hw_counters", "", wanted.hwCounters(), files);
+    find(port + "/counters", "", wanted.counters(), files);
+    find(port + "/counters_ext", "", wanted.counters(), files);
+    find(port + "/counters_ext", "_64", wanted.counters(), files);
     counterFiles.put(number, files);
-    for (Path file : files.values()) {
+    for (String file : files.values()) {
       read(queue, file);
     }
   }
 
   private static void find(
-      Path folder, String suffix, Set<String> wanted, Map<String, Path> files) {
-    for (String file : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+      String folder, String suffix, Set<String> wanted, Map<String, String> files) {
+    for (String file : Objects.requireNonNullElse(new File(folder).list(), new String[0])) {
       String counter =
           file.endsWith(suffix) ? file.substring(0, file.length() - suffix.length()) : "";
       if (wanted.contains(counter)) {
-        files.put(counter, folder.resolve(file));
+        files.put(counter, folder + "/" + file);
       }
     }
   }
 
-  private void read(ReadQueue queue, Path file) {
+  private void read(ReadQueue queue, String file) {
     queue.add(
         file,
         () -> texts.put(file, Objects.requireNonNullElse(content(file, MAX_TEXT), "").strip()));
   }
 
-  private static @Nullable String content(Path file, int limit) {
-    try (InputStream in = new FileInputStream(file.toFile())) {
+  private static @Nullable String content(String file, int limit) {
+    try (InputStream in = new FileInputStream(file)) {
       byte[] bytes = new byte[limit];
       return new String(bytes, 0, in.readNBytes(bytes, 0, limit), StandardCharsets.ISO_8859_1);
     } catch (IOException unreadable) {
@@ -191,11 +193,11 @@ final class AdapterFiles {
     }
   }
 
-  private String text(Path folder, String file) {
-    return texts.getOrDefault(folder.resolve(file), "");
+  private String text(String folder, String file) {
+    return texts.getOrDefault(folder + "/" + file, "");
   }
 
-  private Path portDirectory(int number) {
-    return directory.resolve("ports/" + number);
+  private String portDirectory(int number) {
+    return directory + "/ports/" + number;
   }
 }

@@ -1,6 +1,5 @@
 package io.bhealth.ib;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,21 +15,21 @@ final class ReadQueue {
   private static final int MAX_THREADS = 8;
   private static final long STALL_MILLIS = 100;
 
-  private record Read(Path file, Runnable action) {}
+  private record Read(String file, Runnable action) {}
 
-  private final Set<Path> inProgress;
+  private final Set<String> inProgress;
   private final Queue<Read> waiting = new ConcurrentLinkedQueue<>();
   private int unfinished;
   private int threads;
   private long lastProgress;
 
   /** Shares the set of files being read, so that a file that still hangs costs no more threads. */
-  ReadQueue(Set<Path> inProgress) {
+  ReadQueue(Set<String> inProgress) {
     this.inProgress = inProgress;
   }
 
   /** Adds a read. Its action may add more. */
-  synchronized void add(Path file, Runnable action) {
+  synchronized void add(String file, Runnable action) {
     unfinished++;
     waiting.add(new Read(file, action));
   }

@@ -2,7 +2,6 @@ package io.bhealth.ib;
 
 import io.bhealth.model.PortName;
 import io.bhealth.window.Reading;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,4 +19,4 @@ public record Survey(
     Set<String> unread,
     Map<PortName, Integer> lids,
     Map<String, Boolean> switchManagement,
-    List<Path> hung) {}
+    List<String> hung) {}

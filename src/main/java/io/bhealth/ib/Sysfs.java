@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 public final class Sysfs {
   private final Path root;
   private final CounterSet counters;
-  private final Set<Path> inProgress = ConcurrentHashMap.newKeySet();
+  private final Set<String> inProgress = ConcurrentHashMap.newKeySet();
 
   public Sysfs(Path root, CounterSet counters) {
     this.root = root;
@@ -47,7 +47,7 @@ public final class Sysfs {
     List<AdapterFiles> adapters = new ArrayList<>();
     for (String name : deviceNames()) {
       if (!excluded.contains(name)) {
-        adapters.add(new AdapterFiles(root.resolve(name), name));
+        adapters.add(new AdapterFiles(root + "/" + name, name));
       }
     }
     readEach(

@@ -14,23 +14,19 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Set;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /** The secret that hosts and the poller share: the key file's bytes, exactly as they are. */
 public final class SiteKey {
   private static final int MIN_BYTES = 32;
   private static final int MAX_BYTES = 1 << 20;
-  private static final String ALGORITHM = "HmacSHA256";
 
-  private final SecretKeySpec secret;
+  private final Hmac hmac;
 
   private SiteKey(byte[] bytes) {
-    this.secret = new SecretKeySpec(bytes, ALGORITHM);
+    this.hmac = new Hmac(bytes);
   }
 
   /**
@@ -89,13 +85,6 @@ public final class SiteKey {
 
   /** The HMAC-SHA256, in hex, of a heading line and a body. */
   String sign(String heading, byte[] body) {
-    try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(secret);
-      mac.update((heading + "\n").getBytes(UTF_8));
-      return HexFormat.of().formatHex(mac.doFinal(body));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("this Java has no " + ALGORITHM, e);
-    }
+    return HexFormat.of().formatHex(hmac.of((heading + "\n").getBytes(UTF_8), body));
   }
 }
