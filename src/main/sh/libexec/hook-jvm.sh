@@ -4,7 +4,9 @@
 hook_jars=io.bhealth.bhealth.jar:org.yaml.snakeyaml.jar:org.apache.commons.commons-exec.jar
 hook_jars=$hook_jars:com.fasterxml.jackson.core.jackson-core.jar:com.fasterxml.jackson.jr.jackson-jr-objects.jar
 
+# A hook ends before most compiled code would pay back, so little is compiled.
 # The small reservations fit under a job's ulimit -v, where that cannot be raised.
-hook_options="-Xshare:auto -Xlog:disable -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData
+hook_options="-Xshare:auto -Xlog:disable -XX:+UseSerialGC -XX:-UsePerfData
+  -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=4
   -Xms16m -Xmx256m -XX:ReservedCodeCacheSize=16m -XX:CompressedClassSpaceSize=32m
   -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage -Duser.timezone=UTC"

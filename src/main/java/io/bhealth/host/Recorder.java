@@ -8,6 +8,7 @@ import io.bhealth.model.Words;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,9 @@ import java.util.function.Consumer;
 
 /** Saves a sample's state together with its record, and takes records to the spool. */
 final class Recorder {
+  private static final int MAX_FAILURES = 10;
+  private static final int BACKLOG = 10;
+
   private final StateDirectory directory;
   private final Outbox outbox;
   private final Spool spool;
@@ -62,7 +66,7 @@ final class Recorder {
     List<String> waiting = outbox.waiting();
     try {
       // The newest has the link states that a host is closed by, so a backlog must not hold it up.
-      if (waiting.size() > 100) {
+      if (waiting.size() > BACKLOG) {
         Collections.rotate(waiting, 1);
       }
       // A backlog goes in instalments, so that no job waits long for it.
@@ -86,13 +90,21 @@ final class Recorder {
     }
   }
 
+  /** One record that the spool will not take, as when its name is occupied, holds up no other. */
   private boolean send(List<String> names, Deadline deadline) throws IOException {
-    for (int i = 0; i < names.size(); i++) {
-      if (i > 0 && deadline.left().isZero()) {
-        return false;
+    List<IOException> failures = new ArrayList<>();
+    int tried = 0;
+    do {
+      try {
+        outbox.send(names.get(tried), spool);
+      } catch (IOException e) {
+        failures.add(e);
       }
-      outbox.send(names.get(i), spool);
+      tried++;
+    } while (tried < names.size() && failures.size() < MAX_FAILURES && !deadline.left().isZero());
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
-    return true;
+    return tried == names.size();
   }
 }

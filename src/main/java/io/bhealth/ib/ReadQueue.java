@@ -1,11 +1,12 @@
 package io.bhealth.ib;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One adapter's reads, done in turn on a thread of their own. A read in the kernel cannot be
@@ -18,7 +19,7 @@ final class ReadQueue {
   private record Read(String file, Runnable action) {}
 
   private final Set<String> inProgress;
-  private final Queue<Read> waiting = new ConcurrentLinkedQueue<>();
+  private final Deque<Read> waiting = new ArrayDeque<>();
   private int unfinished;
   private int threads;
   private long lastProgress;
@@ -49,7 +50,7 @@ final class ReadQueue {
       }
     } finally {
       for (ReadQueue queue : queues) {
-        queue.waiting.clear();
+        queue.abandon();
       }
     }
   }
@@ -74,7 +75,7 @@ final class ReadQueue {
   }
 
   private void work() {
-    for (Read read = waiting.poll(); read != null; read = waiting.poll()) {
+    for (Read read = next(); read != null; read = next()) {
       boolean free = inProgress.add(read.file());
       try {
         if (free) {
@@ -87,6 +88,14 @@ final class ReadQueue {
         finished();
       }
     }
+  }
+
+  private synchronized @Nullable Read next() {
+    return waiting.poll();
+  }
+
+  private synchronized void abandon() {
+    waiting.clear();
   }
 
   private synchronized void finished() {

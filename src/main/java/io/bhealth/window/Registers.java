@@ -22,7 +22,8 @@ public final class Registers {
   }
 
   static boolean isResettable(String name) {
-    return Counter.named(name).filter(Counter::isResettable).isPresent();
+    Counter counter = Counter.named(name).orElse(null);
+    return counter != null && counter.isResettable();
   }
 
   /** The rise that a fall stands for, if the counter wraps and could have got there in the time. */

@@ -98,6 +98,20 @@ class HookIT {
   }
 
   @Test
+  void aDeliveryThatHangsLeavesTheRecordInTheOutbox() throws IOException {
+    host.tick();
+    host.configure("deadline: 5s", "");
+    // A dead file server cannot be had here; this blocks the same thread.
+    TestHost.hang(host.file("state/outbox/a.rec"));
+
+    assertThat(host.sim.preExec("1").ok().stderr()).contains("no answer in time from the spool");
+
+    Files.delete(host.file("state/outbox/a.rec"));
+    host.tick();
+    assertThat(host.records()).hasSize(2);
+  }
+
+  @Test
   void aHungSysfsFileLeavesTheRestDelivered() throws IOException {
     host.configure("deadline: 10s", "");
     TestHost.hang(host.sim.port(0).directory().resolve("counters/link_downed"));

@@ -262,6 +262,20 @@ class SamplerTest {
     assertThat(host.file("state/outbox")).isEmptyDirectory();
   }
 
+  @Test
+  void aRecordThatTheSpoolWillNotTakeHoldsUpNoOther() throws IOException {
+    String prefix = "spool/n01_" + host.tick().sample().epoch().stateId() + "_00000000000";
+    Files.createDirectory(host.file(prefix + "2.rec"));
+    host.start(1);
+
+    assertThat(host.end(1).delivered()).isFalse();
+
+    assertThat(host.file(prefix + "3.rec")).isRegularFile();
+    Files.delete(host.file(prefix + "2.rec"));
+    assertThat(host.tick().delivered()).isTrue();
+    assertThat(host.records()).hasSize(3);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "{\"format\": 1", "{\"format\": 1}", "{\"format\": 2}"})
   void anUnusableStateIsKeptAndANewOneBegun(String content) throws IOException {
