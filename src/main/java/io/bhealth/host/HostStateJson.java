@@ -33,7 +33,7 @@ final class HostStateJson {
     }
     Json.putIfPresent(json, "switch_management", links.switchManagement());
     json.put("odometer", OdometerJson.write(state.odometer()));
-    Json.putIfPresent(json, "open_runs", Json.list(state.runs().open(), OpenRunJson::write));
+    OpenRunsJson.put(json, state.runs().open());
     Json.putIfPresent(
         json, "refused", Json.list(state.runs().refused(), HostStateJson::writeRefusal));
     Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
@@ -60,9 +60,7 @@ final class HostStateJson {
             json.has("accepted_ms") ? json.time("accepted_ms") : null,
             switchManagement),
         OdometerJson.read(json.object("odometer")),
-        new Runs(
-            json.list("open_runs", OpenRunJson::read),
-            json.list("refused", HostStateJson::readRefusal)),
+        new Runs(OpenRunsJson.read(json), json.list("refused", HostStateJson::readRefusal)),
         json.list("recent_rises", RiseJson::read));
   }
 
