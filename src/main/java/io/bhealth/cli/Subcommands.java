@@ -12,6 +12,12 @@ final class Subcommands {
   static Map<String, Function<Invocation, Callable<Integer>>> all() {
     Map<String, Function<Invocation, Callable<Integer>>> all = new LinkedHashMap<>();
     // Reports
+    all.put("job", JobCommand::new);
+    all.put("jobs", JobsCommand::new);
+    all.put("host", HostCommand::new);
+    all.put("hosts", HostsCommand::new);
+    all.put("actions", ActionsCommand::new);
+    all.put("exempt", ExemptCommand::new);
 
     // On an execution host
     all.put("check", CheckCommand::new);

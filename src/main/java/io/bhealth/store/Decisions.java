@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.model.Decision;
+import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.json.DecisionJson;
 import java.time.Instant;
@@ -56,6 +57,19 @@ public final class Decisions {
             Comparator.comparing((Stored stored) -> stored.decision().time())
                 .thenComparing(Stored::key))
         .map(Stored::decision)
+        .toList();
+  }
+
+  /** The decisions in some period whose evidence arose during a job, oldest first. */
+  public List<Decision> naming(JobId job, Instant from, Instant until) {
+    return list(
+            "confirmed = 1 AND time BETWEEN ? AND ? AND body LIKE ? ORDER BY time, id",
+            from.toEpochMilli(),
+            until.toEpochMilli(),
+            "%\"" + job + "\"%")
+        .stream()
+        .map(Stored::decision)
+        .filter(decision -> decision.jobs().contains(job))
         .toList();
   }
 

@@ -35,6 +35,10 @@ public final class Hosts {
         .findOne();
   }
 
+  public List<String> names() {
+    return handle.select("SELECT name FROM host").map((row, unused) -> row.getString(1)).list();
+  }
+
   public List<HostRow> all() {
     return handle.select("SELECT * FROM host ORDER BY name").map((row, unused) -> read(row)).list();
   }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 
@@ -103,7 +104,29 @@ public final class JobSummaries {
         .list();
   }
 
-  private static String headline(Finding finding) {
+  /** By key, the summaries under an id, of any index, that need no judging again. */
+  public Map<Long, JobSummary> upToDate(long id) {
+    return handle
+        .select("SELECT * FROM job WHERE job_id = ? AND stale = 0 AND verdict IS NOT NULL", id)
+        .map((row, unused) -> Map.entry(row.getLong("id"), read(row)))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** By key, the findings of the latest dispatch of each job under an id. */
+  public Map<Long, List<Finding>> latestFindings(long id) {
+    return handle
+        .select(
+            "SELECT f.job, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time",
+            id)
+        .map(
+            (row, unused) ->
+                Map.entry(row.getLong("job"), FindingJson.read(Columns.json(row, "body"))))
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+  }
+
+  static String headline(Finding finding) {
     return finding.host()
         + (finding.port() == null ? "" : " " + finding.port().name())
         + " "

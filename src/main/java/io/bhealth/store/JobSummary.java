@@ -1,6 +1,8 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.Dispatch;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.Verdict;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +23,21 @@ public record JobSummary(
     Instant start,
     Instant end,
     int hostCount,
-    @Nullable String headline) {}
+    @Nullable String headline) {
+
+  public static JobSummary of(Dispatch dispatch) {
+    LsfJob lsf = dispatch.lsf();
+    return new JobSummary(
+        dispatch.id(),
+        lsf == null ? null : lsf.user(),
+        lsf == null ? null : lsf.queue(),
+        lsf == null ? null : lsf.name(),
+        lsf == null ? null : lsf.status(),
+        dispatch.verdict(),
+        dispatch.isRunning(),
+        dispatch.start(),
+        dispatch.end(),
+        dispatch.hostCount(),
+        dispatch.findings().stream().findFirst().map(JobSummaries::headline).orElse(null));
+  }
+}

@@ -1,0 +1,59 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Words;
+import io.bhealth.model.json.DecisionJson;
+import io.bhealth.report.csv.Csv;
+import io.bhealth.report.text.ListText;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "actions",
+    description = "List closures, openings, holds and would-be closures, oldest first.")
+final class ActionsCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin SinceOption since = new SinceOption();
+
+  @Option(names = "--host", paramLabel = "NAME", description = "Only those on this host.")
+  @Nullable String host;
+
+  @Mixin ListOptions list = new ListOptions();
+
+  ActionsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    int limit = list.checkedLimit();
+    Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
+    List<Decision> decisions =
+        Queries.read(
+            invocation,
+            tables ->
+                tables
+                    .decisions()
+                    .since(from, Queries.hostFilter(invocation, tables, host), limit + 1));
+    boolean cut = decisions.size() > limit;
+    list.print(
+        invocation,
+        decisions.subList(cut ? 1 : 0, decisions.size()),
+        DecisionJson::write,
+        Csv.ACTIONS,
+        shown -> ListText.actions(shown, Queries.style(invocation)));
+    if (cut) {
+      list.reportCut(invocation, "the latest " + Words.count(limit, "action"));
+    }
+    return 0;
+  }
+}

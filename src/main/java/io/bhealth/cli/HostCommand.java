@@ -1,0 +1,55 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.HostJudge;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.json.HostJson;
+import io.bhealth.report.text.HostText;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "host",
+    description = "Show a host's links, its last week, and the jobs that its faults touched.")
+final class HostCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(paramLabel = "NAME", description = "The host, with or without its domain.")
+  String name = "";
+
+  @Mixin SinceOption since = new SinceOption();
+
+  @Option(names = "--all", description = "Fold nothing.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  HostCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException {
+    Instant from = since.resolve(invocation.clock());
+    HostJudge judge = Judges.ofHosts(invocation.config());
+    HostReport report =
+        Queries.read(
+            invocation,
+            tables ->
+                new HostQuery(tables, judge, invocation.clock().instant())
+                    .report(Queries.host(tables, name), from));
+    if (json) {
+      Queries.printJson(invocation, HostJson.write(report));
+    } else {
+      invocation.out().print(HostText.of(report, Queries.style(invocation), all));
+    }
+    return 0;
+  }
+}

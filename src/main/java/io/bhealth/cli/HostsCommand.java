@@ -1,0 +1,87 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.HostJudge;
+import io.bhealth.model.HostGlob;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostSummary;
+import io.bhealth.report.KnownHosts;
+import io.bhealth.report.csv.Csv;
+import io.bhealth.report.json.HostJson;
+import io.bhealth.report.text.ListText;
+import io.bhealth.store.Tables;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "hosts", description = "List hosts, those that need attention first.")
+final class HostsCommand implements Callable<Integer> {
+  private record Answer(List<HostSummary> hosts, List<String> caveats) {}
+
+  private final Invocation invocation;
+
+  @Option(
+      names = "--host",
+      paramLabel = "GLOB",
+      description = "Only this host, or those that match, such as 'gpu*'.")
+  @Nullable String pattern;
+
+  @Mixin ListOptions list = new ListOptions();
+
+  HostsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    int limit = list.checkedLimit();
+    Instant now = invocation.clock().instant();
+    HostGlob glob = pattern == null ? null : Queries.glob(pattern);
+    HostJudge judge = Judges.ofHosts(invocation.config());
+    Answer answer =
+        Queries.read(
+            invocation,
+            tables -> {
+              HostQuery query = new HostQuery(tables, judge, now);
+              return new Answer(query.list(wanted(tables, glob)), query.caveats());
+            });
+    List<HostSummary> hosts = answer.hosts();
+    list.print(
+        invocation,
+        hosts.subList(0, Math.min(limit, hosts.size())),
+        HostJson::write,
+        Csv.HOSTS,
+        shown ->
+            ListText.hosts(shown, now, Queries.style(invocation))
+                + "\n"
+                + ListText.tally(hosts)
+                + "\n");
+    for (String caveat : answer.caveats()) {
+      if (list.isTable()) {
+        invocation.out().println("Note: " + caveat);
+      } else {
+        invocation.message(caveat);
+      }
+    }
+    invocation.out().flush();
+    if (hosts.size() > limit) {
+      list.reportCut(invocation, limit + " of " + hosts.size() + " hosts");
+    }
+    return 0;
+  }
+
+  private static Predicate<String> wanted(Tables tables, @Nullable HostGlob glob) {
+    if (glob == null) {
+      return name -> true;
+    }
+    String exact = KnownHosts.find(tables, glob.toString()).orElse("");
+    return name -> name.equals(exact) || glob.matches(name);
+  }
+}

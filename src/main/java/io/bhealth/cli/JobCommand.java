@@ -1,0 +1,69 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.JobJudge;
+import io.bhealth.model.JobId;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobQuery;
+import io.bhealth.report.json.JobJson;
+import io.bhealth.report.text.ArrayText;
+import io.bhealth.report.text.JobText;
+import io.bhealth.report.text.Style;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "job", description = "Say whether the network hurt a job.")
+final class JobCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(
+      paramLabel = "ID",
+      description = "4711, an element such as '4800[3]', or an array's id to sum it up.")
+  String id = "";
+
+  @Option(names = "--all", description = "Fold nothing, and list every port.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  JobCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException {
+    JobId job =
+        JobId.parse(id.strip())
+            .orElseThrow(
+                () ->
+                    CommandFailure.usage(
+                        "'" + id + "' is not a job id; write one such as 4711 or '4800[3]'"));
+    JobJudge judge = Judges.ofJobs(invocation.config());
+    JobAnswer answer =
+        Queries.read(
+            invocation,
+            tables -> new JobQuery(tables, judge, invocation.clock().instant()).find(job));
+    Style style = Queries.style(invocation);
+    if (answer instanceof JobAnswer.None none) {
+      throw new CommandFailure(none.reason());
+    } else if (answer instanceof JobAnswer.Single single) {
+      print(() -> JobJson.write(single), () -> JobText.of(single, style, all));
+    } else if (answer instanceof JobAnswer.Array array) {
+      print(() -> JobJson.write(array), () -> ArrayText.of(array, style, all));
+    }
+    return 0;
+  }
+
+  private void print(Supplier<Object> asJson, Supplier<String> asText) {
+    if (json) {
+      Queries.printJson(invocation, asJson.get());
+    } else {
+      invocation.out().print(asText.get());
+    }
+  }
+}

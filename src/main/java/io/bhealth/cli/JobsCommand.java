@@ -1,0 +1,76 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.Words;
+import io.bhealth.report.csv.Csv;
+import io.bhealth.report.json.JobJson;
+import io.bhealth.report.text.ListText;
+import io.bhealth.store.JobFilter;
+import io.bhealth.store.JobSummary;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "jobs", description = "List jobs with their verdicts, latest first.")
+final class JobsCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin SinceOption since = new SinceOption();
+
+  @Option(names = "--user", paramLabel = "USER", description = "Only this user's jobs.")
+  @Nullable String user;
+
+  @Option(names = "--host", paramLabel = "NAME", description = "Only jobs that ran on this host.")
+  @Nullable String host;
+
+  @Option(
+      names = "--verdict",
+      paramLabel = "VERDICT",
+      split = ",",
+      description = "Any of degraded, errors, congested, incomplete, idle and clean.")
+  List<Verdict> verdicts = new ArrayList<>();
+
+  @Mixin ListOptions list = new ListOptions();
+
+  JobsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    int limit = list.checkedLimit();
+    Instant from = since.resolve(invocation.clock());
+    List<JobSummary> jobs =
+        Queries.read(
+            invocation,
+            tables ->
+                tables
+                    .jobSummaries()
+                    .list(
+                        new JobFilter(
+                            from,
+                            user,
+                            Queries.hostFilter(invocation, tables, host),
+                            Set.copyOf(verdicts),
+                            limit + 1,
+                            0)));
+    list.print(
+        invocation,
+        jobs.subList(0, Math.min(limit, jobs.size())),
+        JobJson::write,
+        Csv.JOBS,
+        shown -> ListText.jobs(shown, Queries.style(invocation)));
+    if (jobs.size() > limit) {
+      list.reportCut(invocation, "the latest " + Words.count(limit, "job"));
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,83 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.model.HostGlob;
+import io.bhealth.model.Words;
+import io.bhealth.model.json.Json;
+import io.bhealth.report.KnownHosts;
+import io.bhealth.report.text.Style;
+import io.bhealth.store.Store;
+import io.bhealth.store.Tables;
+import java.io.PrintWriter;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the commands that read the store have in common. */
+final class Queries {
+  private Queries() {}
+
+  static <T> T read(Invocation invocation, Function<Tables, T> query) throws ConfigException {
+    try (Store store = Store.open(invocation.config().store())) {
+      return store.read(query);
+    }
+  }
+
+  /** The store's spelling of a host's name. */
+  static String host(Tables tables, String name) {
+    return KnownHosts.find(tables, name).orElseThrow(() -> new CommandFailure(unknown(name)));
+  }
+
+  /** A filter on a host that nobody knows gives an empty list, and says why. */
+  static @Nullable String hostFilter(Invocation invocation, Tables tables, @Nullable String name) {
+    if (name == null) {
+      return null;
+    }
+    Optional<String> known = KnownHosts.find(tables, name);
+    if (known.isEmpty()) {
+      invocation.message(unknown(name));
+    }
+    return known.orElse(name);
+  }
+
+  private static String unknown(String name) {
+    return "no known host is named '" + name + "', or several are; `bhealth hosts` lists them";
+  }
+
+  static HostGlob glob(String pattern) {
+    try {
+      if (pattern.isBlank()
+          || pattern.strip().contains(" ")
+          || !pattern.equals(Words.printable(pattern))) {
+        throw new IllegalArgumentException("no host has such a name");
+      }
+      return new HostGlob(pattern.strip());
+    } catch (IllegalArgumentException e) {
+      throw CommandFailure.usage(
+          "'"
+              + pattern
+              + "' is not a host pattern; write one such as n01, 'gpu*', 'n0[1-4]' or '{n01,n17}'");
+    }
+  }
+
+  static Style style(Invocation invocation) {
+    return new Style(invocation.clock().getZone(), invocation.colour());
+  }
+
+  /** JSON escapes only ASCII's controls by itself, and a terminal obeys others too. */
+  static void printJson(Invocation invocation, Object json) {
+    String text = Json.pretty(json);
+    PrintWriter out = invocation.out();
+    int written = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > '~') {
+        out.write(text, written, i - written);
+        out.write("\\u" + HexFormat.of().toHexDigits(text.charAt(i)));
+        written = i + 1;
+      }
+    }
+    out.write(text, written, text.length() - written);
+    out.println();
+  }
+}

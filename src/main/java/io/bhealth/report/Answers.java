@@ -1,0 +1,191 @@
+package io.bhealth.report;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Traffic;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.Words;
+import io.bhealth.store.JobSummaries;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one sentence that answers "was it the network?". Only a failure earns a yes, and only loaded,
+ * fully measured links earn a no.
+ */
+public final class Answers {
+  private Answers() {}
+
+  public static String of(JobRun run) {
+    Dispatch dispatch = run.dispatch();
+    String job = "job " + dispatch.id();
+    List<HostRun> refusals = run.refusals();
+    if (!refusals.isEmpty()) {
+      return "Refused: "
+          + job
+          + " did not start, because of a fault on "
+          + refusals.get(0).host()
+          + others(refusals.size() - 1, "host")
+          + " ("
+          + refusals.get(0).refusal()
+          + ").";
+    }
+    String length = Words.duration(run.length());
+    String seen =
+        " on "
+            + Words.count(dispatch.hostCount(), "host")
+            + " in "
+            + length
+            + " "
+            + upTo(run.peakLoad());
+    return switch (dispatch.verdict()) {
+      case DEGRADED, ERRORS, CONGESTED -> fault(job, dispatch.findings(), dispatch.isRunning());
+      case INCOMPLETE -> incomplete(run, job, seen);
+      case IDLE ->
+          "No result: every link of "
+              + job
+              + " was idle for its "
+              + length
+              + ", and idle links prove nothing.";
+      case CLEAN -> "No: " + job + " met no fault" + seen + ".";
+    };
+  }
+
+  public static String of(JobAnswer.Array array) {
+    String elements = Words.count(array.elements().size(), "element");
+    String job = "job " + array.id();
+    Map<Verdict, Integer> counts = array.counts();
+    return switch (array.verdict()) {
+      case DEGRADED, ERRORS, CONGESTED -> {
+        Finding worst = array.findings().get(0).finding();
+        long touched =
+            array.findings().stream()
+                .filter(touch -> touch.finding().kind() == worst.kind())
+                .map(touch -> touch.job().id())
+                .distinct()
+                .count();
+        yield fault(
+            touched + " of " + elements + " of " + job,
+            array.findings().stream().map(JobSummaries.Touch::finding).toList(),
+            array.isRunning());
+      }
+      case INCOMPLETE ->
+          array.findings().isEmpty() && array.isRunning()
+              ? "Not so far: "
+                  + job
+                  + " is still running, and has met no fault in "
+                  + elements
+                  + "."
+              : "Unknown: "
+                  + job
+                  + " showed no fault, but was not fully measured in "
+                  + counts.get(Verdict.INCOMPLETE)
+                  + " of "
+                  + elements
+                  + ".";
+      case IDLE ->
+          "No result: every link was idle in the "
+              + elements
+              + " of "
+              + job
+              + ", and idle links prove nothing.";
+      case CLEAN ->
+          "No: "
+              + job
+              + " met no fault in "
+              + elements
+              + (counts.containsKey(Verdict.IDLE)
+                  ? ", though " + counts.get(Verdict.IDLE) + " left every link idle."
+                  : ".");
+    };
+  }
+
+  /** {@code n01 mlx5_0/1}, or the host alone. */
+  public static String place(Finding finding) {
+    return finding.host() + (finding.port() == null ? "" : " " + finding.port().name());
+  }
+
+  private static String fault(String subject, List<Finding> findings, boolean running) {
+    Finding worst = findings.get(0);
+    long places =
+        findings.stream()
+            .filter(other -> other.kind() == worst.kind())
+            .map(Answers::place)
+            .distinct()
+            .count();
+    String what =
+        switch (worst.kind()) {
+          case LINK_DOWN -> "had a link down";
+          case LINK_DEGRADED -> "had a slow link";
+          case PCIE_DEGRADED -> "had a slow PCIe link";
+          case LINK_FLAP -> "lost the link";
+          case PHYSICAL_ERRORS -> "met physical errors";
+          case UPSTREAM_ERRORS -> "got packets damaged by another link";
+          case TRANSPORT_ERRORS -> "met timeouts or retries";
+          case CONGESTION -> "met congestion";
+          case UNMEASURED -> "went unmeasured";
+        };
+    Evidence evidence = worst.evidence();
+    String detail =
+        worst.kind() == FindingKind.CONGESTION
+            ? ", which is not a fault of hardware"
+            : " ("
+                + worst.summary()
+                + (evidence == null ? "" : " " + Words.load(evidence.load()))
+                + ")";
+    String more = others(places - 1, "port");
+    return (worst.isFailure() ? "Yes: " : "Possibly: ")
+        + (running ? "so far " : "")
+        + subject
+        + " "
+        + what
+        + " on "
+        + place(worst)
+        + (worst.kind() == FindingKind.CONGESTION ? more + detail : detail + more)
+        + ".";
+  }
+
+  private static String incomplete(JobRun run, String job, String seen) {
+    Dispatch dispatch = run.dispatch();
+    if (dispatch.findings().isEmpty()) {
+      if (!dispatch.isRunning()) {
+        return "Unknown: "
+            + job
+            + " showed no fault, but the load on its links could not be measured.";
+      }
+      return run.length().isZero()
+          ? "Not so far: "
+              + job
+              + " is still running, and has had no sample since it started on good links."
+          : "Not so far: " + job + " is still running, and has met no fault" + seen + ".";
+    }
+    Finding first = dispatch.findings().get(0);
+    long hosts = dispatch.findings().stream().map(Finding::host).distinct().count();
+    return "Unknown: "
+        + job
+        + " showed no fault"
+        + (dispatch.isRunning() ? " so far" : "")
+        + ", but was not fully measured on "
+        + place(first)
+        + " ("
+        + first.summary()
+        + ")"
+        + others(hosts - 1, "host")
+        + ".";
+  }
+
+  private static String others(long number, String noun) {
+    return number == 0 ? "" : " and " + Words.count(number, "other " + noun);
+  }
+
+  private static String upTo(@Nullable Double load) {
+    if (load == null) {
+      return "at unknown load";
+    }
+    return Traffic.isIdle(load) ? "with idle links" : "at up to " + Words.percent(load) + " load";
+  }
+}

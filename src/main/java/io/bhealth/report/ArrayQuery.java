@@ -1,0 +1,81 @@
+package io.bhealth.report;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.JobJudge;
+import io.bhealth.model.Finding;
+import io.bhealth.store.JobRow;
+import io.bhealth.store.JobSummaries.Touch;
+import io.bhealth.store.JobSummary;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Sums up an array from the verdicts that the poller keeps, so that its size hardly matters. */
+final class ArrayQuery {
+  private final Tables tables;
+  private final JobJudge judge;
+
+  ArrayQuery(Tables tables, JobJudge judge) {
+    this.tables = tables;
+    this.judge = judge;
+  }
+
+  /** The rows are in order of index, then latest first. */
+  Optional<JobAnswer> sumUp(long id, List<JobRow> rows) {
+    List<JobRow> current = latestUse(rows);
+    if (current.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<Long, JobSummary> summaries = tables.jobSummaries().upToDate(id);
+    Map<Long, List<Finding>> stored = tables.jobSummaries().latestFindings(id);
+    List<JobSummary> elements = new ArrayList<>();
+    List<Touch> findings = new ArrayList<>();
+    for (JobRow row : current) {
+      JobSummary summary = summaries.get(row.key());
+      List<Finding> own = stored.getOrDefault(row.key(), List.of());
+      if (summary == null) {
+        List<Dispatch> dispatches = judge.judge(tables.jobEvidence(row));
+        if (dispatches.isEmpty()) {
+          continue;
+        }
+        summary = JobSummary.of(dispatches.get(0));
+        own = dispatches.get(0).findings();
+      }
+      elements.add(summary);
+      for (Finding finding : own) {
+        findings.add(new Touch(summary, finding));
+      }
+    }
+    findings.sort(Comparator.comparing(Touch::finding, Finding::worstFirst));
+    return elements.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new JobAnswer.Array(id, elements, findings, rows.size() - current.size()));
+  }
+
+  /**
+   * Ids wrap, and an earlier array may have had indexes that this one lacks. An index that was used
+   * twice shows when each array ran, and the other elements go with the nearer of the two.
+   */
+  private static List<JobRow> latestUse(List<JobRow> rows) {
+    Map<Integer, JobRow> latest = new LinkedHashMap<>();
+    Instant boundary = Instant.MIN;
+    for (JobRow row : rows) {
+      JobRow later = latest.putIfAbsent(row.id().index(), row);
+      if (later != null) {
+        Instant midway =
+            row.firstTime().plus(Duration.between(row.firstTime(), later.firstTime()).dividedBy(2));
+        boundary = midway.isAfter(boundary) ? midway : boundary;
+      }
+    }
+    Instant from = boundary;
+    return latest.values().stream()
+        .filter(row -> row.id().index() > 0 && !row.firstTime().isBefore(from))
+        .toList();
+  }
+}

@@ -1,0 +1,24 @@
+package io.bhealth.report;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.LinkChange;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Rise;
+import io.bhealth.store.JobSummaries;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * One host, and its history since some time. Lists are oldest first.
+ *
+ * @param rises of error counters, with their times on the host's newest clock
+ * @param jobs the findings on this host in jobs, and its refusals
+ */
+public record HostReport(
+    HostSummary summary,
+    List<PortStatus> ports,
+    Instant since,
+    List<Rise> rises,
+    List<LinkChange> linkChanges,
+    List<Decision> decisions,
+    List<JobSummaries.Touch> jobs) {}

@@ -1,0 +1,82 @@
+package io.bhealth.report;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.model.LsfHost;
+import io.bhealth.store.HostRow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a host stands with LSF and the poller, whatever its links are like.
+ *
+ * @param lsfStatus null if {@code bhosts} has not listed it
+ * @param episode the hold or would-close recorded for the failure that stands
+ * @param exemption of those in force, the last to end
+ */
+public record HostStanding(
+    @Nullable String lsfStatus,
+    Closure closure,
+    Decision.@Nullable Action episode,
+    @Nullable Exemption exemption) {
+
+  static HostStanding of(HostRow row, List<Exemption> exemptions, Instant now) {
+    Closure closure = row.standing().closure();
+    String status = row.lsfStatus();
+    if (closure == Closure.NONE
+        && status != null
+        && new LsfHost(row.name(), status).isClosedByAdministrator()) {
+      closure = Closure.SOMEONE_ELSES;
+    }
+    return new HostStanding(
+        status, closure, row.standing().episode(), covering(row.name(), exemptions, now));
+  }
+
+  static HostStanding ofUnheard(String host, List<Exemption> exemptions, Instant now) {
+    return new HostStanding(null, Closure.NONE, null, covering(host, exemptions, now));
+  }
+
+  /** Who has it closed: {@code bhealth} or {@code someone-else}. */
+  public @Nullable String closedBy() {
+    return switch (closure) {
+      case OURS, OPENING -> "bhealth";
+      case SOMEONE_ELSES -> "someone-else";
+      case NONE, CLOSING -> null;
+    };
+  }
+
+  /** What is out of the ordinary, in a few words each. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    switch (closure) {
+      case OURS -> notes.add("closed by bhealth");
+      case CLOSING -> notes.add("being closed, not yet confirmed");
+      case OPENING -> notes.add("being opened, not yet confirmed");
+      case SOMEONE_ELSES -> notes.add("closed by someone else");
+      case NONE -> {
+        if (episode != null && exemption == null) {
+          notes.add(
+              episode == Decision.Action.HOLD
+                  ? "held open: the cap is reached"
+                  : "would be closed if enforced");
+        }
+      }
+    }
+    if (exemption != null) {
+      notes.add("exempt");
+    }
+    return notes;
+  }
+
+  private static @Nullable Exemption covering(
+      String host, List<Exemption> exemptions, Instant now) {
+    return exemptions.stream()
+        .filter(exemption -> exemption.covers(host, now))
+        .max(Comparator.comparing(Exemption::until))
+        .orElse(null);
+  }
+}

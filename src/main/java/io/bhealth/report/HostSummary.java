@@ -1,0 +1,98 @@
+package io.bhealth.report;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A host now.
+ *
+ * @param links its links in a few words; null, like {@code sampled}, if it has never reported
+ * @param findings worst first
+ * @param spentFaults link faults with which a person has opened it
+ * @param closeReason why bhealth has it closed
+ */
+public record HostSummary(
+    String name,
+    @Nullable String links,
+    @Nullable Instant sampled,
+    List<Finding> findings,
+    List<Finding> spentFaults,
+    HostStanding standing,
+    @Nullable String closeReason) {
+
+  /** In order of need for attention. */
+  public enum Health {
+    FAIL,
+    WARN,
+    UNKNOWN,
+    OK
+  }
+
+  /**
+   * A host that bhealth has closed is not ok merely because, with no jobs, it has no new errors.
+   */
+  public Health health() {
+    if (findings.stream().anyMatch(Finding::isFailure)) {
+      return Health.FAIL;
+    }
+    if (findings.stream().anyMatch(finding -> finding.kind() != FindingKind.UNMEASURED)
+        || !spentFaults.isEmpty()
+        || standing.closure().takesRoom()) {
+      return Health.WARN;
+    }
+    return findings.isEmpty() ? Health.OK : Health.UNKNOWN;
+  }
+
+  /** Whether bhealth would close it, were someone else's closure lifted. */
+  public boolean isPending() {
+    return standing.closure() == Closure.SOMEONE_ELSES
+        && standing.exemption() == null
+        && health() == Health.FAIL;
+  }
+
+  public boolean isSilent() {
+    return findings.stream().anyMatch(HostSummary::isSilence);
+  }
+
+  /** Its standing, its worst finding and whatever else needs saying, in a few words each. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(standing.notes());
+    if (isPending()) {
+      notes.add("failure pending");
+    }
+    List<Finding> faults = findings.stream().filter(finding -> !isSilence(finding)).toList();
+    if (!faults.isEmpty()) {
+      notes.add(brief(faults));
+    }
+    if (closeReason != null && health() != Health.FAIL) {
+      notes.add("closed for " + closeReason);
+    }
+    if (!spentFaults.isEmpty()) {
+      notes.add("opened by a person despite " + brief(spentFaults));
+    }
+    if (isSilent()) {
+      notes.add("silent");
+    }
+    return notes;
+  }
+
+  private static boolean isSilence(Finding finding) {
+    return finding.kind() == FindingKind.UNMEASURED && finding.summary().equals("silent");
+  }
+
+  private static String brief(List<Finding> findings) {
+    Finding worst = findings.get(0);
+    Evidence evidence = worst.evidence();
+    return (worst.port() == null ? "" : worst.port().name() + " ")
+        + worst.summary()
+        + (evidence == null ? "" : " " + Words.load(evidence.load()))
+        + (findings.size() > 1 ? " and " + (findings.size() - 1) + " more" : "");
+  }
+}

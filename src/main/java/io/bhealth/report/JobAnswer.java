@@ -1,0 +1,69 @@
+package io.bhealth.report;
+
+import io.bhealth.model.Verdict;
+import io.bhealth.store.JobSummaries;
+import io.bhealth.store.JobSummary;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a job id turns out to name. */
+public sealed interface JobAnswer {
+  /**
+   * One job, or one element of an array.
+   *
+   * @param earlier its earlier dispatches, then earlier uses of its id, latest first
+   * @param failingHosts how the hosts with a failure in the latest run stand now
+   */
+  record Single(JobRun latest, List<JobRun> earlier, Map<String, HostStanding> failingHosts)
+      implements JobAnswer {}
+
+  /**
+   * An array's elements in order, by the latest dispatch of each.
+   *
+   * @param findings worst first
+   * @param leftOut how many stored jobs belong to earlier uses of the id
+   */
+  record Array(long id, List<JobSummary> elements, List<JobSummaries.Touch> findings, int leftOut)
+      implements JobAnswer {
+    /** The first that applies. As in a job, idle means that all of it was. */
+    public Verdict verdict() {
+      Set<Verdict> present = counts().keySet();
+      Verdict worst = present.iterator().next();
+      return worst == Verdict.IDLE && present.contains(Verdict.CLEAN) ? Verdict.CLEAN : worst;
+    }
+
+    /** The number of elements with each verdict that occurs, worst first. */
+    public Map<Verdict, Integer> counts() {
+      Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
+      elements.forEach(element -> counts.merge(element.verdict(), 1, Integer::sum));
+      return counts;
+    }
+
+    public boolean isRunning() {
+      return elements.stream().anyMatch(JobSummary::running);
+    }
+
+    public Instant start() {
+      return Collections.min(elements.stream().map(JobSummary::start).toList());
+    }
+
+    public Instant end() {
+      return Collections.max(elements.stream().map(JobSummary::end).toList());
+    }
+
+    /** An element that LSF has described, if there is one. */
+    public JobSummary representative() {
+      return elements.stream()
+          .filter(job -> job.user() != null)
+          .findFirst()
+          .orElse(elements.get(0));
+    }
+  }
+
+  /** Nothing to report, and why. */
+  record None(String reason) implements JobAnswer {}
+}

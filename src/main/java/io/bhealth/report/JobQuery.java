@@ -1,0 +1,123 @@
+package io.bhealth.report;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
+import io.bhealth.judge.JobEvidence;
+import io.bhealth.judge.JobJudge;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.model.Finding;
+import io.bhealth.model.JobId;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.store.JobRow;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds a job by its id, and judges it afresh from what is stored. */
+public final class JobQuery {
+  /** How far from a job's records a decision that names its id can still be about it. */
+  private static final Duration REACH = Duration.ofDays(1);
+
+  private final Tables tables;
+  private final JobJudge judge;
+  private final Instant now;
+
+  public JobQuery(Tables tables, JobJudge judge, Instant now) {
+    this.tables = tables;
+    this.judge = judge;
+    this.now = now;
+  }
+
+  /** An id without an index names an array, if an array was the last to use it. */
+  public JobAnswer find(JobId id) {
+    List<JobRow> rows = id.index() == 0 ? tables.jobs().elements(id.id()) : tables.jobs().uses(id);
+    if (rows.isEmpty()) {
+      return new JobAnswer.None("no host has sent a record of job " + id);
+    }
+    List<JobRow> uses = rows.stream().filter(row -> row.id().equals(id)).toList();
+    JobRow newest = Collections.max(rows, Comparator.comparing(JobRow::firstTime));
+    if (newest.id().equals(id)) {
+      return single(id, uses).or(() -> array(id, rows)).orElseGet(() -> nothingGenuine(id));
+    }
+    return array(id, rows).or(() -> single(id, uses)).orElseGet(() -> nothingGenuine(id));
+  }
+
+  private static JobAnswer nothingGenuine(JobId id) {
+    return new JobAnswer.None(
+        "every record of job "
+            + id
+            + " was set aside: the user who ran the hook does not own that job");
+  }
+
+  private Optional<JobAnswer> array(JobId id, List<JobRow> rows) {
+    return new ArrayQuery(tables, judge).sumUp(id.id(), id.index() == 0 ? rows : List.of());
+  }
+
+  private Optional<JobAnswer> single(JobId id, List<JobRow> uses) {
+    List<JobRun> runs = new ArrayList<>();
+    for (JobRow use : uses) {
+      JobEvidence evidence = tables.jobEvidence(use);
+      List<Decision> decisions = decisions(id, use);
+      boolean earlierUse = !runs.isEmpty();
+      for (Dispatch dispatch : judge.judge(evidence)) {
+        // The latest run also tells what became of a host that refused an earlier one.
+        List<Decision> own = runs.isEmpty() ? decisions : onHostsOf(dispatch, decisions);
+        runs.add(new JobRun(dispatch, own, evidence.setAside(), earlierUse));
+      }
+    }
+    if (runs.isEmpty()) {
+      return Optional.empty();
+    }
+    JobRun latest = runs.remove(0);
+    return Optional.of(new JobAnswer.Single(latest, runs, failingHosts(latest)));
+  }
+
+  private static List<Decision> onHostsOf(Dispatch dispatch, List<Decision> decisions) {
+    Set<String> hosts = dispatch.runs().stream().map(HostRun::host).collect(Collectors.toSet());
+    return decisions.stream().filter(decision -> hosts.contains(decision.host())).toList();
+  }
+
+  private List<Decision> decisions(JobId id, JobRow use) {
+    // Records carry their hosts' clocks, and decisions the poller's.
+    List<Instant> times = List.of(use.firstTime(), use.lastTime(), use.received());
+    List<Decision> decisions =
+        new ArrayList<>(
+            tables
+                .decisions()
+                .naming(
+                    id, Collections.min(times).minus(REACH), Collections.max(times).plus(REACH)));
+    for (Decision decision : List.copyOf(decisions)) {
+      if (decision.action() == Decision.Action.CLOSE) {
+        tables.decisions().since(decision.time(), decision.host(), Integer.MAX_VALUE).stream()
+            .dropWhile(other -> !other.equals(decision))
+            .filter(later -> later.action() == Decision.Action.OPEN)
+            .findFirst()
+            .ifPresent(decisions::add);
+      }
+    }
+    return decisions.stream().distinct().sorted(Comparator.comparing(Decision::time)).toList();
+  }
+
+  private Map<String, HostStanding> failingHosts(JobRun run) {
+    List<Exemption> exemptions = tables.exemptions().inForce(now);
+    Map<String, HostStanding> standings = new TreeMap<>(NaturalOrder::compare);
+    Stream.concat(
+            run.dispatch().findings().stream().filter(Finding::isFailure).map(Finding::host),
+            run.refusals().stream().map(HostRun::host))
+        .distinct()
+        .flatMap(host -> tables.hosts().find(host).stream())
+        .forEach(row -> standings.put(row.name(), HostStanding.of(row, exemptions, now)));
+    return standings;
+  }
+}

@@ -1,0 +1,53 @@
+package io.bhealth.report;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
+import io.bhealth.model.Decision;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One dispatch of a job, with what became of it.
+ *
+ * @param decisions those that name the job, and the openings that followed them, oldest first
+ * @param setAside how many of the job's runs were opened by someone who does not own it
+ * @param earlierUse whether it is another job that had the same id
+ */
+public record JobRun(
+    Dispatch dispatch, List<Decision> decisions, int setAside, boolean earlierUse) {
+  public List<HostRun> refusals() {
+    return dispatch.runs().stream().filter(run -> run.state() == HostRun.State.REFUSED).toList();
+  }
+
+  /** The longest window of any host: unlike start to end, it does not depend on their clocks. */
+  public Duration length() {
+    return Collections.max(dispatch.runs().stream().map(HostRun::length).toList());
+  }
+
+  /** Every port in use, by host and name. */
+  public List<JobLink> links() {
+    return dispatch.runs().stream()
+        .flatMap(run -> run.ports().stream().map(port -> new JobLink(run, port)))
+        .toList();
+  }
+
+  /** The first of the slowest links. One that was down is slower than any that was up. */
+  public Optional<JobLink> slowestLink() {
+    return links().stream()
+        .filter(link -> link.link().state().isDown() || link.link().rateGbps() != null)
+        .reduce((slowest, next) -> next.link().isWorseThan(slowest.link()) ? next : slowest);
+  }
+
+  /** The highest load on any link, if any is known. */
+  public @Nullable Double peakLoad() {
+    return links().stream()
+        .map(JobLink::load)
+        .filter(Objects::nonNull)
+        .max(Double::compare)
+        .orElse(null);
+  }
+}

@@ -1,0 +1,35 @@
+package io.bhealth.report;
+
+import io.bhealth.model.HostNames;
+import io.bhealth.store.Facts;
+import io.bhealth.store.Tables;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The hosts that have reported, and those that LSF lists and that have not. */
+public final class KnownHosts {
+  private KnownHosts() {}
+
+  public static List<String> all(Tables tables) {
+    return Stream.concat(tables.hosts().names().stream(), unheard(tables).stream()).toList();
+  }
+
+  /** The store's spelling of a name, whatever its letter case and with or without its domain. */
+  public static Optional<String> find(Tables tables, String name) {
+    return new HostNames(all(tables)).find(name.strip());
+  }
+
+  static List<String> unheard(Tables tables) {
+    String listed = tables.facts().find(Facts.Fact.UNHEARD_HOSTS).orElse("");
+    if (listed.isBlank()) {
+      return List.of();
+    }
+    // A host's first record may have come since LSF last answered.
+    HostNames heard = new HostNames(tables.hosts().names());
+    return Arrays.stream(listed.strip().split(" +"))
+        .filter(name -> heard.find(name).isEmpty())
+        .toList();
+  }
+}

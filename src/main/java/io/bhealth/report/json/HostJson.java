@@ -1,0 +1,106 @@
+package io.bhealth.report.json;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Labels;
+import io.bhealth.model.LinkChange;
+import io.bhealth.model.Rise;
+import io.bhealth.model.json.DecisionJson;
+import io.bhealth.model.json.FindingJson;
+import io.bhealth.model.json.Json;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.HostStanding;
+import io.bhealth.report.HostSummary;
+import io.bhealth.store.JobSummaries;
+import io.bhealth.store.JobSummary;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of {@code host}, {@code hosts} and {@code exempt}. */
+public final class HostJson {
+  private HostJson() {}
+
+  public static Map<String, Object> write(HostSummary host) {
+    HostStanding standing = host.standing();
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("host", host.name());
+    json.put("health", Labels.of(host.health()));
+    json.put("lsf_status", standing.lsfStatus());
+    json.put("closed_by", standing.closedBy());
+    json.put("close_reason", host.closeReason());
+    json.put("pending", host.isPending());
+    json.put("held", standing.episode() == Decision.Action.HOLD);
+    json.put("would_close", standing.episode() == Decision.Action.WOULD_CLOSE);
+    json.put(
+        "exempt_until",
+        standing.exemption() == null ? null : Values.time(standing.exemption().until()));
+    json.put("silent", host.isSilent());
+    json.put("last_sample", Values.time(host.sampled()));
+    json.put("links", host.links());
+    json.put("notes", host.notes());
+    json.put("findings", Json.list(host.findings(), FindingJson::write));
+    json.put("spent_faults", Json.list(host.spentFaults(), FindingJson::write));
+    return json;
+  }
+
+  public static Map<String, Object> write(HostReport report) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(write(report.summary()));
+    json.put("ports", Json.list(report.ports(), Values::port));
+    json.put("since", Values.time(report.since()));
+    json.put("rises", Json.list(report.rises(), HostJson::rise));
+    json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
+    json.put("actions", Json.list(report.decisions(), DecisionJson::write));
+    json.put("jobs", jobs(report.jobs()));
+    return json;
+  }
+
+  public static Map<String, Object> write(Exemption exemption) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("hosts", exemption.hosts().toString());
+    json.put("from", Values.time(exemption.from()));
+    json.put("until", Values.time(exemption.until()));
+    json.put("author", exemption.author());
+    json.put("reason", exemption.reason());
+    return json;
+  }
+
+  private static List<Object> jobs(List<JobSummaries.Touch> touches) {
+    Map<JobSummary, List<Finding>> byJob = new LinkedHashMap<>();
+    touches.forEach(
+        touch ->
+            byJob.computeIfAbsent(touch.job(), unused -> new ArrayList<>()).add(touch.finding()));
+    return Json.list(
+        byJob.entrySet(),
+        entry -> {
+          Map<String, Object> json = JobJson.write(entry.getKey());
+          json.put("findings", Json.list(entry.getValue(), FindingJson::write));
+          return json;
+        });
+  }
+
+  private static Map<String, Object> rise(Rise rise) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("port", rise.port().toString());
+    json.put("counter", rise.counter());
+    json.put("amount", rise.amount());
+    json.put("lower_bound", rise.lowerBound());
+    json.put("from", Values.time(rise.from().onClockOf(rise.to())));
+    json.put("to", Values.time(rise.to().time()));
+    json.put("load", rise.load());
+    json.put("jobs", Json.list(rise.runs(), run -> run.job().toString()));
+    return json;
+  }
+
+  private static Map<String, Object> change(LinkChange change) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("time", Values.time(change.at().time()));
+    json.put("port", change.port().toString());
+    json.put("from", Values.link(change.from()));
+    json.put("to", Values.link(change.to()));
+    return json;
+  }
+}

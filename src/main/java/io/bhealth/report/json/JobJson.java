@@ -1,0 +1,155 @@
+package io.bhealth.report.json;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
+import io.bhealth.model.Counter;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
+import io.bhealth.model.PortWindow;
+import io.bhealth.model.Traffic;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.json.DecisionJson;
+import io.bhealth.model.json.FindingJson;
+import io.bhealth.model.json.Json;
+import io.bhealth.report.Advice;
+import io.bhealth.report.Answers;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobLink;
+import io.bhealth.report.JobRun;
+import io.bhealth.store.JobSummary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of {@code job} and {@code jobs}. Every field is always there, and null if unknown. */
+public final class JobJson {
+  /** Listed for every port, so that a counter which it lacks shows as unknown. */
+  private static final List<String> STANDARD =
+      Counter.catalogue().stream()
+          .filter(counter -> counter.directory() == Counter.Directory.COUNTERS)
+          .map(Counter::name)
+          .toList();
+
+  private JobJson() {}
+
+  public static Map<String, Object> write(JobAnswer.Single job) {
+    Map<String, Object> json = run(job.latest());
+    json.put("earlier_runs", Json.list(job.earlier(), JobJson::run));
+    return json;
+  }
+
+  public static Map<String, Object> write(JobAnswer.Array array) {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    Map<Verdict, Integer> present = array.counts();
+    for (Verdict verdict : Verdict.values()) {
+      counts.put(Labels.of(verdict), present.getOrDefault(verdict, 0));
+    }
+    JobSummary any = array.representative();
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("job_id", array.id());
+    json.put("job_index", 0);
+    json.put("user", any.user());
+    json.put("queue", any.queue());
+    json.put("verdict", Labels.of(array.verdict()));
+    json.put("summary", Answers.of(array));
+    json.put("running", array.isRunning());
+    json.put("start", Values.time(array.start()));
+    json.put("end", array.isRunning() ? null : Values.time(array.end()));
+    json.put("verdicts", counts);
+    json.put("findings", Json.list(array.findings(), Values::touch));
+    json.put("advice", Json.list(Advice.on(array), Values::advice));
+    json.put("elements", Json.list(array.elements(), JobJson::write));
+    json.put("hosts", List.of());
+    json.put("earlier_runs", List.of());
+    return json;
+  }
+
+  public static Map<String, Object> write(JobSummary job) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("job_id", job.id().id());
+    json.put("job_index", job.id().index());
+    json.put("user", job.user());
+    json.put("queue", job.queue());
+    json.put("name", job.name());
+    json.put("status", job.status());
+    json.put("verdict", Labels.of(job.verdict()));
+    json.put("running", job.running());
+    json.put("start", Values.time(job.start()));
+    json.put("end", job.running() ? null : Values.time(job.end()));
+    json.put("host_count", job.hostCount());
+    json.put("worst_finding", job.headline());
+    return json;
+  }
+
+  private static Map<String, Object> run(JobRun run) {
+    Dispatch dispatch = run.dispatch();
+    List<Object> hosts = Json.list(dispatch.runs(), JobJson::host);
+    dispatch.missingHosts().forEach(name -> hosts.add(host(name, null)));
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(write(JobSummary.of(dispatch)));
+    json.put("summary", Answers.of(run));
+    json.put("refused", !run.refusals().isEmpty());
+    json.put("earlier_use", run.earlierUse());
+    json.put("cable_ends_seen", "host");
+    json.put("set_aside_runs", run.setAside());
+    json.put("findings", Json.list(dispatch.findings(), FindingJson::write));
+    json.put("slowest_link", run.slowestLink().map(JobJson::link).orElse(null));
+    json.put("advice", Json.list(Advice.on(run), Values::advice));
+    json.put("actions", Json.list(run.decisions(), DecisionJson::write));
+    json.put("hosts", hosts);
+    json.put("earlier_runs", List.of());
+    return json;
+  }
+
+  private static Map<String, Object> link(JobLink link) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("host", link.run().host());
+    json.put("port", link.port().name().toString());
+    json.putAll(Values.link(link.link()));
+    return json;
+  }
+
+  private static Map<String, Object> host(HostRun run) {
+    return host(run.host(), run);
+  }
+
+  private static Map<String, Object> host(String name, @Nullable HostRun run) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("host", name);
+    json.put("state", run == null ? "no-record" : Labels.of(run.state()));
+    json.put(
+        "start",
+        run == null || run.state() == HostRun.State.NO_START ? null : Values.time(run.start()));
+    json.put("seconds", run == null || run.window() == null ? null : run.length().toSeconds());
+    json.put("refusal", run == null ? null : run.refusal());
+    json.put("shared_with", run == null ? List.of() : Json.list(run.sharedWith(), JobId::toString));
+    json.put(
+        "ports",
+        run == null ? List.of() : Json.list(run.ports(), port -> port(port, run.length())));
+    return json;
+  }
+
+  private static Map<String, Object> port(PortWindow port, Duration length) {
+    Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
+    List<String> lowerBounds = new ArrayList<>();
+    STANDARD.forEach(counter -> deltas.put(counter, null));
+    port.deltas()
+        .forEach(
+            (counter, delta) -> {
+              deltas.put(counter, delta.amountOrNull());
+              if (delta.isLowerBound()) {
+                lowerBounds.add(counter);
+              }
+            });
+    Traffic traffic = port.traffic();
+    Map<String, @Nullable Object> json = Values.port(port.status());
+    json.put("xmit_bytes", traffic.xmitBytes().amountOrNull());
+    json.put("rcv_bytes", traffic.rcvBytes().amountOrNull());
+    json.put("load", port.load(length));
+    json.put("deltas", deltas);
+    json.put("lower_bounds", lowerBounds);
+    return json;
+  }
+}

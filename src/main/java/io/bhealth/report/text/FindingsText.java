@@ -1,0 +1,102 @@
+package io.bhealth.report.text;
+
+import io.bhealth.model.Evidence;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Labels;
+import io.bhealth.model.PortId;
+import io.bhealth.model.Severity;
+import io.bhealth.report.Answers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Findings as paragraphs: where, how much, when, and whose. Many of one sort fold into one. */
+final class FindingsText {
+  /**
+   * A finding, and what its report knows beyond it.
+   *
+   * @param remarks further lines
+   */
+  record Entry(Finding finding, List<String> remarks) {}
+
+  private record Sort(FindingKind kind, Severity severity, String what) {}
+
+  private FindingsText() {}
+
+  static void write(Page page, Style style, Folding folding, List<Entry> entries) {
+    Map<Sort, List<Entry>> sorts = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      Finding finding = entry.finding();
+      String what = finding.evidence() == null ? finding.summary() : finding.evidence().counter();
+      sorts
+          .computeIfAbsent(
+              new Sort(finding.kind(), finding.severity(), what), unused -> new ArrayList<>())
+          .add(entry);
+    }
+    for (List<Entry> like : sorts.values()) {
+      if (folding.folds(like.size())) {
+        write(page, style, like.get(0));
+        List<String> hosts = like.stream().skip(1).map(entry -> entry.finding().host()).toList();
+        page.field(
+            "",
+            "And "
+                + hosts.size()
+                + " more like it, on "
+                + folding.hosts(hosts)
+                + "; --all lists them.");
+      } else {
+        like.forEach(entry -> write(page, style, entry));
+      }
+    }
+    page.gap();
+  }
+
+  /** Whether the fault is older than the job, if that is known. */
+  static List<String> history(Finding finding) {
+    Boolean before = finding.beforeJob();
+    if (before == null) {
+      return List.of();
+    }
+    if (finding.kind().isLinkState()) {
+      return List.of(
+          before
+              ? "The link was already like this before the job."
+              : "The link was as expected when the job started.");
+    }
+    return List.of(
+        before
+            ? "It also rose in the 24 h before the job."
+            : "No rise was seen in the 24 h before the job.");
+  }
+
+  private static void write(Page page, Style style, Entry entry) {
+    Finding finding = entry.finding();
+    page.gap();
+    page.field(
+        finding.severity().name(),
+        Answers.place(finding) + ": " + Labels.of(finding.kind()) + identity(finding.port()));
+    page.field("", finding.message());
+    Evidence evidence = finding.evidence();
+    if (evidence != null) {
+      page.field("", "When: " + style.span(evidence.from(), evidence.to()));
+    }
+    if (!entry.remarks().isEmpty()) {
+      page.field("", String.join(" ", entry.remarks()));
+    }
+  }
+
+  private static String identity(@Nullable PortId port) {
+    StringJoiner text = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (port != null && port.guid() != null) {
+      text.add("GUID " + port.guid());
+    }
+    if (port != null && port.pciAddress() != null) {
+      text.add("PCI " + port.pciAddress());
+    }
+    return text.toString();
+  }
+}

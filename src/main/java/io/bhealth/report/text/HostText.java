@@ -1,0 +1,220 @@
+package io.bhealth.report.text;
+
+import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Attribution;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.model.Expectation;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Words;
+import io.bhealth.report.Advice;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSummary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The report on one host: how it is now, then what happened to it and to its jobs. */
+public final class HostText {
+  private static final int LATEST = 10;
+
+  private final HostReport report;
+  private final Style style;
+  private final Folding folding;
+  private final Page page;
+
+  private HostText(HostReport report, Style style, boolean all) {
+    this.report = report;
+    this.style = style;
+    this.folding = new Folding(all);
+    this.page = new Page(style);
+  }
+
+  /** Without {@code all}, each part of the history shows its latest entries only. */
+  public static String of(HostReport report, Style style, boolean all) {
+    return new HostText(report, style, all).write();
+  }
+
+  private String write() {
+    HostSummary host = report.summary();
+    heading(host);
+    ports();
+    List<FindingsText.Entry> entries = new ArrayList<>();
+    host.findings().forEach(finding -> entries.add(new FindingsText.Entry(finding, List.of())));
+    host.spentFaults()
+        .forEach(
+            finding ->
+                entries.add(
+                    new FindingsText.Entry(
+                        finding,
+                        List.of(
+                            "A person opened the host with this fault, so it closes nothing until the link changes or 24 h pass."))));
+    FindingsText.write(page, style, folding, entries);
+    page.field(
+        "Next",
+        JobText.steps(Advice.on(entries.stream().map(FindingsText.Entry::finding).toList())));
+    if (host.sampled() != null) {
+      page.field("Seen", JobText.HOST_END);
+      page.field("History", "since " + style.time(report.since()));
+      rises();
+      linkChanges();
+      decisions();
+      jobs();
+    }
+    return page.text();
+  }
+
+  private void heading(HostSummary host) {
+    String state =
+        switch (host.health()) {
+          case FAIL -> "FAIL: " + host.name() + " has a fault";
+          case WARN -> "WARN: " + host.name() + " needs a look";
+          case UNKNOWN -> "UNKNOWN: " + host.name() + " is not fully measured";
+          case OK -> "OK: " + host.name() + " shows no fault now";
+        };
+    page.headline(
+        state + (host.notes().isEmpty() ? "" : " (" + String.join("; ", host.notes()) + ")") + ".");
+    page.gap();
+    if (host.sampled() != null) {
+      page.field(
+          "LSF",
+          Objects.toString(
+              host.standing().lsfStatus(), "does not list this host, or has not answered yet"));
+      page.field("Sampled", style.time(host.sampled()));
+    }
+    Exemption exemption = host.standing().exemption();
+    if (exemption != null) {
+      page.field(
+          "Exempt",
+          "until "
+              + style.time(exemption.until())
+              + ", by "
+              + exemption.author()
+              + ": "
+              + exemption.reason());
+    }
+  }
+
+  private void ports() {
+    Table table = new Table("PORT", "LINK", "EXPECTED", "GUID", "PCI");
+    report
+        .ports()
+        .forEach(
+            port ->
+                table.row(
+                    port.name(),
+                    LinkJudge.describe(port.link()),
+                    expected(port.expected()),
+                    port.guid(),
+                    port.pciAddress()));
+    if (!report.ports().isEmpty()) {
+      page.gap();
+      page.table(table);
+    }
+  }
+
+  private static String expected(@Nullable Expectation expected) {
+    if (expected == null) {
+      return "nothing: never up";
+    }
+    boolean anySpeed = expected.rateGbps() == null && expected.width() == null;
+    return (anySpeed
+            ? "up"
+            : LinkJudge.describe(new Link(LinkState.ACTIVE, expected.rateGbps(), expected.width())))
+        + ", by "
+        + Labels.of(expected.source());
+  }
+
+  private void rises() {
+    section(
+        "Rises of error counters",
+        report.rises(),
+        new Table("UNTIL", "PORT", "COUNTER", "RISE", "JOBS"),
+        (table, rise) ->
+            table.row(
+                style.time(rise.to().time()),
+                rise.port(),
+                rise.counter(),
+                (rise.lowerBound() ? "at least " : "")
+                    + rise.amount()
+                    + " in "
+                    + Words.duration(rise.to().since(rise.from()))
+                    + " "
+                    + Words.load(rise.load()),
+                rise.runs().isEmpty()
+                    ? "none"
+                    : folding.cut(
+                        rise.runs().stream()
+                            .map(run -> run.job().toString())
+                            .collect(Collectors.joining(",")))));
+  }
+
+  private void linkChanges() {
+    section(
+        "Link changes",
+        report.linkChanges(),
+        new Table("SEEN", "PORT", "FROM", "TO"),
+        (table, change) ->
+            table.row(
+                style.time(change.at().time()),
+                change.port(),
+                LinkJudge.describe(change.from()),
+                LinkJudge.describe(change.to())));
+  }
+
+  private void decisions() {
+    for (Decision decision : latest("Decisions", report.decisions())) {
+      page.field(
+          Labels.of(decision.action()), style.time(decision.time()) + ": " + decision.reason());
+      page.field(
+          "",
+          folding.first(
+              decision.findings(),
+              finding ->
+                  (finding.port() == null ? "" : finding.port().name() + " ") + finding.message()));
+    }
+  }
+
+  private void jobs() {
+    section(
+        "Jobs that a fault here touched",
+        report.jobs(),
+        new Table("JOB", "USER", "STARTED", "SEVERITY", "FINDING").withStatusIn("SEVERITY"),
+        (table, touch) -> {
+          Finding finding = touch.finding();
+          table.row(
+              touch.job().id(),
+              touch.job().user(),
+              style.time(touch.job().start()),
+              Labels.of(finding.severity()),
+              (finding.port() == null ? "" : finding.port().name() + " ")
+                  + finding.summary()
+                  + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()))
+                  + (finding.attribution() == Attribution.SHARED ? ", shared" : ""));
+        });
+  }
+
+  private <T> void section(String title, List<T> items, Table table, BiConsumer<Table, T> addRow) {
+    latest(title, items).forEach(item -> addRow.accept(table, item));
+    if (!items.isEmpty()) {
+      page.table(table);
+    }
+  }
+
+  /** Writes a section's title, and returns the items to show under it. */
+  private <T> List<T> latest(String title, List<T> items) {
+    page.gap();
+    if (folding.all() || items.size() <= LATEST) {
+      page.line(title + (items.isEmpty() ? ": none" : ":"));
+      return items;
+    }
+    page.line(title + ", the last " + LATEST + " of " + items.size() + " (--all lists them):");
+    return items.subList(items.size() - LATEST, items.size());
+  }
+}

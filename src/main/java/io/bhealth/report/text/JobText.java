@@ -1,0 +1,224 @@
+package io.bhealth.report.text;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
+import io.bhealth.model.Attribution;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Words;
+import io.bhealth.report.Advice;
+import io.bhealth.report.Answers;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobRun;
+import io.bhealth.store.JobSummary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The report on one job: the answer, the evidence, then what was done and what to do. */
+public final class JobText {
+  static final String HOST_END =
+      "Only the host end of each cable: errors that a switch counted are not in this report.";
+
+  private final Style style;
+  private final Folding folding;
+  private final Page page;
+  private final JobAnswer.Single job;
+  private final JobRun run;
+  private final Dispatch dispatch;
+
+  private JobText(JobAnswer.Single job, Style style, boolean all) {
+    this.style = style;
+    this.folding = new Folding(all);
+    this.page = new Page(style);
+    this.job = job;
+    this.run = job.latest();
+    this.dispatch = run.dispatch();
+  }
+
+  /** With {@code all}, nothing is folded and every port is listed. */
+  public static String of(JobAnswer.Single job, Style style, boolean all) {
+    return new JobText(job, style, all).write();
+  }
+
+  /** {@code user1, queue normal, DONE, named "relax"}. */
+  static String describe(JobSummary job) {
+    return job.user() == null
+        ? "of which LSF has said nothing"
+        : "user " + job.user() + (job.queue() == null ? "" : ", queue " + job.queue());
+  }
+
+  static List<String> steps(List<Advice> advice) {
+    return advice.stream()
+        .map(
+            step ->
+                step.area().name().charAt(0)
+                    + Labels.of(step.area()).substring(1)
+                    + ": "
+                    + step.text())
+        .toList();
+  }
+
+  private String write() {
+    page.headline(Answers.of(run));
+    page.gap();
+    heading();
+    findings();
+    new LinksText(run, folding).write(page);
+    if (run.setAside() > 0) {
+      page.field(
+          "Set aside",
+          Words.count(run.setAside(), "run") + " opened by a user who does not own this job");
+    }
+    page.field("Seen", HOST_END);
+    page.gap();
+    page.field("Done", decisions());
+    page.field("Now", standings());
+    page.field("Next", steps(Advice.on(run)));
+    page.gap();
+    page.field("Earlier", folding.first(job.earlier(), this::earlier));
+    if (folding.all() && !run.links().isEmpty()) {
+      page.gap();
+      page.table(LinksText.table(run));
+    }
+    return page.text();
+  }
+
+  private void heading() {
+    JobSummary summary = JobSummary.of(dispatch);
+    page.field(
+        "Job",
+        dispatch.id()
+            + ", "
+            + describe(summary)
+            + (summary.status() == null ? "" : ", " + summary.status())
+            + (summary.name() == null ? "" : ", named \"" + summary.name() + "\""));
+    String hosts = " on " + Words.count(dispatch.hostCount(), "host");
+    String length = Words.duration(run.length());
+    if (!run.refusals().isEmpty()) {
+      page.field("Tried", style.time(dispatch.start()) + hosts);
+    } else if (dispatch.isRunning()) {
+      page.field(
+          "Running",
+          "since "
+              + style.time(dispatch.start())
+              + hosts
+              + ", with "
+              + length
+              + " measured so far");
+    } else if (dispatch.runs().stream().noneMatch(host -> host.state() == HostRun.State.ENDED)) {
+      page.field(
+          "Ran",
+          "at "
+              + style.time(dispatch.start())
+              + hosts
+              + ", for "
+              + (run.length().isZero() ? "an unknown time" : "at least " + length));
+    } else {
+      page.field("Ran", style.span(dispatch.start(), dispatch.end()) + " (" + length + ")" + hosts);
+    }
+    page.field("Verdict", Labels.of(dispatch.verdict()) + (dispatch.isRunning() ? " so far" : ""));
+  }
+
+  private void findings() {
+    Map<String, HostRun> runs = new HashMap<>();
+    dispatch.runs().forEach(host -> runs.put(host.host(), host));
+    List<FindingsText.Entry> entries = new ArrayList<>();
+    for (Finding finding : dispatch.findings()) {
+      List<String> remarks = new ArrayList<>();
+      HostRun host = runs.get(finding.host());
+      if (host != null && finding.attribution() == Attribution.SHARED) {
+        remarks.add(
+            "The host was shared with "
+                + LinksText.jobs(host.sharedWith(), folding)
+                + ", so the rise is not this job's alone.");
+      } else if (finding.attribution() == Attribution.EXCLUSIVE) {
+        remarks.add("The job had the host to itself then.");
+      }
+      remarks.addAll(FindingsText.history(finding));
+      entries.add(new FindingsText.Entry(finding, remarks));
+    }
+    FindingsText.write(page, style, folding, entries);
+  }
+
+  private List<String> decisions() {
+    Map<Decision.Action, List<Decision>> byAction = new LinkedHashMap<>();
+    run.decisions()
+        .forEach(
+            decision ->
+                byAction
+                    .computeIfAbsent(decision.action(), unused -> new ArrayList<>())
+                    .add(decision));
+    List<String> lines = new ArrayList<>();
+    byAction.forEach(
+        (action, like) -> {
+          if (folding.folds(like.size())) {
+            lines.add(
+                done(action, folding.hosts(like.stream().map(Decision::host).toList()))
+                    + " from "
+                    + style.time(like.get(0).time()));
+          } else {
+            like.forEach(
+                decision ->
+                    lines.add(
+                        done(action, decision.host())
+                            + " at "
+                            + style.time(decision.time())
+                            + (action == Decision.Action.OPEN ? ": " + decision.reason() : "")));
+          }
+        });
+    return lines.isEmpty() && !job.failingHosts().isEmpty()
+        ? List.of("bhealth has closed no host because of this job")
+        : lines;
+  }
+
+  private static String done(Decision.Action action, String hosts) {
+    return switch (action) {
+      case CLOSE -> "bhealth closed " + hosts;
+      case OPEN -> "reopened " + hosts;
+      case HOLD -> "the cap on closures kept open " + hosts;
+      case WOULD_CLOSE -> "bhealth would have closed " + hosts;
+    };
+  }
+
+  private List<String> standings() {
+    Map<String, List<String>> byState = new LinkedHashMap<>();
+    job.failingHosts()
+        .forEach(
+            (host, standing) -> {
+              String plain =
+                  standing.lsfStatus() == null
+                      ? "not listed by LSF"
+                      : "LSF status " + standing.lsfStatus();
+              String state =
+                  standing.notes().isEmpty() ? plain : String.join(", ", standing.notes());
+              byState.computeIfAbsent(state, unused -> new ArrayList<>()).add(host);
+            });
+    return byState.entrySet().stream()
+        .map(entry -> folding.hosts(entry.getValue()) + ": " + entry.getKey())
+        .toList();
+  }
+
+  private String earlier(JobRun earlier) {
+    JobSummary summary = JobSummary.of(earlier.dispatch());
+    List<HostRun> refusals = earlier.refusals();
+    String outcome =
+        refusals.isEmpty()
+            ? Labels.of(summary.verdict())
+                + " in "
+                + Words.duration(earlier.length())
+                + " on "
+                + Words.count(summary.hostCount(), "host")
+                + (summary.headline() == null ? "" : ": " + summary.headline())
+            : "refused on "
+                + folding.hosts(refusals.stream().map(HostRun::host).toList())
+                + ": "
+                + refusals.get(0).refusal();
+    return style.time(summary.start())
+        + (earlier.earlierUse() ? ", another job with this id, " : " ")
+        + outcome;
+  }
+}

@@ -1,0 +1,237 @@
+package io.bhealth.report.text;
+
+import io.bhealth.judge.HostRun;
+import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Delta;
+import io.bhealth.model.Finding;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Link;
+import io.bhealth.model.Traffic;
+import io.bhealth.model.Words;
+import io.bhealth.report.Answers;
+import io.bhealth.report.JobLink;
+import io.bhealth.report.JobRun;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a job's links did, apart from its findings, in a few lines however many there are. */
+final class LinksText {
+  private final JobRun run;
+  private final List<JobLink> links;
+  private final Folding folding;
+
+  LinksText(JobRun run, Folding folding) {
+    this.run = run;
+    this.links = run.links();
+    this.folding = folding;
+  }
+
+  /** {@code job 4712} or {@code jobs 4712, 4800[3]}. */
+  static String jobs(List<JobId> jobs, Folding folding) {
+    return (jobs.size() == 1 ? "job " : "jobs ")
+        + folding.cut(jobs.stream().map(JobId::toString).collect(Collectors.joining(", ")));
+  }
+
+  /** Every port, with the error counters that rose. */
+  static Table table(JobRun run) {
+    Table table = new Table("HOST", "PORT", "LINK", "WINDOW", "SENT", "RECEIVED", "LOAD", "ERRORS");
+    for (JobLink link : run.links()) {
+      Traffic traffic = link.port().traffic();
+      Double load = link.load();
+      List<String> errors = new ArrayList<>();
+      boolean unknown = link.port().deltas().isEmpty();
+      for (Map.Entry<String, Delta> entry : link.port().deltas().entrySet()) {
+        if (Counter.roleOf(entry.getKey()).isError()) {
+          unknown |= !entry.getValue().isKnown();
+          if (entry.getValue().amount() > 0) {
+            errors.add(entry.getKey() + " " + amount(entry.getValue()));
+          }
+        }
+      }
+      if (unknown) {
+        errors.add("some unknown");
+      }
+      table.row(
+          link.run().host(),
+          link.port().name(),
+          LinkJudge.describe(link.link()),
+          Words.duration(link.run().length()),
+          bytes(traffic.xmitBytes()),
+          bytes(traffic.rcvBytes()),
+          load == null ? "unknown" : load(load),
+          errors.isEmpty() ? "none" : String.join(", ", errors));
+    }
+    return table;
+  }
+
+  void write(Page page) {
+    quietHosts(page);
+    page.field("Minor", folding.first(belowLimits(), line -> line));
+    if (!links.isEmpty()) {
+      if (run.refusals().isEmpty() && !run.length().isZero()) {
+        page.field("Traffic", traffic());
+      }
+      page.field(
+          "Slowest",
+          run.slowestLink().map(this::slowest).orElse("unknown: no link's rate could be read"));
+      page.field("Shared", sharing());
+    }
+  }
+
+  /** A host whose links carried nothing is not called clean. */
+  private void quietHosts(Page page) {
+    Set<String> withFindings =
+        run.dispatch().findings().stream().map(Finding::host).collect(Collectors.toSet());
+    Map<String, List<String>> byLabel = new TreeMap<>();
+    for (HostRun host : run.dispatch().runs()) {
+      if (!withFindings.contains(host.host())) {
+        byLabel.computeIfAbsent(label(host), unused -> new ArrayList<>()).add(host.host());
+      }
+    }
+    byLabel.forEach((label, hosts) -> page.field(label, folding.hosts(hosts)));
+  }
+
+  private static String label(HostRun host) {
+    List<@Nullable Double> loads = new ArrayList<>();
+    host.ports().forEach(port -> loads.add(port.load(host.length())));
+    if (host.state() == HostRun.State.ENDED && loads.stream().allMatch(Traffic::isIdle)) {
+      return "Idle";
+    }
+    boolean loaded = loads.stream().anyMatch(load -> load != null && !Traffic.isIdle(load));
+    return host.state() == HostRun.State.ENDED && loaded ? "Clean" : "No fault";
+  }
+
+  private List<String> belowLimits() {
+    Set<String> reported = new HashSet<>();
+    for (Finding finding : run.dispatch().findings()) {
+      if (finding.evidence() != null) {
+        reported.add(Answers.place(finding) + " " + finding.evidence().counter());
+      }
+    }
+    record Minor(JobLink link, String counter, Delta delta) {}
+    List<Minor> rises = new ArrayList<>();
+    for (JobLink link : links) {
+      link.port()
+          .deltas()
+          .forEach(
+              (counter, delta) -> {
+                if (delta.amount() > 0
+                    && Counter.roleOf(counter).isError()
+                    && !reported.contains(link.place() + " " + counter)) {
+                  rises.add(new Minor(link, counter, delta));
+                }
+              });
+    }
+    return rises.stream()
+        .sorted(Comparator.comparingLong(rise -> -rise.delta().amount()))
+        .map(
+            rise ->
+                rise.link().place()
+                    + " "
+                    + rise.counter()
+                    + " "
+                    + amount(rise.delta())
+                    + " in "
+                    + Words.duration(rise.link().run().length())
+                    + " "
+                    + Words.load(rise.link().load())
+                    + ", under the limit")
+        .toList();
+  }
+
+  private String traffic() {
+    List<Double> loads =
+        links.stream().map(JobLink::load).filter(Objects::nonNull).sorted().toList();
+    String text =
+        bytes(total(Traffic::xmitBytes))
+            + " sent and "
+            + bytes(total(Traffic::rcvBytes))
+            + " received on "
+            + Words.count(links.size(), "link");
+    if (loads.isEmpty()) {
+      return text + ", at unknown load";
+    }
+    String lowest = load(loads.get(0));
+    String highest = load(loads.get(loads.size() - 1));
+    return text
+        + "; load "
+        + (lowest.equals(highest) ? highest : "from " + lowest + " to " + highest)
+        + (loads.size() < links.size() ? ", unknown on " + (links.size() - loads.size()) : "");
+  }
+
+  private Delta total(Function<Traffic, Delta> direction) {
+    long sum = 0;
+    boolean known = false;
+    boolean exact =
+        run.dispatch().missingHosts().isEmpty()
+            && run.dispatch().runs().stream().allMatch(host -> host.window() != null);
+    for (JobLink link : links) {
+      Delta part = direction.apply(link.port().traffic());
+      sum += part.amount();
+      known |= part.isKnown();
+      exact &= part.certainty() == Delta.Certainty.EXACT;
+    }
+    return known ? Delta.of(sum, !exact) : Delta.UNKNOWN;
+  }
+
+  private String slowest(JobLink slowest) {
+    String speed = LinkJudge.describe(slowest.link());
+    long alike = links.stream().filter(link -> link.link().equals(slowest.link())).count();
+    if (alike == links.size() && alike > 1) {
+      return "none stands out: all "
+          + alike
+          + " links "
+          + (slowest.link().state().isUp() ? "ran at " : "were ")
+          + speed;
+    }
+    Link fastest =
+        links.stream()
+            .map(JobLink::link)
+            .reduce(slowest.link(), (best, next) -> best.isWorseThan(next) ? next : best);
+    return slowest.place()
+        + (alike > 1 ? " and " + (alike - 1) + " more" : "")
+        + ", "
+        + speed
+        + (fastest.equals(slowest.link())
+            ? ""
+            : "; the fastest ran at " + LinkJudge.describe(fastest));
+  }
+
+  private String sharing() {
+    List<HostRun> shared =
+        run.dispatch().runs().stream().filter(host -> !host.sharedWith().isEmpty()).toList();
+    if (shared.isEmpty()) {
+      return "no other job was seen on its " + (run.dispatch().hostCount() == 1 ? "host" : "hosts");
+    }
+    List<JobId> others =
+        shared.stream().flatMap(host -> host.sharedWith().stream()).distinct().sorted().toList();
+    return folding.hosts(shared.stream().map(HostRun::host).toList())
+        + " with "
+        + jobs(others, folding)
+        + "; figures there are for all jobs together";
+  }
+
+  private static String load(double share) {
+    return Traffic.isIdle(share) ? "idle" : Words.percent(share);
+  }
+
+  private static String amount(Delta delta) {
+    return (delta.isLowerBound() ? "at least " : "") + delta.amount();
+  }
+
+  private static String bytes(Delta bytes) {
+    return bytes.isKnown()
+        ? (bytes.isLowerBound() ? "at least " : "") + Words.bytes(bytes.amount())
+        : "unknown";
+  }
+}

@@ -1,0 +1,104 @@
+package io.bhealth.report.text;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.Words;
+import io.bhealth.report.HostSummary;
+import io.bhealth.store.JobSummary;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The lists, one line an item. */
+public final class ListText {
+  private ListText() {}
+
+  public static String jobs(List<JobSummary> jobs, Style style) {
+    return jobTable(jobs, style).render(style);
+  }
+
+  public static String hosts(List<HostSummary> hosts, Instant now, Style style) {
+    Table table =
+        new Table("HOST", "HEALTH", "LSF", "LINKS", "SAMPLED", "NOTES").withStatusIn("HEALTH");
+    for (HostSummary host : hosts) {
+      table.row(
+          host.name(),
+          Labels.of(host.health()),
+          host.standing().lsfStatus(),
+          host.links(),
+          age(host.sampled(), now),
+          String.join("; ", host.notes()));
+    }
+    return table.render(style);
+  }
+
+  /** {@code 16 hosts: 2 fail, 14 ok; 2 closed by bhealth}. */
+  public static String tally(List<HostSummary> hosts) {
+    Map<HostSummary.Health, Integer> counts = new EnumMap<>(HostSummary.Health.class);
+    hosts.forEach(host -> counts.merge(host.health(), 1, Integer::sum));
+    StringJoiner text = new StringJoiner(", ", Words.count(hosts.size(), "host") + ": ", "");
+    counts.forEach((health, count) -> text.add(count + " " + Labels.of(health)));
+    long closed =
+        hosts.stream().filter(host -> "bhealth".equals(host.standing().closedBy())).count();
+    return text + (closed == 0 ? "" : "; " + closed + " closed by bhealth");
+  }
+
+  public static String actions(List<Decision> decisions, Style style) {
+    Table table = new Table("TIME", "HOST", "ACTION", "REASON").withStatusIn("ACTION");
+    decisions.forEach(
+        decision ->
+            table.row(
+                style.time(decision.time()),
+                decision.host(),
+                Labels.of(decision.action()),
+                decision.reason()));
+    return table.render(style);
+  }
+
+  public static String exemptions(List<Exemption> exemptions, Style style) {
+    Table table = new Table("HOSTS", "UNTIL", "BY", "REASON");
+    exemptions.forEach(
+        exemption ->
+            table.row(
+                exemption.hosts(),
+                style.time(exemption.until()),
+                exemption.author(),
+                exemption.reason()));
+    return table.render(style);
+  }
+
+  static Table jobTable(List<JobSummary> jobs, Style style) {
+    Table table =
+        new Table("JOB", "USER", "QUEUE", "STARTED", "RAN", "HOSTS", "VERDICT", "WORST FINDING")
+            .withStatusIn("VERDICT");
+    for (JobSummary job : jobs) {
+      Duration length = Duration.between(job.start(), job.end());
+      String ran =
+          length.isZero() && job.verdict() == Verdict.INCOMPLETE ? null : Words.duration(length);
+      table.row(
+          job.id(),
+          job.user(),
+          job.queue(),
+          style.time(job.start()),
+          job.running() ? "running" : ran,
+          job.hostCount(),
+          Labels.of(job.verdict()),
+          Objects.toString(job.headline(), ""));
+    }
+    return table;
+  }
+
+  private static String age(@Nullable Instant time, Instant now) {
+    if (time == null) {
+      return "never";
+    }
+    return time.isAfter(now) ? "just now" : Words.duration(Duration.between(time, now)) + " ago";
+  }
+}
