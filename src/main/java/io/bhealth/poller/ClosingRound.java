@@ -60,6 +60,8 @@ final class ClosingRound {
   }
 
   void run() throws LsfException, IOException {
+    // Even with LSF down: wound up late, an exemption would spend the rises since its end too.
+    windUpExemptions(clock.instant());
     Roster roster;
     try {
       roster = askLsf();

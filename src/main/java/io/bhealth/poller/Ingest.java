@@ -4,14 +4,18 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
+import io.bhealth.spool.Rejection;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
+import io.bhealth.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,31 +52,35 @@ final class Ingest {
     if (batch.deliveries().isEmpty() && batch.rejections().isEmpty()) {
       return new Result(0, 0, Set.of(), false);
     }
-    batch
-        .rejections()
-        .forEach(
-            file ->
-                LOG.warn(
-                    "set aside {}: {}",
-                    Words.printable(file.fileName()),
-                    Words.printable(file.reason())));
-    List<Sample> samples =
-        batch.deliveries().stream().map(Delivery::sample).sorted(AS_TAKEN).toList();
+    List<Rejection> rejections = new ArrayList<>(batch.rejections());
+    List<Delivery> stored = new ArrayList<>(batch.deliveries());
+    stored.sort(Comparator.comparing(Delivery::sample, AS_TAKEN));
     Set<String> urgent = new HashSet<>();
     Instant now = clock.instant();
+    if (file(stored, now, urgent).isPresent()) {
+      // One record that cannot be filed must not hold up the cluster's.
+      for (Delivery delivery : List.copyOf(stored)) {
+        file(List.of(delivery), now, urgent)
+            .ifPresent(
+                problem -> {
+                  rejections.add(
+                      spool.setAside(delivery, "signed, but cannot be stored: " + problem));
+                  stored.remove(delivery);
+                });
+      }
+    }
+    rejections.forEach(
+        file ->
+            LOG.warn(
+                "set aside {}: {}",
+                Words.printable(file.fileName()),
+                Words.printable(file.reason())));
     store.update(
-        tables -> {
-          batch
-              .rejections()
-              .forEach(file -> tables.rejections().add(now, file.fileName(), file.reason()));
-          for (Sample sample : samples) {
-            if (filer.file(tables, sample, now) == SampleFiler.News.URGENT) {
-              urgent.add(sample.host());
-            }
-          }
-        });
+        tables ->
+            rejections.forEach(
+                file -> tables.rejections().add(now, file.fileName(), file.reason())));
     int stuck = 0;
-    for (Delivery delivery : batch.deliveries()) {
+    for (Delivery delivery : stored) {
       try {
         spool.remove(delivery);
       } catch (IOException e) {
@@ -85,9 +93,31 @@ final class Ingest {
     }
     // Reading the same undeletable files again at once would never end.
     return new Result(
-        samples.size(),
-        batch.rejections().size(),
+        stored.size(),
+        rejections.size(),
         urgent,
-        batch.more() && stuck < Math.max(1, samples.size()));
+        batch.more() && stuck < Math.max(1, stored.size()));
+  }
+
+  /** Files all of the records or none, and says why not. A failing store is no record's fault. */
+  private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> urgent) {
+    Set<String> hosts = new HashSet<>();
+    try {
+      store.update(
+          tables -> {
+            for (Delivery delivery : deliveries) {
+              if (filer.file(tables, delivery.sample(), now) == SampleFiler.News.URGENT) {
+                hosts.add(delivery.sample().host());
+              }
+            }
+          });
+    } catch (StoreException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      LOG.debug("where", e);
+      return Optional.of(e.toString());
+    }
+    urgent.addAll(hosts);
+    return Optional.empty();
   }
 }

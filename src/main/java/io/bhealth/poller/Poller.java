@@ -18,6 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +30,9 @@ public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(2);
+
+  /** A flood or a hung spool puts off decisions for no longer than this. */
+  private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
 
   private final Config config;
   private final Store store;
@@ -44,6 +48,9 @@ public final class Poller {
   private final AtomicLong setAside = new AtomicLong();
   private Instant lastRound = Instant.EPOCH;
   private boolean lastRoundWorked = true;
+
+  /** While newer records may be waiting, a stored fault may be one that has passed. */
+  private volatile @Nullable Instant behindSince;
 
   public Poller(Config config, Store store, Spool spool, Lsf lsf, Notifier notifier, Clock clock) {
     this.config = config;
@@ -80,6 +87,7 @@ public final class Poller {
    */
   public CompletableFuture<Void> start(ScheduledExecutorService threads) {
     prepare();
+    behindSince = clock.instant();
     CompletableFuture<Void> death = new CompletableFuture<>();
     BiConsumer<Duration, Chore> repeat =
         (pause, chore) -> {
@@ -116,6 +124,11 @@ public final class Poller {
     Ingest.Result batch;
     do {
       batch = ingest.nextBatch();
+      if (!batch.more()) {
+        behindSince = null;
+      } else if (behindSince == null) {
+        behindSince = clock.instant();
+      }
       urgent.addAll(batch.urgent());
       records.addAndGet(batch.records());
       setAside.addAndGet(batch.setAside());
@@ -124,6 +137,11 @@ public final class Poller {
 
   /** LSF is asked at once for a new failure, and otherwise at its interval. */
   private void checkHostsIfDue(Chore checking) {
+    Instant behind = behindSince;
+    if (behind != null
+        && Duration.between(behind, clock.instant()).abs().compareTo(LONGEST_CATCH_UP) < 0) {
+      return;
+    }
     Set<String> news = Set.copyOf(urgent);
     urgent.removeAll(news);
     boolean due =

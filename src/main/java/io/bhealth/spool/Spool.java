@@ -94,9 +94,7 @@ public final class Spool {
       try {
         deliveries.add(new Delivery(file, open(file, Envelope.Kind.RECORD, SampleJson::read)));
       } catch (UnusableFileException e) {
-        String fate = quarantine.setAside(file) ? "" : "; it cannot be moved, and is skipped";
-        rejections.add(
-            new Rejection(Words.printable(file.getFileName().toString()), e.getMessage() + fate));
+        rejections.add(reject(file, String.valueOf(e.getMessage())));
       } catch (IOException e) {
         // Gone, or the file system faltered. A genuine record is still there for the next reading.
       }
@@ -118,6 +116,16 @@ public final class Spool {
           "cannot remove records from " + directory + ": it needs mode 0777, with no sticky bit",
           e);
     }
+  }
+
+  /** Keeps a genuine record that cannot be stored, out of the way of the rest. */
+  public Rejection setAside(Delivery delivery, String reason) {
+    return reject(delivery.file(), reason);
+  }
+
+  private Rejection reject(Path file, String reason) {
+    String fate = quarantine.setAside(file) ? "" : "; it cannot be moved, and is skipped";
+    return new Rejection(Words.printable(file.getFileName().toString()), reason + fate);
   }
 
   /** How many entries wait to be read. */
