@@ -1,12 +1,19 @@
 package io.bhealth.poller;
 
+import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.JobJudge;
+import io.bhealth.model.Words;
 import io.bhealth.store.JobRow;
 import io.bhealth.store.Store;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps the stored verdicts, which lists read, up to date with the evidence. */
 public final class Verdicts {
+  private static final Logger LOG = LoggerFactory.getLogger(Verdicts.class);
+
   /** The store is held for about this many runs at a time, so that closing never waits long. */
   private static final int RUNS_AT_A_TIME = 1_000;
 
@@ -26,13 +33,24 @@ public final class Verdicts {
     } while (more);
   }
 
+  /** A job that cannot be judged gets no verdict, and holds up no other. */
+  private List<Dispatch> judged(JobEvidence evidence) {
+    try {
+      return judge.judge(evidence);
+    } catch (RuntimeException e) {
+      LOG.error("cannot judge job {}: {}", evidence.id(), Words.printable(e.toString()));
+      LOG.debug("where", e);
+      return List.of();
+    }
+  }
+
   private boolean refreshSome() {
     return store.write(
         tables -> {
           int runs = 0;
           for (JobRow job : tables.jobs().stale(RUNS_AT_A_TIME / 2)) {
             JobEvidence evidence = tables.jobEvidence(job);
-            tables.jobSummaries().put(job, judge.judge(evidence));
+            tables.jobSummaries().put(job, judged(evidence));
             runs += Math.max(2, evidence.runs().size());
             if (runs >= RUNS_AT_A_TIME) {
               return true;

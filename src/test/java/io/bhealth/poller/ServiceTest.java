@@ -9,7 +9,9 @@ import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.spy;
 
+import io.bhealth.config.Judges;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.judge.JobJudge;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.model.Exemption;
@@ -17,6 +19,8 @@ import io.bhealth.model.HostGlob;
 import io.bhealth.model.Sample;
 import io.bhealth.notify.Notifier;
 import io.bhealth.spool.Spool;
+import io.bhealth.store.JobFilter;
+import io.bhealth.store.JobSummary;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,6 +110,21 @@ class ServiceTest {
     rig.lsf.restore("bhosts");
     checkHosts.run();
     assertThat(rig.actions()).containsExactly("close n1");
+  }
+
+  @Test
+  void aJobThatCannotBeJudgedHoldsUpNoOther() throws Exception {
+    deliver(n1.start(1));
+    deliver(n1.start(2));
+    new Ingest(rig.spool, rig.store, new SampleFiler(rig.config.links()), rig.clock).nextBatch();
+    JobJudge judge = spy(Judges.ofJobs(rig.config));
+    doThrow(new ArithmeticException("long overflow")).doCallRealMethod().when(judge).judge(any());
+
+    new Verdicts(rig.store, judge).refresh();
+
+    JobFilter all = new JobFilter(null, null, null, Set.of(), 10, 0);
+    List<JobSummary> listed = rig.store.read(tables -> tables.jobSummaries().list(all));
+    assertThat(listed).hasSize(1);
   }
 
   private void storeADownLink() {
