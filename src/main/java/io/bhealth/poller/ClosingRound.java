@@ -11,12 +11,10 @@ import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.Moment;
-import io.bhealth.spool.Spool;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,7 +39,7 @@ final class ClosingRound {
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
   private Set<String> failing = Set.of();
 
-  ClosingRound(Config config, Store store, Lsf lsf, Spool spool, Clock clock) {
+  ClosingRound(Config config, Store store, Lsf lsf, Notices notices, Clock clock) {
     this.store = store;
     this.lsf = lsf;
     this.clock = clock;
@@ -49,7 +47,7 @@ final class ClosingRound {
     this.decider = new Decider(config.closing());
     this.tracker = new ClosureTracker(lsf, store, clock);
     this.enforcer = new Enforcer(lsf, store, tracker);
-    this.notices = new Notices(config.closing(), spool);
+    this.notices = notices;
   }
 
   /** Whether any of these hosts has begun to fail. LSF is not asked. */
@@ -59,7 +57,7 @@ final class ClosingRound {
         .anyMatch(host -> !store.read(tables -> health(tables, host)).failures().isEmpty());
   }
 
-  void run() throws LsfException, IOException {
+  void run() throws LsfException {
     // Even with LSF down: wound up late, an exemption would spend the rises since its end too.
     windUpExemptions(clock.instant());
     Roster roster;
@@ -108,17 +106,20 @@ final class ClosingRound {
       enforcer.carryOut(
           decider.decide(now, cases, Notices.closedByUs(known, roster), roster.cluster().size()),
           roster);
-    } finally {
-      if (enforcer.isPermitted()) {
-        notices.write(
-            clock.instant(),
-            roster,
-            store.read(tables -> tables.hosts().all()),
-            exemptions,
-            openedWithFault);
-      } else {
-        notices.withdraw(clock.instant());
-      }
+    } catch (LsfException e) {
+      // A refusal buys nothing while hosts cannot be closed.
+      notices.withdraw(clock.instant());
+      throw e;
+    }
+    if (enforcer.isPermitted()) {
+      notices.write(
+          clock.instant(),
+          roster,
+          store.read(tables -> tables.hosts().all()),
+          exemptions,
+          openedWithFault);
+    } else {
+      notices.withdraw(clock.instant());
     }
   }
 

@@ -10,6 +10,7 @@ import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +25,7 @@ import org.slf4j.LoggerFactory;
 final class Ingest {
   private static final Logger LOG = LoggerFactory.getLogger(Ingest.class);
   private static final int BATCH = 500;
+  private static final Duration FRESH = Duration.ofMinutes(1);
 
   private static final Comparator<Sample> AS_TAKEN =
       Comparator.comparing((Sample sample) -> sample.at().time()).thenComparing(Sample::sequence);
@@ -31,9 +33,10 @@ final class Ingest {
   /**
    * What one batch held.
    *
+   * @param fresh whether its records were made just now, unlike a backlog from an outage
    * @param urgent the hosts that may now have a failure
    */
-  record Result(int records, int setAside, Set<String> urgent, boolean more) {}
+  record Result(int records, int setAside, Set<String> urgent, boolean more, boolean fresh) {}
 
   private final Spool spool;
   private final Store store;
@@ -50,7 +53,7 @@ final class Ingest {
   Result nextBatch() throws IOException {
     Batch batch = spool.read(BATCH);
     if (batch.deliveries().isEmpty() && batch.rejections().isEmpty()) {
-      return new Result(0, 0, Set.of(), false);
+      return new Result(0, 0, Set.of(), false, true);
     }
     List<Rejection> rejections = new ArrayList<>(batch.rejections());
     List<Delivery> stored = new ArrayList<>(batch.deliveries());
@@ -96,7 +99,9 @@ final class Ingest {
         stored.size(),
         rejections.size(),
         urgent,
-        batch.more() && stuck < Math.max(1, stored.size()));
+        batch.more() && stuck < Math.max(1, stored.size()),
+        stored.stream()
+            .allMatch(delivery -> delivery.sample().at().time().isAfter(now.minus(FRESH))));
   }
 
   /** Files all of the records or none, and says why not. A failing store is no record's fault. */

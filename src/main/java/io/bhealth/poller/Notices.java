@@ -17,24 +17,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the hosts' gates which of them would be closed if they failed. */
 final class Notices {
   private final ClosingPolicy policy;
   private final Spool spool;
+  private final AtomicReference<@Nullable Notice> unwritten = new AtomicReference<>();
 
   Notices(ClosingPolicy policy, Spool spool) {
     this.policy = policy;
     this.spool = spool;
   }
 
+  /** Puts the newest notice in the spool. It is a duty of its own, since the spool may hang. */
+  void publish() throws IOException {
+    Notice notice = unwritten.get();
+    if (notice != null) {
+      spool.writeNotice(notice);
+      unwritten.compareAndSet(notice, null);
+    }
+  }
+
   /** For when the poller cannot close any host. */
-  void withdraw(Instant now) throws IOException {
-    spool.writeNotice(new Notice(now, List.of(), Map.of()));
+  void withdraw(Instant now) {
+    unwritten.set(new Notice(now, List.of(), Map.of()));
   }
 
   /**
-   * Writes the notice for the end of a round.
+   * Makes the notice for the end of a round.
    *
    * @param openedWithFault the hosts that a person opened with a link fault that still stands
    */
@@ -43,8 +55,7 @@ final class Notices {
       Roster roster,
       List<HostRow> known,
       List<Exemption> exemptions,
-      Set<String> openedWithFault)
-      throws IOException {
+      Set<String> openedWithFault) {
     if (closedByUs(known, roster) >= policy.cap(roster.cluster().size())) {
       withdraw(now);
       return;
@@ -76,7 +87,7 @@ final class Notices {
                     policy.enforcesOn(name)
                         && exemptions.stream().noneMatch(exemption -> exemption.covers(name, now)))
             .toList();
-    spool.writeNotice(new Notice(now, names, spent));
+    unwritten.set(new Notice(now, names, spent));
   }
 
   /** A host that has left the cluster takes no room. */

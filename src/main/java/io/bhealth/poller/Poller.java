@@ -34,12 +34,16 @@ public final class Poller {
   /** A flood or a hung spool puts off decisions for no longer than this. */
   private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
 
+  /** A burst, as when a wide job starts, must still let a host close before LSF retries a job. */
+  private static final Duration LONGEST_BURST = Duration.ofSeconds(2);
+
   private final Config config;
   private final Store store;
   private final Clock clock;
   private final Ingest ingest;
   private final ClosingRound round;
   private final Chore ingesting;
+  private final Chore publishing;
   private final Chore asking;
   private final Chore judging;
   private final Chore announcing;
@@ -50,14 +54,16 @@ public final class Poller {
   private boolean lastRoundWorked = true;
 
   /** While newer records may be waiting, a stored fault may be one that has passed. */
-  private volatile @Nullable Instant behindSince;
+  private volatile @Nullable Instant waitUntil;
 
   public Poller(Config config, Store store, Spool spool, Lsf lsf, Notifier notifier, Clock clock) {
     this.config = config;
     this.store = store;
     this.clock = clock;
     this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
-    this.round = new ClosingRound(config, store, lsf, spool, clock);
+    Notices notices = new Notices(config.closing(), spool);
+    this.round = new ClosingRound(config, store, lsf, notices, clock);
+    this.publishing = new Chore("writing the notice", notices::publish);
     Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
     this.ingesting = new Chore("reading the spool", this::drainSpool);
     this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
@@ -70,6 +76,7 @@ public final class Poller {
     prepare();
     boolean worked = ingesting.attempt();
     worked &= new Chore("checking hosts", round::run).attempt();
+    worked &= publishing.attempt();
     worked &= announcing.attempt();
     worked &= asking.attempt();
     worked &= judging.attempt();
@@ -87,7 +94,7 @@ public final class Poller {
    */
   public CompletableFuture<Void> start(ScheduledExecutorService threads) {
     prepare();
-    behindSince = clock.instant();
+    waitUntil = clock.instant().plus(LONGEST_CATCH_UP);
     CompletableFuture<Void> death = new CompletableFuture<>();
     BiConsumer<Duration, Chore> repeat =
         (pause, chore) -> {
@@ -109,6 +116,7 @@ public final class Poller {
     repeat.accept(TICK.dividedBy(2), new Chore("judging hosts", () -> checkHostsIfDue(checking)));
     repeat.accept(config.lsf().jobsInterval(), asking);
     repeat.accept(VERDICT_INTERVAL, judging);
+    repeat.accept(TICK.dividedBy(2), publishing);
     repeat.accept(TICK, announcing);
     return death;
   }
@@ -125,9 +133,9 @@ public final class Poller {
     do {
       batch = ingest.nextBatch();
       if (!batch.more()) {
-        behindSince = null;
-      } else if (behindSince == null) {
-        behindSince = clock.instant();
+        waitUntil = null;
+      } else if (waitUntil == null) {
+        waitUntil = clock.instant().plus(batch.fresh() ? LONGEST_BURST : LONGEST_CATCH_UP);
       }
       urgent.addAll(batch.urgent());
       records.addAndGet(batch.records());
@@ -137,9 +145,10 @@ public final class Poller {
 
   /** LSF is asked at once for a new failure, and otherwise at its interval. */
   private void checkHostsIfDue(Chore checking) {
-    Instant behind = behindSince;
-    if (behind != null
-        && Duration.between(behind, clock.instant()).abs().compareTo(LONGEST_CATCH_UP) < 0) {
+    Instant until = waitUntil;
+    Instant now = clock.instant();
+    // The second test is for a clock that was stepped back.
+    if (until != null && now.isBefore(until) && !now.isBefore(until.minus(LONGEST_CATCH_UP))) {
       return;
     }
     Set<String> news = Set.copyOf(urgent);

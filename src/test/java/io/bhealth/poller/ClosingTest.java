@@ -311,6 +311,7 @@ class ClosingTest {
     rig.lsf.fail("badmin");
     assertThat(rig.poll(n1.link(DOWN).sample())).isFalse();
     assertThat(rig.actions()).isEmpty();
+    assertThat(rig.closable()).isEmpty();
 
     rig.lsf.restore("badmin");
     rig.poll();

@@ -65,7 +65,7 @@ class ServiceTest {
 
     Ingest.Result result = new Ingest(rig.spool, rig.store, filer, rig.clock).nextBatch();
 
-    assertThat(result).isEqualTo(new Ingest.Result(1, 1, Set.of("n1"), false));
+    assertThat(result).isEqualTo(new Ingest.Result(1, 1, Set.of("n1"), false, true));
     assertThat(rig.spool.backlog()).isZero();
   }
 
