@@ -10,6 +10,7 @@ import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import java.io.PrintWriter;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ final class Queries {
 
   /** JSON escapes only ASCII's controls by itself, and a terminal obeys others too. */
   static void printJson(Invocation invocation, Object json) {
-    String text = Json.pretty(json);
+    String text = List.of().equals(json) ? "[]" : Json.pretty(json);
     PrintWriter out = invocation.out();
     int written = 0;
     for (int i = 0; i < text.length(); i++) {

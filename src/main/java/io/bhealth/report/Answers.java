@@ -132,7 +132,7 @@ public final class Answers {
     Evidence evidence = worst.evidence();
     String detail =
         worst.kind() == FindingKind.CONGESTION
-            ? ", which is not a fault of hardware"
+            ? " (not a hardware fault)"
             : " ("
                 + worst.summary()
                 + (evidence == null ? "" : " " + Words.load(evidence.load()))

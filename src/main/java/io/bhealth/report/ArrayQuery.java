@@ -3,6 +3,7 @@ package io.bhealth.report;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Finding;
+import io.bhealth.model.LsfJob;
 import io.bhealth.store.JobRow;
 import io.bhealth.store.JobSummaries.Touch;
 import io.bhealth.store.JobSummary;
@@ -18,6 +19,8 @@ import java.util.Optional;
 
 /** Sums up an array from the verdicts that the poller keeps, so that its size hardly matters. */
 final class ArrayQuery {
+  private static final Duration LONGEST_REQUEUE = Duration.ofDays(7);
+
   private final Tables tables;
   private final JobJudge judge;
 
@@ -67,7 +70,7 @@ final class ArrayQuery {
     Instant boundary = Instant.MIN;
     for (JobRow row : rows) {
       JobRow later = latest.putIfAbsent(row.id().index(), row);
-      if (later != null) {
+      if (later != null && !mayBeRequeued(row, later)) {
         Instant midway =
             row.firstTime().plus(Duration.between(row.firstTime(), later.firstTime()).dividedBy(2));
         boundary = midway.isAfter(boundary) ? midway : boundary;
@@ -77,5 +80,13 @@ final class ArrayQuery {
     return latest.values().stream()
         .filter(row -> row.id().index() > 0 && !row.firstTime().isBefore(from))
         .toList();
+  }
+
+  /** An element that ran again hours later is stored as a new use, and is still of this array. */
+  private static boolean mayBeRequeued(JobRow earlier, JobRow later) {
+    LsfJob first = earlier.lsf();
+    LsfJob second = later.lsf();
+    return (first == null || second == null || first.user().equals(second.user()))
+        && earlier.lastTime().plus(LONGEST_REQUEUE).isAfter(later.firstTime());
   }
 }

@@ -150,8 +150,25 @@ public final class HostQuery {
                 .map(Decision::reason)
                 .findFirst()
                 .orElse(null);
+    List<Finding> all = new ArrayList<>(findings);
+    if (row.links().isEmpty()) {
+      all.add(
+          Finding.of(
+              FindingKind.UNMEASURED,
+              Severity.WARN,
+              row.name(),
+              null,
+              "no ports",
+              "the host has no port that is up or expected to be"));
+    }
     return new HostSummary(
-        row.name(), row.links(), row.time(), findings, spentFaults, standing, closeReason);
+        row.name(),
+        row.links().isEmpty() ? "none" : row.links(),
+        row.time(),
+        all,
+        spentFaults,
+        standing,
+        closeReason);
   }
 
   private HostSummary unheard(String name) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param decisions those that name the job, and the openings that followed them, oldest first
  * @param setAside how many of the job's runs were opened by someone who does not own it
- * @param earlierUse whether it is another job that had the same id
+ * @param earlierUse whether it ran so long before the latest that it may be another job
  */
 public record JobRun(
     Dispatch dispatch, List<Decision> decisions, int setAside, boolean earlierUse) {

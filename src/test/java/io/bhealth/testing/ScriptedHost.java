@@ -120,6 +120,14 @@ public final class ScriptedHost {
     return take(new JobId(job, 0), false);
   }
 
+  public Sample start(JobId job) {
+    return take(job, true);
+  }
+
+  public Sample end(JobId job) {
+    return take(job, false);
+  }
+
   private Moment now() {
     return new Moment(
         "boot" + boots, Duration.between(booted, clock.instant()), clock.instant().plus(skew));

@@ -56,7 +56,8 @@ public final class ArrayText {
     FindingsText.write(
         page, style, folding, array.findings().stream().map(ArrayText::entry).toList());
     if (array.leftOut() > 0) {
-      page.field("Left out", Words.count(array.leftOut(), "earlier job") + " that had the same id");
+      page.field(
+          "Left out", Words.count(array.leftOut(), "earlier use") + " of this id or its indexes");
     }
     page.field("Seen", JobText.HOST_END);
     JobId example =

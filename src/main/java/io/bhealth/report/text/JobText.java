@@ -44,22 +44,24 @@ public final class JobText {
     return new JobText(job, style, all).write();
   }
 
-  /** {@code user1, queue normal, DONE, named "relax"}. */
+  /** {@code user user1, queue normal}. */
   static String describe(JobSummary job) {
     return job.user() == null
-        ? "of which LSF has said nothing"
+        ? "no details from LSF"
         : "user " + job.user() + (job.queue() == null ? "" : ", queue " + job.queue());
   }
 
   static List<String> steps(List<Advice> advice) {
-    return advice.stream()
-        .map(
-            step ->
-                step.area().name().charAt(0)
-                    + Labels.of(step.area()).substring(1)
-                    + ": "
-                    + step.text())
-        .toList();
+    return advice.stream().map(step -> area(step.area()) + ": " + step.text()).toList();
+  }
+
+  private static String area(Advice.Area area) {
+    return switch (area) {
+      case HARDWARE -> "Hardware";
+      case TOPOLOGY -> "Topology";
+      case MEASUREMENT -> "Measurement";
+      case NOTHING -> "Nothing to mend";
+    };
   }
 
   private String write() {
@@ -218,7 +220,7 @@ public final class JobText {
                 + ": "
                 + refusals.get(0).refusal();
     return style.time(summary.start())
-        + (earlier.earlierUse() ? ", another job with this id, " : " ")
+        + (earlier.earlierUse() ? ", an earlier use of the id, " : " ")
         + outcome;
   }
 }
