@@ -3,14 +3,11 @@ package io.bhealth.cli;
 import io.bhealth.config.ConfigException;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Words;
-import io.bhealth.model.json.Json;
 import io.bhealth.report.KnownHosts;
+import io.bhealth.report.json.JsonOutput;
 import io.bhealth.report.text.Style;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
-import java.io.PrintWriter;
-import java.util.HexFormat;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -66,19 +63,7 @@ final class Queries {
     return new Style(invocation.clock().getZone(), invocation.colour());
   }
 
-  /** JSON escapes only ASCII's controls by itself, and a terminal obeys others too. */
   static void printJson(Invocation invocation, Object json) {
-    String text = List.of().equals(json) ? "[]" : Json.pretty(json);
-    PrintWriter out = invocation.out();
-    int written = 0;
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > '~') {
-        out.write(text, written, i - written);
-        out.write("\\u" + HexFormat.of().toHexDigits(text.charAt(i)));
-        written = i + 1;
-      }
-    }
-    out.write(text, written, text.length() - written);
-    out.println();
+    JsonOutput.write(json, invocation.out());
   }
 }

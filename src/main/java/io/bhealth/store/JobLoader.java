@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -32,6 +33,10 @@ import java.util.function.Predicate;
 final class JobLoader {
   private final Tables tables;
   private final JobRow job;
+  private final Map<RecordKey, Progress> uneventful = new ConcurrentHashMap<>();
+
+  /** A running run's window, up to the record with this sequence. */
+  private record Progress(RunWindow window, long sequence) {}
 
   JobLoader(Tables tables, JobRow job) {
     this.tables = tables;
@@ -40,6 +45,22 @@ final class JobLoader {
 
   JobEvidence load() {
     List<RunRow> rows = tables.runs().of(job.key());
+    if (rows.stream().anyMatch(row -> row.state() == HostRun.State.NO_END && !isOverForLsf(row))) {
+      // Most hosts of a large running job need only two samples each, and one query finds them all.
+      tables
+          .samples()
+          .forEachUneventfulRun(
+              job.key(),
+              (start, newest) -> {
+                if (holdsOpen(newest, start)) {
+                  uneventful.put(
+                      RecordKey.of(start),
+                      new Progress(
+                          window(start, newest, List.of(), List.of(), List.of()),
+                          newest.sequence()));
+                }
+              });
+    }
     String owner = job.lsf() == null ? null : job.lsf().user();
     List<HostRun> runs =
         rows.stream().filter(row -> row.caller().mayRun(owner)).map(this::load).toList();
@@ -49,6 +70,10 @@ final class JobLoader {
   private HostRun load(RunRow row) {
     if (row.window() != null) {
       return measured(row, HostRun.State.ENDED, row.window(), row.endSequence());
+    }
+    Progress progress = uneventful.get(row.key());
+    if (progress != null && !isOverForLsf(row)) {
+      return measured(row, HostRun.State.RUNNING, progress.window(), progress.sequence());
     }
     Optional<HostRun> unended =
         row.state() == HostRun.State.NO_END
@@ -99,10 +124,20 @@ final class JobLoader {
 
   private RunWindow window(Sample start, Sample last) {
     RecordKey key = RecordKey.of(start);
+    return window(
+        start,
+        last,
+        tables.linkChanges().after(key, last.sequence()),
+        tables.rises().after(key, last.sequence()),
+        tables.runs().openedAfter(key, last.sequence()));
+  }
+
+  private static RunWindow window(
+      Sample start, Sample last, List<LinkChange> changes, List<Rise> rises, List<RunRef> opened) {
     OpenRun run =
         OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
             .observe(List.of(), List.of(), start.openRuns());
-    for (LinkChange change : tables.linkChanges().after(key, last.sequence())) {
+    for (LinkChange change : changes) {
       List<PortStatus> changed =
           last
               .port(change.port())
@@ -112,8 +147,7 @@ final class JobLoader {
               .toList();
       run = run.observe(changed, List.of(), List.of());
     }
-    List<Rise> rises = tables.rises().after(key, last.sequence());
-    return run.observe(last.statuses(), rises, tables.runs().openedAfter(key, last.sequence()))
+    return run.observe(last.statuses(), rises, opened)
         .observe(List.of(), List.of(), last.openRuns())
         .windowTo(last.at(), last.ports());
   }

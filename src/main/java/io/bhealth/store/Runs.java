@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
 /** Each run of a job on a host. Its start and its end may arrive in either order, or alone. */
@@ -79,7 +80,10 @@ public final class Runs {
     return handle
         .select("SELECT * FROM run WHERE job = ? ORDER BY time, sequence", job)
         .map((row, unused) -> read(row))
-        .list();
+        .list()
+        .parallelStream()
+        .map(Supplier::get)
+        .toList();
   }
 
   /** The runs opened after one record, up to and including another. */
@@ -114,17 +118,27 @@ public final class Runs {
         .findOne();
   }
 
-  private static RunRow read(ResultSet row) throws SQLException {
+  /** Decoding a window is the slow part, and is left for later so that all cores can share it. */
+  private static Supplier<RunRow> read(ResultSet row) throws SQLException {
+    RecordKey key =
+        new RecordKey(row.getString("host"), row.getString("state_id"), row.getLong("sequence"));
+    Caller caller = caller(row);
+    HostRun.State state = Labels.parse(HostRun.State.class, row.getString("state"));
+    Instant time = Columns.time(row, "time");
+    Instant received = Columns.time(row, "received");
+    long endSequence = row.getLong("end_sequence");
+    String refusal = row.getString("refusal");
     byte[] body = row.getBytes("body");
-    return new RunRow(
-        new RecordKey(row.getString("host"), row.getString("state_id"), row.getLong("sequence")),
-        caller(row),
-        Labels.parse(HostRun.State.class, row.getString("state")),
-        Columns.time(row, "time"),
-        Columns.time(row, "received"),
-        row.getLong("end_sequence"),
-        row.getString("refusal"),
-        body == null ? null : RunWindowJson.read(Columns.inflated(body)));
+    return () ->
+        new RunRow(
+            key,
+            caller,
+            state,
+            time,
+            received,
+            endSequence,
+            refusal,
+            body == null ? null : RunWindowJson.read(Columns.inflated(body)));
   }
 
   private static Caller caller(ResultSet row) throws SQLException {

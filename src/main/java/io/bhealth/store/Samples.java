@@ -4,7 +4,9 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 
 /** Every delivered sample. */
@@ -78,10 +80,38 @@ public final class Samples {
         time.toEpochMilli());
   }
 
+  /**
+   * Hands over the start, and the host's newest sample, of each run of a job that has no end and
+   * since whose start its host has had no rise, link change or other run. Calls are concurrent.
+   */
+  void forEachUneventfulRun(long job, BiConsumer<Sample, Sample> action) {
+    handle
+        .select(
+            """
+            SELECT opening.body, newest.body FROM run
+            JOIN host ON host.name = run.host AND host.state_id = run.state_id
+            JOIN sample opening ON opening.host = run.host AND opening.state_id = run.state_id AND opening.sequence = run.sequence
+            JOIN sample newest ON newest.host = run.host AND newest.state_id = run.state_id AND newest.sequence = host.sequence
+            WHERE run.job = ? AND run.state = 'no-end'
+              AND NOT EXISTS (SELECT 1 FROM rise e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
+              AND NOT EXISTS (SELECT 1 FROM link_change e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
+              AND NOT EXISTS (SELECT 1 FROM run e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
+            """,
+            job)
+        .map((row, unused) -> Map.entry(row.getBytes(1), row.getBytes(2)))
+        .list()
+        .parallelStream()
+        .forEach(bodies -> action.accept(decode(bodies.getKey()), decode(bodies.getValue())));
+  }
+
+  private static Sample decode(byte[] body) {
+    return SampleJson.read(Columns.inflated(body));
+  }
+
   private Optional<Sample> first(String condition, Object... arguments) {
     return handle
         .select("SELECT body FROM sample " + condition + " LIMIT 1", arguments)
-        .map((row, unused) -> SampleJson.read(Columns.inflated(row.getBytes(1))))
+        .map((row, unused) -> decode(row.getBytes(1)))
         .findOne();
   }
 }

@@ -40,8 +40,6 @@ public final class BigStore {
   private static final int HOSTS = 10_000;
   private static final int JOB_HOSTS = 1_000;
   private static final int ELEMENTS = 5_000;
-  private static final Instant BOOT = Instant.now().minus(Duration.ofMinutes(60));
-  private static final Epoch EPOCH = new Epoch("state", 1, minute(0));
   private static final Caller ROOT = new Caller("root", true);
 
   /** Those of an mlx5 port, which come first in the catalogue. */
@@ -50,16 +48,22 @@ public final class BigStore {
           .takeWhile(counter -> !counter.name().equals("tx_bytes"))
           .toList();
 
+  private final Instant boot = Instant.now().minus(Duration.ofMinutes(60));
+  private final Epoch epoch = new Epoch("state", 1, minute(0));
+
   private BigStore() {}
 
   public static void main(String[] arguments) throws ConfigException {
     Config config = ConfigFile.read(Path.of(arguments[0]));
+    BigStore cluster = new BigStore();
     SampleFiler filer = new SampleFiler(config.links());
     try (Store store = Store.openAndMigrate(config.store())) {
       store.update(
           tables -> {
             for (int host = 1; host <= HOSTS; host++) {
-              records(host).forEach(sample -> filer.file(tables, sample, sample.at().time()));
+              cluster
+                  .records(host)
+                  .forEach(sample -> filer.file(tables, sample, sample.at().time()));
               tables.hosts().setLsfStatus(name(host), "ok");
             }
             tables.facts().put(Facts.Fact.LSF_ANSWERED, Instant.now().toString());
@@ -68,7 +72,7 @@ public final class BigStore {
     }
   }
 
-  private static List<Sample> records(int host) {
+  private List<Sample> records(int host) {
     List<Sample> records = new ArrayList<>();
     if (host > JOB_HOSTS + ELEMENTS) {
       return List.of(sample(host, 1, 60, List.of(), null));
@@ -87,11 +91,10 @@ public final class BigStore {
     return records;
   }
 
-  private static Sample sample(
-      int host, int sequence, int minute, List<RunRef> open, RunEvent event) {
+  private Sample sample(int host, int sequence, int minute, List<RunRef> open, RunEvent event) {
     return new Sample(
         name(host),
-        EPOCH,
+        epoch,
         sequence,
         minute(minute),
         null,
@@ -133,7 +136,7 @@ public final class BigStore {
     return "n%05d".formatted(host);
   }
 
-  private static Moment minute(int minute) {
-    return new Moment("boot", Duration.ofMinutes(minute), BOOT.plus(Duration.ofMinutes(minute)));
+  private Moment minute(int minute) {
+    return new Moment("boot", Duration.ofMinutes(minute), boot.plus(Duration.ofMinutes(minute)));
   }
 }
