@@ -104,6 +104,9 @@ public final class Decider {
     StringBuilder reason =
         new StringBuilder(worst.port() == null ? "" : worst.port().name() + " ")
             .append(worst.summary());
+    if (worst.cable() != null) {
+      reason.append(" at ").append(worst.cable());
+    }
     if (host.failures().size() > 1) {
       reason.append(" and ").append(host.failures().size() - 1).append(" more");
     }

@@ -42,18 +42,18 @@ public record Standing(
   }
 
   /** Any opening spends the earlier rises. */
-  public Standing openedByUs(Moment onHost) {
-    return new Standing(Closure.NONE, false, null, spent.upTo(onHost));
+  public Standing openedByUs(Instant time, Moment onHost) {
+    return new Standing(Closure.NONE, false, null, spent.upTo(time, onHost));
   }
 
   /** A person's opening spends the standing link faults too. */
   public Standing openedByPerson(Instant time, Moment onHost) {
     return new Standing(
-        Closure.NONE, false, null, new Spent(onHost, new Spent.Opening(time, onHost)));
+        Closure.NONE, false, null, new Spent(onHost, time, new Spent.Opening(time, onHost)));
   }
 
-  public Standing exemptUntil(Moment onHost) {
-    return new Standing(closure, linkDownOnly, episode, spent.upTo(onHost));
+  public Standing exemptUntil(Instant time, Moment onHost) {
+    return new Standing(closure, linkDownOnly, episode, spent.upTo(time, onHost));
   }
 
   private static boolean areLinksDown(List<Finding> failures) {

@@ -14,4 +14,15 @@ import java.util.List;
  * @param rises those of the last {@link CounterJudge#MEMORY}, and a little more
  */
 public record HostEvidence(
-    Sample newest, Instant received, List<Rise> rises, List<LinkChange> linkChanges, Spent spent) {}
+    Sample newest,
+    Instant received,
+    List<Rise> rises,
+    List<LinkChange> linkChanges,
+    Spent spent,
+    SwitchEnd switchEnd) {
+
+  /** The latest time at which the host is known to have been up, by the poller's clock. */
+  public Instant heard() {
+    return newest.at().time().isBefore(received) ? newest.at().time() : received;
+  }
+}

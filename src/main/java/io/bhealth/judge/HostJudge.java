@@ -18,6 +18,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Spent;
 import io.bhealth.model.Words;
+import io.bhealth.model.fabric.CableStep;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Judges a host across jobs: its links by its newest sample, and its counters while the evidence is
@@ -37,12 +39,14 @@ public final class HostJudge {
   private static final Duration GRACE = Duration.ofHours(24);
 
   private final CounterJudge counters;
+  private final SwitchEndJudge switchEnd;
   private final LinkPolicy links;
   private final Duration maxAge;
   private final Duration silentAfter;
 
   public HostJudge(Limits limits, LinkPolicy links, Duration maxAge, Duration silentAfter) {
     this.counters = new CounterJudge(limits);
+    this.switchEnd = new SwitchEndJudge(limits);
     this.links = links;
     this.maxAge = maxAge;
     this.silentAfter = silentAfter;
@@ -71,6 +75,16 @@ public final class HostJudge {
         counters.judgeHost(
             host, ports, evidence.rises(), newest.at(), evidence.spent().rises(), isYoung));
 
+    findings.addAll(switchEnd.rises(evidence, now.minus(maxAge)));
+    for (CableStep step : switchEnd.current(evidence, now.minus(maxAge))) {
+      for (Finding finding : switchEnd.link(evidence, step)) {
+        if (Stream.concat(findings.stream(), spentFaults.stream())
+            .noneMatch(own -> isSameLinkFault(own, finding))) {
+          (isSpent(step, evidence, now) ? spentFaults : findings).add(finding);
+        }
+      }
+    }
+
     silence(host, newest.at().time(), evidence.received(), now).ifPresent(findings::add);
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
@@ -88,7 +102,9 @@ public final class HostJudge {
                 host,
                 null,
                 "silent",
-                "its newest sample is " + Words.duration(age) + " old"));
+                sampled.equals(Instant.EPOCH)
+                    ? "it has sent no record"
+                    : "its newest sample is " + Words.duration(age) + " old"));
   }
 
   private static boolean isSpent(PortName port, HostEvidence evidence, Instant now) {
@@ -98,6 +114,20 @@ public final class HostJudge {
         && evidence.linkChanges().stream()
             .filter(change -> change.port().equals(port) && change.isMaterial())
             .noneMatch(change -> change.at().since(opening.onHost()).compareTo(Duration.ZERO) > 0);
+  }
+
+  private static boolean isSpent(CableStep step, HostEvidence evidence, Instant now) {
+    Spent.Opening opening = evidence.spent().opening();
+    return opening != null
+        && now.isBefore(opening.time().plus(GRACE))
+        && !step.linkSince().isAfter(opening.time());
+  }
+
+  private static boolean isSameLinkFault(Finding one, Finding other) {
+    return one.kind() == other.kind()
+        && one.port() != null
+        && other.port() != null
+        && one.port().name().equals(other.port().name());
   }
 
   private static Optional<Finding> blindCounters(Sample sample, PortStatus port) {
@@ -126,7 +156,7 @@ public final class HostJudge {
     for (Finding failure : findings.stream().filter(Finding::isFailure).toList()) {
       Evidence evidence = failure.evidence();
       PortId port = failure.port();
-      if (evidence == null || port == null) {
+      if (evidence == null || port == null || failure.cable() != null) {
         newest.openRuns().forEach(run -> jobs.add(run.job()));
         Optional.ofNullable(newest.event()).ifPresent(event -> jobs.add(event.run().job()));
         continue;

@@ -60,8 +60,17 @@ final class RunJudge {
       Attribution attribution =
           window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
-          .judge(run.host(), window, port)
-          .forEach(finding -> findings.add(finding.inJob(attribution, null)));
+          .judge(
+              port.deltas(),
+              window.start().onClockOf(window.end()),
+              window.end().time(),
+              port.load(window.length()))
+          .forEach(
+              finding ->
+                  findings.add(
+                      finding
+                          .at(run.host(), PortId.of(port.status()), null)
+                          .inJob(attribution, null)));
       if (run.state() != HostRun.State.NO_END) {
         unmeasured(run.host(), port).ifPresent(findings::add);
       }

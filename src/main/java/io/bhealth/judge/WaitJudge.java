@@ -6,9 +6,6 @@ import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Limits;
-import io.bhealth.model.PortId;
-import io.bhealth.model.PortWindow;
-import io.bhealth.model.RunWindow;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
@@ -16,7 +13,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges the signs of congestion that every busy link shows a little of, so they count by their
@@ -37,24 +36,35 @@ final class WaitJudge {
     this.limits = limits;
   }
 
-  List<Finding> judge(String host, RunWindow window, PortWindow port) {
+  /** The findings of one port's window. They have no place yet. */
+  List<Finding> judge(Map<String, Delta> deltas, Instant from, Instant to, @Nullable Double load) {
     List<Finding> findings = new ArrayList<>();
-    port.deltas()
-        .forEach(
-            (counter, delta) -> {
-              Optional<String> excess =
-                  switch (Counter.roleOf(counter)) {
-                    case WAIT ->
-                        waiting(
-                            delta,
-                            port.deltas().getOrDefault(Counter.XMIT_DATA, Delta.UNKNOWN),
-                            window.length());
-                    case CONGESTION_NOTICE -> notices(delta, port.traffic());
-                    default -> Optional.empty();
-                  };
-              excess.ifPresent(
-                  why -> findings.add(finding(host, window, port, counter, delta, why)));
-            });
+    deltas.forEach(
+        (counter, delta) -> {
+          Optional<String> excess =
+              switch (Counter.roleOf(counter)) {
+                case WAIT ->
+                    waiting(
+                        delta,
+                        deltas.getOrDefault(Counter.XMIT_DATA, Delta.UNKNOWN),
+                        Duration.between(from, to));
+                case CONGESTION_NOTICE -> notices(delta, Traffic.of(deltas));
+                default -> Optional.empty();
+              };
+          excess.ifPresent(
+              why ->
+                  findings.add(
+                      finding(
+                          new Evidence(
+                              counter,
+                              delta.amount(),
+                              delta.isLowerBound(),
+                              delta.amount(),
+                              from,
+                              to,
+                              load),
+                          why)));
+        });
     return findings;
   }
 
@@ -90,36 +100,28 @@ final class WaitJudge {
             + Words.number(limits.noticesPerMegabyte()));
   }
 
-  private static Finding finding(
-      String host, RunWindow window, PortWindow port, String counter, Delta delta, String why) {
-    Double load = port.load(window.length());
-    String amount = (delta.isLowerBound() ? "at least " : "") + delta.amount();
-    String length = Words.duration(window.length());
-    Instant end = window.end().time();
+  private static Finding finding(Evidence evidence, String why) {
+    String rise =
+        (evidence.lowerBound() ? "at least " : "")
+            + evidence.amount()
+            + " in "
+            + Words.duration(Duration.between(evidence.from(), evidence.to()));
+    String message =
+        evidence.counter()
+            + " rose by "
+            + rise
+            + " "
+            + Words.load(evidence.load())
+            + " ("
+            + why
+            + ")";
     return Finding.of(
             FindingKind.CONGESTION,
             Severity.WARN,
-            host,
-            PortId.of(port.status()),
-            counter + " " + amount + " in " + length,
-            counter
-                + " rose by "
-                + amount
-                + " in "
-                + length
-                + " "
-                + Words.load(load)
-                + " ("
-                + why
-                + ")")
-        .withEvidence(
-            new Evidence(
-                counter,
-                delta.amount(),
-                delta.isLowerBound(),
-                delta.amount(),
-                end.minus(window.length()),
-                end,
-                load));
+            null,
+            null,
+            evidence.counter() + " " + rise,
+            message)
+        .withEvidence(evidence);
   }
 }

@@ -1,11 +1,14 @@
 package io.bhealth.model;
 
+import io.bhealth.model.fabric.Cable;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Something wrong, or unknown, at one place.
  *
+ * @param host null on a cable that leads to no host
+ * @param cable null unless a sweep saw it
  * @param port null when it concerns the whole host
  * @param summary a few words that fit a {@code badmin} comment: {@code 200 Gb/s expected 400}
  * @param message the whole fact with its window and load, without host and port
@@ -15,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 public record Finding(
     FindingKind kind,
     Severity severity,
-    String host,
+    @Nullable String host,
     @Nullable PortId port,
     String summary,
     String message,
     @Nullable Evidence evidence,
     @Nullable Attribution attribution,
-    @Nullable Boolean beforeJob) {
+    @Nullable Boolean beforeJob,
+    @Nullable Cable cable) {
 
   /** Failures first, then by kind, then the larger rise. */
   public static int worstFirst(Finding left, Finding right) {
@@ -34,24 +38,76 @@ public record Finding(
   public static Finding of(
       FindingKind kind,
       Severity severity,
-      String host,
+      @Nullable String host,
       @Nullable PortId port,
       String summary,
       String message) {
-    return new Finding(kind, severity, host, port, summary, message, null, null, null);
+    return new Finding(kind, severity, host, port, summary, message, null, null, null, null);
   }
 
   public Finding withEvidence(Evidence newEvidence) {
     return new Finding(
-        kind, severity, host, port, summary, message, newEvidence, attribution, beforeJob);
+        kind, severity, host, port, summary, message, newEvidence, attribution, beforeJob, cable);
   }
 
   public Finding inJob(@Nullable Attribution newAttribution, @Nullable Boolean wasThereBefore) {
     return new Finding(
-        kind, severity, host, port, summary, message, evidence, newAttribution, wasThereBefore);
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        message,
+        evidence,
+        newAttribution,
+        wasThereBefore,
+        cable);
   }
 
   public boolean isFailure() {
     return severity == Severity.FAIL;
+  }
+
+  public Finding at(@Nullable String newHost, @Nullable PortId newPort, @Nullable Cable newCable) {
+    return new Finding(
+        kind,
+        severity,
+        newHost,
+        newPort,
+        summary,
+        message,
+        evidence,
+        attribution,
+        beforeJob,
+        newCable);
+  }
+
+  public Finding asWarning(String why) {
+    return isFailure()
+        ? new Finding(
+            kind,
+            Severity.WARN,
+            host,
+            port,
+            summary,
+            message + "; " + why,
+            evidence,
+            attribution,
+            beforeJob,
+            cable)
+        : this;
+  }
+
+  /**
+   * {@code n05 mlx5_0/1}, with {@code at leaf02 port 1} if it was seen there; or two switch ports.
+   */
+  public String place() {
+    String onHost = host == null ? null : host + (port == null ? "" : " " + port.name());
+    if (cable == null || cable.isBetweenSwitches()) {
+      return String.valueOf(cable == null ? onHost : cable);
+    }
+    return (onHost == null ? cable.farName() : onHost)
+        + (cable.end() == Cable.End.SWITCH ? " at " : " on ")
+        + cable;
   }
 }

@@ -7,15 +7,16 @@ import org.jspecify.annotations.Nullable;
  * The evidence against a host that has been answered for.
  *
  * @param rises rises up to this moment no longer count
+ * @param time the same by the poller's clock, which sweeps go by
  * @param opening the last time that a person opened the host
  */
-public record Spent(@Nullable Moment rises, @Nullable Opening opening) {
-  public static final Spent NOTHING = new Spent(null, null);
+public record Spent(@Nullable Moment rises, @Nullable Instant time, @Nullable Opening opening) {
+  public static final Spent NOTHING = new Spent(null, null, null);
 
   /** An opening, by the poller's clock and by the host's. */
   public record Opening(Instant time, Moment onHost) {}
 
-  public Spent upTo(Moment moment) {
-    return new Spent(moment, opening);
+  public Spent upTo(Instant newTime, Moment onHost) {
+    return new Spent(onHost, newTime, opening);
   }
 }

@@ -16,6 +16,7 @@ import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ final class ClosingRound {
   private final Lsf lsf;
   private final Clock clock;
   private final HostJudge judge;
+  private final Duration maxAge;
   private final Decider decider;
   private final ClosureTracker tracker;
   private final Enforcer enforcer;
@@ -44,6 +46,7 @@ final class ClosingRound {
     this.lsf = lsf;
     this.clock = clock;
     this.judge = Judges.ofHosts(config);
+    this.maxAge = config.closing().maxAge();
     this.decider = new Decider(config.closing());
     this.tracker = new ClosureTracker(lsf, store, clock);
     this.enforcer = new Enforcer(lsf, store, tracker);
@@ -131,7 +134,10 @@ final class ClosingRound {
             for (HostRow host : tables.hosts().all()) {
               if (ended.hosts().matches(host.name())) {
                 Moment end = host.momentAt(ended.until(), tables.samples().get(host.newest()).at());
-                tables.hosts().changeStanding(host.name(), standing -> standing.exemptUntil(end));
+                tables
+                    .hosts()
+                    .changeStanding(
+                        host.name(), standing -> standing.exemptUntil(ended.until(), end));
               }
             }
           }
@@ -179,7 +185,12 @@ final class ClosingRound {
                         .hosts()
                         .changeStanding(name, standing -> standing.given(health.failures()));
                     if (health.spentFaults().isEmpty()
-                        && health.findings().stream().allMatch(finding -> finding.port() == null)) {
+                        && health.findings().stream()
+                            .allMatch(finding -> finding.port() == null && finding.cable() == null)
+                        && tables
+                            .cables()
+                            .stepsOf(name, clock.instant().minus(maxAge), clock.instant())
+                            .isEmpty()) {
                       tables.hosts().setAttention(name, false);
                     }
                     judged.put(tables.hosts().find(name).orElseThrow(), health);

@@ -149,7 +149,7 @@ final class ClosureTracker {
                   host.name(),
                   standing ->
                       before == Closure.OPENING
-                          ? standing.openedByUs(onHost)
+                          ? standing.openedByUs(now, onHost)
                           : standing.openedByPerson(now, onHost));
           if (before == Closure.OURS || before == Closure.CLOSING) {
             tables

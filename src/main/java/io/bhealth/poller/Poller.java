@@ -44,6 +44,7 @@ public final class Poller {
   private final ClosingRound round;
   private final Chore ingesting;
   private final Chore publishing;
+  private final Chore examining;
   private final Chore asking;
   private final Chore judging;
   private final Chore announcing;
@@ -66,6 +67,8 @@ public final class Poller {
     this.publishing = new Chore("writing the notice", notices::publish);
     Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
     this.ingesting = new Chore("reading the spool", this::drainSpool);
+    SweepExaminer examiner = new SweepExaminer(config, store);
+    this.examining = new Chore("examining sweeps", () -> urgent.addAll(examiner.examineNew()));
     this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
     this.judging = new Chore("judging jobs", verdicts::refresh);
     this.announcing = new Chore("notifying", new Announcer(store, notifier)::announce);
@@ -75,6 +78,7 @@ public final class Poller {
   public boolean runOnce() {
     prepare();
     boolean worked = ingesting.attempt();
+    worked &= examining.attempt();
     worked &= new Chore("checking hosts", round::run).attempt();
     worked &= publishing.attempt();
     worked &= announcing.attempt();
@@ -113,11 +117,13 @@ public final class Poller {
         };
     Chore checking = new Chore("checking hosts", round::run);
     repeat.accept(TICK, ingesting);
+
     repeat.accept(TICK.dividedBy(2), new Chore("judging hosts", () -> checkHostsIfDue(checking)));
     repeat.accept(config.lsf().jobsInterval(), asking);
     repeat.accept(VERDICT_INTERVAL, judging);
     repeat.accept(TICK.dividedBy(2), publishing);
     repeat.accept(TICK, announcing);
+    repeat.accept(TICK, examining);
     return death;
   }
 

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,9 @@ public final class SampleFiler {
     /** The host may now have a failure. */
     URGENT
   }
+
+  /** Links may come and go for this long after a kernel starts. */
+  private static final Duration BOOTING = Duration.ofMinutes(5);
 
   private final LinkPolicy links;
 
@@ -231,6 +235,16 @@ public final class SampleFiler {
       }
     }
     tables.hosts().advance(sample, now, booted, inWords(sample.statuses()), linksGoodFor);
+    if (host == null || !host.isHeard() || before == null) {
+      tables.hosts().setBootKnownBy(sample.host(), booted.plus(BOOTING));
+    } else if (!before.at().bootId().equals(sample.at().bootId())) {
+      tables.hosts().setBootKnownBy(sample.host(), now);
+    }
+    if (before == null
+        || !before.statuses().equals(sample.statuses())
+        || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
+      tables.cables().claimPorts(sample);
+    }
   }
 
   private static boolean areLinksGood(Sample sample) {

@@ -104,17 +104,12 @@ public final class Answers {
     };
   }
 
-  /** {@code n01 mlx5_0/1}, or the host alone. */
-  public static String place(Finding finding) {
-    return finding.host() + (finding.port() == null ? "" : " " + finding.port().name());
-  }
-
   private static String fault(String subject, List<Finding> findings, boolean running) {
     Finding worst = findings.get(0);
     long places =
         findings.stream()
             .filter(other -> other.kind() == worst.kind())
-            .map(Answers::place)
+            .map(Finding::place)
             .distinct()
             .count();
     String what =
@@ -144,7 +139,7 @@ public final class Answers {
         + " "
         + what
         + " on "
-        + place(worst)
+        + worst.place()
         + (worst.kind() == FindingKind.CONGESTION ? more + detail : detail + more)
         + ".";
   }
@@ -170,7 +165,7 @@ public final class Answers {
         + " showed no fault"
         + (dispatch.isRunning() ? " so far" : "")
         + ", but was not fully measured on "
-        + place(first)
+        + first.place()
         + " ("
         + first.summary()
         + ")"

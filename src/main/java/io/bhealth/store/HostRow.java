@@ -7,10 +7,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A host that has sent a record.
+ * A host that has sent a record, or at whose cable a sweep saw something.
  *
  * @param time when its newest sample was taken, by its own clock
  * @param booted when it booted by the poller's clock, going by its promptest record
+ * @param bootKnownBy by when, on the poller's clock, that boot was surely over
  * @param links its links in a few words: {@code 8 x 400 Gb/s}
  * @param attention false only if it is sure to have no finding but silence
  * @param lsfStatus null until {@code bhosts} has listed it, and if it no longer does
@@ -21,6 +22,7 @@ public record HostRow(
     Instant time,
     Instant received,
     Instant booted,
+    Instant bootKnownBy,
     String links,
     Duration linksGoodFor,
     boolean attention,
@@ -31,5 +33,10 @@ public record HostRow(
   public Moment momentAt(Instant pollerTime, Moment newestSample) {
     Duration elapsed = Duration.between(booted.plus(newestSample.uptime()), pollerTime);
     return elapsed.isNegative() ? newestSample : newestSample.plus(elapsed);
+  }
+
+  /** False for a host that only sweeps have seen. */
+  public boolean isHeard() {
+    return time.isAfter(Instant.EPOCH);
   }
 }

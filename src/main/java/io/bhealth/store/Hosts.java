@@ -112,6 +112,7 @@ public final class Hosts {
         Columns.time(row, "time"),
         Columns.time(row, "received"),
         Columns.time(row, "booted"),
+        Columns.time(row, "boot_known_by"),
         row.getString("links"),
         Duration.ofMillis(row.getLong("links_good_for")),
         row.getInt("attention") == 1,
@@ -124,6 +125,9 @@ public final class Hosts {
     if (spent.rises() != null) {
       json.put("rises", MomentJson.write(spent.rises()));
     }
+    if (spent.time() != null) {
+      json.put("time_ms", spent.time().toEpochMilli());
+    }
     if (spent.opening() != null) {
       json.put("opened_ms", spent.opening().time().toEpochMilli());
       json.put("opened_on_host", MomentJson.write(spent.opening().onHost()));
@@ -134,9 +138,14 @@ public final class Hosts {
   private static Spent readSpent(Fields json) {
     return new Spent(
         json.has("rises") ? MomentJson.read(json.object("rises")) : null,
+        json.has("time_ms") ? json.time("time_ms") : null,
         json.has("opened_ms")
             ? new Spent.Opening(
                 json.time("opened_ms"), MomentJson.read(json.object("opened_on_host")))
             : null);
+  }
+
+  public void setBootKnownBy(String name, Instant time) {
+    handle.execute("UPDATE host SET boot_known_by = ? WHERE name = ?", time.toEpochMilli(), name);
   }
 }

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
@@ -53,7 +54,7 @@ public final class JobSummaries {
         handle.execute(
             "INSERT INTO job_finding VALUES (?, ?, ?, ?, ?, ?)",
             job.key(),
-            finding.host(),
+            Objects.requireNonNullElse(finding.host(), ""),
             Labels.of(finding.kind()),
             Labels.of(finding.severity()),
             time,
@@ -127,10 +128,7 @@ public final class JobSummaries {
   }
 
   static String headline(Finding finding) {
-    return finding.host()
-        + (finding.port() == null ? "" : " " + finding.port().name())
-        + " "
-        + finding.summary();
+    return finding.place() + " " + finding.summary();
   }
 
   private static JobSummary read(ResultSet row) throws SQLException {

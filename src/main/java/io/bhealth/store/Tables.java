@@ -3,7 +3,10 @@ package io.bhealth.store;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.JobEvidence;
+import io.bhealth.judge.SwitchEnd;
+import io.bhealth.model.Epoch;
 import io.bhealth.model.LinkChange;
+import io.bhealth.model.Moment;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Spent;
 import java.time.Duration;
@@ -63,6 +66,36 @@ public final class Tables {
     return new Facts(handle);
   }
 
+  public Sweeps sweeps() {
+    return new Sweeps(handle);
+  }
+
+  public Cables cables() {
+    return new Cables(handle);
+  }
+
+  /**
+   * Gives a host that has sent no record an empty one from 1970, so that it can have a standing.
+   */
+  public void addUnheardHost(String name) {
+    if (hosts().find(name).isEmpty()) {
+      Moment never = new Moment("none", Duration.ZERO, Instant.EPOCH);
+      Sample empty =
+          new Sample(
+              name,
+              new Epoch("none", 1, never),
+              0,
+              never,
+              null,
+              List.of(),
+              List.of(),
+              List.of(),
+              null);
+      samples().put(empty);
+      hosts().advance(empty, Instant.EPOCH, Instant.EPOCH, "", Duration.ZERO);
+    }
+  }
+
   /** All that is stored about one use of a job id. */
   public JobEvidence jobEvidence(JobRow job) {
     return new JobLoader(this, job).load();
@@ -76,6 +109,24 @@ public final class Tables {
     List<LinkChange> changes =
         spent.opening() == null ? List.of() : linkChanges().since(host.name(), since);
     return new HostEvidence(
-        newest, host.received(), rises().since(host.name(), since), changes, spent);
+        newest,
+        host.received(),
+        rises().since(host.name(), since),
+        changes,
+        spent,
+        switchEnd(host));
+  }
+
+  private SwitchEnd switchEnd(HostRow host) {
+    return sweeps()
+        .lastExamined()
+        .map(SweepRow::time)
+        .map(
+            last ->
+                new SwitchEnd(
+                    cables().stepsOf(host.name(), last.minus(CounterJudge.MEMORY), last),
+                    last,
+                    host.bootKnownBy()))
+        .orElse(SwitchEnd.UNSEEN);
   }
 }

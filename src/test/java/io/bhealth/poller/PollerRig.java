@@ -11,13 +11,16 @@ import io.bhealth.lsf.LsfCommands;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Sample;
+import io.bhealth.model.fabric.Sweep;
 import io.bhealth.notify.Notifier;
 import io.bhealth.sim.SimLsf;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ManualClock;
+import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
+import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -81,6 +84,22 @@ final class PollerRig implements AutoCloseable {
             new Notifier(config.notifications(), new ProcessRunner()),
             clock)
         .runOnce();
+  }
+
+  /** Stores a sweep, as the {@code sweep} command does. */
+  Sweep sweep(ScriptedFabric fabric, String... silentNodes) {
+    return store.write(
+        tables -> {
+          Sweep previous =
+              tables.sweeps().latest(1).stream()
+                  .map(tables.sweeps()::load)
+                  .findFirst()
+                  .orElse(null);
+          Sweep sweep =
+              FabricOdometer.advance(previous, fabric.read(clock.instant(), silentNodes), false);
+          tables.sweeps().add(sweep, fabric.forwarding(), null, null);
+          return sweep;
+        });
   }
 
   /** Each as {@code close n1}. */

@@ -21,14 +21,14 @@ public final class FindingJson {
     PortId port = finding.port();
     Evidence evidence = finding.evidence();
     Attribution attribution = finding.attribution();
-    String place = port == null ? finding.host() : finding.host() + " " + port.name();
+
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("kind", Labels.of(finding.kind()));
     json.put("severity", Labels.of(finding.severity()));
     json.put("host", finding.host());
     json.put("port", port == null ? null : port.name().toString());
     json.put("attribution", attribution == null ? null : Labels.of(attribution));
-    json.put("message", place + ": " + finding.message());
+    json.put("message", finding.place() + ": " + finding.message());
     json.put("summary", finding.summary());
     json.put("detail", finding.message());
     json.put("guid", port == null ? null : port.guid());
@@ -41,6 +41,7 @@ public final class FindingJson {
     json.put("from", evidence == null ? null : evidence.from().toString());
     json.put("to", evidence == null ? null : evidence.to().toString());
     json.put("load", evidence == null ? null : evidence.load());
+    CableJson.write(finding.cable(), json);
     return json;
   }
 
@@ -48,7 +49,7 @@ public final class FindingJson {
     return new Finding(
         json.label("kind", FindingKind.class),
         json.label("severity", Severity.class),
-        json.text("host"),
+        json.textOrNull("host"),
         json.has("port")
             ? new PortId(json.port("port"), json.textOrNull("guid"), json.textOrNull("pci_address"))
             : null,
@@ -56,7 +57,8 @@ public final class FindingJson {
         json.text("detail"),
         json.has("counter") ? readEvidence(json) : null,
         json.has("attribution") ? json.label("attribution", Attribution.class) : null,
-        json.has("before_job") ? json.flag("before_job") : null);
+        json.has("before_job") ? json.flag("before_job") : null,
+        CableJson.read(json));
   }
 
   private static Evidence readEvidence(Fields json) {

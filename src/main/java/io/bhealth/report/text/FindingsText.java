@@ -6,7 +6,6 @@ import io.bhealth.model.FindingKind;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortId;
 import io.bhealth.model.Severity;
-import io.bhealth.report.Answers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,7 +77,7 @@ final class FindingsText {
     page.gap();
     page.field(
         finding.severity().name(),
-        Answers.place(finding) + ": " + Labels.of(finding.kind()) + identity(finding.port()));
+        finding.place() + ": " + Labels.of(finding.kind()) + identity(finding.port()));
     page.field("", finding.message());
     Evidence evidence = finding.evidence();
     if (evidence != null) {

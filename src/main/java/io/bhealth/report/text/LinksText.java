@@ -9,7 +9,6 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Link;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
-import io.bhealth.report.Answers;
 import io.bhealth.report.JobLink;
 import io.bhealth.report.JobRun;
 import java.util.ArrayList;
@@ -115,7 +114,7 @@ final class LinksText {
     Set<String> reported = new HashSet<>();
     for (Finding finding : run.dispatch().findings()) {
       if (finding.evidence() != null) {
-        reported.add(Answers.place(finding) + " " + finding.evidence().counter());
+        reported.add(finding.place() + " " + finding.evidence().counter());
       }
     }
     record Minor(JobLink link, String counter, Delta delta) {}

@@ -1,0 +1,180 @@
+package io.bhealth.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Limits;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Moment;
+import io.bhealth.model.PortId;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Rise;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Words;
+import io.bhealth.model.fabric.Cable;
+import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.HostEnd;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Judges what sweeps saw at the ends of cables, by the same limits as hosts. Each end is judged on
+ * its own: two views of one link are never added.
+ */
+public final class CableJudge {
+  private final CounterJudge counters;
+  private final WaitJudge waits;
+
+  public CableJudge(Limits limits) {
+    this.counters = new CounterJudge(limits);
+    this.waits = new WaitJudge(limits);
+  }
+
+  /** The findings of one step: its link, its errors, and its congestion. */
+  public List<Finding> judge(CableStep step) {
+    List<Finding> findings = new ArrayList<>(link(step));
+    findings.addAll(rises(List.of(step), rise -> true));
+    findings.addAll(congestion(step));
+    return findings;
+  }
+
+  /** Whether a step is worth keeping: it has a finding, or a rise that could add up to one. */
+  public boolean isNotable(CableStep step) {
+    return step.deltas().entrySet().stream()
+            .anyMatch(
+                entry -> entry.getValue().amount() > 0 && Counter.roleOf(entry.getKey()).isError())
+        || !link(step).isEmpty()
+        || !congestion(step).isEmpty();
+  }
+
+  /** The link's state at the end of the step. */
+  public List<Finding> link(CableStep step) {
+    if (step.expected() == null || step.link().state() == LinkState.UNKNOWN) {
+      return List.of();
+    }
+    PortStatus port =
+        new PortStatus(
+            asPortName(step), null, null, true, step.link(), null, null, step.expected());
+    List<Finding> findings = LinkJudge.judge("", port);
+    Double usual = step.usualRateGbps();
+    if (findings.isEmpty() && usual != null) {
+      String runs = LinkJudge.describe(step.link());
+      findings =
+          List.of(
+              Finding.of(
+                  FindingKind.LINK_DEGRADED,
+                  Severity.WARN,
+                  null,
+                  null,
+                  runs + " among " + Words.number(usual),
+                  "the link runs at "
+                      + runs
+                      + ", where most like links run at "
+                      + Words.number(usual)
+                      + " Gb/s"));
+    }
+    return findings.stream().map(finding -> placed(finding, step)).toList();
+  }
+
+  public List<Finding> congestion(CableStep step) {
+    return waits.judge(step.deltas(), step.from(), step.to(), step.load()).stream()
+        .map(finding -> placed(finding, step))
+        .toList();
+  }
+
+  /** An error counter that could show no rise in the step, because it is pinned. */
+  public Optional<Finding> blind(CableStep step) {
+    List<String> unknown =
+        step.deltas().entrySet().stream()
+            .filter(
+                entry -> !entry.getValue().isKnown() && Counter.roleOf(entry.getKey()).isError())
+            .map(Map.Entry::getKey)
+            .toList();
+    return unknown.isEmpty() || !step.link().state().isUp()
+        ? Optional.empty()
+        : Optional.of(
+            placed(
+                Finding.of(
+                    FindingKind.UNMEASURED,
+                    Severity.WARN,
+                    null,
+                    null,
+                    "counters unknown",
+                    "pinned or not read, so unknown: " + String.join(", ", unknown)),
+                step));
+  }
+
+  /**
+   * The error counters of each cable end over several steps, in its worst hour.
+   *
+   * @param isRecent a finding needs a rise that ends at a time which passes this test
+   */
+  public List<Finding> rises(List<CableStep> steps, Predicate<Instant> isRecent) {
+    record Series(Cable.End end, FabricEnd switchEnd, String counter) {}
+    Map<Series, List<Rise>> rises = new LinkedHashMap<>();
+    Map<Series, CableStep> latest = new HashMap<>();
+    for (CableStep step : steps) {
+      step.deltas()
+          .forEach(
+              (counter, delta) -> {
+                if (delta.amount() > 0 && Counter.roleOf(counter).isError()) {
+                  Series series =
+                      new Series(step.cable().end(), step.cable().switchPort().end(), counter);
+                  rises
+                      .computeIfAbsent(series, unused -> new ArrayList<>())
+                      .add(
+                          new Rise(
+                              asPortName(step),
+                              counter,
+                              delta.amount(),
+                              delta.isLowerBound(),
+                              moment(step.from()),
+                              moment(step.to()),
+                              step.load(),
+                              List.of()));
+                  latest.put(series, step);
+                }
+              });
+    }
+    List<Finding> findings = new ArrayList<>();
+    rises.forEach(
+        (series, ofSeries) -> {
+          CableStep step = requireNonNull(latest.get(series));
+          counters
+              .judge(
+                  "",
+                  new PortId(asPortName(step), null, null),
+                  ofSeries,
+                  moment(step.to()),
+                  rise -> isRecent.test(rise.to().time()))
+              .ifPresent(finding -> findings.add(placed(finding, step)));
+        });
+    return findings;
+  }
+
+  private static Finding placed(Finding finding, CableStep step) {
+    HostEnd host = step.host();
+    return finding.at(
+        host == null ? null : host.host(), host == null ? null : host.port(), step.cable());
+  }
+
+  private static PortName asPortName(CableStep step) {
+    return new PortName(step.cable().switchPort().guid(), step.cable().switchPort().number());
+  }
+
+  /** Sweeps go by the poller's clock alone. */
+  private static Moment moment(Instant time) {
+    return new Moment("", Duration.between(Instant.EPOCH, time), time);
+  }
+}

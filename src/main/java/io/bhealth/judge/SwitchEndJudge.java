@@ -1,0 +1,72 @@
+package io.bhealth.judge;
+
+import io.bhealth.model.Finding;
+import io.bhealth.model.Limits;
+import io.bhealth.model.fabric.CableStep;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Judges a host by the switch end of its cables, which alone sees damage to what the host sends.
+ *
+ * <p>From there a reboot looks like a fault. So a step in which the link went down counts only once
+ * the host's own records show that it stayed up throughout, and a link that is down fails only when
+ * it has been for ten minutes. On the state of a link, the newer of the two views holds.
+ */
+final class SwitchEndJudge {
+  /** No host reboots and brings its links up again in less. */
+  private static final Duration SHORTEST_REBOOT = Duration.ofMinutes(2);
+
+  private static final Duration LONGEST_REBOOT = Duration.ofMinutes(10);
+
+  private final CableJudge cables;
+
+  SwitchEndJudge(Limits limits) {
+    this.cables = new CableJudge(limits);
+  }
+
+  /** The counters' findings. Only rises after {@code oldest} can make one. */
+  List<Finding> rises(HostEvidence host, Instant oldest) {
+    Instant spent = host.spent().time();
+    List<CableStep> steps =
+        host.switchEnd().steps().stream()
+            .filter(step -> !step.wentDown() || stayedUp(host, step))
+            .filter(
+                step ->
+                    spent == null
+                        || step.from()
+                            .plus(Duration.between(step.from(), step.to()).dividedBy(2))
+                            .isAfter(spent))
+            .toList();
+    return cables.rises(steps, time -> time.isAfter(oldest));
+  }
+
+  /**
+   * The last sweep's steps that speak for a link: it is young, and the host has said nothing since.
+   */
+  List<CableStep> current(HostEvidence host, Instant oldest) {
+    return host.switchEnd().steps().stream()
+        .filter(
+            step ->
+                step.to().equals(host.switchEnd().lastSweep())
+                    && step.to().isAfter(oldest)
+                    && step.to().isAfter(host.heard()))
+        .toList();
+  }
+
+  List<Finding> link(HostEvidence host, CableStep step) {
+    boolean settled =
+        step.link().state().isDown()
+            ? !step.linkSince().plus(LONGEST_REBOOT).isAfter(step.to())
+            : !step.wentDown() || stayedUp(host, step);
+    return cables.link(step).stream()
+        .map(finding -> settled ? finding : finding.asWarning("the host may be rebooting"))
+        .toList();
+  }
+
+  private static boolean stayedUp(HostEvidence host, CableStep step) {
+    Instant needed = step.link().state().isUp() ? step.to().minus(SHORTEST_REBOOT) : step.to();
+    return !host.switchEnd().bootKnownBy().isAfter(step.from()) && !host.heard().isBefore(needed);
+  }
+}

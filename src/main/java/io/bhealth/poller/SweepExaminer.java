@@ -1,0 +1,89 @@
+package io.bhealth.poller;
+
+import io.bhealth.config.Config;
+import io.bhealth.judge.AdapterOwners;
+import io.bhealth.judge.CableJudge;
+import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.fabric.Cable;
+import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.HostEnd;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.store.Cables;
+import io.bhealth.store.Store;
+import io.bhealth.store.SweepRow;
+import io.bhealth.window.CableSteps;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns each new sweep, whoever took it, into evidence about hosts and jobs. */
+public final class SweepExaminer {
+  private final Store store;
+  private final LinkPolicy links;
+  private final CableJudge judge;
+
+  public SweepExaminer(Config config, Store store) {
+    this.store = store;
+    this.links = config.links();
+    this.judge = new CableJudge(config.limits());
+  }
+
+  /** Returns the hosts that may now have a failure. */
+  public Set<String> examineNew() {
+    Set<String> urgent = new HashSet<>();
+    for (Optional<SweepRow> next = next(); next.isPresent(); next = next()) {
+      urgent.addAll(examine(next.get()));
+    }
+    return urgent;
+  }
+
+  private Optional<SweepRow> next() {
+    return store.read(tables -> tables.sweeps().nextToExamine());
+  }
+
+  private Set<String> examine(SweepRow row) {
+    Sweep earlier =
+        store.read(tables -> tables.sweeps().before(row).map(tables.sweeps()::load)).orElse(null);
+    Sweep later = store.read(tables -> tables.sweeps().load(row));
+    AdapterOwners owners = store.read(tables -> tables.cables().owners(links));
+    // The adapters' counters are the hosts' own to measure.
+    List<CableStep> steps =
+        CableSteps.between(earlier, later, owners::of).stream()
+            .filter(step -> step.cable().end() == Cable.End.SWITCH)
+            .toList();
+    List<CableStep> notable =
+        steps.stream()
+            .map(step -> step.cable().isBetweenSwitches() ? step : step.withoutPeers())
+            .filter(judge::isNotable)
+            .toList();
+    Set<String> hosts =
+        notable.stream()
+            .flatMap(step -> Stream.ofNullable(step.host()))
+            .map(HostEnd::host)
+            .collect(Collectors.toSet());
+    store.update(
+        tables -> {
+          tables.cables().replacePlugs(steps.stream().flatMap(SweepExaminer::plug).toList());
+          notable.forEach(tables.cables()::addStep);
+          for (String host : hosts) {
+            tables.addUnheardHost(host);
+            tables.hosts().setAttention(host, true);
+          }
+          tables.sweeps().markExamined(row);
+        });
+    return hosts;
+  }
+
+  private static Stream<Cables.Plug> plug(CableStep step) {
+    return Stream.ofNullable(step.host())
+        .map(
+            host ->
+                new Cables.Plug(
+                    host.host(),
+                    host.port() == null ? null : host.port().name(),
+                    step.cable().switchPort()));
+  }
+}

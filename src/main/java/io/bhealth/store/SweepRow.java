@@ -1,0 +1,20 @@
+package io.bhealth.store;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweep as lists show it.
+ *
+ * @param name makes it a baseline
+ * @param load what the person who took it said the fabric had been doing
+ * @param forwarding names its forwarding tables, if it has any
+ */
+public record SweepRow(
+    long id,
+    Instant time,
+    @Nullable String name,
+    @Nullable String load,
+    boolean partial,
+    int portCount,
+    @Nullable String forwarding) {}

@@ -1,0 +1,143 @@
+package io.bhealth.store;
+
+import io.bhealth.model.fabric.Forwarding;
+import io.bhealth.model.fabric.Sweep;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The sweeps of the fabric, and their forwarding tables. Ids rise with time. */
+public final class Sweeps {
+  private final Handle handle;
+
+  Sweeps(Handle handle) {
+    this.handle = handle;
+  }
+
+  public SweepRow add(
+      Sweep sweep, Forwarding forwarding, @Nullable String name, @Nullable String load) {
+    long id =
+        handle
+            .createQuery(
+                "INSERT INTO sweep (time, name, load, partial, port_count, forwarding) VALUES (?, ?, ?, ?, ?, ?) RETURNING id")
+            .bind(0, sweep.time().toEpochMilli())
+            .bind(1, name)
+            .bind(2, load)
+            .bind(3, Columns.flag(!sweep.problems().isEmpty()))
+            .bind(4, sweep.ports().size())
+            .bind(5, forwarding.tables().isEmpty() ? null : add(forwarding))
+            .mapTo(long.class)
+            .one();
+    handle.execute("INSERT INTO sweep_body VALUES (?, ?)", id, SweepCodec.write(sweep));
+    return find(id).orElseThrow();
+  }
+
+  /** Stores a sweep again, once its ports have been cleared. */
+  public void replace(SweepRow row, Sweep sweep) {
+    handle.execute(
+        "UPDATE sweep_body SET body = ? WHERE sweep = ?", SweepCodec.write(sweep), row.id());
+  }
+
+  public Optional<SweepRow> find(long id) {
+    return list("id = ?", id).stream().findFirst();
+  }
+
+  /** The latest sweep with a name. */
+  public Optional<SweepRow> named(String name) {
+    return list("name = ? ORDER BY id DESC LIMIT 1", name).stream().findFirst();
+  }
+
+  /** Latest first. */
+  public List<SweepRow> latest(int limit) {
+    return list("1 = 1 ORDER BY id DESC LIMIT ?", limit);
+  }
+
+  public Optional<SweepRow> before(SweepRow row) {
+    return list("id < ? ORDER BY id DESC LIMIT 1", row.id()).stream().findFirst();
+  }
+
+  /**
+   * The sweeps in a window, with the last one before it and the first one after it; oldest first.
+   */
+  public List<SweepRow> around(Instant from, Instant to) {
+    return list(
+        "time >= COALESCE((SELECT MAX(time) FROM sweep WHERE time <= ?), 0) AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE time >= ?), ?) ORDER BY id",
+        from.toEpochMilli(),
+        to.toEpochMilli(),
+        to.toEpochMilli());
+  }
+
+  public Optional<SweepRow> nextToExamine() {
+    return list(
+            "id > COALESCE((SELECT id FROM sweep WHERE examined = 1 ORDER BY id DESC LIMIT 1), 0) ORDER BY id LIMIT 1")
+        .stream()
+        .findFirst();
+  }
+
+  public Optional<SweepRow> lastExamined() {
+    return list("examined = 1 ORDER BY id DESC LIMIT 1").stream().findFirst();
+  }
+
+  public void markExamined(SweepRow row) {
+    handle.execute("UPDATE sweep SET examined = 1 WHERE id = ?", row.id());
+  }
+
+  public Sweep load(SweepRow row) {
+    return SweepCodec.read(body(row), true);
+  }
+
+  /** The sweep without its counters, which is quicker. */
+  public Sweep topology(SweepRow row) {
+    return SweepCodec.read(body(row), false);
+  }
+
+  public Forwarding forwarding(SweepRow row) {
+    return row.forwarding() == null
+        ? Forwarding.NONE
+        : SweepCodec.readForwarding(
+            handle
+                .select("SELECT body FROM forwarding WHERE digest = ?", row.forwarding())
+                .mapTo(byte[].class)
+                .one());
+  }
+
+  private byte[] body(SweepRow row) {
+    return handle
+        .select("SELECT body FROM sweep_body WHERE sweep = ?", row.id())
+        .mapTo(byte[].class)
+        .one();
+  }
+
+  private String add(Forwarding forwarding) {
+    byte[] body = SweepCodec.write(forwarding);
+    try {
+      String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(body));
+      handle.execute(
+          "INSERT INTO forwarding VALUES (?, ?) ON CONFLICT (digest) DO NOTHING", digest, body);
+      return digest;
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private List<SweepRow> list(String condition, Object... arguments) {
+    return handle
+        .select("SELECT * FROM sweep WHERE " + condition, arguments)
+        .map(
+            (row, unused) ->
+                new SweepRow(
+                    row.getLong("id"),
+                    Columns.time(row, "time"),
+                    row.getString("name"),
+                    row.getString("load"),
+                    row.getInt("partial") == 1,
+                    row.getInt("port_count"),
+                    row.getString("forwarding")))
+        .list();
+  }
+}

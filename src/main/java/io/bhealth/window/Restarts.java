@@ -1,0 +1,56 @@
+package io.bhealth.window;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.FabricReading;
+import io.bhealth.model.fabric.SweptCounter;
+import io.bhealth.model.fabric.SweptPort;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Tells which switches restarted between two sweeps. No counter says so, but most of a restarted
+ * switch's cables have gone down together, as seen from one end or the other.
+ */
+final class Restarts {
+  private static final int FEWEST_CABLES = 3;
+
+  private Restarts() {}
+
+  static Set<String> between(Map<FabricEnd, SweptPort> before, FabricReading reading) {
+    Map<String, Integer> cables = new HashMap<>();
+    Map<String, Integer> downed = new HashMap<>();
+    for (FabricPort port : reading.ports()) {
+      FabricEnd peer = port.peer();
+      if (port.onSwitch() && peer != null) {
+        cables.merge(port.end().node(), 1, Integer::sum);
+        if (wentDown(port.end(), before, reading) || wentDown(peer, before, reading)) {
+          downed.merge(port.end().node(), 1, Integer::sum);
+        }
+      }
+    }
+    Set<String> restarted = new TreeSet<>();
+    downed.forEach(
+        (guid, count) -> {
+          if (count >= FEWEST_CABLES && 2 * count > cables.getOrDefault(guid, 0)) {
+            restarted.add(guid);
+          }
+        });
+    return restarted;
+  }
+
+  private static boolean wentDown(
+      FabricEnd end, Map<FabricEnd, SweptPort> before, FabricReading reading) {
+    SweptPort earlier = before.get(end);
+    SweptCounter old = earlier == null ? null : earlier.counters().get(Counter.LINK_DOWNED);
+    Long value = reading.values().getOrDefault(end, Map.of()).get(Counter.LINK_DOWNED);
+    return earlier != null
+        && old != null
+        && value != null
+        && value > 0
+        && (value != old.raw() || earlier.clearing() == SweptPort.Clearing.DONE);
+  }
+}
