@@ -54,3 +54,15 @@ CREATE TABLE host_port (
 );
 
 ALTER TABLE host ADD COLUMN boot_known_by BIGINT NOT NULL DEFAULT 0;
+
+-- When each fault of a link between switches was last seen, so that it is announced once.
+CREATE TABLE link_fault (
+  fault TEXT PRIMARY KEY,
+  last_seen BIGINT NOT NULL
+);
+
+-- Those that wait for the notify command.
+CREATE TABLE link_alert (
+  id ${key},
+  body TEXT NOT NULL
+);

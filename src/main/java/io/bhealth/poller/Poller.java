@@ -47,7 +47,7 @@ public final class Poller {
   private final Chore examining;
   private final Chore asking;
   private final Chore judging;
-  private final Chore announcing;
+  private final Announcer announcer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private final AtomicLong records = new AtomicLong();
   private final AtomicLong setAside = new AtomicLong();
@@ -71,7 +71,7 @@ public final class Poller {
     this.examining = new Chore("examining sweeps", () -> urgent.addAll(examiner.examineNew()));
     this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
     this.judging = new Chore("judging jobs", verdicts::refresh);
-    this.announcing = new Chore("notifying", new Announcer(store, notifier)::announce);
+    this.announcer = new Announcer(store, notifier);
   }
 
   /** Does each duty once, and says whether all of them worked. */
@@ -81,7 +81,7 @@ public final class Poller {
     worked &= examining.attempt();
     worked &= new Chore("checking hosts", round::run).attempt();
     worked &= publishing.attempt();
-    worked &= announcing.attempt();
+    worked &= new Chore("notifying", () -> announcer.announce(incident -> true)).attempt();
     worked &= asking.attempt();
     worked &= judging.attempt();
     LOG.info(
@@ -122,7 +122,11 @@ public final class Poller {
     repeat.accept(config.lsf().jobsInterval(), asking);
     repeat.accept(VERDICT_INTERVAL, judging);
     repeat.accept(TICK.dividedBy(2), publishing);
-    repeat.accept(TICK, announcing);
+    repeat.accept(
+        TICK,
+        new Chore(
+            "notifying",
+            () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
     return death;
   }

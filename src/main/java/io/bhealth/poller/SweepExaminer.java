@@ -72,6 +72,8 @@ public final class SweepExaminer {
             tables.addUnheardHost(host);
             tables.hosts().setAttention(host, true);
           }
+          UplinkWatch.look(
+              tables, judge, earlier == null ? later.time() : earlier.time(), later.time());
           tables.sweeps().markExamined(row);
         });
     return hosts;

@@ -69,7 +69,7 @@ public final class HostQuery {
    */
   public HostReport report(String name, @Nullable Instant since) {
     HostRow row = tables.hosts().find(name).orElse(null);
-    Instant newest = row == null || row.time().isAfter(now) ? now : row.time();
+    Instant newest = row == null || !row.isHeard() || row.time().isAfter(now) ? now : row.time();
     Instant from = since == null ? newest.minus(HISTORY) : since;
     List<JobSummaries.Touch> jobs =
         new ArrayList<>(
@@ -90,7 +90,8 @@ public final class HostQuery {
         tables.rises().since(name, from),
         tables.linkChanges().since(name, from).stream().filter(LinkChange::isMaterial).toList(),
         tables.decisions().since(from, name, Integer.MAX_VALUE),
-        jobs);
+        jobs,
+        Cabling.of(tables, name, from));
   }
 
   /** What makes any list of hosts less than the whole truth. */
@@ -163,8 +164,8 @@ public final class HostQuery {
     }
     return new HostSummary(
         row.name(),
-        row.links().isEmpty() ? "none" : row.links(),
-        row.time(),
+        row.links().isEmpty() ? "none" : row.isHeard() ? row.links() : null,
+        row.isHeard() ? row.time() : null,
         all,
         spentFaults,
         standing,

@@ -21,4 +21,5 @@ public record HostReport(
     List<Rise> rises,
     List<LinkChange> linkChanges,
     List<Decision> decisions,
-    List<JobSummaries.Touch> jobs) {}
+    List<JobSummaries.Touch> jobs,
+    Cabling cabling) {}

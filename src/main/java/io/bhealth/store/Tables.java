@@ -70,6 +70,10 @@ public final class Tables {
     return new Sweeps(handle);
   }
 
+  public LinkAlerts linkAlerts() {
+    return new LinkAlerts(handle);
+  }
+
   public Cables cables() {
     return new Cables(handle);
   }

@@ -5,13 +5,19 @@ import static io.bhealth.testing.ScriptedHost.FULL;
 import static io.bhealth.testing.ScriptedHost.HALF;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.config.Judges;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.Sweep;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.text.HostText;
+import io.bhealth.report.text.Style;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -63,6 +69,23 @@ class SwitchEndTest {
     fabric.describe("n8", "n8 HCA-1").set("leaf2", 4, "symbol_error", 500);
     sweep();
     assertThat(rig.actions()).containsExactly("close n8");
+  }
+
+  @Test
+  void theReportOfAHostWithNoRecordsShowsItsSwitchEnd() {
+    fabric.set("leaf2", 4, "symbol_error", 500);
+    sweep();
+    HostReport report =
+        rig.store.read(
+            tables ->
+                new HostQuery(tables, Judges.ofHosts(rig.config), rig.clock.instant())
+                    .report("n8", null));
+    assertThat(HostText.of(report, new Style(ZoneOffset.UTC, false), false))
+        .contains(
+            "Cabled     mlx5_0/1 to leaf2 port 4",
+            "Only the switch end up to the sweep of 2026-01-05 08:30:00 UTC",
+            "leaf2 port 4  symbol_error  500 in 10 min on an idle link")
+        .doesNotContain("1970");
   }
 
   @Test

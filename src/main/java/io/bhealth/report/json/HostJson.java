@@ -9,9 +9,11 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.json.DecisionJson;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
+import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostStanding;
 import io.bhealth.report.HostSummary;
+import io.bhealth.store.Cables;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
@@ -52,6 +54,9 @@ public final class HostJson {
     json.put("ports", Json.list(report.ports(), Values::port));
     json.put("since", Values.time(report.since()));
     json.put("rises", Json.list(report.rises(), HostJson::rise));
+    json.put("cables", Json.list(report.cabling().plugs(), HostJson::plug));
+    json.put("last_sweep", Values.time(report.cabling().lastSweep()));
+    json.put("switch_rises", Json.list(report.cabling().rises(), HostJson::switchRise));
     json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
     json.put("actions", Json.list(report.decisions(), DecisionJson::write));
     json.put("jobs", jobs(report.jobs()));
@@ -101,6 +106,28 @@ public final class HostJson {
     json.put("port", change.port().toString());
     json.put("from", Values.link(change.from()));
     json.put("to", Values.link(change.to()));
+    return json;
+  }
+
+  private static Map<String, Object> plug(Cables.Plug plug) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("port", plug.port() == null ? null : plug.port().toString());
+    json.put("switch", plug.switchPort().name());
+    json.put("switch_port", plug.switchPort().number());
+    json.put("switch_guid", plug.switchPort().guid());
+    return json;
+  }
+
+  private static Map<String, Object> switchRise(Cabling.SwitchRise rise) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("switch", rise.step().cable().switchPort().name());
+    json.put("switch_port", rise.step().cable().switchPort().number());
+    json.put("counter", rise.counter());
+    json.put("amount", rise.delta().amount());
+    json.put("lower_bound", rise.delta().isLowerBound());
+    json.put("from", Values.time(rise.step().from()));
+    json.put("to", Values.time(rise.step().to()));
+    json.put("load", rise.step().load());
     return json;
   }
 }

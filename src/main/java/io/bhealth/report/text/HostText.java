@@ -11,8 +11,11 @@ import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Words;
 import io.bhealth.report.Advice;
+import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -59,15 +62,55 @@ public final class HostText {
     page.field(
         "Next",
         JobText.steps(Advice.on(entries.stream().map(FindingsText.Entry::finding).toList())));
-    if (host.sampled() != null) {
-      page.field("Seen", JobText.HOST_END);
+    Cabling cabling = report.cabling();
+    if (host.sampled() != null || !cabling.plugs().isEmpty()) {
+      page.field(
+          "Cabled",
+          cabling.plugs().stream()
+              .map(
+                  plug ->
+                      (plug.port() == null ? "" : plug.port() + " ") + "to " + plug.switchPort())
+              .toList());
+      page.field("Seen", seen(host, cabling));
       page.field("History", "since " + style.time(report.since()));
       rises();
+      if (!cabling.plugs().isEmpty()) {
+        switchRises(cabling);
+      }
       linkChanges();
       decisions();
       jobs();
     }
     return page.text();
+  }
+
+  private String seen(HostSummary host, Cabling cabling) {
+    Instant sweep = cabling.lastSweep();
+    if (sweep == null || cabling.plugs().isEmpty()) {
+      return JobText.HOST_END;
+    }
+    return (host.sampled() == null ? "Only the switch end" : "The host end, and the switch end")
+        + " up to the sweep of "
+        + style.time(sweep)
+        + ".";
+  }
+
+  private void switchRises(Cabling cabling) {
+    section(
+        "Rises at the switch end, between sweeps",
+        cabling.rises(),
+        new Table("UNTIL", "SWITCH", "COUNTER", "RISE"),
+        (table, rise) ->
+            table.row(
+                style.time(rise.step().to()),
+                rise.step().cable().switchPort(),
+                rise.counter(),
+                (rise.delta().isLowerBound() ? "at least " : "")
+                    + rise.delta().amount()
+                    + " in "
+                    + Words.duration(Duration.between(rise.step().from(), rise.step().to()))
+                    + " "
+                    + Words.load(rise.step().load())));
   }
 
   private void heading(HostSummary host) {
