@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -38,6 +39,7 @@ public final class SimCluster {
   private final Map<String, SimHost> hosts = new LinkedHashMap<>();
   private final Map<String, List<String>> running = new HashMap<>();
   private final List<String> settings = new ArrayList<>();
+  private final List<String> managementSettings = new ArrayList<>();
 
   /** IBM LSF, two ports a host, and clocks that start 20 minutes ago. */
   public SimCluster(Path folder, int hostCount) {
@@ -68,6 +70,13 @@ public final class SimCluster {
   /** Lays YAML over every configuration file, key by key: {@code closing: {max_share: 50%}}. */
   public SimCluster configure(String yaml) {
     settings.add(yaml);
+    writeConfigs();
+    return this;
+  }
+
+  /** Lays YAML over the management host's file alone. */
+  public SimCluster configureManagement(String yaml) {
+    managementSettings.add(yaml);
     writeConfigs();
     return this;
   }
@@ -181,20 +190,22 @@ public final class SimCluster {
   private void writeConfigs() {
     writeConfig(
         configFile(),
-        "{key_file: bhealth.key, spool_dir: spool, store: bhealth.db, lsf: {bin_dir: lsf/bin}}");
+        "{key_file: bhealth.key, spool_dir: spool, store: bhealth.db, lsf: {bin_dir: lsf/bin}}",
+        managementSettings);
     for (SimHost host : hosts.values()) {
       writeConfig(
           host.configFile(),
-          "key_file: ../../bhealth.key\nspool_dir: ../../spool\n" + SimHost.settings());
+          "key_file: ../../bhealth.key\nspool_dir: ../../spool\n" + SimHost.settings(),
+          List.of());
     }
   }
 
-  private void writeConfig(Path file, String own) {
+  private void writeConfig(Path file, String own, List<String> last) {
     DumperOptions block = new DumperOptions();
     block.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     Yaml yaml = new Yaml(block);
     Object config = yaml.load(own);
-    for (String layer : settings) {
+    for (String layer : Stream.concat(settings.stream(), last.stream()).toList()) {
       config = merged(config, yaml.load(layer));
     }
     SimFiles.write(file, yaml.dump(config).strip());
