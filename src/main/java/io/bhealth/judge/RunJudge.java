@@ -16,7 +16,9 @@ import io.bhealth.model.Severity;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -52,8 +54,10 @@ final class RunJudge {
     }
     for (PortWindow port : run.ports()) {
       findings.addAll(links(run.host(), port));
-      for (String counter : port.deltas().keySet()) {
-        if (Counter.roleOf(counter).isError()) {
+      for (Map.Entry<String, Delta> delta : port.deltas().entrySet()) {
+        String counter = delta.getKey();
+        boolean mayHaveRisen = delta.getValue().amount() > 0 || !run.rises().isEmpty();
+        if (mayHaveRisen && Counter.roleOf(counter).isError()) {
           errors(run, window, port, counter).ifPresent(findings::add);
         }
       }
@@ -182,7 +186,7 @@ final class RunJudge {
     if (!port.status().link().state().isUp()) {
       return Optional.empty();
     }
-    Set<String> unknown = new TreeSet<>(port.status().infiniband() ? ESSENTIAL : List.of());
+    Set<String> unknown = new HashSet<>(port.status().infiniband() ? ESSENTIAL : List.of());
     port.deltas()
         .forEach(
             (counter, delta) -> {
@@ -199,7 +203,7 @@ final class RunJudge {
     String message =
         port.deltas().isEmpty()
             ? "the port has no counters that could be read"
-            : "pinned or unreadable, so unknown: " + String.join(", ", unknown);
+            : "pinned or unreadable, so unknown: " + String.join(", ", new TreeSet<>(unknown));
     return Optional.of(
         Finding.of(
             FindingKind.UNMEASURED,

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 public record Delta(long amount, Certainty certainty) {
   public static final Delta UNKNOWN = new Delta(0, Certainty.UNKNOWN);
 
+  /** Shared, because a large job has hundreds of thousands. */
+  private static final Delta STILL = new Delta(0, Certainty.EXACT);
+
   /** How the true rise relates to the amount. */
   public enum Certainty {
     EXACT,
@@ -14,6 +17,9 @@ public record Delta(long amount, Certainty certainty) {
   }
 
   public static Delta of(long amount, boolean lowerBound) {
+    if (amount == 0 && !lowerBound) {
+      return STILL;
+    }
     return new Delta(amount, lowerBound ? Certainty.AT_LEAST : Certainty.EXACT);
   }
 
