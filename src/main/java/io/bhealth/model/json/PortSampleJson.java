@@ -10,15 +10,22 @@ import java.util.Map;
 
 /** A {@link PortSample}: the status, the totals, and only the exceptions among the counters. */
 public final class PortSampleJson {
+  private static final Zeros<Count> ZEROS = new Zeros<>(new Count(0, 0, Count.Status.LIVE));
+
   private PortSampleJson() {}
 
   public static Map<String, Object> write(PortSample port) {
     Map<String, Long> totals = new LinkedHashMap<>();
     Map<String, Long> doubts = new LinkedHashMap<>();
+    List<String> zeros = new ArrayList<>();
     List<String> pinned = new ArrayList<>();
     List<String> unreadable = new ArrayList<>();
     for (Map.Entry<String, Count> entry : port.odometer().entrySet()) {
       Count count = entry.getValue();
+      if (count.total() == 0 && count.doubts() == 0 && count.status() == Count.Status.LIVE) {
+        zeros.add(entry.getKey());
+        continue;
+      }
       totals.put(entry.getKey(), count.total());
       if (count.doubts() > 0) {
         doubts.put(entry.getKey(), count.doubts());
@@ -30,6 +37,7 @@ public final class PortSampleJson {
       }
     }
     Map<String, Object> json = PortStatusJson.write(port.status());
+    Zeros.write(json, zeros);
     Json.putIfPresent(json, "totals", totals);
     Json.putIfPresent(json, "doubts", doubts);
     Json.putIfPresent(json, "pinned", pinned);
@@ -42,7 +50,7 @@ public final class PortSampleJson {
     Fields doubts = json.objectOrEmpty("doubts");
     List<String> pinned = json.texts("pinned");
     List<String> unreadable = json.texts("unreadable");
-    Map<String, Count> odometer = new LinkedHashMap<>();
+    Map<String, Count> odometer = ZEROS.read(json);
     for (String name : totals.names()) {
       Count.Status status = Count.Status.LIVE;
       if (pinned.contains(name)) {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link RunWindow}. */
 public final class RunWindowJson {
+  private static final Zeros<Delta> ZEROS = new Zeros<>(Delta.of(0, false));
+
   private RunWindowJson() {}
 
   public static Map<String, Object> write(RunWindow window) {
@@ -33,8 +35,13 @@ public final class RunWindowJson {
 
   private static Map<String, Object> writePort(PortWindow port) {
     Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
+    List<String> zeros = new ArrayList<>();
     List<String> lowerBounds = new ArrayList<>();
     for (Map.Entry<String, Delta> entry : port.deltas().entrySet()) {
+      if (entry.getValue().amount() == 0 && entry.getValue().certainty() == Delta.Certainty.EXACT) {
+        zeros.add(entry.getKey());
+        continue;
+      }
       deltas.put(entry.getKey(), entry.getValue().amountOrNull());
       if (entry.getValue().isLowerBound()) {
         lowerBounds.add(entry.getKey());
@@ -42,6 +49,7 @@ public final class RunWindowJson {
     }
     Map<String, Object> json = PortStatusJson.write(port.status());
     json.put("link_at_start", LinkJson.write(port.linkAtStart()));
+    Zeros.write(json, zeros);
     Json.putIfPresent(json, "deltas", deltas);
     Json.putIfPresent(json, "lower_bounds", lowerBounds);
     Json.putIfPresent(json, "shared_errors", port.sharedErrors());
@@ -51,7 +59,7 @@ public final class RunWindowJson {
   private static PortWindow readPort(Fields json) {
     Fields amounts = json.objectOrEmpty("deltas");
     List<String> lowerBounds = json.texts("lower_bounds");
-    Map<String, Delta> deltas = new LinkedHashMap<>();
+    Map<String, Delta> deltas = ZEROS.read(json);
     for (String name : amounts.names()) {
       deltas.put(
           name,
