@@ -104,5 +104,21 @@ lsf:
   lock_id:
 
 infiniband_diags:
-  # Where perfquery is.
+  # Where perfquery and the tools of a sweep are.
   bin_dir: /usr/sbin
+  # Run a sweep's tools through sudo -n, under the rule in sudoers-sweep.
+  sudo: false
+
+sweep:
+  # How often the poller sweeps the fabric, such as 5m. Empty or off: only by `bhealth sweep`.
+  interval:
+  # For each run of a tool.
+  timeout: 2m
+  # A local port on each subnet, such as [mlx5_0/1, mlx5_1/1]. Empty: the first active port.
+  subnets: []
+  # A file of lines such as: 0x0002c90300b00100 "leaf01"
+  node_name_map:
+  # Clear a switch port's errors and wait, once stored, when one is past half its range.
+  clear_near_limit: false
+  # Keep the forwarding tables, which tell the links that a job can have used.
+  routes: true

@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -48,7 +49,12 @@ public final class Main {
     all.forEach(
         (name, create) -> {
           if (name.equals(named) || !all.containsKey(named)) {
-            line.addSubcommand(name, create.apply(invocation));
+            Callable<Integer> command = create.apply(invocation);
+            CommandLine parent = new CommandLine(command);
+            line.addSubcommand(name, parent);
+            if (command instanceof SweepCommand sweep) {
+              sweep.subcommands().forEach(parent::addSubcommand);
+            }
           }
         });
     line.setOut(out)

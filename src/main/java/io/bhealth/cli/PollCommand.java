@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "poll",
     description = "Ingest the hosts' records, ask LSF, judge, and close bad hosts.")
 final class PollCommand implements Callable<Integer> {
-  private static final int THREADS = 8;
+  private static final int THREADS = 12;
 
   private final Invocation invocation;
 
@@ -56,6 +56,7 @@ final class PollCommand implements Callable<Integer> {
               spool,
               new LsfCommands(config.lsf(), runner),
               new Notifier(config.notifications(), runner),
+              runner,
               invocation.clock());
       if (once) {
         return poller.runOnce() ? 0 : 1;

@@ -25,6 +25,7 @@ final class Subcommands {
 
     // On the management host
     all.put("poll", PollCommand::new);
+    all.put("sweep", SweepCommand::new);
 
     // Set-up
     all.put("init", InitCommand::new);

@@ -5,6 +5,7 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.NotifyConfig;
+import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
 
 /** The whole configuration, with defaults filled in and paths made absolute. */
@@ -19,4 +20,5 @@ public record Config(
     ClosingPolicy closing,
     NotifyConfig notifications,
     LsfConfig lsf,
-    DiagsConfig diags) {}
+    DiagsConfig diags,
+    SweepConfig sweep) {}

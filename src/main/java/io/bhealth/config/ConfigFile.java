@@ -39,6 +39,7 @@ public final class ConfigFile {
   private static Config bind(Reading reading, @Nullable Node document) {
     Section top = new Value(reading, "", document).section();
     Section host = top.section("host");
+    Section diags = top.section("infiniband_diags");
     return new Config(
         top.get("key_file").path("bhealth.key"),
         top.get("spool_dir").path("/shared/bhealth/spool"),
@@ -50,6 +51,7 @@ public final class ConfigFile {
         ClosingSection.read(top.section("closing"), top.get("mode")),
         NotifySection.read(top.section("notify")),
         LsfSection.read(top.section("lsf")),
-        new DiagsConfig(top.section("infiniband_diags").get("bin_dir").path("/usr/sbin")));
+        new DiagsConfig(diags.get("bin_dir").path("/usr/sbin"), diags.get("sudo").flag(false)),
+        SweepSection.read(top.section("sweep")));
   }
 }

@@ -123,6 +123,18 @@ final class Value {
     return words[0];
   }
 
+  boolean flag(boolean otherwise) {
+    if (is("yes") || is("on")) {
+      return true;
+    }
+    return !is("no") && !is("off") && oneOf("" + otherwise, "" + !otherwise).equals("true");
+  }
+
+  /** Whether it is this word, in any letter case. */
+  boolean is(String word) {
+    return node instanceof ScalarNode scalar && scalar.getValue().strip().equalsIgnoreCase(word);
+  }
+
   int integer(int otherwise, int least, int most) {
     return (int) whole(otherwise, least, most, "a whole number from " + least + " to " + most);
   }

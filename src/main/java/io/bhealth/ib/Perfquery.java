@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Clears a local port's error and wait counters, and never its traffic counters. */
 public final class Perfquery {
-  private static final String ERRORS_AND_WAIT = "0x10fff";
+  static final String ERRORS_AND_WAIT = "0x10fff";
 
   private final Path program;
   private final Runner runner;

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.ib.FabricException;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Words;
 import io.bhealth.store.StoreException;
@@ -34,7 +35,8 @@ final class Chore {
     try {
       work.run();
     } catch (IOException | LsfException | RuntimeException e) {
-      boolean explained = e instanceof LsfException || e instanceof StoreException;
+      boolean explained =
+          e instanceof LsfException || e instanceof StoreException || e instanceof FabricException;
       String now = Words.printable(explained ? String.valueOf(e.getMessage()) : e.toString());
       if (!now.equals(problem)) {
         LOG.error("{} failed: {}", name, now);

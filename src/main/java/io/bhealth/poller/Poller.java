@@ -2,6 +2,8 @@ package io.bhealth.poller;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
+import io.bhealth.exec.ProcessRunner;
+import io.bhealth.exec.Runner;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.model.Words;
 import io.bhealth.notify.Notifier;
@@ -42,6 +44,7 @@ public final class Poller {
   private final Clock clock;
   private final Ingest ingest;
   private final ClosingRound round;
+  private final SweepSchedule sweeps;
   private final Chore ingesting;
   private final Chore publishing;
   private final Chore examining;
@@ -58,9 +61,24 @@ public final class Poller {
   private volatile @Nullable Instant waitUntil;
 
   public Poller(Config config, Store store, Spool spool, Lsf lsf, Notifier notifier, Clock clock) {
+    this(config, store, spool, lsf, notifier, new ProcessRunner(), clock);
+  }
+
+  /** A poller whose sweeps run their tools through {@code runner}. */
+  public Poller(
+      Config config,
+      Store store,
+      Spool spool,
+      Lsf lsf,
+      Notifier notifier,
+      Runner runner,
+      Clock clock) {
     this.config = config;
     this.store = store;
     this.clock = clock;
+    this.sweeps =
+        new SweepSchedule(
+            config.sweep().interval(), new Sweeper(config, store, runner, clock), store, clock);
     this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
     Notices notices = new Notices(config.closing(), spool);
     this.round = new ClosingRound(config, store, lsf, notices, clock);
@@ -78,6 +96,7 @@ public final class Poller {
   public boolean runOnce() {
     prepare();
     boolean worked = ingesting.attempt();
+    worked &= sweeps.sweepIfDue();
     worked &= examining.attempt();
     worked &= new Chore("checking hosts", round::run).attempt();
     worked &= publishing.attempt();
@@ -128,7 +147,13 @@ public final class Poller {
             "notifying",
             () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
+    repeat.accept(TICK, new Chore("timing sweeps", sweeps::sweepIfDue));
     return death;
+  }
+
+  /** Has a sweep taken at once, on the sweeps' own thread, with or without an interval. */
+  public void askForSweep() {
+    sweeps.ask();
   }
 
   private void prepare() {

@@ -16,6 +16,7 @@ import io.bhealth.model.LinkRule;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
+import io.bhealth.model.fabric.SweepConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +72,8 @@ class ConfigFileTest {
                     Duration.ofSeconds(15),
                     Duration.ofMinutes(1),
                     null),
-                new DiagsConfig(Path.of("/usr/sbin"))));
+                new DiagsConfig(Path.of("/usr/sbin"), false),
+                new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true)));
   }
 
   @Test

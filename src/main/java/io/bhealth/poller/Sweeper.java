@@ -1,0 +1,134 @@
+package io.bhealth.poller;
+
+import io.bhealth.config.Config;
+import io.bhealth.exec.Runner;
+import io.bhealth.ib.Fabric;
+import io.bhealth.ib.FabricException;
+import io.bhealth.ib.FabricVisit;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.FabricReading;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.model.fabric.SweptPort;
+import io.bhealth.store.Store;
+import io.bhealth.store.SweepRow;
+import io.bhealth.window.FabricOdometer;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a sweep and stores it, one at a time across processes. Totals are stored before any counter
+ * is cleared, so a sweep that is cut short loses nothing.
+ */
+public final class Sweeper {
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  /**
+   * What is asked of a sweep.
+   *
+   * @param accept whether the links as they are become what is expected of them
+   */
+  public record Request(
+      @Nullable String name, @Nullable String load, boolean reset, boolean accept) {
+    public static final Request PLAIN = new Request(null, null, false, false);
+  }
+
+  /**
+   * A stored sweep.
+   *
+   * @param reading its problems include those of clearing
+   */
+  public record Result(SweepRow row, FabricReading reading, int cleared) {}
+
+  private final Config config;
+  private final Fabric fabric;
+  private final Store store;
+  private final Clock clock;
+
+  public Sweeper(Config config, Store store, Runner runner, Clock clock) {
+    this.config = config;
+    this.fabric =
+        new Fabric(config.sweep(), config.diags().binDir(), config.diags().sudo(), runner);
+    this.store = store;
+    this.clock = clock;
+  }
+
+  /** Waits its turn. Throws {@link FabricException}, with nothing stored, if nothing was read. */
+  public Result sweep(Request request, Runnable onWaiting)
+      throws IOException, InterruptedException {
+    long pauses = config.sweep().timeout().multipliedBy(2).dividedBy(PAUSE);
+    for (long i = 0; i <= pauses; i++) {
+      Optional<Result> result = sweepUnlessBusy(request);
+      if (result.isPresent()) {
+        return result.get();
+      }
+      if (i == 0) {
+        onWaiting.run();
+      }
+      Thread.sleep(PAUSE.toMillis());
+    }
+    throw new FabricException("another sweep is still running on " + config.store());
+  }
+
+  /** Empty if another process is sweeping. */
+  Optional<Result> sweepUnlessBusy(Request request) throws IOException {
+    PollerLock lock = PollerLock.acquire(config.store() + ".sweep").orElse(null);
+    if (lock == null) {
+      return Optional.empty();
+    }
+    try (lock) {
+      CompletableFuture<Optional<Sweep>> previous = CompletableFuture.supplyAsync(this::latest);
+      try (FabricVisit visit = fabric.visit(clock)) {
+        return Optional.of(record(visit, previous.join().orElse(null), request));
+      }
+    }
+  }
+
+  private Optional<Sweep> latest() {
+    return store.read(
+        tables -> tables.sweeps().latest(1).stream().findFirst().map(tables.sweeps()::load));
+  }
+
+  private Result record(FabricVisit visit, @Nullable Sweep previous, Request request) {
+    Sweep read = FabricOdometer.advance(previous, visit.reading(), request.accept());
+    List<FabricEnd> doomed = toClear(read, visit, request);
+    Sweep pending = read.with(SweptPort.Clearing.PENDING, doomed);
+    SweepRow row =
+        store.write(
+            tables ->
+                tables.sweeps().add(pending, visit.forwarding(), request.name(), request.load()));
+    if (doomed.isEmpty()) {
+      return new Result(row, visit.reading(), 0);
+    }
+    Set<FabricEnd> cleared =
+        request.reset() ? visit.clearAll() : visit.clear(doomed, config.sweep().timeout());
+    // Clearing reads once more, so what rose since the first reading is not lost.
+    FabricReading last = visit.reading();
+    FabricReading totals =
+        new FabricReading(last.time(), last.ports(), last.values(), read.problems());
+    Sweep done =
+        FabricOdometer.advance(previous, totals, request.accept())
+            .with(SweptPort.Clearing.PENDING, doomed)
+            .with(SweptPort.Clearing.DONE, cleared);
+    store.update(tables -> tables.sweeps().replace(row, done));
+    return new Result(row, last, cleared.size());
+  }
+
+  private List<FabricEnd> toClear(Sweep read, FabricVisit visit, Request request) {
+    if (request.reset()) {
+      return visit.reading().ports().stream().map(FabricPort::end).toList();
+    }
+    if (!config.sweep().clearNearLimit()) {
+      return List.of();
+    }
+    long turn =
+        store.read(tables -> tables.sweeps().latest(1)).stream().mapToLong(SweepRow::id).sum();
+    return NearLimit.of(read, turn, visit::hasWideCounters);
+  }
+}
