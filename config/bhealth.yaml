@@ -83,8 +83,13 @@ closing:
   max_share: 10%
   # Counter errors older than this close nothing.
   max_age: 1h
-  # auto reopens a host whose links have come back. never leaves that to you.
+  # auto reopens a host that passes `bhealth verify`, or whose links have come back.
+  # never leaves that to you.
   reopen: auto
+
+verify:
+  # A load that runs for less than this proves no repair.
+  min_duration: 5m
 
 notify:
   # Run at each closure, hold and opening, with the decision as JSON on stdin. No shell reads it:

@@ -18,7 +18,8 @@ import java.util.List;
  * cap are closed at once, worst first, and the rest are held. Where the policy does not enforce,
  * the decision is would-close. Both are recorded once for as long as the failure stands. Someone
  * else's closure, or a status that could hide one, changes nothing. A host closed for down links
- * alone is opened when they have been back for ten minutes.
+ * alone is opened when they have been back for ten minutes. Any host that we closed is opened when
+ * a verification vouches for it.
  */
 public final class Decider {
   public static final Duration SETTLING = Duration.ofMinutes(10);
@@ -87,13 +88,20 @@ public final class Decider {
         && policy.enforcesOn(host.lsf().name())
         && host.lsf().isClosedByAdministrator()
         && host.standing().closure() == Closure.OURS
-        && host.standing().linkDownOnly()
+        && (host.verifiedFor() != null || hasSettled(host));
+  }
+
+  private static boolean hasSettled(HostCase host) {
+    return host.standing().linkDownOnly()
         && host.failures().isEmpty()
         && host.linksGoodFor().compareTo(SETTLING) >= 0;
   }
 
   private static Decision reopening(Instant now, HostCase host) {
-    String reason = "links as expected for " + Words.duration(host.linksGoodFor());
+    String reason =
+        host.verifiedFor() != null
+            ? "verified under load for " + Words.duration(host.verifiedFor())
+            : "links as expected for " + Words.duration(host.linksGoodFor());
     return new Decision(now, host.host(), Decision.Action.OPEN, reason, List.of(), List.of());
   }
 

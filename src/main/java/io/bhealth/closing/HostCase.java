@@ -5,6 +5,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.LsfHost;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A host put up for a decision.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param failures worst first
  * @param jobs those that were running when the failures arose
  * @param linksGoodFor how long its samples have shown every link as expected
+ * @param verifiedFor the length of the verification that vouches for it now, if one does
  */
 public record HostCase(
     String host,
@@ -20,4 +22,5 @@ public record HostCase(
     List<Finding> failures,
     List<JobId> jobs,
     boolean exempt,
-    Duration linksGoodFor) {}
+    Duration linksGoodFor,
+    @Nullable Duration verifiedFor) {}

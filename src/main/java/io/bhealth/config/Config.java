@@ -7,6 +7,7 @@ import io.bhealth.model.LsfConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** The whole configuration, with defaults filled in and paths made absolute. */
 public record Config(
@@ -17,6 +18,7 @@ public record Config(
     LinkPolicy links,
     Limits limits,
     int gateExitCode,
+    Duration verifyMinDuration,
     ClosingPolicy closing,
     NotifyConfig notifications,
     LsfConfig lsf,

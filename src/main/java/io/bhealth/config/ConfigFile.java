@@ -48,6 +48,7 @@ public final class ConfigFile {
         LinksSection.read(top.get("links"), host.get("exclude_devices")),
         LimitsSection.read(top.section("limits")),
         GateSection.read(top.section("gate")),
+        top.section("verify").get("min_duration").duration("5m", "1s", "1d"),
         ClosingSection.read(top.section("closing"), top.get("mode")),
         NotifySection.read(top.section("notify")),
         LsfSection.read(top.section("lsf")),

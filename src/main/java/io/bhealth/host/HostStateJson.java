@@ -4,9 +4,11 @@ import io.bhealth.model.json.EpochJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.PortSampleJson;
 import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RiseJson;
 import io.bhealth.model.json.RunRefJson;
+import io.bhealth.window.OpenVerification;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,6 +36,10 @@ final class HostStateJson {
     Json.putIfPresent(json, "switch_management", links.switchManagement());
     json.put("odometer", OdometerJson.write(state.odometer()));
     OpenRunsJson.put(json, state.runs().open());
+    OpenVerification verification = state.runs().verification();
+    if (verification != null) {
+      json.put("verification", writeVerification(verification));
+    }
     Json.putIfPresent(
         json, "refused", Json.list(state.runs().refused(), HostStateJson::writeRefusal));
     Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
@@ -60,7 +66,10 @@ final class HostStateJson {
             json.has("accepted_ms") ? json.time("accepted_ms") : null,
             switchManagement),
         OdometerJson.read(json.object("odometer")),
-        new Runs(OpenRunsJson.read(json), json.list("refused", HostStateJson::readRefusal)),
+        new Runs(
+            OpenRunsJson.read(json),
+            json.list("refused", HostStateJson::readRefusal),
+            json.has("verification") ? readVerification(json.object("verification")) : null),
         json.list("recent_rises", RiseJson::read));
   }
 
@@ -72,5 +81,22 @@ final class HostStateJson {
 
   private static Runs.Refusal readRefusal(Fields json) {
     return new Runs.Refusal(RunRefJson.read(json), MomentJson.read(json.object("at")));
+  }
+
+  private static Map<String, Object> writeVerification(OpenVerification open) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("sequence", open.sequence());
+    json.put("start", MomentJson.write(open.start()));
+    json.put("baseline", Json.list(open.baseline(), PortSampleJson::write));
+    json.put("worst", Json.list(open.worst(), PortStatusJson::write));
+    return json;
+  }
+
+  private static OpenVerification readVerification(Fields json) {
+    return new OpenVerification(
+        json.amount("sequence"),
+        MomentJson.read(json.object("start")),
+        json.list("baseline", PortSampleJson::read),
+        json.list("worst", PortStatusJson::read));
   }
 }

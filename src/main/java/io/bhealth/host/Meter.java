@@ -62,8 +62,7 @@ final class Meter {
     Odometer odometer =
         before.odometer().advance(now, before.sequence(), survey.ports(), survey.unread());
 
-    Map<PortName, Integer> due =
-        ResetPolicy.due(config.host().reset(), survey, occasion instanceof Occasion.JobStart);
+    Map<PortName, Integer> due = ResetPolicy.due(config.host().reset(), survey, occasion);
     if (!due.isEmpty() && perfquery.isInstalled()) {
       for (PortName port : due.keySet()) {
         odometer = odometer.beforeReset(port);

@@ -2,6 +2,8 @@ package io.bhealth.host;
 
 import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
+import io.bhealth.model.verify.LoadEnd;
+import io.bhealth.model.verify.Trial;
 
 /** Why a sample is taken. */
 public sealed interface Occasion {
@@ -19,4 +21,10 @@ public sealed interface Occasion {
 
   /** Post-exec. */
   record JobEnd(JobId job, Caller caller) implements Occasion {}
+
+  /** A verification begins, and takes the place of any that is open. */
+  record VerifyStart(Trial trial) implements Occasion {}
+
+  /** The verification that the record with this sequence began is over. */
+  record VerifyEnd(long sequence, Trial trial, LoadEnd load) implements Occasion {}
 }

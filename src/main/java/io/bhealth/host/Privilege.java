@@ -27,6 +27,10 @@ public final class Privilege {
     return ancestor != null && Files.isWritable(ancestor);
   }
 
+  public static boolean isRoot() throws IOException {
+    return owner(Path.of("/proc/self")) == 0;
+  }
+
   public boolean covers(long uid) throws IOException {
     return uid == 0 || (Files.exists(stateDir) && owner(stateDir) == uid);
   }

@@ -13,12 +13,14 @@ final class ResetPolicy {
   private ResetPolicy() {}
 
   /** The LID of each port that is due, and that perfquery can reach. */
-  static Map<PortName, Integer> due(HostConfig.Reset policy, Survey survey, boolean jobStarts) {
+  static Map<PortName, Integer> due(HostConfig.Reset policy, Survey survey, Occasion occasion) {
     Map<PortName, Integer> due = new TreeMap<>();
     if (policy == HostConfig.Reset.NEVER) {
       return due;
     }
-    boolean anyError = jobStarts && policy == HostConfig.Reset.JOB_START;
+    boolean anyError =
+        occasion instanceof Occasion.VerifyStart
+            || (occasion instanceof Occasion.JobStart && policy == HostConfig.Reset.JOB_START);
     for (Reading port : survey.ports()) {
       Integer lid = survey.lids().get(port.name());
       boolean reachable = port.status().infiniband() && port.status().link().state().isUp();

@@ -7,18 +7,20 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.window.OpenRun;
+import io.bhealth.window.OpenVerification;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The runs open on a host, oldest first, and the jobs that its gate has turned away. Anyone can
- * call a hook with any job id, so a run is always matched with its caller, and every list is
- * bounded.
+ * The runs open on a host, oldest first, the jobs that its gate has turned away, and any open
+ * verification. Anyone can call a hook with any job id, so a run is always matched with its caller,
+ * and every list is bounded.
  */
-record Runs(List<OpenRun> open, List<Refusal> refused) {
-  static final Runs NONE = new Runs(List.of(), List.of());
+record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerification verification) {
+  static final Runs NONE = new Runs(List.of(), List.of(), null);
 
   private static final int MAX_REFUSALS = 1000;
   private static final int MAX_SHARED_WITH = 1000;
@@ -37,20 +39,27 @@ record Runs(List<OpenRun> open, List<Refusal> refused) {
     return refused.stream().anyMatch(refusal -> isOf(refusal.run(), job, caller));
   }
 
+  Runs with(@Nullable OpenVerification newVerification) {
+    return new Runs(open, refused, newVerification);
+  }
+
   Runs afterReboot() {
-    return new Runs(List.of(), refused);
+    return new Runs(List.of(), refused, null);
   }
 
   Runs expire(Moment now, Duration expiry) {
     return new Runs(
         open.stream().filter(run -> now.since(run.start()).compareTo(expiry) < 0).toList(),
-        refused.stream().filter(refusal -> now.since(refusal.at()).compareTo(expiry) < 0).toList());
+        refused.stream().filter(refusal -> now.since(refusal.at()).compareTo(expiry) < 0).toList(),
+        verification);
   }
 
   Runs observe(List<PortStatus> ports, List<Rise> rises) {
     List<RunRef> refs = refs();
     return new Runs(
-        open.stream().map(run -> bounded(run.observe(ports, rises, refs))).toList(), refused);
+        open.stream().map(run -> bounded(run.observe(ports, rises, refs))).toList(),
+        refused,
+        verification == null ? null : verification.observe(ports));
   }
 
   /** Supersedes the job's earlier run. Past the cap, the caller's oldest run makes room. */
@@ -63,11 +72,12 @@ record Runs(List<OpenRun> open, List<Refusal> refused) {
       next.removeIf(other -> other.ref().sequence() == oldest.ref().sequence());
     }
     next.add(run);
-    return new Runs(next, refused);
+    return new Runs(next, refused, verification);
   }
 
   Runs end(JobId job, Caller caller) {
-    return new Runs(open.stream().filter(run -> !isOf(run.ref(), job, caller)).toList(), refused);
+    return new Runs(
+        open.stream().filter(run -> !isOf(run.ref(), job, caller)).toList(), refused, verification);
   }
 
   Runs refuse(RunRef run, Moment at) {
@@ -75,7 +85,8 @@ record Runs(List<OpenRun> open, List<Refusal> refused) {
     next.add(new Refusal(run, at));
     return new Runs(
         end(run.job(), run.caller()).open,
-        next.subList(Math.max(0, next.size() - MAX_REFUSALS), next.size()));
+        next.subList(Math.max(0, next.size() - MAX_REFUSALS), next.size()),
+        verification);
   }
 
   /**

@@ -6,7 +6,9 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
+import io.bhealth.model.verify.Verification;
 import io.bhealth.window.OpenRun;
+import io.bhealth.window.OpenVerification;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -59,6 +61,10 @@ public final class Sampler {
         sample = gate(start, measured, recorder, deadline);
       } else if (occasion instanceof Occasion.JobEnd end) {
         sample = end(end, measured, recorder);
+      } else if (occasion instanceof Occasion.VerifyStart start) {
+        sample = beginVerification(start, measured, recorder);
+      } else if (occasion instanceof Occasion.VerifyEnd end) {
+        sample = endVerification(end, measured, recorder);
       } else {
         sample = betweenHooks(occasion, before, measured, recorder);
       }
@@ -123,6 +129,36 @@ public final class Sampler {
       event = new RunEvent.Ended(new RunRef(end.job(), end.caller(), state.sequence()), null);
     }
     return commit(state.with(runs.end(end.job(), end.caller())), measured, event, recorder);
+  }
+
+  private static Sample beginVerification(
+      Occasion.VerifyStart start, Meter.Measurement measured, Recorder recorder)
+      throws IOException {
+    HostState state = measured.state().withNextRecord();
+    OpenVerification open = OpenVerification.start(state.sequence(), state.at(), measured.ports());
+    Sample record =
+        state
+            .sample(measured.ports(), measured.rises(), null)
+            .with(new Verification(open.sequence(), start.trial(), null));
+    recorder.commit(state.with(state.runs().with(open)), record);
+    return record;
+  }
+
+  private static Sample endVerification(
+      Occasion.VerifyEnd end, Meter.Measurement measured, Recorder recorder) throws IOException {
+    HostState state = measured.state().withNextRecord();
+    OpenVerification open = state.runs().verification();
+    if (open == null || open.sequence() != end.sequence()) {
+      return commit(state, measured, null, recorder);
+    }
+    Verification.Result result =
+        new Verification.Result(open.windowTo(state.at(), measured.ports()), end.load());
+    Sample record =
+        state
+            .sample(measured.ports(), measured.rises(), null)
+            .with(new Verification(open.sequence(), end.trial(), result));
+    recorder.commit(state.with(state.runs().with(null)), record);
+    return record;
   }
 
   private Sample betweenHooks(

@@ -19,6 +19,7 @@ import io.bhealth.model.Severity;
 import io.bhealth.model.Spent;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.verify.Attempt;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -88,6 +89,11 @@ public final class HostJudge {
     silence(host, newest.at().time(), evidence.received(), now).ifPresent(findings::add);
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
+  }
+
+  /** What keeps a host's latest verification from reopening it; empty if nothing does. */
+  public Optional<String> obstacleToReopening(Attempt latest, HostEvidence evidence, Instant now) {
+    return RepairJudge.obstacle(latest, evidence, judge(evidence, now), now.minus(maxAge));
   }
 
   /** Judges only how old a host's newest sample is, which needs no other evidence. */

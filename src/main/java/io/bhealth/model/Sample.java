@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import io.bhealth.model.verify.Verification;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param rises the error counters that rose since they were last read
  * @param openRuns the runs open once this sample is over
  * @param event null between hooks
+ * @param verification the one that this sample begins or ends
  */
 public record Sample(
     String host,
@@ -23,7 +25,26 @@ public record Sample(
     List<PortSample> ports,
     List<Rise> rises,
     List<RunRef> openRuns,
-    @Nullable RunEvent event) {
+    @Nullable RunEvent event,
+    @Nullable Verification verification) {
+  /** A sample that neither begins nor ends a verification. */
+  public Sample(
+      String host,
+      Epoch epoch,
+      long sequence,
+      Moment at,
+      @Nullable Instant acceptedAt,
+      List<PortSample> ports,
+      List<Rise> rises,
+      List<RunRef> openRuns,
+      @Nullable RunEvent event) {
+    this(host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, event, null);
+  }
+
+  public Sample with(@Nullable Verification newVerification) {
+    return new Sample(
+        host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, event, newVerification);
+  }
 
   public List<PortStatus> statuses() {
     return ports.stream().map(PortSample::status).toList();

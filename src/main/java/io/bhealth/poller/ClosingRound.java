@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.closing.Closure;
 import io.bhealth.closing.Decider;
 import io.bhealth.closing.HostCase;
 import io.bhealth.config.Config;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One look at LSF's hosts: follow what people did, judge, decide, act, and write the notice. */
 final class ClosingRound {
@@ -101,7 +103,8 @@ final class ClosingRound {
                         health.failures(),
                         health.jobs(),
                         exempt,
-                        host.linksGoodFor()));
+                        host.linksGoodFor(),
+                        verifiedFor(host, now)));
               }
             });
     failing = nowFailing;
@@ -202,5 +205,27 @@ final class ClosingRound {
   private HostHealth health(Tables tables, String host) {
     return judge.judge(
         tables.hostEvidence(tables.hosts().find(host).orElseThrow()), clock.instant());
+  }
+
+  private @Nullable Duration verifiedFor(HostRow host, Instant now) {
+    if (host.standing().closure() != Closure.OURS) {
+      return null;
+    }
+    return store
+        .read(
+            tables -> {
+              HostRow fresh = tables.hosts().find(host.name()).orElseThrow();
+              return tables
+                  .verifications()
+                  .latest(fresh)
+                  .filter(
+                      attempt ->
+                          judge
+                              .obstacleToReopening(attempt, tables.hostEvidence(fresh), now)
+                              .isEmpty());
+            })
+        .map(attempt -> attempt.verification().result())
+        .map(result -> result.window().length())
+        .orElse(null);
   }
 }

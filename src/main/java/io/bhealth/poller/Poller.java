@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,7 @@ public final class Poller {
   private final Chore judging;
   private final Announcer announcer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean verified = new AtomicBoolean();
   private final AtomicLong records = new AtomicLong();
   private final AtomicLong setAside = new AtomicLong();
   private Instant lastRound = Instant.EPOCH;
@@ -86,7 +88,16 @@ public final class Poller {
     Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
     this.ingesting = new Chore("reading the spool", this::drainSpool);
     SweepExaminer examiner = new SweepExaminer(config, store);
-    this.examining = new Chore("examining sweeps", () -> urgent.addAll(examiner.examineNew()));
+    VerificationExaminer verifications = new VerificationExaminer(store, clock, () -> {});
+    this.examining =
+        new Chore(
+            "examining sweeps",
+            () -> {
+              urgent.addAll(examiner.examineNew());
+              if (verifications.examine()) {
+                verified.set(true);
+              }
+            });
     this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
     this.judging = new Chore("judging jobs", verdicts::refresh);
     this.announcer = new Announcer(store, notifier);
@@ -178,7 +189,7 @@ public final class Poller {
     } while (batch.more());
   }
 
-  /** LSF is asked at once for a new failure, and otherwise at its interval. */
+  /** LSF is asked at once for a new failure or verification, and otherwise at its interval. */
   private void checkHostsIfDue(Chore checking) {
     Instant until = waitUntil;
     Instant now = clock.instant();
@@ -191,7 +202,8 @@ public final class Poller {
     boolean due =
         Duration.between(lastRound, clock.instant()).abs().compareTo(config.lsf().hostsInterval())
             >= 0;
-    if (due || (lastRoundWorked && round.isCalledFor(news))) {
+    if (due || (lastRoundWorked && (verified.get() || round.isCalledFor(news)))) {
+      verified.set(false);
       lastRoundWorked = checking.attempt();
       lastRound = clock.instant();
     }

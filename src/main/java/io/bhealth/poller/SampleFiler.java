@@ -20,6 +20,7 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Sample;
+import io.bhealth.model.verify.Verification;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Tables;
@@ -82,6 +83,7 @@ public final class SampleFiler {
       current = teachNewest(tables, requireNonNull(host), sample);
     }
     RunFiler.file(tables, sample, now);
+    VerificationFiler.file(tables, sample, now);
     tables
         .jobs()
         .markStale(key, rises.stream().flatMap(rise -> rise.runs().stream()).distinct().toList());
@@ -135,6 +137,16 @@ public final class SampleFiler {
     if (event instanceof RunEvent.Ended end && end.window() != null) {
       event = new RunEvent.Ended(end.run(), withHistory(sample.host(), end.window(), history));
     }
+    Verification verification = sample.verification();
+    if (verification != null && verification.result() != null) {
+      Verification.Result result = verification.result();
+      verification =
+          new Verification(
+              verification.sequence(),
+              verification.trial(),
+              new Verification.Result(
+                  withHistory(sample.host(), result.window(), history), result.load()));
+    }
     return new Sample(
         sample.host(),
         sample.epoch(),
@@ -144,7 +156,8 @@ public final class SampleFiler {
         ports,
         sample.rises(),
         sample.openRuns(),
-        event);
+        event,
+        verification);
   }
 
   private RunWindow withHistory(String host, RunWindow window, List<PortStatus> history) {

@@ -90,6 +90,7 @@ public final class HostQuery {
         tables.rises().since(name, from),
         tables.linkChanges().since(name, from).stream().filter(LinkChange::isMaterial).toList(),
         tables.decisions().since(from, name, Integer.MAX_VALUE),
+        row == null ? Repairs.NONE : repairs(row, from),
         jobs,
         Cabling.of(tables, name, from));
   }
@@ -119,6 +120,17 @@ public final class HostQuery {
               + " days; the poller's log says why");
     }
     return caveats;
+  }
+
+  private Repairs repairs(HostRow host, Instant from) {
+    return new Repairs(
+        tables.verifications().since(host.name(), from),
+        tables
+            .verifications()
+            .latest(host)
+            .filter(unused -> host.standing().closure() == Closure.OURS)
+            .flatMap(latest -> judge.obstacleToReopening(latest, tables.hostEvidence(host), now))
+            .orElse(null));
   }
 
   private static int rank(HostSummary host) {

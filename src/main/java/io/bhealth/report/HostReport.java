@@ -21,5 +21,6 @@ public record HostReport(
     List<Rise> rises,
     List<LinkChange> linkChanges,
     List<Decision> decisions,
+    Repairs repairs,
     List<JobSummaries.Touch> jobs,
     Cabling cabling) {}

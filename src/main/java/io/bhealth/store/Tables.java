@@ -74,6 +74,10 @@ public final class Tables {
     return new LinkAlerts(handle);
   }
 
+  public Verifications verifications() {
+    return new Verifications(handle);
+  }
+
   public Cables cables() {
     return new Cables(handle);
   }
@@ -111,7 +115,9 @@ public final class Tables {
     Instant since = host.time().minus(CounterJudge.MEMORY).minus(Duration.ofHours(2));
     Spent spent = host.standing().spent();
     List<LinkChange> changes =
-        spent.opening() == null ? List.of() : linkChanges().since(host.name(), since);
+        spent.opening() == null && !host.standing().closure().takesRoom()
+            ? List.of()
+            : linkChanges().since(host.name(), since);
     return new HostEvidence(
         newest,
         host.received(),

@@ -44,9 +44,6 @@ public record OpenRun(
    * @param open the runs that were open since the sample before
    */
   public OpenRun observe(List<PortStatus> ports, List<Rise> rises, List<RunRef> open) {
-    Map<PortName, PortStatus> newWorst = new TreeMap<>();
-    worst.forEach(port -> newWorst.put(port.name(), port));
-    ports.forEach(port -> newWorst.merge(port.name(), port, OpenRun::worse));
 
     Map<Long, RunRef> others = new TreeMap<>();
     sharedWith.forEach(run -> others.put(run.sequence(), run));
@@ -64,11 +61,26 @@ public record OpenRun(
       }
     }
     return new OpenRun(
-        ref, start, baseline, List.copyOf(newWorst.values()), List.copyOf(others.values()), shared);
+        ref, start, baseline, worstOf(worst, ports), List.copyOf(others.values()), shared);
   }
 
   /** The window up to a sample that {@link #observe} has taken in. */
   public RunWindow windowTo(Moment end, List<PortSample> ports) {
+    return new RunWindow(start, end, windows(worst, baseline, ports, sharedErrors), sharedWith);
+  }
+
+  static List<PortStatus> worstOf(List<PortStatus> soFar, List<PortStatus> ports) {
+    Map<PortName, PortStatus> worst = new TreeMap<>();
+    soFar.forEach(port -> worst.put(port.name(), port));
+    ports.forEach(port -> worst.merge(port.name(), port, OpenRun::worse));
+    return List.copyOf(worst.values());
+  }
+
+  static List<PortWindow> windows(
+      List<PortStatus> worst,
+      List<PortSample> baseline,
+      List<PortSample> ports,
+      Map<PortName, Map<String, Long>> sharedErrors) {
     List<PortWindow> windows = new ArrayList<>();
     for (PortStatus status : worst) {
       PortSample first = find(baseline, status);
@@ -79,7 +91,7 @@ public record OpenRun(
               deltas(first.odometer(), find(ports, status).odometer()),
               sharedErrors.getOrDefault(status.name(), Map.of())));
     }
-    return new RunWindow(start, end, windows, sharedWith);
+    return windows;
   }
 
   /** Each counter's rise between two odometer readings of one port in one epoch. */

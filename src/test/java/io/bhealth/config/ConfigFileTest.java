@@ -62,6 +62,7 @@ class ConfigFileTest {
                 LinkPolicy.NONE,
                 Limits.defaults(),
                 1,
+                Duration.ofMinutes(5),
                 new ClosingPolicy(
                     true, List.of(new HostGlob("*")), 20, 0.1, Duration.ofHours(1), true),
                 new NotifyConfig(List.of(), Duration.ofSeconds(10)),

@@ -16,8 +16,13 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
+import io.bhealth.model.RunWindow;
 import io.bhealth.model.Sample;
+import io.bhealth.model.verify.LoadEnd;
+import io.bhealth.model.verify.Trial;
+import io.bhealth.model.verify.Verification;
 import io.bhealth.window.OpenRun;
+import io.bhealth.window.OpenVerification;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,6 +53,8 @@ public final class ScriptedHost {
   private Epoch epoch;
   private Moment last;
   private long sequence;
+  private Trial trial;
+  private OpenVerification verifying;
   private Instant acceptedAt;
   private List<PortStatus> history = List.of();
 
@@ -110,6 +117,21 @@ public final class ScriptedHost {
 
   public Sample sample() {
     return take(null, false);
+  }
+
+  public Sample beginVerification() {
+    Sample sample = sample();
+    trial = new Trial("user1", "load", null, Duration.ofMinutes(5), sample.at().time());
+    verifying = OpenVerification.start(sequence, sample.at(), sample.ports());
+    return sample.with(new Verification(sequence, trial, null));
+  }
+
+  public Sample endVerification() {
+    Sample sample = sample();
+    RunWindow window = verifying.observe(history).windowTo(sample.at(), sample.ports());
+    LoadEnd end = new LoadEnd(LoadEnd.Cause.TIME_UP, null, sample.at().time());
+    return sample.with(
+        new Verification(verifying.sequence(), trial, new Verification.Result(window, end)));
   }
 
   public Sample start(long job) {

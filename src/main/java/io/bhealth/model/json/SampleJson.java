@@ -25,6 +25,9 @@ public final class SampleJson {
     if (sample.event() != null) {
       json.put("event", writeEvent(sample.event()));
     }
+    if (sample.verification() != null) {
+      json.put("verification", VerificationJson.write(sample.verification()));
+    }
     return json;
   }
 
@@ -38,7 +41,8 @@ public final class SampleJson {
         json.list("ports", PortSampleJson::read),
         json.list("rises", RiseJson::read),
         json.list("open_runs", RunRefJson::read),
-        json.has("event") ? readEvent(json.object("event")) : null);
+        json.has("event") ? readEvent(json.object("event")) : null,
+        json.has("verification") ? VerificationJson.read(json.object("verification")) : null);
   }
 
   private static Map<String, Object> writeEvent(RunEvent event) {

@@ -59,6 +59,8 @@ public final class HostJson {
     json.put("switch_rises", Json.list(report.cabling().rises(), HostJson::switchRise));
     json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
     json.put("actions", Json.list(report.decisions(), DecisionJson::write));
+    json.put("verifications", Json.list(report.repairs().attempts(), AttemptJson::write));
+    json.put("stays_closed_because", report.repairs().obstacle());
     json.put("jobs", jobs(report.jobs()));
     return json;
   }

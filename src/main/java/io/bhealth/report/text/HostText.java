@@ -14,6 +14,7 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
+import io.bhealth.report.Repairs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -79,6 +80,7 @@ public final class HostText {
       }
       linkChanges();
       decisions();
+      verifications();
       jobs();
     }
     return page.text();
@@ -221,6 +223,14 @@ public final class HostText {
               decision.findings(),
               finding ->
                   (finding.port() == null ? "" : finding.port().name() + " ") + finding.message()));
+    }
+  }
+
+  private void verifications() {
+    Repairs repairs = report.repairs();
+    if (!repairs.attempts().isEmpty()) {
+      VerifyText.attempts(
+          page, style, latest("Verifications", repairs.attempts()), repairs.obstacle());
     }
   }
 

@@ -33,10 +33,17 @@ public record Style(ZoneId zone, boolean colour) {
     }
     String code =
         switch (word.toLowerCase(Locale.ROOT)) {
-          case "yes", "refused", "fail", "degraded", "errors", "close" -> "1;31";
+          case "yes", "refused", "fail", "degraded", "errors", "close", "failed" -> "1;31";
           case "possibly", "warn", "congested", "hold", "would-close" -> "1;33";
-          case "no", "ok", "clean", "open" -> "1;32";
-          case "unknown", "incomplete", "idle", "no result", "not so far" -> "1;36";
+          case "no", "ok", "clean", "open", "passed" -> "1;32";
+          case "unknown",
+              "incomplete",
+              "idle",
+              "no result",
+              "not so far",
+              "not proven",
+              "awaiting sweep" ->
+              "1;36";
           default -> "";
         };
     return code.isEmpty() ? word : "\033[" + code + "m" + word + "\033[0m";
