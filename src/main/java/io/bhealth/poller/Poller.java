@@ -46,6 +46,7 @@ public final class Poller {
   private final Ingest ingest;
   private final ClosingRound round;
   private final SweepSchedule sweeps;
+  private final VerificationExaminer verifications;
   private final Chore ingesting;
   private final Chore publishing;
   private final Chore examining;
@@ -88,7 +89,7 @@ public final class Poller {
     Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
     this.ingesting = new Chore("reading the spool", this::drainSpool);
     SweepExaminer examiner = new SweepExaminer(config, store);
-    VerificationExaminer verifications = new VerificationExaminer(store, clock, () -> {});
+    this.verifications = new VerificationExaminer(store, clock);
     this.examining =
         new Chore(
             "examining sweeps",
@@ -107,7 +108,7 @@ public final class Poller {
   public boolean runOnce() {
     prepare();
     boolean worked = ingesting.attempt();
-    worked &= sweeps.sweepIfDue();
+    worked &= sweepIfDue();
     worked &= examining.attempt();
     worked &= new Chore("checking hosts", round::run).attempt();
     worked &= publishing.attempt();
@@ -158,13 +159,21 @@ public final class Poller {
             "notifying",
             () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
-    repeat.accept(TICK, new Chore("timing sweeps", sweeps::sweepIfDue));
+    repeat.accept(TICK, new Chore("timing sweeps", this::sweepIfDue));
     return death;
   }
 
   /** Has a sweep taken at once, on the sweeps' own thread, with or without an interval. */
   public void askForSweep() {
     sweeps.ask();
+  }
+
+  /** Sweeps either side of a verification keep the errors of the repair out of its step. */
+  private boolean sweepIfDue() {
+    if (config.sweep().interval() != null && verifications.takeSweepWish()) {
+      askForSweep();
+    }
+    return sweeps.sweepIfDue();
   }
 
   private void prepare() {

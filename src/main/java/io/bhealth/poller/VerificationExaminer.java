@@ -29,20 +29,24 @@ final class VerificationExaminer {
 
   private final Store store;
   private final Clock clock;
-  private final Runnable askForSweep;
 
-  VerificationExaminer(Store store, Clock clock, Runnable askForSweep) {
+  VerificationExaminer(Store store, Clock clock) {
     this.store = store;
     this.clock = clock;
-    this.askForSweep = askForSweep;
+  }
+
+  /** Whether a verification has begun or ended since the last call. */
+  boolean takeSweepWish() {
+    boolean wanted = store.read(tables -> tables.verifications().wantSweep());
+    if (wanted) {
+      store.update(tables -> tables.verifications().sweepWasAsked());
+    }
+    return wanted;
   }
 
   /** Call once new sweeps are examined. Returns whether any was settled. */
   boolean examine() {
-    if (store.read(tables -> tables.verifications().wantSweep())) {
-      store.update(tables -> tables.verifications().sweepWasAsked());
-      askForSweep.run();
-    }
+
     boolean settled = false;
     for (Verifications.Awaiting awaiting :
         store.read(tables -> tables.verifications().awaitingSweep())) {

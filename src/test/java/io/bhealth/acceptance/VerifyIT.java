@@ -144,6 +144,34 @@ class VerifyIT {
   }
 
   @Test
+  void aRunningPollerSweepsForItAndReopensAtOnce() throws Exception {
+    Requires.that(Ibsim.isInstalled(), "ibsim is not installed");
+    cluster(2);
+    // With intervals longer than this test, only the verification can bring a sweep or an opening.
+    cluster.configure("{sweep: {interval: 1h}, lsf: {hosts_interval: 5m}}");
+    try (Ibsim fabric = Ibsim.start(dir.resolve("fabric"), new FatTree(2, 2, 1)).serve(cluster)) {
+      cluster.sample();
+      sweep();
+      fabric.set("leaf01", 2, "SymbolErrorCounter", 500);
+      sweep();
+      Process poller =
+          new ProcessBuilder(cluster.command("poll"))
+              .redirectErrorStream(true)
+              .redirectOutput(dir.resolve("poller.log").toFile())
+              .start();
+      try {
+        await(() -> cluster.closedHosts().contains("n02"));
+        verify("new cable", 0.9, () -> {}).ok();
+        await(() -> cluster.closedHosts().isEmpty());
+      } finally {
+        poller.destroyForcibly().waitFor();
+      }
+      assertThat(cluster.query("host", "n02").at("/verifications/0/switch_end/result").asText())
+          .isEqualTo("passed");
+    }
+  }
+
+  @Test
   void aMovedCounterFailsWithAdvice() throws Exception {
     cluster(1);
     Ran ran = verify("reseated", 0.5, () -> host.port(0).raise("symbol_error", 2));

@@ -15,8 +15,8 @@ import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -246,15 +246,13 @@ class ReopeningTest {
   @Test
   void theStartAndTheEndEachAskForOneSweep() throws Exception {
     cluster("", 0);
-    AtomicInteger asked = new AtomicInteger();
-    VerificationExaminer examiner =
-        new VerificationExaminer(rig.store, rig.clock, asked::incrementAndGet);
+    List<Boolean> wishes = new ArrayList<>();
+    VerificationExaminer examiner = new VerificationExaminer(rig.store, rig.clock);
     for (Sample sample : List.of(n5.beginVerification(), n5.sample(), n5.endVerification())) {
       rig.store.update(
           tables -> new SampleFiler(rig.config.links()).file(tables, sample, rig.clock.instant()));
-      examiner.examine();
-      examiner.examine();
+      wishes.add(examiner.takeSweepWish());
     }
-    assertThat(asked).hasValue(2);
+    assertThat(wishes).containsExactly(true, false, true);
   }
 }

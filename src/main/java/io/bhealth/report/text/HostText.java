@@ -1,5 +1,6 @@
 package io.bhealth.report.text;
 
+import io.bhealth.closing.Closure;
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Attribution;
 import io.bhealth.model.Decision;
@@ -231,6 +232,10 @@ public final class HostText {
     if (!repairs.attempts().isEmpty()) {
       VerifyText.attempts(
           page, style, latest("Verifications", repairs.attempts()), repairs.obstacle());
+    } else if (report.summary().standing().closure() == Closure.OURS) {
+      page.gap();
+      page.line(
+          "Verifications: none. After a repair, prove it with `bhealth verify -- LOAD...` on the host.");
     }
   }
 
