@@ -97,9 +97,12 @@ public final class AdapterOwners {
         .map(
             host ->
                 port == null
-                    ? new HostEnd(host, null, null)
+                    ? new HostEnd(host, null, null, true)
                     : new HostEnd(
-                        host, new PortId(port, adapter.portGuid(), null), byRule(host, port)));
+                        host,
+                        new PortId(port, adapter.portGuid(), null),
+                        byRule(host, port),
+                        true));
   }
 
   private @Nullable Expectation byRule(String host, PortName port) {

@@ -15,9 +15,6 @@ import java.util.List;
  * it has been for ten minutes. On the state of a link, the newer of the two views holds.
  */
 final class SwitchEndJudge {
-  /** No host reboots and brings its links up again in less. */
-  private static final Duration SHORTEST_REBOOT = Duration.ofMinutes(2);
-
   private static final Duration LONGEST_REBOOT = Duration.ofMinutes(10);
 
   private final CableJudge cables;
@@ -31,7 +28,7 @@ final class SwitchEndJudge {
     Instant spent = host.spent().time();
     List<CableStep> steps =
         host.switchEnd().steps().stream()
-            .filter(step -> !step.wentDown() || stayedUp(host, step))
+            .filter(step -> !(step.wentDown() || beganDown(host, step)) || stayedUp(host, step))
             .filter(
                 step ->
                     spent == null
@@ -65,8 +62,17 @@ final class SwitchEndJudge {
         .toList();
   }
 
+  /** A reboot that spans a sweep leaves the errors of the link's training in the next step. */
+  private static boolean beganDown(HostEvidence host, CableStep step) {
+    return host.switchEnd().steps().stream()
+        .anyMatch(
+            before ->
+                before.to().equals(step.from())
+                    && before.cable().switchPort().end().equals(step.cable().switchPort().end())
+                    && before.link().state().isDown());
+  }
+
   private static boolean stayedUp(HostEvidence host, CableStep step) {
-    Instant needed = step.link().state().isUp() ? step.to().minus(SHORTEST_REBOOT) : step.to();
-    return !host.switchEnd().bootKnownBy().isAfter(step.from()) && !host.heard().isBefore(needed);
+    return SwitchEnd.stayedUp(step, host.switchEnd().bootKnownBy(), host.heard());
   }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Subtracts two sweeps, for each end of each cable that has a switch on it. */
@@ -27,6 +28,7 @@ public final class CableSteps {
 
   private final @Nullable Sweep earlier;
   private final Sweep later;
+  private final Map<String, Long> adaptersByLabel;
   private final Function<FabricPort, Optional<HostEnd>> hosts;
   private final Map<Likeness, Map<Link, Integer>> linksBySubnet = new HashMap<>();
   private final Map<Likeness, Map<Link, Integer>> linksBySwitch = new HashMap<>();
@@ -36,6 +38,11 @@ public final class CableSteps {
     this.earlier = earlier;
     this.later = later;
     this.hosts = hosts;
+    this.adaptersByLabel =
+        later.ports().values().stream()
+            .map(SweptPort::port)
+            .filter(port -> !port.onSwitch() && port.link().state() != LinkState.UNKNOWN)
+            .collect(Collectors.groupingBy(CableSteps::label, Collectors.counting()));
   }
 
   /**
@@ -88,8 +95,7 @@ public final class CableSteps {
             : new Cable(Cable.End.HOST, SwitchPort.of(far), null, near.nodeName());
     // An adapter that has moved to another port has left nothing of its host at this one.
     boolean moved = !near.end().equals(far.peer());
-    HostEnd host =
-        betweenSwitches || moved ? null : hosts.apply(near.onSwitch() ? far : near).orElse(null);
+    HostEnd host = betweenSwitches || moved ? null : hostOf(near.onSwitch() ? far : near);
 
     boolean otherEndSpeaks =
         betweenSwitches
@@ -114,6 +120,18 @@ public final class CableSteps {
         expected,
         byHistory ? usualRate(near, far) : null,
         deltas);
+  }
+
+  /** Hosts cloned from one image can share a description, which then names none of them. */
+  private @Nullable HostEnd hostOf(FabricPort adapter) {
+    return hosts
+        .apply(adapter)
+        .filter(host -> !host.described() || adaptersByLabel.getOrDefault(label(adapter), 0L) <= 1)
+        .orElse(null);
+  }
+
+  private static String label(FabricPort adapter) {
+    return adapter.nodeName().strip() + "/" + adapter.end().port();
   }
 
   private static @Nullable Expectation expectation(SweptPort port, @Nullable HostEnd host) {

@@ -41,8 +41,12 @@ public final class FabricOdometer {
     for (FabricPort port : reading.ports()) {
       SweptPort earlier = before.get(port.end());
       FabricEnd peer = port.peer();
+      // Nobody knows whether a rise came with the old peer or the new one.
+      FabricEnd oldPeer = earlier == null ? null : earlier.port().peer();
+      boolean recabled = peer != null && oldPeer != null && !peer.equals(oldPeer);
       boolean excused =
-          restarted.contains(port.end().node())
+          recabled
+              || restarted.contains(port.end().node())
               || (peer != null && restarted.contains(peer.node()));
       Map<String, SweptCounter> counters =
           counters(earlier, reading.values().getOrDefault(port.end(), Map.of()), excused);

@@ -128,6 +128,48 @@ class SwitchEndTest {
   }
 
   @Test
+  void aRebootThatSpansASweepLeavesNoErrorsBehind() {
+    fabric.link("leaf2", 1, DOWN).set("leaf2", 1, "link_downed", 1);
+    sweep();
+    rig.pass(2);
+    n5.rebootDiskless();
+    fabric.link("leaf2", 1, FULL).set("leaf2", 1, "symbol_error", 900);
+    sweep();
+    rig.poll(n5.sample());
+    assertThat(rig.actions()).isEmpty();
+  }
+
+  @Test
+  void aHostDoesNotInheritTheErrorsOfThePortThatItMovedTo() {
+    fabric.set("leaf2", 2, "symbol_error", 900).swap("n5", "n6");
+    sweep();
+    rig.poll(n5.sample());
+    assertThat(rig.actions()).isEmpty();
+
+    fabric.set("leaf2", 2, "symbol_error", 1400);
+    sweep();
+    assertThat(rig.lsf.comment("n5")).contains("symbol_error 500", "leaf2 port 2");
+  }
+
+  @Test
+  void aDescriptionThatTwoAdaptersShareNamesNoHost() {
+    fabric.describe("n7", "n6 mlx5_0").set("leaf2", 3, "symbol_error", 500);
+    sweep();
+    assertThat(rig.actions()).isEmpty();
+  }
+
+  @Test
+  void aRackThatRebootsIsNotItsSwitchRestarting() {
+    for (int port = 1; port <= 4; port++) {
+      fabric.set("leaf1", port, "link_downed", 1);
+    }
+    Sweep sweep = rig.sweep(fabric.set("leaf1", 7, "symbol_error", 500));
+    assertThat(sweep.restarted()).isEmpty();
+    assertThat(sweep.ports().get(fabric.end("leaf1", 7)).odometer().get("symbol_error").total())
+        .isEqualTo(500);
+  }
+
+  @Test
   void aFlapCountsOnceTheHostShowsThatItStayedUp() {
     fabric.set("leaf2", 1, "link_downed", 2);
     sweep();

@@ -59,6 +59,23 @@ public final class ScriptedFabric {
     return this;
   }
 
+  /** Plugs each of two hosts into the other's switch port. */
+  public ScriptedFabric swap(String host, String otherHost) {
+    FabricEnd first = ports.get(end(host, 1)).peer();
+    FabricEnd second = ports.get(end(otherHost, 1)).peer();
+    Map.of(
+            end(host, 1),
+            second,
+            second,
+            end(host, 1),
+            end(otherHost, 1),
+            first,
+            first,
+            end(otherHost, 1))
+        .forEach((near, far) -> ports.compute(near, (unused, old) -> old.with(old.link(), far)));
+    return this;
+  }
+
   public ScriptedFabric describe(String host, String description) {
     ports.compute(
         end(host, 1),
