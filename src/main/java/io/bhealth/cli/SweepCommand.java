@@ -58,7 +58,10 @@ final class SweepCommand implements Callable<Integer> {
 
   /** The commands under {@code sweep}. Each class carries picocli's {@code @Command}. */
   List<Callable<Integer>> subcommands() {
-    return List.of();
+    return List.of(
+        new SweepDiffCommand(invocation),
+        new SweepShowCommand(invocation),
+        new SweepListCommand(invocation));
   }
 
   @Override

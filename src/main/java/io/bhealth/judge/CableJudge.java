@@ -163,7 +163,8 @@ public final class CableJudge {
     return findings;
   }
 
-  private static Finding placed(Finding finding, CableStep step) {
+  /** The finding, at the step's end of its cable. */
+  public static Finding placed(Finding finding, CableStep step) {
     HostEnd host = step.host();
     return finding.at(
         host == null ? null : host.host(), host == null ? null : host.port(), step.cable());

@@ -2,6 +2,7 @@ package io.bhealth.model;
 
 import io.bhealth.model.fabric.Cable;
 import java.util.Comparator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +105,7 @@ public record Finding(
   public String place() {
     String onHost = host == null ? null : host + (port == null ? "" : " " + port.name());
     if (cable == null || cable.isBetweenSwitches()) {
-      return String.valueOf(cable == null ? onHost : cable);
+      return Objects.toString(cable == null ? onHost : cable, "the fabric");
     }
     return (onHost == null ? cable.farName() : onHost)
         + (cable.end() == Cable.End.SWITCH ? " at " : " on ")

@@ -85,6 +85,17 @@ final class SweepCodec {
         });
   }
 
+  /** Reads no further than the header. */
+  static List<String> readRestarted(byte[] body) {
+    return decode(
+        body,
+        in -> {
+          in.readLong();
+          readTexts(in);
+          return readTexts(in);
+        });
+  }
+
   static byte[] write(Forwarding forwarding) {
     return encode(
         out -> {

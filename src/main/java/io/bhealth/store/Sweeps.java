@@ -5,9 +5,11 @@ import io.bhealth.model.fabric.Sweep;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +96,14 @@ public final class Sweeps {
   /** The sweep without its counters, which is quicker. */
   public Sweep topology(SweepRow row) {
     return SweepCodec.read(body(row), false);
+  }
+
+  /** The GUIDs of the switches that restarted between two sweeps, however many lie between. */
+  public Set<String> restartedBetween(SweepRow from, SweepRow to) {
+    Set<String> restarted = new HashSet<>();
+    list("id > ? AND id <= ?", from.id(), to.id())
+        .forEach(row -> restarted.addAll(SweepCodec.readRestarted(body(row))));
+    return restarted;
   }
 
   public Forwarding forwarding(SweepRow row) {

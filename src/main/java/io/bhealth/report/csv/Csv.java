@@ -43,6 +43,9 @@ public final class Csv {
           "notes");
   public static final List<String> ACTIONS = List.of("time", "host", "action", "reason", "jobs");
 
+  public static final List<String> SWEEPS =
+      List.of("id", "time", "name", "load", "partial", "port_count");
+
   private static final Pattern FORMULA =
       Pattern.compile("[\\s\\p{Z}]*[=+@\\-\uFF1D\uFF0B\uFF20\uFF0D]");
 
@@ -59,7 +62,7 @@ public final class Csv {
   }
 
   /** A spreadsheet takes a cell that starts with an apostrophe as text. */
-  private static String cell(@Nullable Object value) {
+  static String cell(@Nullable Object value) {
     String text =
         Words.printable(
             value instanceof List<?> list

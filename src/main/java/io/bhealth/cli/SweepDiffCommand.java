@@ -1,0 +1,83 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.report.SweepDiff;
+import io.bhealth.report.SweepDiffQuery;
+import io.bhealth.report.json.SweepJson;
+import io.bhealth.report.text.SweepDiffText;
+import io.bhealth.store.SweepRow;
+import io.bhealth.store.Tables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "diff", description = "Show what rose, went down or slowed between two sweeps.")
+final class SweepDiffCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(
+      arity = "0..2",
+      paramLabel = "SWEEP",
+      description =
+          "Ids or baseline names. One is compared with the latest (default: the last two).")
+  List<String> sweeps = new ArrayList<>();
+
+  @Option(names = "--baseline", paramLabel = "NAME", description = "The sweep to compare with.")
+  @Nullable String baseline;
+
+  @Option(names = "--all", description = "Fold nothing.")
+  boolean all;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  SweepDiffCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException {
+    List<String> named = Stream.concat(Stream.ofNullable(baseline), sweeps.stream()).toList();
+    if (named.size() > 2) {
+      throw CommandFailure.usage("name at most two sweeps, counting --baseline");
+    }
+    Config config = invocation.config();
+    SweepDiff diff =
+        Queries.read(
+            invocation,
+            tables -> {
+              List<SweepRow> rows = choose(tables, named);
+              return new SweepDiffQuery(tables, config.limits(), config.links())
+                  .between(rows.size() == 1 ? null : rows.get(0), rows.get(rows.size() - 1));
+            });
+    if (json) {
+      Queries.printJson(invocation, SweepJson.diff(diff));
+      if (diff.earlier() == null) {
+        invocation.message("these are link states alone: rises need two sweeps");
+      }
+    } else {
+      invocation.out().print(SweepDiffText.of(diff, Queries.style(invocation), all));
+    }
+    return 0;
+  }
+
+  /** One or two sweeps, the earlier first whichever way they were named. */
+  private static List<SweepRow> choose(Tables tables, List<String> named) {
+    List<SweepRow> rows = new ArrayList<>();
+    named.forEach(name -> rows.add(SweepChoice.find(tables, name)));
+    if (rows.size() < 2) {
+      rows.add(SweepChoice.latest(tables));
+    }
+    if (rows.size() < 2) {
+      tables.sweeps().before(rows.get(0)).ifPresent(rows::add);
+    }
+    return rows.stream().distinct().sorted(Comparator.comparingLong(SweepRow::id)).toList();
+  }
+}

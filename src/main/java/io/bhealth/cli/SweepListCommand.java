@@ -1,0 +1,40 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.model.Words;
+import io.bhealth.report.csv.Csv;
+import io.bhealth.report.json.SweepJson;
+import io.bhealth.report.text.SweepText;
+import io.bhealth.store.SweepRow;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "list", description = "List the stored sweeps, latest first.")
+final class SweepListCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin ListOptions list = new ListOptions();
+
+  SweepListCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    int limit = list.checkedLimit();
+    List<SweepRow> rows = Queries.read(invocation, tables -> tables.sweeps().latest(limit + 1));
+    list.print(
+        invocation,
+        rows.subList(0, Math.min(limit, rows.size())),
+        SweepJson::row,
+        Csv.SWEEPS,
+        shown -> SweepText.list(shown, Queries.style(invocation)));
+    if (rows.size() > limit) {
+      list.reportCut(invocation, "the latest " + Words.count(limit, "sweep"));
+    }
+    return 0;
+  }
+}

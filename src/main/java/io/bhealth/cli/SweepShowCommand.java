@@ -1,0 +1,71 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.report.SweepListing;
+import io.bhealth.report.csv.SweepTsv;
+import io.bhealth.report.json.SweepJson;
+import io.bhealth.report.text.SweepText;
+import io.bhealth.store.SweepRow;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "show", description = "Show every port of a sweep.")
+final class SweepShowCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SWEEP",
+      description = "An id or baseline name (default: the latest).")
+  @Nullable String sweep;
+
+  @Option(names = "--tsv", description = "Print one tab-separated line a port, fit for diff(1).")
+  boolean tsv;
+
+  @Option(
+      names = "--traffic",
+      description = "With --tsv: add the traffic and wait counters, which move by themselves.")
+  boolean traffic;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  SweepShowCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    if (tsv && json) {
+      throw CommandFailure.usage("choose --tsv or --json, not both");
+    }
+    if (traffic && !tsv) {
+      throw CommandFailure.usage("--traffic goes with --tsv");
+    }
+    SweepListing listing =
+        Queries.read(
+            invocation,
+            tables -> {
+              SweepRow row =
+                  sweep == null ? SweepChoice.latest(tables) : SweepChoice.find(tables, sweep);
+              return SweepListing.of(row, tables.sweeps().load(row));
+            });
+    if (json) {
+      Queries.printJson(invocation, SweepJson.listing(listing));
+    } else if (tsv) {
+      SweepTsv.write(invocation.out(), listing, traffic);
+      SweepRow row = listing.summary().row();
+      if (row.partial()) {
+        invocation.message(
+            "sweep " + row.id() + " was partial, so ports may be missing or unknown");
+      }
+    } else {
+      invocation.out().print(SweepText.of(listing, Queries.style(invocation)));
+    }
+    return 0;
+  }
+}
