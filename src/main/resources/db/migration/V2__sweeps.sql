@@ -34,6 +34,10 @@ CREATE TABLE cable_step (
 CREATE INDEX cable_step_by_host ON cable_step (host, to_time);
 CREATE INDEX cable_step_by_time ON cable_step (between_switches, to_time);
 
+-- For finding the jobs that a new step overlaps.
+CREATE INDEX job_by_last_time ON job (last_time);
+CREATE INDEX job_running ON job (id) WHERE running = 1;
+
 -- Where each host is plugged in, as of the last sweep examined.
 CREATE TABLE host_cable (
   host TEXT NOT NULL,

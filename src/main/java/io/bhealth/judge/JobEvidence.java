@@ -12,4 +12,5 @@ import org.jspecify.annotations.Nullable;
  * @param runs without those set aside
  * @param setAside how many runs were opened by someone who does not own the job
  */
-public record JobEvidence(JobId id, @Nullable LsfJob lsf, List<HostRun> runs, int setAside) {}
+public record JobEvidence(
+    JobId id, @Nullable LsfJob lsf, List<HostRun> runs, int setAside, FabricEvidence fabric) {}

@@ -19,10 +19,14 @@ import java.util.Set;
 /** Judges each dispatch of a job. Its verdict is the first that applies. */
 public final class JobJudge {
   private final RunJudge runJudge;
+  private final RunCableJudge cableJudge;
+  private final RouteJudge routeJudge;
 
   /** The counters that a site excludes are not missed. */
   public JobJudge(Limits limits, Collection<String> excludedCounters) {
     this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters));
+    this.cableJudge = new RunCableJudge(limits);
+    this.routeJudge = new RouteJudge(limits);
   }
 
   /** The job's dispatches, latest first; none if all its runs were set aside. */
@@ -36,7 +40,12 @@ public final class JobJudge {
             .sorted(Comparator.comparing(HostRun::host, NaturalOrder::compare))
             .toList();
     List<Finding> findings = new ArrayList<>();
-    runs.forEach(run -> findings.addAll(runJudge.judge(run)));
+    for (HostRun run : runs) {
+      List<Finding> own = runJudge.judge(run);
+      findings.addAll(own);
+      findings.addAll(
+          cableJudge.judge(run, job.fabric().hostSteps().getOrDefault(run.host(), List.of()), own));
+    }
     findings.addAll(PeerJudge.judge(runs));
 
     HostNames measured = new HostNames(runs.stream().map(HostRun::host).toList());
@@ -55,6 +64,7 @@ public final class JobJudge {
               "no record",
               "LSF names this host, and no record of the job came from it"));
     }
+    findings.addAll(routeJudge.judge(runs, missing, job.fabric()));
     findings.sort(Finding::worstFirst);
     return new Dispatch(job.id(), job.lsf(), verdict(findings, runs), findings, runs, missing);
   }

@@ -65,6 +65,11 @@ public record Finding(
         cable);
   }
 
+  public Finding withMessage(String newMessage) {
+    return new Finding(
+        kind, severity, host, port, summary, newMessage, evidence, attribution, beforeJob, cable);
+  }
+
   public boolean isFailure() {
     return severity == Severity.FAIL;
   }

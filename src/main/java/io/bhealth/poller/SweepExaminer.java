@@ -11,7 +11,9 @@ import io.bhealth.model.fabric.Sweep;
 import io.bhealth.store.Cables;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
+import io.bhealth.store.Tables;
 import io.bhealth.window.CableSteps;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -74,9 +76,19 @@ public final class SweepExaminer {
           }
           UplinkWatch.look(
               tables, judge, earlier == null ? later.time() : earlier.time(), later.time());
+          outdateVerdicts(
+              tables, earlier == null ? later.time() : earlier.time(), later.time(), hosts);
           tables.sweeps().markExamined(row);
         });
     return hosts;
+  }
+
+  /** The sweep before counts too: jobs since then were judged by its word on a link's state. */
+  private static void outdateVerdicts(Tables tables, Instant from, Instant to, Set<String> hosts) {
+    boolean onRoutes = !tables.cables().stepsBetweenSwitches(from, to).isEmpty();
+    if (onRoutes || !hosts.isEmpty()) {
+      tables.jobs().markStaleSince(from, hosts, onRoutes);
+    }
   }
 
   private static Stream<Cables.Plug> plug(CableStep step) {

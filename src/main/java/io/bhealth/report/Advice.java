@@ -3,6 +3,7 @@ package io.bhealth.report;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.fabric.Cable;
 import io.bhealth.store.JobSummaries;
 import java.util.List;
 
@@ -73,6 +74,15 @@ public record Advice(Area area, String text) {
       return new Advice(
           Area.HARDWARE,
           "`bhealth host NAME` shows the fault behind a refusal. LSF tries the job again by itself.");
+    }
+    Cable cable = finding.cable();
+    if (cable != null
+        && cable.isBetweenSwitches()
+        && finding.kind() != FindingKind.CONGESTION
+        && finding.kind() != FindingKind.UPSTREAM_ERRORS) {
+      return new Advice(
+          Area.HARDWARE,
+          "reseat or replace the cable between the switches; closing a host will not help. `bhealth jobs --link NAME/PORT` lists the jobs that cross it.");
     }
     return switch (finding.kind()) {
       case LINK_DOWN ->

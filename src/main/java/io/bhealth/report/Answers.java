@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -11,6 +12,8 @@ import io.bhealth.model.Words;
 import io.bhealth.store.JobSummaries;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +46,12 @@ public final class Answers {
             + " "
             + upTo(run.peakLoad());
     return switch (dispatch.verdict()) {
-      case DEGRADED, ERRORS, CONGESTED -> fault(job, dispatch.findings(), dispatch.isRunning());
+      case DEGRADED, ERRORS, CONGESTED ->
+          fault(
+              job,
+              dispatch.findings(),
+              dispatch.isRunning(),
+              finding -> isSure(finding, Span.of(dispatch.runs())));
       case INCOMPLETE -> incomplete(run, job, seen);
       case IDLE ->
           "No result: every link of "
@@ -71,7 +79,14 @@ public final class Answers {
         yield fault(
             touched + " of " + elements + " of " + job,
             array.findings().stream().map(JobSummaries.Touch::finding).toList(),
-            array.isRunning());
+            array.isRunning(),
+            finding ->
+                array.findings().stream()
+                    .anyMatch(
+                        touch ->
+                            touch.finding().equals(finding)
+                                && isSure(
+                                    finding, new Span(touch.job().start(), touch.job().end()))));
       }
       case INCOMPLETE ->
           array.findings().isEmpty() && array.isRunning()
@@ -104,8 +119,19 @@ public final class Answers {
     };
   }
 
-  private static String fault(String subject, List<Finding> findings, boolean running) {
-    Finding worst = findings.get(0);
+  /** A rise between sweeps that reach beyond the job may not have been in it. */
+  private static boolean isSure(Finding finding, Span job) {
+    Evidence rise = finding.evidence();
+    return finding.cable() == null
+        || rise == null
+        || (job.contains(rise.from()) && job.contains(rise.to()));
+  }
+
+  private static String fault(
+      String subject, List<Finding> findings, boolean running, Predicate<Finding> isSure) {
+    Optional<Finding> failure =
+        findings.stream().filter(Finding::isFailure).filter(isSure).findFirst();
+    Finding worst = failure.orElse(findings.get(0));
     long places =
         findings.stream()
             .filter(other -> other.kind() == worst.kind())
@@ -133,13 +159,14 @@ public final class Answers {
                 + (evidence == null ? "" : " " + Words.load(evidence.load()))
                 + ")";
     String more = others(places - 1, "port");
-    return (worst.isFailure() ? "Yes: " : "Possibly: ")
+    return (failure.isPresent() ? "Yes: " : "Possibly: ")
         + (running ? "so far " : "")
         + subject
         + " "
         + what
         + " on "
         + worst.place()
+        + (worst.host() == null ? ", on the job's routes" : "")
         + (worst.kind() == FindingKind.CONGESTION ? more + detail : detail + more)
         + ".";
   }

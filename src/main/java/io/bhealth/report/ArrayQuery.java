@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Finding;
 import io.bhealth.model.LsfJob;
 import io.bhealth.store.JobRow;
@@ -11,6 +12,7 @@ import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,9 +58,20 @@ final class ArrayQuery {
       }
     }
     findings.sort(Comparator.comparing(Touch::finding, Finding::worstFirst));
-    return elements.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new JobAnswer.Array(id, elements, findings, rows.size() - current.size()));
+    if (elements.isEmpty()) {
+      return Optional.empty();
+    }
+    Span span =
+        new Span(
+            Collections.min(elements.stream().map(JobSummary::start).toList()),
+            Collections.max(elements.stream().map(JobSummary::end).toList()));
+    return Optional.of(
+        new JobAnswer.Array(
+            id,
+            elements,
+            findings,
+            rows.size() - current.size(),
+            tables.jobFabric().wasSwept(span)));
   }
 
   /**

@@ -26,8 +26,14 @@ public sealed interface JobAnswer {
    *
    * @param findings worst first
    * @param leftOut how many stored jobs belong to earlier uses of the id
+   * @param swept whether sweeps cover any of its time
    */
-  record Array(long id, List<JobSummary> elements, List<JobSummaries.Touch> findings, int leftOut)
+  record Array(
+      long id,
+      List<JobSummary> elements,
+      List<JobSummaries.Touch> findings,
+      int leftOut,
+      boolean swept)
       implements JobAnswer {
     /** The first that applies. As in a job, idle means that all of it was. */
     public Verdict verdict() {

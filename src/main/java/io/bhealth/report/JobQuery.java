@@ -4,7 +4,9 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.JobJudge;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Evidence;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.JobId;
@@ -18,6 +20,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,6 +31,9 @@ import java.util.stream.Stream;
 public final class JobQuery {
   /** How far from a job's records a decision that names its id can still be about it. */
   private static final Duration REACH = Duration.ofDays(1);
+
+  /** How long after a sweep a decision on a link's state can follow. */
+  private static final Duration DECIDING = Duration.ofHours(1);
 
   private final Tables tables;
   private final JobJudge judge;
@@ -68,12 +74,19 @@ public final class JobQuery {
     List<JobRun> runs = new ArrayList<>();
     for (JobRow use : uses) {
       JobEvidence evidence = tables.jobEvidence(use);
-      List<Decision> decisions = decisions(id, use);
+      List<Decision> naming = naming(id, use);
       boolean earlierUse = !runs.isEmpty();
       for (Dispatch dispatch : judge.judge(evidence)) {
         // The latest run also tells what became of a host that refused an earlier one.
-        List<Decision> own = runs.isEmpty() ? decisions : onHostsOf(dispatch, decisions);
-        runs.add(new JobRun(dispatch, own, evidence.setAside(), earlierUse));
+        List<Decision> own = new ArrayList<>(runs.isEmpty() ? naming : onHostsOf(dispatch, naming));
+        own.addAll(onSwitchEnds(dispatch));
+        runs.add(
+            new JobRun(
+                dispatch,
+                withOpenings(own),
+                evidence.setAside(),
+                earlierUse,
+                Seen.of(tables, dispatch)));
       }
     }
     if (runs.isEmpty()) {
@@ -88,16 +101,43 @@ public final class JobQuery {
     return decisions.stream().filter(decision -> hosts.contains(decision.host())).toList();
   }
 
-  private List<Decision> decisions(JobId id, JobRow use) {
+  private List<Decision> naming(JobId id, JobRow use) {
     // Records carry their hosts' clocks, and decisions the poller's.
     List<Instant> times = List.of(use.firstTime(), use.lastTime(), use.received());
-    List<Decision> decisions =
-        new ArrayList<>(
-            tables
-                .decisions()
-                .naming(
-                    id, Collections.min(times).minus(REACH), Collections.max(times).plus(REACH)));
-    for (Decision decision : List.copyOf(decisions)) {
+    return tables
+        .decisions()
+        .naming(id, Collections.min(times).minus(REACH), Collections.max(times).plus(REACH));
+  }
+
+  /** A sweep knows no jobs, so a decision on its evidence is matched by cable and time. */
+  private List<Decision> onSwitchEnds(Dispatch dispatch) {
+    Span span = Span.of(dispatch.runs());
+    List<Decision> decisions = new ArrayList<>();
+    for (Finding met : dispatch.findings()) {
+      if (met.cable() != null && met.host() != null) {
+        tables.decisions().since(span.start(), met.host(), Integer.MAX_VALUE).stream()
+            .filter(
+                decision ->
+                    decision.findings().stream()
+                        .anyMatch(cause -> isSameFault(met, cause, decision, span)))
+            .forEach(decisions::add);
+      }
+    }
+    return decisions;
+  }
+
+  private static boolean isSameFault(Finding met, Finding cause, Decision decision, Span job) {
+    Evidence rise = cause.evidence();
+    return cause.kind() == met.kind()
+        && Objects.equals(cause.cable(), met.cable())
+        && (rise == null
+            ? !decision.time().minus(DECIDING).isAfter(job.end())
+            : job.overlaps(rise.from(), rise.to()));
+  }
+
+  private List<Decision> withOpenings(List<Decision> own) {
+    List<Decision> decisions = new ArrayList<>(own);
+    for (Decision decision : own) {
       if (decision.action() == Decision.Action.CLOSE) {
         tables.decisions().since(decision.time(), decision.host(), Integer.MAX_VALUE).stream()
             .dropWhile(other -> !other.equals(decision))
@@ -113,7 +153,10 @@ public final class JobQuery {
     List<Exemption> exemptions = tables.exemptions().inForce(now);
     Map<String, HostStanding> standings = new TreeMap<>(NaturalOrder::compare);
     Stream.concat(
-            run.dispatch().findings().stream().filter(Finding::isFailure).map(Finding::host),
+            run.dispatch().findings().stream()
+                .filter(Finding::isFailure)
+                .map(Finding::host)
+                .filter(Objects::nonNull),
             run.refusals().stream().map(HostRun::host))
         .distinct()
         .flatMap(host -> tables.hosts().find(host).stream())

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param earlierUse whether it ran so long before the latest that it may be another job
  */
 public record JobRun(
-    Dispatch dispatch, List<Decision> decisions, int setAside, boolean earlierUse) {
+    Dispatch dispatch, List<Decision> decisions, int setAside, boolean earlierUse, Seen seen) {
   public List<HostRun> refusals() {
     return dispatch.runs().stream().filter(run -> run.state() == HostRun.State.REFUSED).toList();
   }

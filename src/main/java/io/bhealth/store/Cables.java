@@ -49,6 +49,15 @@ public final class Cables {
         to.toEpochMilli());
   }
 
+  /** The same for all the hosts of a job. */
+  List<CableStep> stepsOfHostsIn(JobRow job, Instant from, Instant to) {
+    return steps(
+        "host IN (SELECT host FROM run WHERE job = ?) AND to_time >= ? AND from_time <= ?",
+        job.key(),
+        from.toEpochMilli(),
+        to.toEpochMilli());
+  }
+
   /** The same for the cables between switches. */
   public List<CableStep> stepsBetweenSwitches(Instant from, Instant to) {
     return steps(

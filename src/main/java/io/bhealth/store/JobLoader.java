@@ -64,7 +64,12 @@ final class JobLoader {
     String owner = job.lsf() == null ? null : job.lsf().user();
     List<HostRun> runs =
         rows.stream().filter(row -> row.caller().mayRun(owner)).map(this::load).toList();
-    return new JobEvidence(job.id(), job.lsf(), runs, rows.size() - runs.size());
+    return new JobEvidence(
+        job.id(),
+        job.lsf(),
+        runs,
+        rows.size() - runs.size(),
+        tables.jobFabric().evidence(job, runs));
   }
 
   private HostRun load(RunRow row) {

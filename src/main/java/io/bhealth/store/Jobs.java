@@ -10,7 +10,10 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.EmptyHandling;
 
 /** The jobs that hosts have reported, and what LSF says of them. */
 public final class Jobs {
@@ -117,6 +120,26 @@ public final class Jobs {
               + ")",
           record.at(run.sequence()).arguments());
     }
+  }
+
+  /** Has the jobs that ran since some time judged again: those on some hosts, or on several. */
+  public void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs) {
+    handle
+        .createUpdate(
+            """
+            UPDATE job SET stale = 1
+            WHERE id IN (SELECT id FROM job WHERE last_time >= :since UNION SELECT id FROM job WHERE running = 1)
+              AND ((:parallel = 1 AND host_count > 1)
+                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (<hosts>)))
+            """)
+        .bind("since", since.toEpochMilli())
+        .bind("parallel", Columns.flag(allParallelJobs))
+        .bindList(EmptyHandling.NULL_KEYWORD, "hosts", List.copyOf(hosts))
+        .execute();
+  }
+
+  public Optional<JobRow> find(long key) {
+    return list("id = ?", key).stream().findFirst();
   }
 
   /** The jobs whose summary is out of date. */

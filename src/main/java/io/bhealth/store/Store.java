@@ -24,6 +24,7 @@ public final class Store implements AutoCloseable {
   private static final int BUSY_TIMEOUT_MILLIS = 20_000;
 
   private final ReentrantLock turn = new ReentrantLock(true);
+  private final RouteMaps routeMaps = new RouteMaps();
   private final String location;
   private final Handle handle;
   private final boolean owned;
@@ -130,7 +131,7 @@ public final class Store implements AutoCloseable {
     try {
       handle.execute(begin);
       try {
-        T result = work.apply(new Tables(handle));
+        T result = work.apply(new Tables(handle, routeMaps));
         handle.execute("COMMIT");
         return result;
       } catch (RuntimeException e) {

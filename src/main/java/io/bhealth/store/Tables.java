@@ -17,8 +17,10 @@ import org.jdbi.v3.core.Handle;
 /** The store's tables, for the length of one transaction. */
 public final class Tables {
   private final Handle handle;
+  private final RouteMaps routeMaps;
 
-  Tables(Handle handle) {
+  Tables(Handle handle, RouteMaps routeMaps) {
+    this.routeMaps = routeMaps;
     this.handle = handle;
   }
 
@@ -76,6 +78,10 @@ public final class Tables {
 
   public Verifications verifications() {
     return new Verifications(handle);
+  }
+
+  public JobFabric jobFabric() {
+    return new JobFabric(this, routeMaps);
   }
 
   public Cables cables() {

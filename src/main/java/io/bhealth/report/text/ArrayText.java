@@ -59,7 +59,11 @@ public final class ArrayText {
       page.field(
           "Left out", Words.count(array.leftOut(), "earlier use") + " of this id or its indexes");
     }
-    page.field("Seen", JobText.HOST_END);
+    page.field(
+        "Seen",
+        array.swept()
+            ? "The host end of each cable, and the switch end where sweeps covered an element."
+            : JobText.HOST_END);
     JobId example =
         array.findings().isEmpty()
             ? array.elements().get(0).id()

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ final class FindingsText {
    */
   record Entry(Finding finding, List<String> remarks) {}
 
-  private record Sort(FindingKind kind, Severity severity, String what) {}
+  private record Sort(FindingKind kind, Severity severity, String what, boolean onHost) {}
 
   private FindingsText() {}
 
@@ -33,19 +34,25 @@ final class FindingsText {
       String what = finding.evidence() == null ? finding.summary() : finding.evidence().counter();
       sorts
           .computeIfAbsent(
-              new Sort(finding.kind(), finding.severity(), what), unused -> new ArrayList<>())
+              new Sort(finding.kind(), finding.severity(), what, finding.host() != null),
+              unused -> new ArrayList<>())
           .add(entry);
     }
     for (List<Entry> like : sorts.values()) {
       if (folding.folds(like.size())) {
         write(page, style, like.get(0));
-        List<String> hosts = like.stream().skip(1).map(entry -> entry.finding().host()).toList();
+        List<String> hosts =
+            like.stream()
+                .skip(1)
+                .map(entry -> entry.finding().host())
+                .filter(Objects::nonNull)
+                .toList();
         page.field(
             "",
             "And "
-                + hosts.size()
-                + " more like it, on "
-                + folding.hosts(hosts)
+                + (like.size() - 1)
+                + " more like it, "
+                + (hosts.isEmpty() ? "between switches" : "on " + folding.hosts(hosts))
                 + "; --all lists them.");
       } else {
         like.forEach(entry -> write(page, style, entry));

@@ -11,6 +11,7 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
+import io.bhealth.report.Seen;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +21,7 @@ import java.util.Map;
 
 /** The report on one job: the answer, the evidence, then what was done and what to do. */
 public final class JobText {
-  static final String HOST_END =
-      "Only the host end of each cable: errors that a switch counted are not in this report.";
+  static final String HOST_END = Seen.HOST_END;
 
   private final Style style;
   private final Folding folding;
@@ -75,7 +75,8 @@ public final class JobText {
           "Set aside",
           Words.count(run.setAside(), "run") + " opened by a user who does not own this job");
     }
-    page.field("Seen", HOST_END);
+    page.field("Routes", run.seen().routesInWords());
+    page.field("Seen", run.seen().cableEnds());
     page.gap();
     page.field("Done", decisions());
     page.field("Now", standings());

@@ -1,0 +1,28 @@
+package io.bhealth.judge;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/** When a job held its hosts, by their clocks. One that still runs has no end yet. */
+public record Span(Instant start, Instant end) {
+  private static final Instant OPEN = Instant.ofEpochMilli(Long.MAX_VALUE);
+
+  /** From the first start to the last end of at least one run. */
+  public static Span of(List<HostRun> runs) {
+    return new Span(
+        Collections.min(runs.stream().map(HostRun::start).toList()),
+        Collections.max(
+            runs.stream()
+                .map(run -> run.state() == HostRun.State.RUNNING ? OPEN : run.end())
+                .toList()));
+  }
+
+  public boolean overlaps(Instant from, Instant to) {
+    return to.isAfter(start) && from.isBefore(end);
+  }
+
+  public boolean contains(Instant time) {
+    return !time.isBefore(start) && !time.isAfter(end);
+  }
+}
