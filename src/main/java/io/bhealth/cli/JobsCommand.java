@@ -1,13 +1,18 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.Words;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.report.SwitchJobs;
 import io.bhealth.report.csv.Csv;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.report.text.ListText;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
+import io.bhealth.store.Tables;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,6 +43,12 @@ final class JobsCommand implements Callable<Integer> {
       description = "Any of degraded, errors, congested, incomplete, idle and clean.")
   List<Verdict> verdicts = new ArrayList<>();
 
+  @Option(
+      names = {"--switch", "--link"},
+      paramLabel = "NAME[/PORT]",
+      description = "Only jobs whose hosts or routes use this switch, or the link on this port.")
+  @Nullable String place;
+
   @Mixin ListOptions list = new ListOptions();
 
   JobsCommand(Invocation invocation) {
@@ -48,20 +59,21 @@ final class JobsCommand implements Callable<Integer> {
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     Instant from = since.resolve(invocation.clock());
+    JobJudge judge = Judges.ofJobs(invocation.config());
     List<JobSummary> jobs =
         Queries.read(
             invocation,
             tables ->
-                tables
-                    .jobSummaries()
-                    .list(
-                        new JobFilter(
-                            from,
-                            user,
-                            Queries.hostFilter(invocation, tables, host),
-                            Set.copyOf(verdicts),
-                            limit + 1,
-                            0)));
+                find(
+                    tables,
+                    judge,
+                    new JobFilter(
+                        from,
+                        user,
+                        Queries.hostFilter(invocation, tables, host),
+                        Set.copyOf(verdicts),
+                        limit + 1,
+                        0)));
     list.print(
         invocation,
         jobs.subList(0, Math.min(limit, jobs.size())),
@@ -72,5 +84,18 @@ final class JobsCommand implements Callable<Integer> {
       list.reportCut(invocation, "the latest " + Words.count(limit, "job"));
     }
     return 0;
+  }
+
+  private List<JobSummary> find(Tables tables, JobJudge judge, JobFilter filter) {
+    if (place == null) {
+      return tables.jobSummaries().list(filter);
+    }
+    SwitchJobs query = new SwitchJobs(tables, judge);
+    Set<FabricEnd> ports = query.ports(place.strip());
+    if (ports.isEmpty()) {
+      throw new CommandFailure(
+          "the last sweep has no switch or port '" + place + "'; `bhealth sweep show` lists them");
+    }
+    return query.touching(ports, filter);
   }
 }
