@@ -3,6 +3,7 @@ package io.bhealth.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.bhealth.sim.Ibsim;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
 import java.io.IOException;
@@ -41,6 +42,13 @@ class DemoIT {
     assertThat(Answers.host(shared, "n15").get("shared_with"))
         .extracting(JsonNode::asText)
         .containsExactly("106");
+    if (Ibsim.isInstalled()) {
+      assertThat(story).contains("$ bhealth sweep diff", "n03 mlx5_0/1 at leaf02 port 1");
+      assertThat(Answers.rows(query(cluster.resolve("swept"), "actions"), "action", "host"))
+          .containsExactly("close n03");
+    } else {
+      assertThat(story).contains("Skipped");
+    }
   }
 
   @Test

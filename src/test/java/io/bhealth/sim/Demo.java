@@ -25,6 +25,8 @@ public final class Demo {
     Demo demo = new Demo(Path.of(arguments[0]));
     demo.play();
     demo.report();
+    SweepDemo.run(Path.of(arguments[0]).resolve("swept"));
+    demo.invite();
   }
 
   private void play() {
@@ -74,7 +76,9 @@ public final class Demo {
     show("A refused job", "job", "107");
     show("Every job", "jobs");
     show("What was done, and why", "actions");
+  }
 
+  private void invite() {
     say("\nThe cluster is still there. To go on asking:\n");
     say(
         "  alias bhealth=\"'%s' --config '%s'\""
@@ -83,6 +87,10 @@ public final class Demo {
   }
 
   private void show(String title, String... query) {
+    show(cluster, title, query);
+  }
+
+  static void show(SimCluster cluster, String title, String... query) {
     say("\n==== " + title + " " + "=".repeat(74 - title.length()));
     say("$ bhealth " + String.join(" ", query));
     System.out.print(cluster.bhealth(query).ok().stdout());
@@ -92,7 +100,7 @@ public final class Demo {
     return cluster.host(host).port(index);
   }
 
-  private static void say(String line) {
+  static void say(String line) {
     System.out.println(line);
   }
 }

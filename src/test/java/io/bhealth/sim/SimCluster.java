@@ -156,6 +156,11 @@ public final class SimCluster {
     hosts.forEach((name, host) -> host.advance(length, busy.contains(name) ? load : 0));
   }
 
+  /** Brings the hosts' clocks up to the real one, by which sweeps go. */
+  public void catchUp(double load) {
+    advance(Duration.between(hosts().get(0).now(), Instant.now()), load);
+  }
+
   /** What the timer does, on every host. */
   public void sample() {
     hosts().parallelStream().forEach(SimHost::sample);
