@@ -53,7 +53,8 @@ public record SweepDiff(
     return findings.stream().filter(finding -> advice(finding).area() == area).toList();
   }
 
+  /** Goes by the finding's kind alone, wherever its cable runs. */
   public static Advice advice(Finding finding) {
-    return Advice.on(List.of(finding)).get(0);
+    return Advice.on(List.of(finding.at(null, null, null))).get(0);
   }
 }
