@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.exec.Background;
 import io.bhealth.ib.FabricException;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricPort;
@@ -75,17 +76,23 @@ final class SweepCommand implements Callable<Integer> {
     }
     Config config = invocation.config();
     Sweeper.Result result;
-    try (Store store =
-        Files.notExists(Path.of(config.store()))
-            ? Store.openAndMigrate(config.store())
-            : Store.open(config.store())) {
+    String location = config.store();
+    Background<Store> store =
+        Background.start(
+            () ->
+                Files.notExists(Path.of(location))
+                    ? Store.openAndMigrate(location)
+                    : Store.open(location));
+    try {
       result =
-          new Sweeper(config, store, invocation.runner(), invocation.clock())
+          new Sweeper(config, store::result, invocation.runner(), invocation.clock())
               .sweep(
                   new Sweeper.Request(name, load, reset, accept),
                   () -> invocation.message("waiting for another sweep to end"));
     } catch (FabricException e) {
       throw new CommandFailure("no sweep was stored: " + e.getMessage(), e);
+    } finally {
+      store.result().close();
     }
     print(result);
     result.reading().problems().forEach(invocation::message);

@@ -31,14 +31,16 @@ public record Diags(
 
   /** Throws unless the tool ran to its end; the caller judges the status. */
   Outcome.Exited run(String tool, List<String> arguments) {
-    Path program = binDir.resolve(tool);
-    if (!Files.exists(program)) {
-      throw new FabricException(
-          "there is no " + program + ": install infiniband-diags, or set infiniband_diags.bin_dir");
-    }
     List<String> words = new ArrayList<>(sudo ? List.of("sudo", "-n") : List.of());
     words.addAll(commandLine(tool, arguments));
     Outcome outcome = runner.run(Command.of(words, timeout));
+    Path program = binDir.resolve(tool);
+    boolean started =
+        outcome instanceof Outcome.Exited exited && !exited.stderr().contains("not found");
+    if (!started && !Files.exists(program)) {
+      throw new FabricException(
+          "there is no " + program + ": install infiniband-diags, or set infiniband_diags.bin_dir");
+    }
     if (outcome instanceof Outcome.Exited exited) {
       return exited;
     }

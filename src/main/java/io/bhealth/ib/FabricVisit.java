@@ -1,5 +1,6 @@
 package io.bhealth.ib;
 
+import io.bhealth.exec.Background;
 import io.bhealth.model.Counter;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
@@ -21,9 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,29 +63,27 @@ public final class FabricVisit implements AutoCloseable {
   /** Errors and traffic are read side by side, so that a rise and its load share a window. */
   private void read(Subnet subnet, boolean routes) {
     Instant start = clock.instant();
-    var traffic = inBackground(() -> subnet.query(Ibqueryerrors.Mode.TRAFFIC));
-    var forwarding = routes ? inBackground(subnet::forwarding) : null;
+    var traffic = Background.start(() -> subnet.query(Ibqueryerrors.Mode.TRAFFIC));
+    var forwarding = routes ? Background.start(subnet::forwarding) : null;
     try {
       take(subnet, subnet.query(Ibqueryerrors.Mode.ERRORS));
     } finally {
       // No tool may outlive the sweep.
-      Stream.of(traffic, forwarding)
-          .filter(Objects::nonNull)
-          .forEach(call -> call.handle((result, failure) -> true).join());
+      Stream.of(traffic, forwarding).filter(Objects::nonNull).forEach(Background::await);
     }
     time = subnets.isEmpty() ? start : time;
     subnets.add(subnet);
     ports.putAll(subnet.ports());
     subnet.problems().forEach(problem -> note(subnet, problem));
-    attempt(subnet, () -> take(subnet, resultOf(traffic)));
+    attempt(subnet, () -> take(subnet, traffic.result()));
     if (forwarding != null) {
-      attempt(subnet, () -> take(subnet, resultOf(forwarding)));
+      attempt(subnet, () -> take(subnet, forwarding.result()));
     }
   }
 
   public FabricReading reading() {
     return new FabricReading(
-        time, List.copyOf(ports.values()), Map.copyOf(values), List.copyOf(problems));
+        time, List.copyOf(ports.values()), new HashMap<>(values), List.copyOf(problems));
   }
 
   public Forwarding forwarding() {
@@ -200,24 +196,6 @@ public final class FabricVisit implements AutoCloseable {
   private void note(Subnet subnet, String problem) {
     if (!problems.contains(subnet.label(problem))) {
       problems.add(subnet.label(problem));
-    }
-  }
-
-  private static <T> CompletableFuture<T> inBackground(Supplier<T> call) {
-    return CompletableFuture.supplyAsync(
-        call,
-        work -> {
-          Thread thread = new Thread(work, "sweep-tool");
-          thread.setDaemon(true);
-          thread.start();
-        });
-  }
-
-  private static <T> T resultOf(CompletableFuture<T> call) {
-    try {
-      return call.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof FabricException cause ? cause : e;
     }
   }
 

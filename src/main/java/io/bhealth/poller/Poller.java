@@ -81,7 +81,10 @@ public final class Poller {
     this.clock = clock;
     this.sweeps =
         new SweepSchedule(
-            config.sweep().interval(), new Sweeper(config, store, runner, clock), store, clock);
+            config.sweep().interval(),
+            new Sweeper(config, () -> store, runner, clock),
+            store,
+            clock);
     this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
     Notices notices = new Notices(config.closing(), spool);
     this.round = new ClosingRound(config, store, lsf, notices, clock);

@@ -1,6 +1,7 @@
 package io.bhealth.poller;
 
 import io.bhealth.config.Config;
+import io.bhealth.exec.Background;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.Fabric;
 import io.bhealth.ib.FabricException;
@@ -19,7 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +49,11 @@ public final class Sweeper {
 
   private final Config config;
   private final Fabric fabric;
-  private final Store store;
+  private final Supplier<Store> store;
   private final Clock clock;
 
-  public Sweeper(Config config, Store store, Runner runner, Clock clock) {
+  /** The store may still be opening: the tools need not wait for it. */
+  public Sweeper(Config config, Supplier<Store> store, Runner runner, Clock clock) {
     this.config = config;
     this.fabric =
         new Fabric(config.sweep(), config.diags().binDir(), config.diags().sudo(), runner);
@@ -83,16 +85,17 @@ public final class Sweeper {
       return Optional.empty();
     }
     try (lock) {
-      CompletableFuture<Optional<Sweep>> previous = CompletableFuture.supplyAsync(this::latest);
+      Background<Optional<Sweep>> previous = Background.start(this::latest);
       try (FabricVisit visit = fabric.visit(clock)) {
-        return Optional.of(record(visit, previous.join().orElse(null), request));
+        return Optional.of(record(visit, previous.result().orElse(null), request));
       }
     }
   }
 
   private Optional<Sweep> latest() {
-    return store.read(
-        tables -> tables.sweeps().latest(1).stream().findFirst().map(tables.sweeps()::load));
+    return store
+        .get()
+        .read(tables -> tables.sweeps().latest(1).stream().findFirst().map(tables.sweeps()::load));
   }
 
   private Result record(FabricVisit visit, @Nullable Sweep previous, Request request) {
@@ -100,9 +103,13 @@ public final class Sweeper {
     List<FabricEnd> doomed = toClear(read, visit, request);
     Sweep pending = read.with(SweptPort.Clearing.PENDING, doomed);
     SweepRow row =
-        store.write(
-            tables ->
-                tables.sweeps().add(pending, visit.forwarding(), request.name(), request.load()));
+        store
+            .get()
+            .write(
+                tables ->
+                    tables
+                        .sweeps()
+                        .add(pending, visit.forwarding(), request.name(), request.load()));
     if (doomed.isEmpty()) {
       return new Result(row, visit.reading(), 0);
     }
@@ -116,7 +123,7 @@ public final class Sweeper {
         FabricOdometer.advance(previous, totals, request.accept())
             .with(SweptPort.Clearing.PENDING, doomed)
             .with(SweptPort.Clearing.DONE, cleared);
-    store.update(tables -> tables.sweeps().replace(row, done));
+    store.get().update(tables -> tables.sweeps().replace(row, done));
     return new Result(row, last, cleared.size());
   }
 
@@ -128,7 +135,9 @@ public final class Sweeper {
       return List.of();
     }
     long turn =
-        store.read(tables -> tables.sweeps().latest(1)).stream().mapToLong(SweepRow::id).sum();
+        store.get().read(tables -> tables.sweeps().latest(1)).stream()
+            .mapToLong(SweepRow::id)
+            .sum();
     return NearLimit.of(read, turn, visit::hasWideCounters);
   }
 }

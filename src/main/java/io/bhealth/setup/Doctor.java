@@ -64,6 +64,8 @@ public final class Doctor {
     check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
     check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
     check(Role.MANAGEMENT, "notify", FileChecks::notifyCommand);
+    check(Role.MANAGEMENT, "sweep-tools", SweepChecks::tools);
+    check(Role.MANAGEMENT, "sweep-access", SweepChecks::access);
   }
 
   private void check(String name, Check check) {

@@ -49,6 +49,8 @@ class DoctorIT {
 
     assertThat(checks.remove("clock")).startsWith("skipped");
     assertThat(checks.remove("notify")).startsWith("skipped");
+    assertThat(checks.remove("sweep-tools")).startsWith("skipped");
+    assertThat(checks.remove("sweep-access")).startsWith("skipped");
     assertThat(checks).hasSize(14).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
     assertThat(checks(bench.doctor(POLLER).ok()).get("lsf-admin")).startsWith("ok");
     Map<String, String> asUser = checks(bench.doctor(USER).ok());
