@@ -83,6 +83,7 @@ CREATE TABLE job (
 );
 CREATE INDEX job_by_id ON job (job_id, job_index);
 CREATE INDEX job_by_start ON job (start_time);
+CREATE INDEX job_by_end ON job (end_time);
 CREATE INDEX job_by_verdict ON job (verdict, start_time);
 CREATE INDEX job_by_owner ON job (owner, start_time);
 CREATE INDEX job_in_question ON job (id) WHERE questions_left > 0;

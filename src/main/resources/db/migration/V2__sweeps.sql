@@ -7,6 +7,7 @@ CREATE TABLE sweep (
   partial INTEGER NOT NULL,
   port_count INTEGER NOT NULL,
   forwarding TEXT,
+  length BIGINT,
   examined INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX sweep_by_time ON sweep (time);

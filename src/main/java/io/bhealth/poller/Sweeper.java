@@ -17,6 +17,7 @@ import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,8 +87,12 @@ public final class Sweeper {
     }
     try (lock) {
       Background<Optional<Sweep>> previous = Background.start(this::latest);
+      Instant start = clock.instant();
       try (FabricVisit visit = fabric.visit(clock)) {
-        return Optional.of(record(visit, previous.result().orElse(null), request));
+        Duration length = Duration.between(start, clock.instant());
+        Result result = record(visit, previous.result().orElse(null), request);
+        store.get().update(tables -> tables.sweeps().setLength(result.row(), length));
+        return Optional.of(result);
       }
     }
   }

@@ -73,6 +73,14 @@ public final class Decisions {
         .toList();
   }
 
+  public long count(Decision.Action action) {
+    return handle
+        .select(
+            "SELECT COUNT(*) FROM decision WHERE confirmed = 1 AND action = ?", Labels.of(action))
+        .mapTo(long.class)
+        .one();
+  }
+
   public List<Stored> unannounced() {
     return list("announced = 0 AND confirmed = 1 ORDER BY id");
   }

@@ -145,4 +145,16 @@ public final class JobSummaries {
         row.getInt("host_count"),
         row.getString("headline"));
   }
+
+  /** How many of the jobs that have ended since some time have each verdict. */
+  public Map<Verdict, Long> verdictsSince(Instant since) {
+    return handle
+        .select(
+            "SELECT verdict || '', COUNT(*) FROM job WHERE end_time >= ? AND running = 0 AND verdict IS NOT NULL GROUP BY verdict || ''",
+            since.toEpochMilli())
+        .map(
+            (row, unused) ->
+                Map.entry(Labels.parse(Verdict.class, row.getString(1)), row.getLong(2)))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
 }

@@ -4,6 +4,7 @@ import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.Sweep;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -43,6 +44,19 @@ public final class Sweeps {
   public void replace(SweepRow row, Sweep sweep) {
     handle.execute(
         "UPDATE sweep_body SET body = ? WHERE sweep = ?", SweepCodec.write(sweep), row.id());
+  }
+
+  /** Notes how long the tools took. */
+  public void setLength(SweepRow row, Duration length) {
+    handle.execute("UPDATE sweep SET length = ? WHERE id = ?", length.toMillis(), row.id());
+  }
+
+  public Optional<Duration> lengthOf(SweepRow row) {
+    return handle
+        .select("SELECT length FROM sweep WHERE id = ? AND length IS NOT NULL", row.id())
+        .mapTo(long.class)
+        .findOne()
+        .map(Duration::ofMillis);
   }
 
   public Optional<SweepRow> find(long id) {

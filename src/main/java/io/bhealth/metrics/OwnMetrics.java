@@ -1,0 +1,214 @@
+package io.bhealth.metrics;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.Judges;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Severity;
+import io.bhealth.model.Verdict;
+import io.bhealth.model.metric.Metric;
+import io.bhealth.model.metric.Point;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostSummary;
+import io.bhealth.spool.Spool;
+import io.bhealth.store.Facts;
+import io.bhealth.store.Store;
+import io.bhealth.store.SweepRow;
+import io.bhealth.store.Tables;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** The poller's own metrics: what it has found and done, and whether it is keeping up. */
+public final class OwnMetrics {
+  private static final Metric ENFORCING =
+      gauge("enforcing", "1 in enforce mode, 0 in observe mode.");
+  private static final Metric HOSTS = gauge("hosts", "Hosts by health: ok, warn, fail or unknown.");
+  private static final Metric FINDINGS = gauge("findings", "Findings that stand on hosts now.");
+  private static final Metric CLOSED = gauge("closed_hosts", "Hosts that bhealth has closed.");
+  private static final Metric HELD = gauge("held_hosts", "Failing hosts that the cap keeps open.");
+  private static final Metric WOULD_CLOSE =
+      gauge("would_close_hosts", "Failing hosts on which bhealth does not enforce.");
+  private static final Metric SILENT =
+      gauge("silent_hosts", "Hosts that have stopped sending records.");
+  private static final Metric VERDICTS =
+      gauge("job_verdicts", "Jobs that ended in the last hour, by verdict.");
+  private static final Metric DECISIONS =
+      counter("decisions", "Decisions in the store, by action.");
+  private static final Metric BACKLOG =
+      gauge("spool_backlog_records", "Records that wait in the spool.");
+  private static final Metric REJECTED =
+      counter("rejected_records", "Spool files that were set aside.");
+  private static final Metric LSF_ANSWERED =
+      gauge("lsf_answer_timestamp_seconds", "When bhosts last answered the poller.");
+  private static final Metric SWEPT =
+      gauge("sweep_timestamp_seconds", "When the last stored sweep was taken.");
+  private static final Metric SWEEP_LENGTH =
+      gauge("sweep_duration_seconds", "How long the last stored sweep took to read the fabric.");
+  private static final Metric SWEEP_PARTIAL =
+      gauge("sweep_partial", "1 if the last stored sweep missed part of the fabric.");
+
+  private static final Duration SPOOL_PATIENCE = Duration.ofSeconds(2);
+
+  private final Config config;
+  private final Store store;
+  private final Spool spool;
+  private final CommandTimes commands;
+  private final Clock clock;
+  private CompletableFuture<Integer> counting = CompletableFuture.completedFuture(0);
+
+  public OwnMetrics(Config config, Store store, Spool spool, CommandTimes commands, Clock clock) {
+    this.config = config;
+    this.store = store;
+    this.spool = spool;
+    this.commands = commands;
+    this.clock = clock;
+  }
+
+  public static List<Metric> catalogue() {
+    return List.of(
+        ENFORCING,
+        HOSTS,
+        FINDINGS,
+        CLOSED,
+        HELD,
+        WOULD_CLOSE,
+        SILENT,
+        VERDICTS,
+        DECISIONS,
+        BACKLOG,
+        REJECTED,
+        LSF_ANSWERED,
+        SWEPT,
+        SWEEP_LENGTH,
+        SWEEP_PARTIAL,
+        CommandTimes.RUNS,
+        CommandTimes.UNFINISHED,
+        CommandTimes.SECONDS,
+        CommandTimes.LAST);
+  }
+
+  static Metric gauge(String name, String help) {
+    return Metric.gauge("bhealth." + name, "bhealth_" + name, 1, help);
+  }
+
+  static Metric counter(String name, String help) {
+    return new Metric(
+        "bhealth." + name + ".total", "bhealth_" + name + "_total", Metric.Type.COUNTER, 1, help);
+  }
+
+  /** Reads the store and lists the spool. It runs no command, and leaves out what is unknown. */
+  public synchronized List<Point> collect() {
+    List<Point> points =
+        new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforce() ? 1 : 0)));
+    Instant now = clock.instant();
+    points.addAll(
+        hosts(
+            store.read(
+                tables -> new HostQuery(tables, Judges.ofHosts(config), now).list(name -> true))));
+    points.addAll(store.read(tables -> history(tables, now)));
+    backlog().ifPresent(waiting -> points.add(plain(BACKLOG, waiting)));
+    points.addAll(commands.collect());
+    return points;
+  }
+
+  private static List<Point> hosts(List<HostSummary> hosts) {
+    List<Point> points = new ArrayList<>();
+    for (HostSummary.Health health : HostSummary.Health.values()) {
+      points.add(
+          HOSTS.at(
+              Map.of("health", Labels.of(health)), count(hosts, host -> host.health() == health)));
+    }
+    List<Finding> findings = hosts.stream().flatMap(host -> host.findings().stream()).toList();
+    for (FindingKind kind : FindingKind.values()) {
+      for (Severity severity : Severity.values()) {
+        points.add(
+            FINDINGS.at(
+                Map.of("kind", Labels.of(kind), "severity", Labels.of(severity)),
+                count(
+                    findings,
+                    finding -> finding.kind() == kind && finding.severity() == severity)));
+      }
+    }
+    points.add(plain(CLOSED, count(hosts, host -> host.standing().closure().takesRoom())));
+    points.add(
+        plain(HELD, count(hosts, host -> host.standing().episode() == Decision.Action.HOLD)));
+    points.add(
+        plain(
+            WOULD_CLOSE,
+            count(hosts, host -> host.standing().episode() == Decision.Action.WOULD_CLOSE)));
+    points.add(plain(SILENT, count(hosts, HostSummary::isSilent)));
+    return points;
+  }
+
+  private static List<Point> history(Tables tables, Instant now) {
+    List<Point> points = new ArrayList<>();
+    Map<Verdict, Long> verdicts =
+        tables.jobSummaries().verdictsSince(now.minus(Duration.ofHours(1)));
+    for (Verdict verdict : Verdict.values()) {
+      points.add(
+          VERDICTS.at(
+              Map.of("verdict", Labels.of(verdict)),
+              verdicts.getOrDefault(verdict, 0L).doubleValue()));
+    }
+    for (Decision.Action action : Decision.Action.values()) {
+      points.add(
+          DECISIONS.at(
+              Map.of("action", Labels.of(action)), (double) tables.decisions().count(action)));
+    }
+    points.add(plain(REJECTED, (double) tables.rejections().countSince(Instant.EPOCH)));
+    tables
+        .facts()
+        .find(Facts.Fact.LSF_ANSWERED)
+        .ifPresent(
+            time -> points.add(plain(LSF_ANSWERED, (double) Instant.parse(time).getEpochSecond())));
+    for (SweepRow sweep : tables.sweeps().latest(1)) {
+      points.add(plain(SWEPT, (double) sweep.time().getEpochSecond()));
+      points.add(plain(SWEEP_PARTIAL, sweep.partial() ? 1 : 0));
+      tables
+          .sweeps()
+          .lengthOf(sweep)
+          .ifPresent(length -> points.add(plain(SWEEP_LENGTH, length.toMillis() / 1000.0)));
+    }
+    return points;
+  }
+
+  /** A hung spool keeps one thread waiting, however many scrapes come. */
+  private Optional<Integer> backlog() {
+    if (counting.isDone()) {
+      counting =
+          CompletableFuture.supplyAsync(
+              () -> {
+                try {
+                  return spool.backlog();
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              });
+    }
+    return counting
+        .thenApply(Optional::of)
+        .exceptionally(failure -> Optional.empty())
+        .completeOnTimeout(Optional.empty(), SPOOL_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private static <T> double count(List<T> items, Predicate<T> test) {
+    return (double) items.stream().filter(test).count();
+  }
+
+  private static Point plain(Metric metric, double value) {
+    return metric.at(Map.of(), value);
+  }
+}
