@@ -2,8 +2,8 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
-import io.bhealth.exec.Runner;
 import io.bhealth.lsf.LsfCommands;
+import io.bhealth.metrics.CommandTimes;
 import io.bhealth.notify.Notifier;
 import io.bhealth.poller.Poller;
 import io.bhealth.poller.PollerLock;
@@ -48,7 +48,7 @@ final class PollCommand implements Callable<Integer> {
                 () -> new CommandFailure("another poller is running on " + config.store()));
     try (lock;
         Store store = Store.openAndMigrate(config.store())) {
-      Runner runner = invocation.runner();
+      CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
       Poller poller =
           new Poller(
               config,
