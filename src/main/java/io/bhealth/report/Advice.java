@@ -78,6 +78,7 @@ public record Advice(Area area, String text) {
     Cable cable = finding.cable();
     if (cable != null
         && cable.isBetweenSwitches()
+        && finding.kind() != FindingKind.UNMEASURED
         && finding.kind() != FindingKind.CONGESTION
         && finding.kind() != FindingKind.UPSTREAM_ERRORS) {
       return new Advice(

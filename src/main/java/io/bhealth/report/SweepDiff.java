@@ -53,7 +53,7 @@ public record SweepDiff(
     return findings.stream().filter(finding -> advice(finding).area() == area).toList();
   }
 
-  /** Goes by the finding's kind alone, wherever its cable runs. */
+  /** Goes by the finding's kind alone, so that like findings share one piece of advice. */
   public static Advice advice(Finding finding) {
     return Advice.on(List.of(finding.at(null, null, null))).get(0);
   }

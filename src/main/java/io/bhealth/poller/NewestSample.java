@@ -1,0 +1,82 @@
+package io.bhealth.poller;
+
+import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Notice;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Sample;
+import io.bhealth.store.HostRow;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which of a host's samples is its newest, and keeps what follows from that one. */
+final class NewestSample {
+  /** Links may come and go for this long after a kernel starts. */
+  private static final Duration BOOTING = Duration.ofMinutes(5);
+
+  private NewestSample() {}
+
+  /** Sequence numbers order the records of one state. Across lost state there is only time. */
+  static boolean isNewer(Sample sample, HostRow host, Instant now) {
+    if (sample.epoch().stateId().equals(host.newest().stateId())) {
+      return sample.sequence() > host.newest().sequence();
+    }
+    // A record dated far in the future must not hide all that follow it.
+    boolean outlived =
+        host.time().isAfter(now) && host.received().plus(Notice.LIFETIME).isBefore(now);
+    return outlived || !sample.at().time().isBefore(host.time());
+  }
+
+  static void advance(
+      Tables tables, Sample sample, @Nullable Sample before, @Nullable HostRow host, Instant now) {
+    Instant booted = now.minus(sample.at().uptime());
+    Duration linksGoodFor = Duration.ZERO;
+    if (host != null && before != null && before.at().bootId().equals(sample.at().bootId())) {
+      booted = booted.isBefore(host.booted()) ? booted : host.booted();
+      boolean flapped =
+          sample.rises().stream().anyMatch(rise -> rise.counter().equals(Counter.LINK_DOWNED));
+      if (!flapped && areLinksGood(before) && areLinksGood(sample)) {
+        linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
+      }
+    }
+    tables.hosts().advance(sample, now, booted, inWords(sample.statuses()), linksGoodFor);
+    if (host == null || !host.isHeard() || before == null) {
+      tables.hosts().setBootKnownBy(sample.host(), booted.plus(BOOTING));
+    } else if (!before.at().bootId().equals(sample.at().bootId())) {
+      tables.hosts().setBootKnownBy(sample.host(), now);
+    }
+    if (before == null
+        || !before.statuses().equals(sample.statuses())
+        || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
+      tables.cables().claimPorts(sample);
+    }
+  }
+
+  private static boolean areLinksGood(Sample sample) {
+    return sample.statuses().stream()
+        .filter(port -> port.expected() != null)
+        .allMatch(
+            port ->
+                port.link().state().isUp()
+                    && LinkJudge.judge(sample.host(), port).stream().noneMatch(Finding::isFailure));
+  }
+
+  /** {@code 7 x 400 Gb/s (4X), 1 x DOWN}. */
+  private static String inWords(List<PortStatus> ports) {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    ports.stream()
+        .filter(PortStatus::isInUse)
+        .forEach(port -> counts.merge(LinkJudge.describe(port.link()), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .map(entry -> entry.getValue() + " x " + entry.getKey())
+        .collect(Collectors.joining(", "));
+  }
+}
