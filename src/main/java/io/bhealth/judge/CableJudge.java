@@ -60,13 +60,7 @@ public final class CableJudge {
 
   /** The link's state at the end of the step. */
   public List<Finding> link(CableStep step) {
-    if (step.expected() == null || step.link().state() == LinkState.UNKNOWN) {
-      return List.of();
-    }
-    PortStatus port =
-        new PortStatus(
-            asPortName(step), null, null, true, step.link(), null, null, step.expected());
-    List<Finding> findings = LinkJudge.judge("", port);
+    List<Finding> findings = shortfalls(step);
     Double usual = step.usualRateGbps();
     if (findings.isEmpty() && usual != null) {
       String runs = LinkJudge.describe(step.link());
@@ -85,6 +79,17 @@ public final class CableJudge {
                       + " Gb/s"));
     }
     return findings.stream().map(finding -> placed(finding, step)).toList();
+  }
+
+  /** How the link falls short of what is expected of it. */
+  static List<Finding> shortfalls(CableStep step) {
+    if (step.expected() == null || step.link().state() == LinkState.UNKNOWN) {
+      return List.of();
+    }
+    return LinkJudge.judge(
+        "",
+        new PortStatus(
+            asPortName(step), null, null, true, step.link(), null, null, step.expected()));
   }
 
   public List<Finding> congestion(CableStep step) {

@@ -5,6 +5,7 @@ import io.bhealth.model.Delta;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
+import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.model.fabric.SwitchPort;
@@ -29,9 +30,17 @@ public final class SweptVerificationJudge {
 
   private SweptVerificationJudge() {}
 
-  /** Empty if the later sweep did not read all of the ports, so that the next one has to tell. */
+  /**
+   * Empty if the later sweep did not read all of the ports, so that the next one has to tell.
+   *
+   * @param steps the host's notable steps. They can know of a better link than the host ever saw.
+   */
   public static Optional<Proof> judge(
-      Attempt attempt, List<SwitchPort> ports, @Nullable Sweep before, Sweep after) {
+      Attempt attempt,
+      List<SwitchPort> ports,
+      @Nullable Sweep before,
+      Sweep after,
+      List<CableStep> steps) {
     if (ports.isEmpty()
         || !ports.stream().allMatch(port -> wasRead(after.ports().get(port.end())))) {
       return Optional.empty();
@@ -43,7 +52,16 @@ public final class SweptVerificationJudge {
       SweptPort last = Objects.requireNonNull(after.ports().get(port.end()));
       if (last.port().link().state().isDown()) {
         faults.add(port + ": the link is " + last.port().link().state());
-      } else if (before == null || first == null || !wasRead(first)) {
+        continue;
+      }
+      steps.stream()
+          .filter(
+              step ->
+                  step.to().equals(after.time())
+                      && step.cable().switchPort().end().equals(port.end()))
+          .flatMap(step -> CableJudge.shortfalls(step).stream())
+          .forEach(shortfall -> faults.add(port + ": " + shortfall.message()));
+      if (before == null || first == null || !wasRead(first)) {
         doubts.add(port + ": the sweep before the verification did not read it");
       } else {
         Map<String, Delta> deltas = deltas(first, last);

@@ -4,6 +4,7 @@ import io.bhealth.judge.SweptVerificationJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortWindow;
+import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.model.verify.Attempt;
@@ -92,12 +93,14 @@ final class VerificationExaminer {
             .findFirst()
             .map(tables.sweeps()::load)
             .orElse(null);
+    List<CableStep> steps = tables.cables().stepsOf(attempt.host(), ended, lastSweep);
     return around.stream()
         .filter(
             row -> row.id() > awaiting.sweptTo() && row.id() <= last && !row.time().isBefore(ended))
         .flatMap(
             row ->
-                SweptVerificationJudge.judge(attempt, ports, before, tables.sweeps().load(row))
+                SweptVerificationJudge.judge(
+                    attempt, ports, before, tables.sweeps().load(row), steps)
                     .stream())
         .findFirst();
   }

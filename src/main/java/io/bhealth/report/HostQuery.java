@@ -164,7 +164,7 @@ public final class HostQuery {
                 .findFirst()
                 .orElse(null);
     List<Finding> all = new ArrayList<>(findings);
-    if (row.links().isEmpty()) {
+    if (row.isHeard() && row.links().isEmpty()) {
       all.add(
           Finding.of(
               FindingKind.UNMEASURED,
@@ -176,7 +176,7 @@ public final class HostQuery {
     }
     return new HostSummary(
         row.name(),
-        row.links().isEmpty() ? "none" : row.isHeard() ? row.links() : null,
+        !row.isHeard() ? null : row.links().isEmpty() ? "none" : row.links(),
         row.isHeard() ? row.time() : null,
         all,
         spentFaults,

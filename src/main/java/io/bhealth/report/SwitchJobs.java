@@ -1,6 +1,7 @@
 package io.bhealth.report;
 
 import io.bhealth.judge.JobJudge;
+import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.SweptPort;
@@ -92,8 +93,12 @@ public final class SwitchJobs {
   }
 
   private static boolean isNamed(FabricPort port, String name) {
-    return port.nodeName().equalsIgnoreCase(name)
+    return asPrinted(port.nodeName()).equalsIgnoreCase(asPrinted(name))
         || withoutPadding(port.end().node()).equalsIgnoreCase(withoutPadding(name));
+  }
+
+  private static String asPrinted(String name) {
+    return Words.printable(name).strip();
   }
 
   private static String withoutPadding(String guid) {

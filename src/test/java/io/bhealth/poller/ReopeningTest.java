@@ -255,4 +255,32 @@ class ReopeningTest {
     }
     assertThat(wishes).containsExactly(true, false, true);
   }
+
+  @Test
+  void aLinkThatOnlyTheSweepsKnowToBeNarrowFailsIt() throws Exception {
+    rig = new PollerRig(dir, Dialect.IBM, 8, "");
+    sweep();
+    fabric.link("leaf2", 1, ScriptedHost.HALF);
+    sweep();
+    assertThat(rig.actions()).containsExactly("close n5");
+    n5 = rig.host("n5").guid(fabric.guid("n5")).link(ScriptedHost.HALF);
+    rig.pass(5);
+    sweep();
+    verify();
+    sweep();
+    rig.pass(1);
+    rig.poll(n5.sample());
+    assertStaysClosed("has not passed");
+    assertThat(switchEnd().reasons())
+        .singleElement()
+        .asString()
+        .startsWith("leaf2 port 1: the link runs at 200 Gb/s (2X); it has run at");
+
+    fabric.link("leaf2", 1, ScriptedHost.FULL);
+    rig.poll(n5.link(ScriptedHost.FULL).sample());
+    sweep();
+    verify();
+    sweep();
+    assertThat(rig.actions()).containsExactly("close n5", "open n5");
+  }
 }

@@ -9,6 +9,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
 import io.bhealth.report.SwitchJobs;
@@ -163,5 +164,15 @@ class RoutesTest {
                 .sorted()
                 .collect(Collectors.joining(" ")))
         .isEqualTo(jobs);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'rack 2  ', rack 2", "'rack 2  ', rack 2/1", "'rack\t2', rack?2"})
+  void aSwitchIsFoundByItsNameAsPrinted(String description, String place) {
+    fabric.describe("leaf2", description);
+    endJobsThenSweep();
+    Set<FabricEnd> ports =
+        rig.store.read(tables -> new SwitchJobs(tables, Judges.ofJobs(rig.config)).ports(place));
+    assertThat(ports).contains(fabric.end("leaf2", 1));
   }
 }

@@ -85,7 +85,7 @@ class SwitchEndTest {
             "Cabled     mlx5_0/1 to leaf2 port 4",
             "Only the switch end up to the sweep of 2026-01-05 08:30:00 UTC",
             "leaf2 port 4  symbol_error  500 in 10 min on an idle link")
-        .doesNotContain("1970");
+        .doesNotContain("1970", "no port that is up");
   }
 
   @Test

@@ -76,12 +76,21 @@ public final class ScriptedFabric {
     return this;
   }
 
-  public ScriptedFabric describe(String host, String description) {
-    ports.compute(
-        end(host, 1),
+  public ScriptedFabric describe(String node, String description) {
+    String guid = guid(node);
+    ports.replaceAll(
         (end, old) ->
-            new FabricPort(
-                end, "", false, description, old.portGuid(), old.lid(), old.link(), old.peer()));
+            !end.node().equals(guid)
+                ? old
+                : new FabricPort(
+                    end,
+                    "",
+                    old.onSwitch(),
+                    description,
+                    old.portGuid(),
+                    old.lid(),
+                    old.link(),
+                    old.peer()));
     return this;
   }
 
