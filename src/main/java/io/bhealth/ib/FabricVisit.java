@@ -43,16 +43,20 @@ public final class FabricVisit implements AutoCloseable {
 
   void read(List<Diags> ways, Map<String, String> names, boolean routes) {
     for (Diags diags : ways) {
+      // The tables need nothing from the discovery. A later port may be a spare, so it waits.
+      var early = routes && subnets.isEmpty() ? forwardingOf(diags) : null;
       try {
         // Root must not read or write a file that this account chooses.
         Path cache = diags.sudo() ? null : scratch.resolve("discovery" + ways.indexOf(diags));
         Subnet subnet = new Subnet(diags, cache, names);
         // Two local ports on one subnet: the second is a spare.
         if (Collections.disjoint(ports.keySet(), subnet.ports().keySet())) {
-          read(subnet, routes);
+          read(subnet, early == null && routes ? forwardingOf(diags) : early);
         }
       } catch (FabricException e) {
         problems.add(Subnet.label(diags, String.valueOf(e.getMessage())));
+      } finally {
+        Stream.ofNullable(early).forEach(Background::await);
       }
     }
     if (subnets.isEmpty()) {
@@ -60,11 +64,15 @@ public final class FabricVisit implements AutoCloseable {
     }
   }
 
+  private static Background<Forwarding> forwardingOf(Diags diags) {
+    return Background.start(() -> DumpFts.parse(diags.succeed(DumpFts.TOOL, DumpFts.arguments())));
+  }
+
   /** Errors and traffic are read side by side, so that a rise and its load share a window. */
-  private void read(Subnet subnet, boolean routes) {
+  private void read(Subnet subnet, @Nullable Background<Forwarding> forwarding) {
     Instant start = clock.instant();
     var traffic = Background.start(() -> subnet.query(Ibqueryerrors.Mode.TRAFFIC));
-    var forwarding = routes ? Background.start(subnet::forwarding) : null;
+
     try {
       take(subnet, subnet.query(Ibqueryerrors.Mode.ERRORS));
     } finally {

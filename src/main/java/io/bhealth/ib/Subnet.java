@@ -101,10 +101,6 @@ final class Subnet {
         diags.run(Ibqueryerrors.TOOL, cached(mode.arguments())), mode, topology, ports.values());
   }
 
-  Forwarding forwarding() {
-    return DumpFts.parse(diags.succeed(DumpFts.TOOL, DumpFts.arguments()));
-  }
-
   List<String> switchesMissingFrom(Forwarding forwarding) {
     return ports.values().stream()
         .filter(port -> port.onSwitch() && !forwarding.tables().containsKey(port.end().node()))
