@@ -37,6 +37,8 @@ host:
   additional_hw_counters: []
   exclude_counters: []
   exclude_hw_counters: []
+  # Leave state or phys_state out of the metrics.
+  exclude_status_counters: []
 
 # What links should be. The first rule that matches a host applies. With no rule, a port is
 # expected at the best that it has been seen at. The rate is in Gb/s.
@@ -107,6 +109,23 @@ lsf:
   jobs_interval: 60s
   # Close hosts under this lock id (badmin hclose -i), on an LSF that has lock ids.
   lock_id:
+
+metrics:
+  # Where each host writes its InfiniBand metrics for node_exporter, such as
+  # /var/lib/prometheus/node-exporter/bhealth.prom
+  textfile:
+  # Where hosts and the poller send DogStatsD, such as 127.0.0.1:8125.
+  dogstatsd:
+  # How often the poller sends. Hosts send after each sample of the timer or agent.
+  interval: 15s
+  # Added to every DogStatsD line, such as ["env:prod"].
+  tags: []
+
+web:
+  # Where the poller serves /metrics, or off. Any address but loopback needs a token.
+  listen: 127.0.0.1:9732
+  # A file with the token that every request must carry.
+  token_file:
 
 infiniband_diags:
   # Where perfquery and the tools of a sweep are.

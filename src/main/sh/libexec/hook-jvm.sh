@@ -3,6 +3,9 @@
 
 hook_jars=io.bhealth.bhealth.jar:org.yaml.snakeyaml.jar:org.apache.commons.commons-exec.jar
 hook_jars=$hook_jars:com.fasterxml.jackson.core.jackson-core.jar:com.fasterxml.jackson.jr.jackson-jr-objects.jar
+# Only a sample that writes the textfile loads these.
+hook_jars=$hook_jars:io.prometheus.prometheus-metrics-model.jar:io.prometheus.prometheus-metrics-config.jar
+hook_jars=$hook_jars:io.prometheus.prometheus-metrics-exposition-textformats.jar
 
 # A hook ends before most compiled code would pay back, so little is compiled.
 # The small reservations fit under a job's ulimit -v, where that cannot be raised.

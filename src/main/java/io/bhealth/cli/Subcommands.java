@@ -28,6 +28,9 @@ final class Subcommands {
     all.put("poll", PollCommand::new);
     all.put("sweep", SweepCommand::new);
 
+    // For dashboards
+    all.put("metrics", MetricsCommand::new);
+
     // Set-up
     all.put("init", InitCommand::new);
     all.put("doctor", DoctorCommand::new);

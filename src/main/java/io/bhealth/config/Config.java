@@ -23,4 +23,6 @@ public record Config(
     NotifyConfig notifications,
     LsfConfig lsf,
     DiagsConfig diags,
+    MetricsConfig metrics,
+    WebConfig web,
     SweepConfig sweep) {}

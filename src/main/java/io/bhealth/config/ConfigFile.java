@@ -53,6 +53,8 @@ public final class ConfigFile {
         NotifySection.read(top.section("notify")),
         LsfSection.read(top.section("lsf")),
         new DiagsConfig(diags.get("bin_dir").path("/usr/sbin"), diags.get("sudo").flag(false)),
+        MetricsConfig.read(top.section("metrics"), host.get("exclude_status_counters")),
+        WebConfig.read(top.section("web")),
         SweepSection.read(top.section("sweep")));
   }
 }

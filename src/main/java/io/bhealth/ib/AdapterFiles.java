@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * JVM that has only just started handles several times faster.
  */
 final class AdapterFiles {
-  private static final int MAX_TEXT = 256;
+  static final int MAX_TEXT = 256;
   private static final int MAX_VPD = 32 << 10;
   private static final String SWITCH_MANAGEMENT_MARK = "SMDL=SW_MNG";
   private static final List<String> PORT_ATTRIBUTES =
@@ -184,7 +184,7 @@ final class AdapterFiles {
         () -> texts.put(file, Objects.requireNonNullElse(content(file, MAX_TEXT), "").strip()));
   }
 
-  private static @Nullable String content(String file, int limit) {
+  static @Nullable String content(String file, int limit) {
     try (InputStream in = new FileInputStream(file)) {
       byte[] bytes = new byte[limit];
       return new String(bytes, 0, in.readNBytes(bytes, 0, limit), StandardCharsets.ISO_8859_1);

@@ -74,6 +74,8 @@ class ConfigFileTest {
                     Duration.ofMinutes(1),
                     null),
                 new DiagsConfig(Path.of("/usr/sbin"), false),
+                new MetricsConfig(null, null, Duration.ofSeconds(15), List.of(), List.of()),
+                new WebConfig(new Endpoint("127.0.0.1", 9732), null),
                 new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true)));
   }
 

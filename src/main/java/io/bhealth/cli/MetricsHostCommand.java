@@ -1,0 +1,28 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.metrics.HostMetrics;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "host", description = "Print this host's InfiniBand metrics. It writes nothing.")
+final class MetricsHostCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin MetricsFormat format = new MetricsFormat();
+
+  MetricsHostCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    Config config = invocation.configOrDefaults();
+    format.print(
+        new HostMetrics(config).collect(config.host().deadline()), config, invocation.out());
+    return 0;
+  }
+}

@@ -1,0 +1,101 @@
+package io.bhealth.metrics;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.Endpoint;
+import io.bhealth.config.MetricsConfig;
+import io.bhealth.model.FileProblems;
+import io.bhealth.model.metric.Point;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a host's metrics where {@code metrics.textfile} and {@code metrics.dogstatsd} say. With
+ * neither it reads nothing. It never throws, one failing output does not cost the other, and a
+ * problem is told when it begins, not at every try. Keep one instance; it is safe for many threads.
+ */
+public final class HostExporter {
+  private final Config config;
+  private final Consumer<String> warnings;
+  private @Nullable HostMetrics metrics;
+  private @Nullable Thread worker;
+  private volatile List<String> problems = List.of();
+
+  public HostExporter(Config config, Consumer<String> warnings) {
+    this.config = config;
+    this.warnings = warnings;
+  }
+
+  /** Exports within {@code host.deadline}. Call it after a sample. */
+  public void export() {
+    export(config.host().deadline());
+  }
+
+  /**
+   * Returns within the time given. A hung disk or resolver keeps one thread, however many tries.
+   */
+  public synchronized void export(Duration time) {
+    if (!config.metrics().hasOutput() || (worker != null && worker.isAlive())) {
+      return;
+    }
+    if (metrics == null) {
+      metrics = new HostMetrics(config);
+    }
+    HostMetrics source = metrics;
+    Thread thread =
+        new Thread(
+            () -> tell(attempt(source, time.multipliedBy(3).dividedBy(4))), "bhealth-export");
+    worker = thread;
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      thread.join(Math.max(1, time.toMillis()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    if (thread.isAlive()) {
+      tell(List.of("they were not exported in time"));
+    }
+  }
+
+  private List<String> attempt(HostMetrics source, Duration time) {
+    MetricsConfig outputs = config.metrics();
+    List<Point> points;
+    try {
+      points = source.collect(time);
+    } catch (IOException e) {
+      return List.of(FileProblems.describe(e));
+    }
+    List<String> failures = new ArrayList<>();
+    Path textfile = outputs.textfile();
+    if (textfile != null) {
+      try {
+        Textfile.replace(textfile, points);
+      } catch (IOException e) {
+        failures.add(FileProblems.describe(e));
+      }
+    }
+    Endpoint target = outputs.dogstatsd();
+    if (target != null) {
+      try {
+        new DogStatsd(target, outputs.tags()).send(points);
+      } catch (IOException e) {
+        failures.add(FileProblems.describe(e));
+      }
+    }
+    return failures;
+  }
+
+  private void tell(List<String> now) {
+    List<String> before = problems;
+    problems = now;
+    now.stream()
+        .filter(problem -> !before.contains(problem))
+        .forEach(problem -> warnings.accept("metrics: " + problem));
+  }
+}
