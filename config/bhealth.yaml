@@ -109,6 +109,28 @@ lsf:
   jobs_interval: 60s
   # Close hosts under this lock id (badmin hclose -i), on an LSF that has lock ids.
   lock_id:
+  # The tag lsf_cluster_name on LSF's metrics. Without it, the name that lsid gives.
+  cluster_name:
+  # There are also lsload_gpu, bhosts_gpu, badmin_perfmon, bhist and bhist_details. [] asks nothing.
+  metric_sources: [lsclusters, lshosts, bhosts, lsload, bqueues, bslots, bjobs]
+  # How often each is asked. The last three take 60s or more.
+  metric_intervals:
+    lsclusters: 60s
+    lshosts: 60s
+    bhosts: 15s
+    lsload: 15s
+    bqueues: 15s
+    bslots: 60s
+    bjobs: 60s
+    lsload_gpu: 60s
+    bhosts_gpu: 60s
+    badmin_perfmon: 60s
+    bhist: 60s
+    bhist_details: 60s
+  # How many jobs of a source get series of their own. 0 turns off bjobs, bhist and bhist_details.
+  metric_max_jobs: 1000
+  # For badmin_perfmon, the poller starts LSF's sampling if it is off, and then stops it on exit.
+  badmin_perfmon_auto: true
 
 metrics:
   # Where each host writes its InfiniBand metrics for node_exporter, such as

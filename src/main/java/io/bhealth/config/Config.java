@@ -4,6 +4,7 @@ import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LsfConfig;
+import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ public record Config(
     ClosingPolicy closing,
     NotifyConfig notifications,
     LsfConfig lsf,
+    LsfMetricsConfig lsfMetrics,
     DiagsConfig diags,
     MetricsConfig metrics,
     WebConfig web,

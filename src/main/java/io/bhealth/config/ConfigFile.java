@@ -39,6 +39,7 @@ public final class ConfigFile {
   private static Config bind(Reading reading, @Nullable Node document) {
     Section top = new Value(reading, "", document).section();
     Section host = top.section("host");
+    Section lsf = top.section("lsf");
     Section diags = top.section("infiniband_diags");
     return new Config(
         top.get("key_file").path("bhealth.key"),
@@ -51,7 +52,8 @@ public final class ConfigFile {
         top.section("verify").get("min_duration").duration("5m", "1s", "1d"),
         ClosingSection.read(top.section("closing"), top.get("mode")),
         NotifySection.read(top.section("notify")),
-        LsfSection.read(top.section("lsf")),
+        LsfSection.read(lsf),
+        LsfMetricsSection.read(lsf),
         new DiagsConfig(diags.get("bin_dir").path("/usr/sbin"), diags.get("sudo").flag(false)),
         MetricsConfig.read(top.section("metrics"), host.get("exclude_status_counters")),
         WebConfig.read(top.section("web")),

@@ -36,7 +36,8 @@ final class Bhist {
     return jobs.stream().filter(job -> ids.contains(job.id().id())).toList();
   }
 
-  static List<LsfJob> parse(Reply reply) throws LsfException {
+  /** The lines of each job or array element. */
+  static List<List<String>> blocks(Reply reply) throws LsfException {
     boolean listsJobs =
         reply.stdout().contains("Summary of time") || reply.stdout().contains("Submitted from");
     boolean saysNone =
@@ -47,11 +48,17 @@ final class Bhist {
     if (!listsJobs && !saysNone) {
       throw reply.lacks("jobs, and did not say that there are none");
     }
+    return SEPARATOR
+        .splitAsStream(reply.stdout())
+        .map(block -> List.of(block.split("\r?\n", -1)))
+        .toList();
+  }
+
+  static List<LsfJob> parse(Reply reply) throws LsfException {
     // The logs are read oldest first, so a later submission under an id replaces an earlier one.
     Map<Long, List<JobHistory>> newest = new LinkedHashMap<>();
-    for (String block : SEPARATOR.split(reply.stdout(), -1)) {
-      JobHistory.parse(List.of(block.split("\r?\n", -1)))
-          .ifPresent(history -> add(history, newest));
+    for (List<String> block : blocks(reply)) {
+      JobHistory.parse(block).ifPresent(history -> add(history, newest));
     }
     return newest.values().stream().flatMap(List::stream).map(JobHistory::job).toList();
   }

@@ -14,6 +14,8 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkRule;
 import io.bhealth.model.LsfConfig;
+import io.bhealth.model.LsfMetricsConfig;
+import io.bhealth.model.LsfSource;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
 import io.bhealth.model.fabric.SweepConfig;
@@ -27,6 +29,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +76,25 @@ class ConfigFileTest {
                     Duration.ofSeconds(15),
                     Duration.ofMinutes(1),
                     null),
+                new LsfMetricsConfig(
+                    null,
+                    Map.of(
+                        LsfSource.LSCLUSTERS,
+                        Duration.ofMinutes(1),
+                        LsfSource.LSHOSTS,
+                        Duration.ofMinutes(1),
+                        LsfSource.BHOSTS,
+                        Duration.ofSeconds(15),
+                        LsfSource.LSLOAD,
+                        Duration.ofSeconds(15),
+                        LsfSource.BQUEUES,
+                        Duration.ofSeconds(15),
+                        LsfSource.BSLOTS,
+                        Duration.ofMinutes(1),
+                        LsfSource.BJOBS,
+                        Duration.ofMinutes(1)),
+                    true,
+                    1000),
                 new DiagsConfig(Path.of("/usr/sbin"), false),
                 new MetricsConfig(null, null, Duration.ofSeconds(15), List.of(), List.of()),
                 new WebConfig(new Endpoint("127.0.0.1", 9732), null),
