@@ -6,6 +6,12 @@ function dispatch(    slots, count, list) {
   if (ibm) event("Dispatched " count " Task(s) on Host(s) " list ", Allocated " count " Slot(s) on Host(s) " list)
   else event("Dispatched to " (count > 1 ? count " Hosts/Processors " : "") list)
   event("Starting (Pid 1000)")
+  if (job["EXEC_CWD"] != "") event("Running with execution home </home/" job["USER"] ">, Execution CWD <" job["EXEC_CWD"] ">")
+}
+
+function files() {
+  if (job["OUTPUT_FILE"] == "") return ""
+  return ", Output File <" job["OUTPUT_FILE"] ">, Error File <" job["ERROR_FILE"] ">"
 }
 
 END {
@@ -19,7 +25,7 @@ END {
     print ""
     if (ibm) wrap(job["heading"] "Command <./run>")
     else print job["heading"] "Command <./run>"
-    event("Submitted from host <master>, to Queue <" job["QUEUE"] ">, CWD <$HOME>")
+    event("Submitted from host <master>, to Queue <" job["QUEUE"] ">, CWD <$HOME>" files())
     if (job["EXEC_HOST"] != "") dispatch()
     if (job["STAT"] == "DONE") event("Done successfully. The CPU time used is 0.0 seconds")
     if (job["STAT"] == "EXIT") event("Exited with exit code 1. The CPU time used is 0.0 seconds")

@@ -101,6 +101,9 @@ function load(line,    field, name) {
   job["QUEUE"] = field[4]
   job["STAT"] = field[5]
   job["EXEC_HOST"] = field[6]
+  job["EXEC_CWD"] = field[9]
+  job["OUTPUT_FILE"] = field[10]
+  job["ERROR_FILE"] = field[11]
   job["known"] = field[7] + 0
   job["JOB_NAME"] = name (field[2] + 0 ? "[" field[2] "]" : "")
   job["heading"] = "Job <" field[1] (field[2] + 0 ? "[" field[2] "]" : "") ">, Job Name <" \

@@ -17,7 +17,7 @@ class ArchitectureTest {
       List.of(
           "model exec",
           "window judge closing congestion",
-          "config spool lsf ib store notify",
+          "config spool lsf ib store notify logs",
           "host poller report",
           "web metrics setup",
           "cli hook");

@@ -3,13 +3,21 @@ package io.bhealth.cli;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.JobJudge;
+import io.bhealth.logs.Excerpt;
+import io.bhealth.logs.JobOutput;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
+import io.bhealth.model.json.Json;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
+import io.bhealth.report.json.ExcerptJson;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.report.text.ArrayText;
+import io.bhealth.report.text.ExcerptText;
 import io.bhealth.report.text.JobText;
 import io.bhealth.report.text.Style;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
@@ -52,11 +60,21 @@ final class JobCommand implements Callable<Integer> {
     if (answer instanceof JobAnswer.None none) {
       throw new CommandFailure(none.reason());
     } else if (answer instanceof JobAnswer.Single single) {
-      print(() -> JobJson.write(single), () -> JobText.of(single, style, all));
+      // Only this command quotes output: it runs with the rights of the person who asks.
+      LsfJob lsf = single.latest().dispatch().lsf();
+      List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
+      print(
+          () -> with(output, JobJson.write(single)),
+          () -> JobText.of(single, style, all) + ExcerptText.of(output, style));
     } else if (answer instanceof JobAnswer.Array array) {
-      print(() -> JobJson.write(array), () -> ArrayText.of(array, style, all));
+      print(() -> with(List.of(), JobJson.write(array)), () -> ArrayText.of(array, style, all));
     }
     return 0;
+  }
+
+  private static Map<String, Object> with(List<Excerpt> output, Map<String, Object> report) {
+    report.put("output", Json.list(output, ExcerptJson::write));
+    return report;
   }
 
   private void print(Supplier<Object> asJson, Supplier<String> asText) {

@@ -27,6 +27,7 @@ final class Subcommands {
     // On the management host
     all.put("poll", PollCommand::new);
     all.put("sweep", SweepCommand::new);
+    all.put("logs", LogsCommand::new);
 
     // For dashboards
     all.put("metrics", MetricsCommand::new);

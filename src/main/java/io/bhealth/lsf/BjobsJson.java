@@ -12,7 +12,8 @@ import java.util.Optional;
 
 /** The output of {@code bjobs -o ... -json}. */
 final class BjobsJson {
-  static final String FIELDS = "jobid jobindex stat user queue exec_host job_name";
+  static final String FIELDS =
+      "jobid jobindex stat user queue exec_host output_file error_file exec_cwd sub_cwd exec_home job_name";
 
   // Its default refuses a repeated key, which is how an unescaped name would forge a field.
   private static final JSON READER = JSON.std;
@@ -68,7 +69,13 @@ final class BjobsJson {
                     queue.isEmpty() ? null : queue,
                     name.isEmpty() ? null : name,
                     status,
-                    Slots.of(status, text(fields, "EXEC_HOST"))));
+                    Slots.of(status, text(fields, "EXEC_HOST")),
+                    new OutputPaths(
+                            jobId,
+                            text(fields, "EXEC_CWD"),
+                            text(fields, "SUB_CWD"),
+                            text(fields, "EXEC_HOME"))
+                        .resolve(text(fields, "OUTPUT_FILE"), text(fields, "ERROR_FILE"))));
   }
 
   private static String text(Map<?, ?> fields, String key) {

@@ -39,7 +39,11 @@ record JobHistory(LsfJob job, String submitted) {
       Matcher submission = SUBMITTED.matcher(entries.get(at));
       if (submission.lookingAt()) {
         String heading = String.join("\n", entries.subList(0, at));
-        return job(heading, submission.group(2), entries.subList(at + 1, entries.size()))
+        return job(
+                heading,
+                submission.group(2),
+                entries.get(at),
+                entries.subList(at + 1, entries.size()))
             .map(job -> new JobHistory(job, submission.group(1)));
       }
     }
@@ -53,7 +57,8 @@ record JobHistory(LsfJob job, String submitted) {
         && job.user().equals(other.job.user());
   }
 
-  private static Optional<LsfJob> job(String heading, @Nullable String queue, List<String> events) {
+  private static Optional<LsfJob> job(
+      String heading, @Nullable String queue, String submission, List<String> events) {
     // The name comes before the owner and the command after it, and either can imitate it.
     List<MatchResult> owners = OWNER.matcher(heading).results().toList();
     Matcher id = ID.matcher(heading);
@@ -77,14 +82,16 @@ record JobHistory(LsfJob job, String submitted) {
         status = after(event.group(2), status);
       }
     }
+    JobId jobId = JobId.parse(id.group(1)).orElseThrow();
     return Optional.of(
         new LsfJob(
-            JobId.parse(id.group(1)).orElseThrow(),
+            jobId,
             owner.group(1),
             queue,
             name,
             status,
-            Slots.of(status, hosts)));
+            Slots.of(status, hosts),
+            OutputPaths.inHistory(jobId, submission, events)));
   }
 
   private static String after(String event, String status) {

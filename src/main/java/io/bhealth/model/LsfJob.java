@@ -15,7 +15,19 @@ public record LsfJob(
     @Nullable String queue,
     @Nullable String name,
     String status,
-    Map<String, Integer> hosts) {
+    Map<String, Integer> hosts,
+    JobFiles files) {
+
+  /** From a listing that names no output files. */
+  public LsfJob(
+      JobId id,
+      String user,
+      @Nullable String queue,
+      @Nullable String name,
+      String status,
+      Map<String, Integer> hosts) {
+    this(id, user, queue, name, status, hosts, JobFiles.UNKNOWN);
+  }
 
   public boolean isFinished() {
     return status.equals("DONE") || status.equals("EXIT");

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.JobFiles;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.RunRef;
@@ -86,6 +87,7 @@ public final class Jobs {
         .createUpdate(
             """
             UPDATE job SET owner = :owner, queue = :queue, name = :name, status = :status, hosts = :hosts,
+              stdout_path = COALESCE(:stdout, stdout_path), stderr_path = COALESCE(:stderr, stderr_path),
               answered = :asked, last_running = CASE WHEN :running = 1 THEN :asked ELSE last_running END,
               questions_left = CASE WHEN :finished = 1 AND received = :received THEN 0 ELSE questions_left END,
               stale = CASE WHEN :changed = 1 THEN 1 ELSE stale END
@@ -95,6 +97,8 @@ public final class Jobs {
         .bind("queue", lsf.queue())
         .bind("name", lsf.name())
         .bind("status", lsf.status())
+        .bind("stdout", lsf.files().stdout())
+        .bind("stderr", lsf.files().stderr())
         .bind("hosts", Columns.text(lsf.hosts()))
         .bind("asked", asked.toEpochMilli())
         .bind("running", Columns.flag(lsf.isRunning()))
@@ -168,7 +172,8 @@ public final class Jobs {
               row.getString("queue"),
               row.getString("name"),
               row.getString("status"),
-              hosts);
+              hosts,
+              new JobFiles(row.getString("stdout_path"), row.getString("stderr_path")));
     }
     return new JobRow(
         row.getLong("id"),

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.JobFiles;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfJob;
@@ -29,6 +30,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JobCapturesTest {
   private static final String LONG_NAME = "gpu-node-with-a-long-name-03";
   private static final String EC2_HOST = "ip-11-21-111-198.ec2.internal";
+
+  private static LsfJob writing(String file, LsfJob job) {
+    return new LsfJob(
+        job.id(),
+        job.user(),
+        job.queue(),
+        job.name(),
+        job.status(),
+        job.hosts(),
+        new JobFiles("/home/alice/" + file, null));
+  }
 
   private static LsfJob job(
       String id,
@@ -211,7 +223,9 @@ class JobCapturesTest {
       throws Exception {
     assertThat(Bhist.parse(lava(capture)))
         .containsExactly(
-            job(id, "alice", queue, name, status, host == null ? Map.of() : Map.of(host, 1)));
+            writing(
+                id.equals("3") ? "3.out" : id + ".0.out",
+                job(id, "alice", queue, name, status, host == null ? Map.of() : Map.of(host, 1))));
   }
 
   @Test
@@ -240,8 +254,9 @@ class JobCapturesTest {
                 .toList());
     assertThat(Bhist.parse(lava("bhist-l-array")))
         .containsExactly(
-            job("4[1]", "alice", "hooks", "arr[1]", "DONE", Map.of("node1", 1)),
-            job("4[2]", "alice", "hooks", "arr[2]", "DONE", Map.of("node1", 1)));
+            writing("4.1.out", job("4[1]", "alice", "hooks", "arr[1]", "DONE", Map.of("node1", 1))),
+            writing(
+                "4.2.out", job("4[2]", "alice", "hooks", "arr[2]", "DONE", Map.of("node1", 1))));
   }
 
   @Test
@@ -263,7 +278,9 @@ class JobCapturesTest {
             .replace("Job <6>", "Job <4>")
             .replace("19: Dispatched to <node1>", "19: Dispatched to <node2>");
     assertThat(Bhist.parse(said(lava("bhist-l-array").stdout() + "-".repeat(78) + "\n" + requeued)))
-        .containsExactly(job("4", "alice", "hooks", "requeue42", "DONE", Map.of("node2", 1)));
+        .containsExactly(
+            writing(
+                "4.0.out", job("4", "alice", "hooks", "requeue42", "DONE", Map.of("node2", 1))));
   }
 
   @Test

@@ -37,6 +37,8 @@ public final class SimLsf {
   private final Map<String, String> conditions = new HashMap<>();
   private final Map<JobId, Job> jobs = new HashMap<>();
 
+  private final Map<JobId, String> outputs = new HashMap<>();
+
   private record Job(String user, String queue, String name, String status, List<String> hosts) {
     Job with(String newStatus, List<String> newHosts) {
       return new Job(user, queue, name, newStatus, List.copyOf(newHosts));
@@ -127,6 +129,12 @@ public final class SimLsf {
     update(id, new Job(user, queue, name, "RUN", List.copyOf(hosts)), true);
   }
 
+  /** As if the job had been submitted in a directory with {@code -o} and {@code -e}. */
+  public void redirect(JobId id, Path directory, String stdout, String stderr) {
+    outputs.put(id, "\t" + directory + "\t" + stdout + "\t" + stderr);
+    update(id, job(id), true);
+  }
+
   public void requeue(JobId id) {
     update(id, job(id).with("PEND", List.of()), true);
   }
@@ -193,7 +201,7 @@ public final class SimLsf {
         job.status(),
         String.join(":", job.hosts()),
         knownToBjobs ? "1" : "0",
-        name);
+        name + outputs.getOrDefault(id, ""));
   }
 
   /** The comment of each standing closure, by lock id. */

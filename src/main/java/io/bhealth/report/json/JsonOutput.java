@@ -10,17 +10,33 @@ import java.util.List;
 
 /** Writes indented JSON in printable ASCII alone, so that no terminal obeys any of it. */
 public final class JsonOutput {
+  private static final JsonFactory FACTORY = new JsonFactory();
+  private static final JSON CODEC =
+      JSON.std
+          .with(JSON.Feature.WRITE_NULL_PROPERTIES)
+          .without(JSON.Feature.FLUSH_AFTER_WRITE_VALUE);
+
   private JsonOutput() {}
+
+  /** On one line, and without flushing. */
+  public static void writeLine(Object json, Writer out) {
+    write(json, out, false);
+  }
 
   /** Ends with a newline, and leaves the writer open. */
   public static void write(Object json, Writer out) {
-    try (JsonGenerator generator = new JsonFactory().createGenerator(out)) {
+    // The pretty printer would write "[ ]", and scripts compare an empty list with "[]".
+    write(json, out, !List.of().equals(json));
+  }
+
+  private static void write(Object json, Writer out, boolean indent) {
+    try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+      generator.configure(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM, indent);
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setHighestNonEscapedChar('~');
-      // The pretty printer would write "[ ]", and scripts compare an empty list with "[]".
-      if (!List.of().equals(json)) {
+      if (indent) {
         generator.useDefaultPrettyPrinter();
       }
-      JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).write(json, generator);
+      CODEC.write(json, generator);
       generator.writeRaw('\n');
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,0 +1,108 @@
+package io.bhealth.logs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bhealth.model.FileProblems;
+import io.bhealth.model.LsfJob;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Searches a job's own files for lines about the fabric, with the rights of this process. */
+public final class JobOutput {
+  public static final Duration DEADLINE = Duration.ofSeconds(3);
+
+  private static final int HEAD_BYTES = 1 << 20;
+  private static final int TAIL_BYTES = 3 << 20;
+  private static final int MOST_LINES = 5;
+  private static final int LONGEST_LINE = 300;
+
+  private JobOutput() {}
+
+  /** One excerpt for each file that LSF named, errors first. */
+  public static List<Excerpt> search(LsfJob job, Duration deadline) {
+    long end = System.nanoTime() + deadline.toNanos();
+    List<Search> searches = new ArrayList<>();
+    String stderr = job.files().stderr();
+    String stdout = job.files().stdout();
+    if (stderr != null) {
+      searches.add(new Search(stderr, start(() -> search(job, stderr, ".err"))));
+    }
+    if (stdout != null) {
+      searches.add(new Search(stdout, start(() -> search(job, stdout, ".out"))));
+    }
+    return searches.stream()
+        .map(search -> await(search.file(), search.result(), end))
+        .distinct()
+        .toList();
+  }
+
+  private record Search(String file, Future<Excerpt> result) {}
+
+  /** A read on a hung file system cannot be ended, so its thread is left behind. */
+  private static Future<Excerpt> start(Callable<Excerpt> search) {
+    FutureTask<Excerpt> task = new FutureTask<>(search);
+    Thread thread = new Thread(task, "bhealth-job-output");
+    thread.setDaemon(true);
+    thread.start();
+    return task;
+  }
+
+  static Excerpt await(String file, Future<Excerpt> search, long endNanos) {
+    try {
+      return search.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      return Excerpt.unread(file, "its file system did not answer in time");
+    } catch (ExecutionException e) {
+      return Excerpt.unread(file, String.valueOf(e.getMessage()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Excerpt.unread(file, "interrupted");
+    }
+  }
+
+  private static Excerpt search(LsfJob job, String named, String extension) {
+    Path path = Path.of(named);
+    if (Files.isDirectory(path)) {
+      path =
+          path.resolve(
+              job.id().id() + (job.id().index() == 0 ? "" : "." + job.id().index()) + extension);
+    }
+    try (Content content = OwnedFile.open(path, job.user())) {
+      long size = content.size();
+      boolean partial = size > HEAD_BYTES + TAIL_BYTES;
+      String text =
+          partial
+              ? new String(content.read(0, HEAD_BYTES), UTF_8)
+                  + "\n"
+                  + new String(content.read(size - TAIL_BYTES, TAIL_BYTES), UTF_8)
+              : new String(content.read(0, (int) size), UTF_8);
+      List<String> found = text.lines().filter(FabricWords::occurIn).toList();
+      return new Excerpt(
+          path.toString(),
+          found.stream().map(JobOutput::shorten).distinct().limit(MOST_LINES).toList(),
+          found.size(),
+          partial,
+          !path.toString().contains(Long.toString(job.id().id())),
+          null);
+    } catch (IOException e) {
+      return Excerpt.unread(path.toString(), FileProblems.describe(e).replace(path + ": ", ""));
+    }
+  }
+
+  private static String shorten(String line) {
+    String text = line.strip();
+    return text.codePointCount(0, text.length()) <= LONGEST_LINE
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, LONGEST_LINE)) + "...";
+  }
+}
