@@ -13,7 +13,7 @@ final class MetricsCommand implements Callable<Integer> {
   }
 
   List<Callable<Integer>> subcommands() {
-    return List.of(new MetricsHostCommand(invocation));
+    return List.of(new MetricsHostCommand(invocation), new MetricsLsfCommand(invocation));
   }
 
   @Override

@@ -4,6 +4,8 @@ import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.metrics.CommandTimes;
+import io.bhealth.metrics.OwnMetrics;
+import io.bhealth.metrics.lsf.LsfMetrics;
 import io.bhealth.notify.Notifier;
 import io.bhealth.poller.Poller;
 import io.bhealth.poller.PollerLock;
@@ -12,6 +14,7 @@ import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -49,12 +52,13 @@ final class PollCommand implements Callable<Integer> {
     try (lock;
         Store store = Store.openAndMigrate(config.store())) {
       CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
+      LsfMetrics lsfMetrics = new LsfMetrics(config, runner, invocation.clock());
       Poller poller =
           new Poller(
               config,
               store,
               spool,
-              new LsfCommands(config.lsf(), runner),
+              new LsfCommands(config.lsf(), lsfMetrics.overhearing(runner)),
               new Notifier(config.notifications(), runner),
               runner,
               invocation.clock());
@@ -62,21 +66,27 @@ final class PollCommand implements Callable<Integer> {
         return poller.runOnce() ? 0 : 1;
       }
       ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, store)));
+      PollerOutputs outputs =
+          new PollerOutputs(
+              config, new OwnMetrics(config, store, spool, runner, invocation.clock()), lsfMetrics);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, outputs, store)));
       invocation.message(
           "polling "
               + config.spoolDir()
               + " in "
               + (config.closing().enforce() ? "enforce" : "observe")
               + " mode");
-      poller.start(threads).get();
+      CompletableFuture<Void> death = poller.start(threads);
+      outputs.start();
+      death.get();
       return 1;
     }
   }
 
   /** Every step is safe to cut short, so work in hand gets only a moment to finish. */
-  private static void stop(ScheduledExecutorService threads, Store store) {
+  private static void stop(ScheduledExecutorService threads, PollerOutputs outputs, Store store) {
     threads.shutdown();
+    outputs.close();
     try {
       threads.awaitTermination(3, TimeUnit.SECONDS);
     } catch (InterruptedException e) {

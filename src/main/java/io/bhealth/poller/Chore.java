@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import io.bhealth.ib.FabricException;
 import io.bhealth.lsf.LsfException;
+import io.bhealth.model.FileProblems;
 import io.bhealth.model.Words;
 import io.bhealth.store.StoreException;
 import java.io.IOException;
@@ -13,11 +14,11 @@ import org.slf4j.LoggerFactory;
  * One of the poller's duties, which fails on its own and is tried again. A problem is logged when
  * it begins and when it ends, not at every try.
  */
-final class Chore {
+public final class Chore {
   private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
 
   /** The work itself. */
-  interface Work {
+  public interface Work {
     void run() throws IOException, LsfException;
   }
 
@@ -25,19 +26,23 @@ final class Chore {
   private final Work work;
   private @Nullable String problem;
 
-  Chore(String name, Work work) {
+  public Chore(String name, Work work) {
     this.name = name;
     this.work = work;
   }
 
   /** Says whether it worked. */
-  boolean attempt() {
+  public boolean attempt() {
     try {
       work.run();
     } catch (IOException | LsfException | RuntimeException e) {
       boolean explained =
           e instanceof LsfException || e instanceof StoreException || e instanceof FabricException;
-      String now = Words.printable(explained ? String.valueOf(e.getMessage()) : e.toString());
+      String problemText =
+          e instanceof IOException io
+              ? FileProblems.describe(io)
+              : explained ? String.valueOf(e.getMessage()) : e.toString();
+      String now = Words.printable(problemText);
       if (!now.equals(problem)) {
         LOG.error("{} failed: {}", name, now);
         LOG.debug("where", e);

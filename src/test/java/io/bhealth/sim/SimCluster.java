@@ -195,7 +195,8 @@ public final class SimCluster {
   private void writeConfigs() {
     writeConfig(
         configFile(),
-        "{key_file: bhealth.key, spool_dir: spool, store: bhealth.db, lsf: {bin_dir: lsf/bin}}",
+        "{key_file: bhealth.key, spool_dir: spool, store: bhealth.db, lsf: {bin_dir: lsf/bin},"
+            + " web: {listen: '127.0.0.1:0'}}",
         managementSettings);
     for (SimHost host : hosts.values()) {
       writeConfig(

@@ -1,0 +1,101 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.Endpoint;
+import io.bhealth.metrics.DogStatsd;
+import io.bhealth.metrics.OwnMetrics;
+import io.bhealth.metrics.PrometheusText;
+import io.bhealth.metrics.lsf.LsfMetrics;
+import io.bhealth.model.metric.Point;
+import io.bhealth.poller.Chore;
+import io.bhealth.web.WebServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The running poller's metrics: collecting LSF's, serving them and sending them. Each has a thread
+ * of its own and is tried again when it fails, so none can stop or delay the poller's duties.
+ */
+final class PollerOutputs implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PollerOutputs.class);
+  private static final Duration LISTEN_AGAIN = Duration.ofSeconds(5);
+  private static final Duration LSF_TICK = Duration.ofSeconds(1);
+
+  private final Config config;
+  private final OwnMetrics own;
+  private final LsfMetrics lsf;
+  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3);
+  private volatile @Nullable WebServer server;
+
+  PollerOutputs(Config config, OwnMetrics own, LsfMetrics lsf) {
+    this.config = config;
+    this.own = own;
+    this.lsf = lsf;
+  }
+
+  /** With no output, LSF is not asked for metrics either. */
+  void start() {
+    Endpoint address = config.web().listen();
+    Endpoint target = config.metrics().dogstatsd();
+    if (address != null || target != null) {
+      repeat(LSF_TICK, new Chore("collecting LSF's metrics", lsf::refresh));
+    }
+    if (address != null) {
+      repeat(LISTEN_AGAIN, new Chore("serving metrics", () -> listen(address)));
+    }
+    if (target != null) {
+      DogStatsd sender = new DogStatsd(target, config.metrics().tags());
+      repeat(
+          config.metrics().interval(), new Chore("sending metrics", () -> sender.send(points())));
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdown();
+    WebServer running = server;
+    if (running != null) {
+      running.close();
+    }
+    lsf.close();
+  }
+
+  private void listen(Endpoint address) throws IOException {
+    if (server == null) {
+      WebServer started = WebServer.start(address, config.web().tokenFile(), this::scrape);
+      server = started;
+      LOG.info("serving http://{}/metrics", new Endpoint(address.host(), started.port()));
+    }
+  }
+
+  private byte[] scrape() {
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try {
+      PrometheusText.write(points(), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toByteArray();
+  }
+
+  private List<Point> points() {
+    List<Point> points = new ArrayList<>(own.collect());
+    points.addAll(lsf.latest());
+    return points;
+  }
+
+  private void repeat(Duration pause, Chore chore) {
+    var unused =
+        threads.scheduleWithFixedDelay(chore::attempt, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+  }
+}

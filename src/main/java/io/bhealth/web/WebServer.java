@@ -1,0 +1,94 @@
+package io.bhealth.web;
+
+import io.bhealth.config.Endpoint;
+import io.bhealth.model.Words;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.util.JavalinException;
+import java.io.IOException;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The poller's HTTP server. It only reads, on threads of its own. */
+public final class WebServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+  private static final int MOST_THREADS = 32;
+
+  private final Javalin javalin;
+
+  private WebServer(Javalin javalin) {
+    this.javalin = javalin;
+  }
+
+  /**
+   * Starts listening.
+   *
+   * @param metrics gives Prometheus's text for each scrape
+   * @throws IOException with nothing left open, if the address or the token file will not do
+   */
+  public static WebServer start(
+      Endpoint address, @Nullable Path tokenFile, Supplier<byte[]> metrics) throws IOException {
+    Access access = Access.of(tokenFile);
+    Javalin javalin =
+        Javalin.create(
+            config -> {
+              configure(config);
+              config.routes.before(access::check);
+              config.routes.exception(Exception.class, WebServer::fail);
+              config.routes.get(
+                  "/metrics",
+                  request -> request.contentType(PROMETHEUS_TEXT).result(metrics.get()));
+            });
+    try {
+      return new WebServer(javalin.start(address.host(), address.port()));
+    } catch (JavalinException e) {
+      javalin.stop();
+      throw new IOException("cannot listen on " + address + ": " + reason(e), e);
+    }
+  }
+
+  public int port() {
+    return javalin.port();
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  private static void configure(JavalinConfig config) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    QueuedThreadPool threads = new QueuedThreadPool(MOST_THREADS, 2);
+    threads.setName("web");
+    threads.setDaemon(true);
+    config.jetty.threadPool = threads;
+  }
+
+  private static void fail(Exception failure, Context request) {
+    LOG.error(
+        "answering {} failed: {}",
+        Words.printable(request.path()),
+        Words.printable(failure.toString()));
+    LOG.debug("where", failure);
+    request.status(500).contentType("text/plain").result("Failed: see the poller's log.\n");
+  }
+
+  private static String reason(Throwable failure) {
+    Throwable cause = failure.getCause();
+    if (cause != null) {
+      return reason(cause);
+    }
+    return failure instanceof UnresolvedAddressException
+        ? "no such host"
+        : String.valueOf(failure.getMessage());
+  }
+}

@@ -1,0 +1,92 @@
+package io.bhealth.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.config.Endpoint;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WebServerTest {
+  private static final Endpoint FREE_PORT = new Endpoint("127.0.0.1", 0);
+  private static final String TOKEN = "0123456789abcdef";
+
+  @TempDir Path folder;
+
+  @Test
+  void withNoTokenItAnswersOnlyToALoopbackName() throws IOException {
+    try (WebServer server = start(null)) {
+      assertThat(get(server, "/metrics", "Host: localhost:9732"))
+          .contains(" 200 ", "version=0.0.4", "answer 42");
+      assertThat(get(server, "/metrics", "Host: example.invalid"))
+          .contains(" 403 ")
+          .doesNotContain("answer");
+    }
+  }
+
+  @Test
+  void aWrongOrMissingTokenGetsNothing() throws IOException {
+    String basic = Base64.getEncoder().encodeToString(("me:" + TOKEN).getBytes(UTF_8));
+    try (WebServer server = start(token("\uFEFF" + TOKEN + "\r\n\r\n", "rw-------"))) {
+      for (String right : List.of("Bearer " + TOKEN, "bearer " + TOKEN, "Basic " + basic)) {
+        assertThat(get(server, "/metrics", "Authorization: " + right)).contains("answer 42");
+      }
+      for (String wrong :
+          List.of("", "Bearer", "Bearer 0123", "Bearer " + TOKEN + "0", "Basic !")) {
+        assertThat(get(server, "/metrics", "Authorization: " + wrong))
+            .contains(" 401 ")
+            .endsWith("\r\n\r\n");
+      }
+      assertThat(get(server, "/metrics", "Accept: */*")).contains(" 401 ").endsWith("\r\n\r\n");
+      assertThat(get(server, "/other", "Accept: */*")).contains(" 401 ").endsWith("\r\n\r\n");
+    }
+  }
+
+  @Test
+  void aTokenFileThatWillNotDoOpensNoPort() {
+    assertThatThrownBy(() -> start(token("\n", "rw-------"))).hasMessageContaining("16 to 1024");
+    assertThatThrownBy(() -> start(token(TOKEN, "rw-r--r--")))
+        .hasMessageContaining("world-readable");
+    assertThatThrownBy(() -> start(folder.resolve("none"))).isInstanceOf(NoSuchFileException.class);
+  }
+
+  @Test
+  void anAddressBeyondLoopbackIsAMistakeWithoutAToken() throws IOException {
+    Path file = Files.writeString(folder.resolve("bhealth.yaml"), "web: {listen: '0.0.0.0:9732'}");
+
+    assertThatThrownBy(() -> ConfigFile.read(file))
+        .isInstanceOfSatisfying(
+            ConfigException.class,
+            e -> assertThat(e.mistakes()).singleElement().asString().contains("web.token_file"));
+  }
+
+  private static WebServer start(Path tokenFile) throws IOException {
+    return WebServer.start(FREE_PORT, tokenFile, () -> "answer 42\n".getBytes(UTF_8));
+  }
+
+  private Path token(String text, String mode) throws IOException {
+    Path file = Files.writeString(folder.resolve("token"), text);
+    return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+  }
+
+  private static String get(WebServer server, String path, String header) throws IOException {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      socket.setSoTimeout(60_000);
+      String request = "GET " + path + " HTTP/1.0\r\n" + header + "\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+}
