@@ -14,7 +14,26 @@ function files() {
   return ", Output File <" job["OUTPUT_FILE"] ">, Error File <" job["ERROR_FILE"] ">"
 }
 
+# The state has no times, so every finished job is in every span.
+function summaries(    n, found) {
+  for (n = 1; n <= jobCount; n++) {
+    load(jobs[n])
+    if (job["STAT"] !~ /DONE|EXIT/) continue
+    if (!found++) {
+      print "Summary of time in seconds spent in various states:"
+      print "JOBID   USER    JOB_NAME  PEND    PSUSP   RUN     USUSP   SSUSP   UNKWN   TOTAL"
+    }
+    print job["JOBID"] (job["JOBINDEX"] + 0 ? "[" job["JOBINDEX"] "]" : "") " " job["USER"] " " \
+      job["JOB_NAME"] " 5       0       900     0       0       0       905       "
+  }
+  return found
+}
+
 END {
+  if (ENVIRON["ENDED"] != "") {
+    if (summaries()) exit
+    jobCount = 0
+  }
   if (!jobCount) {
     print "No matching job found"
     exit 255
@@ -29,8 +48,13 @@ END {
     if (job["EXEC_HOST"] != "") dispatch()
     if (job["STAT"] == "DONE") event("Done successfully. The CPU time used is 0.0 seconds")
     if (job["STAT"] == "EXIT") event("Exited with exit code 1. The CPU time used is 0.0 seconds")
+    if (ibm && job["STAT"] ~ /DONE|EXIT/) {
+      print "\nMEMORY USAGE:\nMAX MEM: 2 Gbytes;  AVG MEM: 900 Mbytes; MEM Efficiency: 50.00%"
+      print "\nCPU USAGE:\nCPU PEAK: 1.50 ;  CPU PEAK DURATION: 60 second(s)"
+      print "CPU AVERAGE EFFICIENCY: 45.00% ;  CPU PEAK EFFICIENCY: 75.00%"
+    }
     print "\nSummary of time in seconds spent in various states by  " WHEN
     print "  PEND     PSUSP    RUN      USUSP    SSUSP    UNKWN    TOTAL"
-    print "  0        0        0        0        0        0        0"
+    print "  5        0        900      0        0        0        905"
   }
 }

@@ -3,7 +3,9 @@ function row(name, word) {
     name = substr(name, 1, 18)
     sub(/_.*/, "", word)
   }
-  printf "%-18s %-15s    -     64      0      0      0      0      0\n", name, word
+  cell["HOST_NAME"] = name
+  if (ENVIRON["FIELDS"] != "") print cells(cell)
+  else printf "%-18s %-15s   32     64 %6d %6d      0      0      0\n", name, word, runningOn[name], runningOn[name]
 }
 
 function comments(host,    held, count, i) {
@@ -21,7 +23,7 @@ function comments(host,    held, count, i) {
 function block(host) {
   print "HOST  " host
   print "STATUS           CPUF  JL/U    MAX  NJOBS    RUN  SSUSP  USUSP    RSV DISPATCH_WINDOW"
-  printf "%-14s 100.00     -     64      0      0      0      0      0      -\n\n", status(host)
+  printf "%-14s 100.00    32     64      0      0      0      0      0      -\n\n", status(host)
   print " LOAD THRESHOLD USED FOR SCHEDULING:"
   print "           r15s   r1m  r15m   ut      pg    io   ls    it    tmp    swp    mem"
   print " loadSched   -     -     -     -       -     -    -     -     -      -      -  "
@@ -36,7 +38,12 @@ END {
     complain(unknown ": Bad host name, host group name or cluster name")
     quit(255)
   }
-  if (ENVIRON["FORM"] != "long")
+  countSlots()
+  if (ENVIRON["FIELDS"] != "") {
+    print toupper(heading())
+    fill(cell, "NGPUS=2 NGPUS_ALLOC=1 NGPUS_EXCL_ALLOC=1 NGPUS_SHARED_ALLOC=0")
+    fill(cell, "NGPUS_SHARED_JEXCL_ALLOC=0 NGPUS_EXCL_AVAIL=1 NGPUS_SHARED_AVAIL=1")
+  } else if (ENVIRON["FORM"] != "long")
     print "HOST_NAME          STATUS          JL/U    MAX  NJOBS    RUN  SSUSP  USUSP    RSV "
   for (n = 1; n <= chosenCount; n++) {
     host = chosen[n]

@@ -25,14 +25,30 @@ function longEntry() {
     WHEN ": Submitted from host <master>, CWD <$HOME>;"
 }
 
+function usage() {
+  running = job["STAT"] == "RUN"
+  job["FROM_HOST"] = "master"
+  job["PROJ_NAME"] = "default"
+  job["RUN_TIME"] = (running ? 600 : 0) " second(s)"
+  job["CPU_USED"] = running ? "540 second(s)" : ""
+  job["MEM"] = running ? "1.5 Gbytes" : ""
+  job["SWAP"] = running ? "0 Mbytes" : ""
+  job["TIME_LEFT"] = running ? "0:50 L" : ""
+  job["IDLE_FACTOR"] = running ? "0.90" : ""
+  job["%COMPLETE"] = running ? "16.67% L" : ""
+}
+
 END {
+  title = toupper(heading())
   form = ENVIRON["FORM"]
   for (n = 1; n <= jobCount; n++) {
     load(jobs[n])
     if (!job["known"]) continue
     if (!idCount && ENVIRON["FINISHED"] == "" && job["STAT"] ~ /DONE|EXIT/) continue
     listed[job["JOBID"]] = 1
-    out[++outCount] = form == "json" ? jsonRecord() : form == "long" ? longEntry() : wideRow()
+    usage()
+    if (form == "fields") out[++outCount] = cells(job)
+    else out[++outCount] = form == "json" ? jsonRecord() : form == "long" ? longEntry() : wideRow()
   }
   for (n = 1; n <= idCount; n++) {
     if (ids[n] in listed) continue
@@ -51,6 +67,7 @@ END {
     complain(ENVIRON["FINISHED"] == "" ? "No unfinished job found" : "No job found")
     quit(254)
   }
+  if (outCount && form == "fields") print title
   if (outCount && form == "wide")
     print "JOBID   USER    STAT  QUEUE      FROM_HOST   EXEC_HOST   JOB_NAME   SUBMIT_TIME"
   for (n = 1; n <= outCount; n++) print out[n]

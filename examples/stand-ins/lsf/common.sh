@@ -22,6 +22,20 @@ recent() {
   if [ "$DIALECT" != IBM ] || [ -e "$state/old" ]; then reject "$1"; fi
 }
 
+# Reads the options of a command that prints one table.
+table_options() {
+  export FIELDS='' GPUS=''
+  while [ $# -gt 0 ]; do
+    case $1 in
+      -w) ;;
+      -o) recent "$1" && FIELDS=$2 && shift ;;
+      -gpuload) recent "$1" && GPUS=1 ;;
+      *) reject "$1" ;;
+    esac
+    shift
+  done
+}
+
 # Runs an awk program, behind the shared functions, over some of the state's tables.
 query() {
   script=$1

@@ -109,3 +109,42 @@ function load(line,    field, name) {
   job["heading"] = "Job <" field[1] (field[2] + 0 ? "[" field[2] "]" : "") ">, Job Name <" \
     job["JOB_NAME"] ">, User <" field[3] ">, Project <default>, "
 }
+
+# Prints the heading for the fields of -o, parted by bars; without -o, the given one.
+function heading(wide,    fields) {
+  fields = ENVIRON["FIELDS"]
+  bar = sub(/ delimiter=.*/, "", fields) ? "|" : "  "
+  columnCount = split(fields == "" ? wide : fields, columns, " ")
+  for (column = 1; column <= columnCount; column++) cell[toupper(columns[column])] = columns[column]
+  return cells(cell)
+}
+
+# One row under that heading.
+function cells(values,    text, value) {
+  for (column = 1; column <= columnCount; column++) {
+    value = values[toupper(columns[column])]
+    text = text (column > 1 ? bar : "") (value == "" ? "-" : value)
+  }
+  return text
+}
+
+# Fills an array from "NAME=value NAME=value".
+function fill(values, text,    pairs, pair, i) {
+  for (i = split(text, pairs, " "); i; i--) {
+    split(pairs[i], pair, "=")
+    values[pair[1]] = pair[2]
+  }
+}
+
+# Counts the slots of running jobs by host and by queue, and pending jobs by queue.
+function countSlots(    n, i, slots) {
+  for (n = 1; n <= jobCount; n++) {
+    load(jobs[n])
+    if (job["STAT"] == "PEND") pendingIn[job["QUEUE"]]++
+    if (job["STAT"] != "RUN") continue
+    for (i = split(job["EXEC_HOST"], slots, ":"); i; i--) {
+      runningOn[slots[i]]++
+      runningIn[job["QUEUE"]]++
+    }
+  }
+}

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -96,7 +96,7 @@ final class CompletedJobs {
       throw reply.orThrow().lacks("jobs, and did not say that there are none");
     }
     List<Row> jobs = new ArrayList<>();
-    Iterator<String> lines = reply.orThrow().lines().iterator();
+    ListIterator<String> lines = reply.orThrow().lines().listIterator();
     while (lines.hasNext()) {
       String line = lines.next();
       Matcher start = START.matcher(line);
@@ -113,9 +113,10 @@ final class CompletedJobs {
   }
 
   /** The name runs up to the seven figures, on whichever line they are. */
-  private static Optional<Row> withRest(Row job, String rest, Iterator<String> lines) {
+  private static Optional<Row> withRest(Row job, String rest, ListIterator<String> lines) {
     StringBuilder name = new StringBuilder();
-    for (String line = rest; ; line = lines.next()) {
+    String line = rest;
+    while (true) {
       Matcher end = END.matcher(line);
       if (end.find()) {
         Map<String, String> cells = new HashMap<>(job.cells());
@@ -134,6 +135,12 @@ final class CompletedJobs {
         return Optional.empty();
       }
       name.append(line).append('\n');
+      line = lines.next();
+      if (START.matcher(line).lookingAt()) {
+        // Figures too long for their columns run together. The next job's are not this one's.
+        lines.previous();
+        return Optional.empty();
+      }
     }
   }
 }

@@ -18,8 +18,8 @@ final class JobOutcomes {
 
   private static final Pattern PROJECT = Wrapped.pattern(">, User <[^<>\\s]+>, Project <(.*?)>, ");
   private static final Pattern SUBMITTED =
-      Wrapped.pattern(Wrapped.TIME + ": Submitted from host <([^>]*)>");
-  private static final Pattern ENDED = Wrapped.pattern(Wrapped.TIME + ": (?:Done|Exited)");
+      Pattern.compile(Wrapped.TIME + ": Submitted from host ?<([^>]*)>");
+  private static final Pattern ENDED = Pattern.compile(Wrapped.TIME + ": (?:Done|Exited)");
   private static final Pattern EXIT_CODE = Wrapped.pattern("Exited with exit code (\\d+)");
   private static final Pattern CPU_TIME = Wrapped.pattern("CPU time used is (\\d+(?:\\.\\d+)?)");
   private static final Pattern USAGE = Pattern.compile("((?:MAX|AVG|MEM|CPU) [A-Za-z ]+):([^;]*)");
