@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.host.Observer;
 import io.bhealth.metrics.HostMetrics;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -22,7 +23,9 @@ final class MetricsHostCommand implements Callable<Integer> {
   public Integer call() throws ConfigException, IOException {
     Config config = invocation.configOrDefaults();
     format.print(
-        new HostMetrics(config).collect(config.host().deadline()), config, invocation.out());
+        new HostMetrics(config).collect(Observer.Totals.NOW, config.host().deadline()),
+        config,
+        invocation.out());
     return 0;
   }
 }

@@ -42,6 +42,14 @@ public final class Observer {
       Map<String, Long> totals,
       Map<PortAttributes.Attribute, String> attributes) {}
 
+  /** How recent the totals of resettable counters are. */
+  public enum Totals {
+    /** As stored, which never falls within a boot. */
+    LAST_SAMPLE,
+    /** With the rise since then, which someone else's reset can take back before it is stored. */
+    NOW
+  }
+
   /** The ports, and how many files and adapters did not answer. */
   public record View(List<Port> ports, int unanswered) {}
 
@@ -60,7 +68,7 @@ public final class Observer {
     this.attributes = new PortAttributes(config.host().infinibandPath());
   }
 
-  public View look(Deadline deadline) throws IOException {
+  public View look(Totals totals, Deadline deadline) throws IOException {
     String procPath = config.host().procPath().toString();
     String host = deadline.await(0.3, procPath, proc::hostName);
     Stored before = stored(host, deadline);
@@ -69,8 +77,8 @@ public final class Observer {
             config.links().excludedOn(host),
             before.links().switchManagement(),
             deadline.share(0.6));
-    Stored after = stored(host, deadline);
-    Odometer odometer = odometer(before, after, survey, deadline);
+    Stored after = totals == Totals.NOW ? stored(host, deadline) : before;
+    Odometer odometer = odometer(totals, before, after, survey, deadline);
 
     Map<PortName, Reading> readings = new TreeMap<>();
     survey.ports().forEach(reading -> readings.put(reading.name(), reading));
@@ -90,14 +98,17 @@ public final class Observer {
   }
 
   /** A sample taken meanwhile may have reset what was just read, so its totals stand alone. */
-  private @Nullable Odometer odometer(Stored before, Stored after, Survey survey, Deadline deadline)
+  private @Nullable Odometer odometer(
+      Totals totals, Stored before, Stored after, Survey survey, Deadline deadline)
       throws IOException {
     HostState state = after.state();
     HostState earlier = before.state();
     if (state == null) {
       return null;
     }
-    if (earlier == null || !earlier.odometer().equals(state.odometer())) {
+    if (totals == Totals.LAST_SAMPLE
+        || earlier == null
+        || !earlier.odometer().equals(state.odometer())) {
       return state.odometer();
     }
     Moment now = deadline.await(0.3, config.host().procPath().toString(), proc::now);

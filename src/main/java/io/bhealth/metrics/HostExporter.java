@@ -3,6 +3,7 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.Endpoint;
 import io.bhealth.config.MetricsConfig;
+import io.bhealth.host.Observer;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.metric.Point;
 import java.io.IOException;
@@ -67,7 +68,7 @@ public final class HostExporter {
     MetricsConfig outputs = config.metrics();
     List<Point> points;
     try {
-      points = source.collect(time);
+      points = source.collect(Observer.Totals.LAST_SAMPLE, time);
     } catch (IOException e) {
       return List.of(FileProblems.describe(e));
     }

@@ -112,8 +112,9 @@ public final class HostMetrics {
   }
 
   /** Reads the ports within the time given. It writes nothing. */
-  public synchronized List<Point> collect(Duration time) throws IOException {
-    Observer.View view = observer.look(Deadline.after(time));
+  public synchronized List<Point> collect(Observer.Totals totals, Duration time)
+      throws IOException {
+    Observer.View view = observer.look(totals, Deadline.after(time));
     List<Point> points = new ArrayList<>();
     for (Observer.Port port : view.ports()) {
       PortName name = port.status().name();

@@ -6,6 +6,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.host.Observer;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampler;
 import io.bhealth.ib.CounterSet;
@@ -143,6 +144,25 @@ class HostMetricsTest {
     assertThat(warnings).singleElement().asString().contains("gone/b.prom", "no such file");
   }
 
+  @Test
+  void theTextfilesTotalNeverFallsWhenSomeoneElseResetsBetweenSamples() throws Exception {
+    Path file = folder.resolve("bhealth.prom");
+    cluster.configure("metrics: {textfile: '" + file + "'}");
+    HostExporter exporter = new HostExporter(config(), warnings::add);
+    String five = SYMBOLS + "{device=\"mlx5_0\",port=\"1\"} 5.0\n";
+    sample();
+    host.port(0).raise("symbol_error", 5);
+    sample();
+    host.port(0).raise("symbol_error", 2);
+    exporter.export();
+    assertThat(file).content().contains(five);
+
+    host.port(0).foreignReset();
+    sample();
+    exporter.export();
+    assertThat(file).content().contains(five);
+  }
+
   private void sample() throws Exception {
     host.advance(Duration.ofMinutes(1));
     new Sampler(config(), new ProcessRunner(), warnings::add).sample(new Occasion.Timer());
@@ -155,7 +175,8 @@ class HostMetricsTest {
   /** The known values, under each name that they have. */
   private Map<String, Double> values() throws Exception {
     Map<String, Double> values = new HashMap<>();
-    for (Point point : new HostMetrics(config()).collect(Duration.ofMinutes(1))) {
+    for (Point point :
+        new HostMetrics(config()).collect(Observer.Totals.NOW, Duration.ofMinutes(1))) {
       if (point.value() != null) {
         Metric metric = point.metric();
         values.put(
