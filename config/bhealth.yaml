@@ -19,6 +19,9 @@ host:
   proc_path: /proc
   # Each host's running totals: on its own disk, never shared between hosts.
   state_dir: /var/lib/bhealth-host
+  # The optional agent listens on agent.sock here, and reads the counters this often.
+  run_dir: /run/bhealth
+  interval: 15s
   # A hook that is not done by then gives up, and lets the job run.
   deadline: 5s
   # When perfquery clears a port's error counters: job-start, near-limit or never.

@@ -7,6 +7,10 @@ hook_jars=$hook_jars:com.fasterxml.jackson.core.jackson-core.jar:com.fasterxml.j
 hook_jars=$hook_jars:io.prometheus.prometheus-metrics-model.jar:io.prometheus.prometheus-metrics-config.jar
 hook_jars=$hook_jars:io.prometheus.prometheus-metrics-exposition-textformats.jar
 
+# For the agent and the timer's sample, which open them only to write a textfile.
+metrics_jars=
+for jar in io.prometheus.*.jar; do metrics_jars=$metrics_jars:$jar; done
+
 # A hook ends before most compiled code would pay back, so little is compiled.
 # The small reservations fit under a job's ulimit -v, where that cannot be raised.
 hook_options="-Xshare:auto -Xlog:disable -XX:+UseSerialGC -XX:-UsePerfData

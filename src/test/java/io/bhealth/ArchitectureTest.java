@@ -20,6 +20,7 @@ class ArchitectureTest {
           "config spool lsf ib store notify logs",
           "host poller report",
           "web metrics setup",
+          "agent",
           "cli hook");
 
   private static final JavaClasses PRODUCT =
@@ -73,7 +74,7 @@ class ArchitectureTest {
   void hostsLoadNoneOfTheManagementSide() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages("hook host"))
+        .resideInAnyPackage(packages("hook host agent"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

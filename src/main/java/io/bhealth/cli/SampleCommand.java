@@ -7,6 +7,7 @@ import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
+import io.bhealth.metrics.HostExporter;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -30,6 +31,7 @@ final class SampleCommand implements Callable<Integer> {
   public Integer call() throws IOException, ConfigException {
     Config config = ConfigFile.readLeniently(invocation.configPath(), invocation::message);
     take(force ? new Occasion.Report() : new Occasion.Timer(), config, invocation);
+    new HostExporter(config, invocation::message).export();
     return 0;
   }
 

@@ -22,6 +22,7 @@ final class Subcommands {
     // On an execution host
     all.put("check", CheckCommand::new);
     all.put("sample", SampleCommand::new);
+    all.put("agent", AgentCommand::new);
     all.put("verify", VerifyCommand::new);
 
     // On the management host

@@ -7,6 +7,7 @@ import java.util.List;
 /**
  * The keys under {@code host}, but for {@code exclude_devices}, which is part of the link policy.
  *
+ * @param interval how often the agent reads the counters
  * @param heartbeat how often a sample with no news is delivered all the same
  * @param runExpiry how long a run may stay open
  * @param maxOutbox the most records that wait for the spool
@@ -15,6 +16,8 @@ public record HostConfig(
     Path infinibandPath,
     Path procPath,
     Path stateDir,
+    Path runDir,
+    Duration interval,
     Duration deadline,
     Reset reset,
     Duration heartbeat,
@@ -36,5 +39,10 @@ public record HostConfig(
   /** A host that has missed three heartbeats is silent. */
   public Duration silentAfter() {
     return heartbeat.multipliedBy(3).plusMinutes(5);
+  }
+
+  /** Where the agent listens, and the hooks look for it. */
+  public Path agentSocket() {
+    return runDir.resolve("agent.sock");
   }
 }

@@ -17,6 +17,8 @@ final class HostSection {
         host.get("infiniband_path").path("/sys/class/infiniband"),
         host.get("proc_path").path("/proc"),
         host.get("state_dir").path("/var/lib/bhealth-host"),
+        host.get("run_dir").path("/run/bhealth"),
+        host.get("interval").duration("15s", "1s", "1h"),
         host.get("deadline").duration("5s", "100ms", "1m"),
         Labels.parse(
             HostConfig.Reset.class, host.get("reset").oneOf("job-start", "near-limit", "never")),

@@ -9,6 +9,7 @@ import io.bhealth.host.Deadline;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Sampler;
+import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,6 +66,9 @@ final class Hook {
         output.accept(REFUSE + config.gateExitCode());
         log.accept("refused job " + environment.job() + ": " + refusal.get());
       }
+      if (occasion instanceof Occasion.Timer && config.metrics().hasOutput()) {
+        new HostExporter(config, log).export(deadline.left());
+      }
       return DONE;
     } catch (ConfigException e) {
       e.mistakes().forEach(log);
@@ -82,8 +86,12 @@ final class Hook {
 
   private Occasion occasion(String stage, Privilege privilege) throws IOException {
     return switch (stage) {
-      case "pre" -> new Occasion.JobStart(environment.job(), environment.caller(privilege));
-      case "post" -> new Occasion.JobEnd(environment.job(), environment.caller(privilege));
+      case "pre" ->
+          new Occasion.JobStart(
+              environment.job(), environment.caller(privilege), environment.request());
+      case "post" ->
+          new Occasion.JobEnd(
+              environment.job(), environment.caller(privilege), environment.request());
       default -> new Occasion.Timer();
     };
   }

@@ -6,6 +6,7 @@ import io.bhealth.model.JobId;
 import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few variables that a hook believes. The job's are the submitter's to set, so they are
@@ -13,6 +14,7 @@ import java.util.regex.Pattern;
  */
 record HookEnvironment(Map<String, String> variables) {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,10}");
+  private static final Pattern REQUEST = Pattern.compile("[0-9a-f]{1,32}");
 
   JobId job() throws IOException {
     long id = number("LSB_JOBID", "", 9_999_999_999L);
@@ -28,6 +30,12 @@ record HookEnvironment(Map<String, String> variables) {
     return user.isEmpty()
         ? new Caller(System.getProperty("user.name"), true)
         : new Caller(user, privilege.covers(number("SUDO_UID", "", 0xffff_ffffL)));
+  }
+
+  /** Set when the hook has first asked the agent. */
+  @Nullable String request() {
+    String request = variables.getOrDefault("BHEALTH_REQUEST", "");
+    return REQUEST.matcher(request).matches() ? request : null;
   }
 
   private long number(String name, String ifUnset, long most) throws IOException {

@@ -71,7 +71,7 @@ public final class HookMain {
     Runtime.getRuntime().halt(Hook.FAILED);
   }
 
-  private static void log(String message) {
+  static void log(String message) {
     System.err.println("bhealth: " + Words.printable(message));
   }
 }

@@ -27,7 +27,8 @@ record HostState(
     Links links,
     Odometer odometer,
     Runs runs,
-    List<Rise> recent) {
+    List<Rise> recent,
+    Receipts receipts) {
 
   static HostState create(String host, Moment now) {
     // Hosts booted together from one image need different ids, so the seed must not be the clock.
@@ -40,7 +41,8 @@ record HostState(
         Links.NONE,
         Odometer.startingAt(now),
         Runs.NONE,
-        List.of());
+        List.of(),
+        Receipts.NONE);
   }
 
   boolean isOf(String hostName) {
@@ -62,7 +64,8 @@ record HostState(
         links.afterReboot(),
         Odometer.startingAt(now),
         runs.afterReboot(),
-        recent);
+        recent,
+        Receipts.NONE);
   }
 
   Moment at() {
@@ -70,15 +73,29 @@ record HostState(
   }
 
   HostState with(Runs newRuns) {
-    return new HostState(host, epoch, sequence, recordedAt, links, odometer, newRuns, recent);
+    return new HostState(
+        host, epoch, sequence, recordedAt, links, odometer, newRuns, recent, receipts);
+  }
+
+  HostState withReceipt(Occasion.Hook hook, @Nullable String refusal) {
+    return new HostState(
+        host,
+        epoch,
+        sequence,
+        recordedAt,
+        links,
+        odometer,
+        runs,
+        recent,
+        receipts.with(hook, at(), refusal));
   }
 
   HostState owingRecord() {
-    return new HostState(host, epoch, sequence, null, links, odometer, runs, recent);
+    return new HostState(host, epoch, sequence, null, links, odometer, runs, recent, receipts);
   }
 
   HostState withNextRecord() {
-    return new HostState(host, epoch, sequence + 1, at(), links, odometer, runs, recent);
+    return new HostState(host, epoch, sequence + 1, at(), links, odometer, runs, recent, receipts);
   }
 
   /** The state once the ports have been read, before any run starts or ends. */
@@ -91,7 +108,8 @@ record HostState(
         newLinks,
         newOdometer,
         runs.observe(newLinks.ports(), rises),
-        newRecent);
+        newRecent,
+        receipts.expire(newOdometer.at()));
   }
 
   Sample sample(List<PortSample> ports, List<Rise> rises, @Nullable RunEvent event) {

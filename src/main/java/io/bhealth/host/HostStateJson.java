@@ -9,6 +9,7 @@ import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RiseJson;
 import io.bhealth.model.json.RunRefJson;
 import io.bhealth.window.OpenVerification;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,6 +44,8 @@ final class HostStateJson {
     Json.putIfPresent(
         json, "refused", Json.list(state.runs().refused(), HostStateJson::writeRefusal));
     Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
+    Json.putIfPresent(
+        json, "receipts", Json.list(state.receipts().all(), HostStateJson::writeReceipt));
     return json;
   }
 
@@ -70,7 +73,8 @@ final class HostStateJson {
             OpenRunsJson.read(json),
             json.list("refused", HostStateJson::readRefusal),
             json.has("verification") ? readVerification(json.object("verification")) : null),
-        json.list("recent_rises", RiseJson::read));
+        json.list("recent_rises", RiseJson::read),
+        new Receipts(json.list("receipts", HostStateJson::readReceipt)));
   }
 
   private static Map<String, Object> writeRefusal(Runs.Refusal refusal) {
@@ -98,5 +102,22 @@ final class HostStateJson {
         MomentJson.read(json.object("start")),
         json.list("baseline", PortSampleJson::read),
         json.list("worst", PortStatusJson::read));
+  }
+
+  private static Map<String, Object> writeReceipt(Receipts.Receipt receipt) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("request", receipt.request());
+    json.put("user", receipt.user());
+    json.put("uptime_ms", receipt.uptime().toMillis());
+    Json.putIfPresent(json, "refusal", receipt.refusal());
+    return json;
+  }
+
+  private static Receipts.Receipt readReceipt(Fields json) {
+    return new Receipts.Receipt(
+        json.text("request"),
+        json.text("user"),
+        Duration.ofMillis(json.amount("uptime_ms")),
+        json.textOrNull("refusal"));
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
 
 /** Says who is privileged on a host: root, and the owner of {@code state_dir}. */
 public final class Privilege {
@@ -33,6 +34,13 @@ public final class Privilege {
 
   public boolean covers(long uid) throws IOException {
     return uid == 0 || (Files.exists(stateDir) && owner(stateDir) == uid);
+  }
+
+  /** For a socket's peer. Principals are equal if their uids are. */
+  public boolean covers(UserPrincipal user) throws IOException {
+    return user.equals(
+            stateDir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("root"))
+        || (Files.exists(stateDir) && user.equals(Files.getOwner(stateDir)));
   }
 
   /** What to tell someone who is not privileged. */

@@ -22,14 +22,15 @@ final class Recorder {
   private final StateDirectory directory;
   private final Outbox outbox;
   private final Spool spool;
-  private final String spoolName;
+  private final SpoolCalls calls;
   private final Consumer<String> warnings;
 
-  Recorder(Config config, StateDirectory directory, Consumer<String> warnings) throws IOException {
+  Recorder(Config config, StateDirectory directory, SpoolCalls calls, Consumer<String> warnings)
+      throws IOException {
     this.directory = directory;
     this.outbox = new Outbox(directory.outbox(), config.host().maxOutbox());
     this.spool = new Spool(config.spoolDir(), SiteKey.read(config.keyFile()));
-    this.spoolName = "the spool " + config.spoolDir();
+    this.calls = calls;
     this.warnings = warnings;
   }
 
@@ -53,7 +54,7 @@ final class Recorder {
   boolean deliverOrWithdraw(Sample record, Deadline deadline) throws IOException {
     String name = Spool.fileName(record);
     try {
-      return deadline.await(0.5, spoolName, () -> send(List.of(name), deadline));
+      return calls.await(deadline, 0.5, () -> send(List.of(name), deadline));
     } catch (IOException e) {
       warnings.accept(FileProblems.describe(e));
       outbox.remove(name);
@@ -71,7 +72,7 @@ final class Recorder {
       }
       // A backlog goes in instalments, so that no job waits long for it.
       Deadline instalment = Deadline.after(deadline.share(0.5));
-      return waiting.isEmpty() || deadline.await(1, spoolName, () -> send(waiting, instalment));
+      return waiting.isEmpty() || calls.await(deadline, 1, () -> send(waiting, instalment));
     } catch (IOException e) {
       warnings.accept(
           FileProblems.describe(e)
@@ -83,7 +84,7 @@ final class Recorder {
 
   Optional<Notice> notice(Deadline deadline) {
     try {
-      return deadline.await(0.4, spoolName, spool::readNotice);
+      return calls.await(deadline, 0.4, spool::readNotice);
     } catch (IOException e) {
       warnings.accept(FileProblems.describe(e));
       return Optional.empty();

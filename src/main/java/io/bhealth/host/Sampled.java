@@ -7,7 +7,8 @@ import java.util.Optional;
 /**
  * What came of a sample.
  *
- * @param sample if it was not recorded, its sequence is that of the newest record
+ * @param sample if it was not recorded, its sequence is that of the newest record; a hook that asks
+ *     again gets no ports
  * @param recorded false if it had no news
  * @param delivered whether every record so far has reached the spool
  */

@@ -27,6 +27,7 @@ public final class Sampler {
   private final Proc proc;
   private final StateDirectory directory;
   private final Meter meter;
+  private final SpoolCalls spoolCalls;
 
   /**
    * Makes a sampler that tells {@code warnings} of whatever went wrong without stopping a sample.
@@ -37,6 +38,7 @@ public final class Sampler {
     this.proc = new Proc(config.host().procPath());
     this.directory = new StateDirectory(config.host().stateDir());
     this.meter = new Meter(config, directory, runner, warnings);
+    this.spoolCalls = new SpoolCalls(config.spoolDir());
   }
 
   /** Samples within {@code host.deadline}. */
@@ -46,7 +48,7 @@ public final class Sampler {
 
   @SuppressWarnings("try") // The lock is only held.
   public Sampled sample(Occasion occasion, Deadline deadline) throws IOException {
-    Recorder recorder = new Recorder(config, directory, warnings);
+    Recorder recorder = new Recorder(config, directory, spoolCalls, warnings);
     Sample sample;
     boolean recorded;
     try (Closeable lock = directory.lock(deadline.share(0.7))) {
@@ -55,6 +57,12 @@ public final class Sampler {
       HostState stored = load(proc.hostName(), now);
       recorder.recover(stored);
       HostState before = stored.isFromEarlierBootThan(now) ? stored.afterReboot(now) : stored;
+      if (occasion instanceof Occasion.Hook hook) {
+        Optional<Receipts.Receipt> receipt = before.receipts().find(hook);
+        if (receipt.isPresent()) {
+          return repeat(hook, receipt.get(), before, recorder, deadline);
+        }
+      }
       Meter.Measurement measured = meter.measure(before, now, occasion, deadline);
 
       if (occasion instanceof Occasion.JobStart start) {
@@ -73,6 +81,23 @@ public final class Sampler {
     return new Sampled(sample, recorded, recorder.deliver(deadline));
   }
 
+  /** The agent recorded this hook and did not get to answer, or the hook gave up on it. */
+  private static Sampled repeat(
+      Occasion.Hook hook,
+      Receipts.Receipt receipt,
+      HostState state,
+      Recorder recorder,
+      Deadline deadline) {
+    // The lock is still held, so a hung spool gets only some of the time.
+    boolean delivered = recorder.deliver(Deadline.after(deadline.share(0.3)));
+    RunEvent refusal =
+        receipt.refusal() != null && delivered
+            ? new RunEvent.Refused(
+                new RunRef(hook.job(), hook.caller(), state.sequence()), receipt.refusal())
+            : null;
+    return new Sampled(state.sample(List.of(), List.of(), refusal), false, delivered);
+  }
+
   private Sample gate(
       Occasion.JobStart start, Meter.Measurement measured, Recorder recorder, Deadline deadline)
       throws IOException {
@@ -87,7 +112,7 @@ public final class Sampler {
     RunRef run = new RunRef(start.job(), start.caller(), state.sequence());
     Sample refusal =
         commit(
-            state.with(state.runs().refuse(run, state.at())),
+            state.with(state.runs().refuse(run, state.at())).withReceipt(start, reason.get()),
             measured,
             new RunEvent.Refused(run, reason.get()),
             recorder);
@@ -112,7 +137,8 @@ public final class Sampler {
             .runs()
             .start(
                 OpenRun.start(run, state.at(), measured.ports()), config.host().maxRunsPerUser());
-    return commit(state.with(runs), measured, new RunEvent.Started(run), recorder);
+    return commit(
+        state.with(runs).withReceipt(start, null), measured, new RunEvent.Started(run), recorder);
   }
 
   private static Sample end(Occasion.JobEnd end, Meter.Measurement measured, Recorder recorder)
@@ -128,7 +154,11 @@ public final class Sampler {
       // LSF runs post-exec after a refusal too, and that ends nothing.
       event = new RunEvent.Ended(new RunRef(end.job(), end.caller(), state.sequence()), null);
     }
-    return commit(state.with(runs.end(end.job(), end.caller())), measured, event, recorder);
+    return commit(
+        state.with(runs.end(end.job(), end.caller())).withReceipt(end, null),
+        measured,
+        event,
+        recorder);
   }
 
   private static Sample beginVerification(

@@ -16,6 +16,7 @@ final class ConfigTemplate {
     text = set(text, "spool_dir", layout.spool());
     text = set(text, "store", layout.store());
     text = set(text, "  state_dir", layout.stateDir());
+    text = set(text, "  run_dir", layout.trial() ? layout.directory().resolve("run") : null);
     // The first bin_dir is that of lsf.
     text = set(text, "  bin_dir", layout.lsf().binDir());
     return set(text, "  profile", layout.lsf().profile());

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +54,9 @@ public final class Doctor {
     check(Role.EXECUTION, "state-dir", FileChecks::stateDir);
     check(Role.EXECUTION, "hooks", FileChecks::hooks);
     check(Role.EXECUTION, "java", JavaCheck::forHooks);
-    check(Role.EXECUTION, "sudo", SudoCheck::rule);
+    check(Role.EXECUTION, "agent", AgentCheck::answers);
+    boolean hasAgent = Objects.requireNonNull(results.get("agent")).status() == Result.Status.OK;
+    check(Role.EXECUTION, "sudo", unused -> SudoCheck.rule(site, hasAgent));
   }
 
   private void managementHost() {

@@ -114,6 +114,9 @@ final class Instructions {
             + saved(Snippet.SAMPLE_TIMER)
             + " /etc/systemd/system/");
     command("systemctl daemon-reload && systemctl enable --now bhealth-sample.timer");
+    say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
+    command("install -m 644 " + saved(Snippet.AGENT_SERVICE) + " /etc/systemd/system/");
+    command("systemctl daemon-reload && systemctl enable --now bhealth-agent.service");
   }
 
   private void show(Snippet snippet) {

@@ -15,7 +15,8 @@ enum Snippet {
   SUDOERS("sudoers"),
   POLL_SERVICE("systemd/bhealth-poll.service"),
   SAMPLE_SERVICE("systemd/bhealth-sample.service"),
-  SAMPLE_TIMER("systemd/bhealth-sample.timer");
+  SAMPLE_TIMER("systemd/bhealth-sample.timer"),
+  AGENT_SERVICE("systemd/bhealth-agent.service");
 
   private static final Pattern SHIPPED_PATH =
       Pattern.compile("/opt/bhealth([\\w/.-]*)|/etc/bhealth/bhealth\\.yaml");
@@ -61,7 +62,7 @@ enum Snippet {
     return switch (this) {
       case QUEUES -> Shell.word(path);
       case SUDOERS -> path.replace(" ", "\\ ");
-      case POLL_SERVICE, SAMPLE_SERVICE, SAMPLE_TIMER ->
+      case POLL_SERVICE, SAMPLE_SERVICE, SAMPLE_TIMER, AGENT_SERVICE ->
           line.startsWith("Exec") ? Shell.word(path) : path;
     };
   }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 final class SudoCheck {
   private SudoCheck() {}
 
-  static Result rule(Site site) {
+  static Result rule(Site site, boolean hasAgent) {
     String user = site.jobUser();
     if (user.equals(Machine.ROOT) || Machine.account(user).isEmpty()) {
       return Result.unknown(user + " is no ordinary account here", "name one with --job-user");
@@ -28,6 +28,10 @@ final class SudoCheck {
         "install the sudoers file that init wrote: install -m 440 "
             + Shell.word(site.configFile().resolveSibling(Snippet.SUDOERS.fileName()))
             + " /etc/sudoers.d/bhealth";
+    if (hasAgent) {
+      return Result.warn(
+          problem.get() + "\njobs are measured only while the agent answers", remedy);
+    }
     boolean needsNone =
         Machine.ordinaryOwner(site.config().host().stateDir()).equals(Optional.of(user));
     return needsNone

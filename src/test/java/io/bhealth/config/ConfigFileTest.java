@@ -52,6 +52,8 @@ class ConfigFileTest {
                     Path.of("/sys/class/infiniband"),
                     Path.of("/proc"),
                     Path.of("/var/lib/bhealth-host"),
+                    Path.of("/run/bhealth"),
+                    Duration.ofSeconds(15),
                     Duration.ofSeconds(5),
                     HostConfig.Reset.JOB_START,
                     Duration.ofMinutes(10),

@@ -63,7 +63,7 @@ public final class TestHost {
         """
         spool_dir: spool
         infiniband_diags: {bin_dir: bin}
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, %s}
+        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, %s}
         %s
         """
             .formatted(hostKeys, topKeys));

@@ -127,7 +127,7 @@ public final class SimHost {
     // The long deadline is for a loaded test machine, where a hook that gave up would lose a
     // record.
     return """
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, deadline: 50s}
+        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, deadline: 50s}
         infiniband_diags: {bin_dir: bin}
         """;
   }

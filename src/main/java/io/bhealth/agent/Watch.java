@@ -1,0 +1,98 @@
+package io.bhealth.agent;
+
+import io.bhealth.config.Config;
+import io.bhealth.exec.Runner;
+import io.bhealth.host.Deadline;
+import io.bhealth.host.Occasion;
+import io.bhealth.host.Sampled;
+import io.bhealth.host.Sampler;
+import io.bhealth.metrics.HostExporter;
+import io.bhealth.model.FileProblems;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** All the sampling under one reading of the configuration. For one thread. */
+final class Watch {
+  private final Config config;
+  private final Consumer<String> log;
+  private final List<String> warnings = new ArrayList<>();
+  private final Sampler sampler;
+  private final LinkWatch links;
+  private final HostExporter exporter;
+  private Set<String> logged = Set.of();
+  private Deadline nextCounters = Deadline.after(Duration.ZERO);
+
+  Watch(Config config, Runner runner, Consumer<String> log) {
+    this.config = config;
+    this.log = log;
+    this.sampler = new Sampler(config, runner, warnings::add);
+    this.links = new LinkWatch(config.host().infinibandPath());
+    this.exporter = new HostExporter(config, log);
+  }
+
+  Config config() {
+    return config;
+  }
+
+  Reply answer(Occasion.Hook hook) {
+    warnings.clear();
+    try {
+      Sampled sampled = sampler.sample(hook, deadline());
+      links.follow(sampled.sample());
+      Optional<String> refusal = sampled.refusal();
+      refusal.ifPresent(reason -> warnings.add(0, "refused job " + hook.job() + ": " + reason));
+      return Reply.sampled(
+          warnings,
+          refusal.isPresent() ? OptionalInt.of(config.gateExitCode()) : OptionalInt.empty());
+    } catch (IOException e) {
+      return new Reply(500, FileProblems.describe(e));
+    }
+  }
+
+  /** Call every second. The sampler delivers only news and heartbeats. */
+  void tick() throws InterruptedException {
+    boolean changed = links.seesChange();
+    // Ticks are a second apart, so the nearest one counts as on time.
+    boolean due = nextCounters.left().toMillis() < 500;
+    if (!changed && !due) {
+      return;
+    }
+    if (due) {
+      nextCounters = Deadline.after(config.host().interval());
+    }
+    warnings.clear();
+    try {
+      Sampled sampled = sampler.sample(new Occasion.Timer(), deadline());
+      links.follow(sampled.sample());
+    } catch (IOException e) {
+      warnings.add(FileProblems.describe(e));
+      if (changed) {
+        links.forget();
+      }
+    }
+    logNewWarnings();
+    if (config.metrics().hasOutput()) {
+      // No hook waits for a slow disk or resolver.
+      Thread export = new Thread(exporter::export, "metrics");
+      export.setDaemon(true);
+      export.start();
+    }
+  }
+
+  /** A lasting fault is logged once, not at every interval. */
+  private void logNewWarnings() {
+    warnings.stream().filter(warning -> !logged.contains(warning)).forEach(log);
+    logged = Set.copyOf(warnings);
+  }
+
+  /** A hook waits for half of {@code host.deadline}, and keeps the rest for the one-shot path. */
+  private Deadline deadline() {
+    return Deadline.after(config.host().deadline().multipliedBy(2).dividedBy(5));
+  }
+}
