@@ -2,6 +2,7 @@ package io.bhealth.agent;
 
 import io.bhealth.config.Config;
 import io.bhealth.exec.Runner;
+import io.bhealth.exec.Workers;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampled;
@@ -79,9 +80,7 @@ final class Watch {
     logNewWarnings();
     if (config.metrics().hasOutput()) {
       // No hook waits for a slow disk or resolver.
-      Thread export = new Thread(exporter::export, "metrics");
-      export.setDaemon(true);
-      export.start();
+      Workers.start(exporter::export);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.bhealth.host;
 
+import io.bhealth.exec.Workers;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -35,9 +36,7 @@ public final class Deadline {
   /** Does work that a dead file server may block for ever, on a thread that can be abandoned. */
   <T> T await(double fraction, String subject, Callable<T> work) throws IOException {
     FutureTask<T> task = new FutureTask<>(work);
-    Thread thread = new Thread(task, "bhealth-io");
-    thread.setDaemon(true);
-    thread.start();
+    Workers.start(task);
     try {
       return task.get(share(fraction).toNanos(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {

@@ -27,9 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class StateDirectory {
   private static final long RETRY_MILLIS = 5;
 
+  /** Spares the agent from parsing a file that nobody else has written since. */
+  private record Saved(ByteBuffer json, HostState state) {}
+
   private final Path directory;
   private final Path stateFile;
   private final Semaphore turn = new Semaphore(1, true);
+  private volatile @Nullable Saved saved;
 
   StateDirectory(Path directory) {
     this.directory = directory;
@@ -78,7 +82,12 @@ final class StateDirectory {
    */
   Optional<HostState> read() throws IOException {
     try {
-      return Optional.of(HostStateJson.read(Json.read(Files.readAllBytes(stateFile))));
+      byte[] json = Files.readAllBytes(stateFile);
+      Saved last = saved;
+      return Optional.of(
+          last != null && last.json().equals(ByteBuffer.wrap(json))
+              ? last.state()
+              : HostStateJson.read(Json.read(json)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
@@ -93,9 +102,11 @@ final class StateDirectory {
   void save(HostState state) throws IOException {
     Path next = directory.resolve("state.json.new");
     Files.deleteIfExists(next);
+    byte[] json = Json.write(HostStateJson.write(state));
+    saved = new Saved(ByteBuffer.wrap(json), state);
     try (FileChannel file =
         FileChannel.open(next, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      ByteBuffer bytes = ByteBuffer.wrap(Json.write(HostStateJson.write(state)));
+      ByteBuffer bytes = ByteBuffer.wrap(json);
       while (bytes.hasRemaining()) {
         file.write(bytes);
       }

@@ -1,5 +1,6 @@
 package io.bhealth.ib;
 
+import io.bhealth.exec.Workers;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -60,9 +61,7 @@ final class ReadQueue {
     if (!waiting.isEmpty() && (threads == 0 || (stalled && threads < MAX_THREADS))) {
       threads++;
       lastProgress = System.nanoTime();
-      Thread thread = new Thread(this::work, "sysfs-read");
-      thread.setDaemon(true);
-      thread.start();
+      Workers.start(this::work);
     }
   }
 

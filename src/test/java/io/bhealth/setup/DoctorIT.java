@@ -48,6 +48,7 @@ class DoctorIT {
     Map<String, String> checks = checks(bench.doctor("root").ok());
 
     assertThat(checks.remove("clock")).startsWith("skipped");
+    assertThat(checks.remove("agent")).startsWith("skipped");
     assertThat(checks.remove("notify")).startsWith("skipped");
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
