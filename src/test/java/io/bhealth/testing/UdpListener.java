@@ -24,7 +24,11 @@ public final class UdpListener implements AutoCloseable {
   }
 
   public String address() {
-    return "127.0.0.1:" + socket.getLocalPort();
+    return "127.0.0.1:" + port();
+  }
+
+  public int port() {
+    return socket.getLocalPort();
   }
 
   /** Receives until the lines so far are enough, and gives them. */

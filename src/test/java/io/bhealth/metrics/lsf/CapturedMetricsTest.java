@@ -2,11 +2,16 @@ package io.bhealth.metrics.lsf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.config.Endpoint;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.metrics.DogStatsd;
+import io.bhealth.metrics.DogStatsdText;
 import io.bhealth.testing.Corpus;
+import io.bhealth.testing.UdpListener;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -95,6 +100,15 @@ class CapturedMetricsTest {
         .containsEntry("exec_host", host)
         .containsEntry("from_host", host)
         .containsEntry("project", "default");
+
+    try (UdpListener datadog = new UdpListener()) {
+      new DogStatsd(new Endpoint("127.0.0.1", datadog.port()), List.of()).send(got.points());
+      List<String> sent = DogStatsdText.lines(got.points(), List.of()).toList();
+      assertThat(datadog.receiveUntil(lines -> lines.size() >= sent.size()))
+          .isEqualTo(sent)
+          .contains(
+              "ibm_spectrum_lsf.perfmon.mbatchd.processed_requests.total:71|g|#lsf_cluster_name:test-cluster");
+    }
   }
 
   @Test

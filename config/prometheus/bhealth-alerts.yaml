@@ -1,0 +1,91 @@
+# Alert rules for Prometheus. They expect the poller's scrape job to be named "bhealth".
+groups:
+  - name: bhealth-poller
+    rules:
+      - alert: BhealthPollerDown
+        expr: absent(up{job="bhealth"} == 1)
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: No bhealth poller answers, so bad hosts stay open.
+          description: Jobs are not held up. Look at `systemctl status bhealth-poll` on the management host.
+      - alert: BhealthLsfSilent
+        expr: time() - bhealth_lsf_answer_timestamp_seconds > 600
+        labels: {severity: critical}
+        annotations:
+          summary: LSF has not answered the poller for {{ $value | humanizeDuration }}.
+          description: No host can be closed or opened meanwhile. Run `bhealth doctor` as the poller's account.
+      - alert: BhealthHostsHeld
+        expr: bhealth_held_hosts > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} failing hosts stay open because the cap on closures is reached."
+          description: So many failures at once often have one cause, such as a switch. See `bhealth actions --since 1h`.
+      - alert: BhealthHostsClosed
+        expr: bhealth_closed_hosts > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} hosts are closed by bhealth and wait for a repair."
+          description: "`bhealth hosts` lists them, and `bhealth host NAME` gives the evidence."
+      - alert: BhealthHostsSilent
+        expr: bhealth_silent_hosts > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} hosts have stopped sending records, so their links are unknown."
+          description: Run `bhealth doctor` on one of them.
+      - alert: BhealthSpoolBacklog
+        expr: bhealth_spool_backlog_records > 10000
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} records wait in the spool."
+          description: The poller is behind, or cannot remove what it has read. See its log.
+      - alert: BhealthRecordsRejected
+        expr: increase(bhealth_rejected_records_total[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: The poller set spool files aside in the last hour.
+          description: A host may have the wrong key. `bhealth doctor` gives the reasons.
+      - alert: BhealthSweepPartial
+        expr: bhealth_sweep_partial == 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Sweeps miss part of the fabric.
+          description: "`bhealth sweep show` names the nodes that did not answer."
+      - alert: BhealthLsfSourceDown
+        expr: bhealth_lsf_source_up == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The LSF metrics of {{ $labels.source }} are missing.
+          description: "`bhealth metrics lsf` prints the cause."
+
+  # From the hosts' textfiles. These also work for hosts that are in no LSF queue.
+  - name: bhealth-hosts
+    rules:
+      - alert: BhealthLinkDown
+        expr: bhealth_infiniband_port_up == 0 and bhealth_infiniband_port_expected == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} is down."
+          description: Run `bhealth check` on the host.
+      - alert: BhealthLinkDegraded
+        expr: bhealth_infiniband_port_rate_bytes_per_second < bhealth_infiniband_port_expected_rate_bytes_per_second
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} runs below its expected rate."
+          description: One slow link sets the pace of a whole parallel job. Reseat or replace the cable.
+      - alert: BhealthPhysicalErrors
+        expr: >-
+          increase(bhealth_infiniband_symbol_error_total[1h]) >= 120
+          or increase(bhealth_infiniband_port_rcv_errors_total[1h]) >= 120
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} had {{ $value | printf \"%.0f\" }} physical errors in an hour."
+          description: "`bhealth host NAME` gives the load at the time, and the jobs that were touched."
