@@ -67,7 +67,7 @@ final class JobCommand implements Callable<Integer> {
           () -> with(output, JobJson.write(single)),
           () -> JobText.of(single, style, all) + ExcerptText.of(output, style));
     } else if (answer instanceof JobAnswer.Array array) {
-      print(() -> with(List.of(), JobJson.write(array)), () -> ArrayText.of(array, style, all));
+      print(() -> JobJson.write(array), () -> ArrayText.of(array, style, all));
     }
     return 0;
   }

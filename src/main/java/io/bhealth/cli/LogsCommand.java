@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "logs", description = "Print LSF's daemon logs and jobs' output as JSON lines.")
 final class LogsCommand implements Callable<Integer> {
   private static final long PAUSE_MILLIS = 500;
+  private static final long LONGEST_PAUSE_MILLIS = 3000;
   private static final long STOP_SECONDS = 20;
 
   private final Invocation invocation;
@@ -105,7 +106,9 @@ final class LogsCommand implements Callable<Integer> {
             entry -> JsonOutput.writeLine(entry.json(service), invocation.out()),
             invocation::message)) {
       boolean more;
+      long pause;
       do {
+        long began = System.nanoTime();
         more = reader.pass();
         // This flushes. Lines that nobody took must be printed again by the next run.
         if (invocation.out().checkError()) {
@@ -114,8 +117,10 @@ final class LogsCommand implements Callable<Integer> {
         if (saved != null) {
           saved.save();
         }
-      } while ((more || follow)
-          && !stopAsked.await(more ? 0 : PAUSE_MILLIS, TimeUnit.MILLISECONDS));
+        // A large directory is looked at less often, to leave the core and the file server to LSF.
+        long took = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
+        pause = Math.min(LONGEST_PAUSE_MILLIS, Math.max(PAUSE_MILLIS, took * 10));
+      } while ((more || follow) && !stopAsked.await(more ? 0 : pause, TimeUnit.MILLISECONDS));
       return reader.hadTrouble() ? 1 : 0;
     }
   }

@@ -8,11 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
@@ -24,19 +23,28 @@ final class Listing {
           .thenComparing(file -> -file.fileName().length())
           .thenComparing(LogFile::fileName, Comparator.reverseOrder());
 
-  private Listing() {}
+  private final List<Path> paths;
+  private final boolean copies;
 
-  /**
-   * Each family's files, oldest first. With {@code copies}, a named file brings its rotated copies.
-   */
-  static Map<Path, List<LogFile>> of(
-      List<Path> paths, boolean copies, BiConsumer<Path, IOException> problems) {
-    Map<Path, LogFile> files = new TreeMap<>();
+  /** Spares a directory of thousands of hosts from having its names parsed at every look. */
+  private Map<Path, LogFile> last = Map.of();
+
+  /** With {@code copies}, a named file brings its rotated copies. */
+  Listing(List<Path> paths, boolean copies) {
+    this.paths = paths;
+    this.copies = copies;
+  }
+
+  /** Each family's files, oldest first. */
+  Map<Path, List<LogFile>> look(BiConsumer<Path, IOException> problems) {
+    Map<Path, LogFile> files = new HashMap<>();
     for (Path path : paths) {
       try {
-        for (Path file : candidates(path, copies)) {
+        for (Path file : candidates(path)) {
           try {
-            LogFile.at(file, LogName.of(file.getFileName().toString()))
+            LogFile known = last.get(file);
+            LogFile.at(
+                    file, known == null ? LogName.of(file.getFileName().toString()) : known.name())
                 .ifPresent(found -> files.put(file, found));
           } catch (NoSuchFileException e) {
             // It is being rotated, and the next listing has its new name.
@@ -48,7 +56,8 @@ final class Listing {
         problems.accept(path, Objects.requireNonNull(e.getCause()));
       }
     }
-    Map<Path, List<LogFile>> families = new LinkedHashMap<>();
+    last = files;
+    Map<Path, List<LogFile>> families = new HashMap<>();
     for (LogFile file : files.values()) {
       // Until gzip has removed the original, its own file is unfinished.
       if (!file.isCompressed()
@@ -64,7 +73,7 @@ final class Listing {
     return families;
   }
 
-  private static List<Path> candidates(Path path, boolean copies) throws IOException {
+  private List<Path> candidates(Path path) throws IOException {
     if (Files.isDirectory(path)) {
       return entries(path.toRealPath(), name -> LogName.recognise(name).isPresent());
     }
@@ -83,10 +92,12 @@ final class Listing {
                 && !LogName.isUnreadable(name));
   }
 
-  private static List<Path> entries(Path directory, Predicate<String> wanted) throws IOException {
+  private List<Path> entries(Path directory, Predicate<String> wanted) throws IOException {
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> entries =
-        Files.newDirectoryStream(directory, entry -> wanted.test(entry.getFileName().toString()))) {
+        Files.newDirectoryStream(
+            directory,
+            entry -> last.containsKey(entry) || wanted.test(entry.getFileName().toString()))) {
       entries.forEach(found::add);
     }
     return found;

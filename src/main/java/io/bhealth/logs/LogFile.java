@@ -40,7 +40,7 @@ record LogFile(Path path, LogName name, long inode, long size, Instant modified)
 
   /** Changes whenever the file is written. */
   String version() {
-    return size + "@" + modified;
+    return size + "@" + modified.getEpochSecond() + "." + modified.getNano();
   }
 
   boolean isStillThere() throws IOException {

@@ -23,7 +23,7 @@ public record LogName(
   // A short number after a hyphen is part of a host's name, as in node-17.
   private static final Pattern ROTATION =
       Pattern.compile(
-          "(?:\\.\\d+|[-_]20\\d{6}[-\\d]*|-1\\d{9}|[-._]20\\d\\d-\\d\\d-\\d\\d[-_T\\d]*|\\.old|\\.bak)?(?:\\.gz)?\\z");
+          "(?:\\.\\d+|[-_]20\\d{6}[-\\d]*|-1\\d{9}|[-._]20\\d\\d-\\d\\d-\\d\\d[-_T\\d]*|\\.old|\\.bak)?(?:-\\d{10}\\.backup)?(?:\\.gz)?\\z");
   private static final Pattern UNREADABLE =
       Pattern.compile(".*\\.(?:bz2|xz|zst|lz4|zip|Z|tar|tgz|swp)");
   private static final Pattern DAEMON = Pattern.compile("(\\w[\\w-]*)\\.log(?:\\.(([^.]+).*))?");

@@ -47,7 +47,7 @@ public final class LogReader implements Closeable {
 
   private record Sighting(LogFile file, Instant since) {}
 
-  private final List<Path> paths;
+  private final Listing listing;
   private final Mode mode;
   private final Positions positions;
   private final Clock clock;
@@ -68,7 +68,7 @@ public final class LogReader implements Closeable {
       Clock clock,
       Consumer<LogEntry> entries,
       Consumer<String> warnings) {
-    this.paths = paths;
+    this.listing = new Listing(paths, mode != Mode.ONCE);
     this.mode = mode;
     this.positions = positions;
     this.clock = clock;
@@ -105,18 +105,29 @@ public final class LogReader implements Closeable {
 
   private void startRound() {
     behind = false;
-    families = Listing.of(paths, mode != Mode.ONCE, this::warn);
-    round.addAll(families.keySet());
+    families = listing.look(this::warn);
+    families.entrySet().stream()
+        .filter(family -> !isFinished(family.getKey(), family.getValue()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .forEach(round::add);
     positions.families().stream()
         .filter(family -> !families.containsKey(family))
         .forEach(round::add);
     sightings
         .keySet()
         .retainAll(
-            families.values().stream()
-                .flatMap(List::stream)
+            round.stream()
+                .flatMap(family -> families.getOrDefault(family, List.of()).stream())
                 .map(LogFile::path)
                 .collect(Collectors.toSet()));
+  }
+
+  private boolean isFinished(Path family, List<LogFile> files) {
+    List<Cursor> cursors = positions.of(family);
+    return cursors.size() == files.size()
+        && files.stream()
+            .allMatch(file -> cursors.stream().anyMatch(cursor -> cursor.hasFinished(file)));
   }
 
   private void read(Path family, List<LogFile> listed) throws IOException {

@@ -5,17 +5,17 @@ import io.bhealth.model.json.Json;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** The cursors of each family of files, those of files that are still there first. */
 public final class Positions {
   private static final int VERSION = 1;
 
-  private final Map<Path, List<Cursor>> cursors = new TreeMap<>();
+  private final Map<Path, List<Cursor>> cursors = new HashMap<>();
   private boolean changed;
 
   Set<Path> families() {

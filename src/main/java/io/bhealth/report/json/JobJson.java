@@ -63,6 +63,7 @@ public final class JobJson {
     json.put("advice", Json.list(Advice.on(array), Values::advice));
     json.put("elements", Json.list(array.elements(), JobJson::write));
     json.put("hosts", List.of());
+    json.put("output", List.of());
     json.put("earlier_runs", List.of());
     return json;
   }
@@ -100,6 +101,7 @@ public final class JobJson {
     json.put("advice", Json.list(Advice.on(run), Values::advice));
     json.put("actions", Json.list(run.decisions(), DecisionJson::write));
     json.put("hosts", hosts);
+    json.put("output", List.of());
     json.put("earlier_runs", List.of());
     return json;
   }
