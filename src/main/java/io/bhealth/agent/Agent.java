@@ -19,8 +19,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The resident agent: one thread receives callers, and one takes every sample. It keeps nothing
- * that is not in {@code state_dir}, so it may be killed at any time.
+ * The resident agent: one thread receives callers, and one takes every sample. All that counts is
+ * in {@code state_dir}, so it may be killed at any time.
  */
 public final class Agent {
   /**
@@ -95,7 +95,9 @@ public final class Agent {
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread counts.
   private void sample() throws IOException, InterruptedException {
     Deadline nextTick = Deadline.after(Duration.ZERO);
+    WarmUp warmUp = new WarmUp();
     while (true) {
+      steps++;
       Optional<Reception.Call> call = calls.take(nextTick.left());
       configFile.changed().ifPresent(config -> watch = new Watch(config, runner, log));
       if (call.isPresent()) {
@@ -109,11 +111,14 @@ public final class Agent {
         Deadline onTime = Deadline.after(TICK);
         if (hasBooted()) {
           watch.tick();
+          if (warmUp.wantsMore()) {
+            watch.sample();
+            continue;
+          }
         }
         // Slow ticks must leave the hooks some time.
         nextTick = onTime.left().toMillis() < 500 ? Deadline.after(TICK.dividedBy(2)) : onTime;
       }
-      steps++;
     }
   }
 

@@ -67,20 +67,26 @@ final class Watch {
     if (due) {
       nextCounters = Deadline.after(config.host().interval());
     }
-    warnings.clear();
-    try {
-      Sampled sampled = sampler.sample(new Occasion.Timer(), deadline());
-      links.follow(sampled.sample());
-    } catch (IOException e) {
-      warnings.add(FileProblems.describe(e));
-      if (changed) {
-        links.forget();
-      }
+    if (!sample() && changed) {
+      links.forget();
     }
-    logNewWarnings();
     if (config.metrics().hasOutput()) {
       // No hook waits for a slow disk or resolver.
       Workers.start(exporter::export);
+    }
+  }
+
+  /** Returns whether the sample was taken. */
+  boolean sample() {
+    warnings.clear();
+    try {
+      links.follow(sampler.sample(new Occasion.Timer(), deadline()).sample());
+      return true;
+    } catch (IOException e) {
+      warnings.add(FileProblems.describe(e));
+      return false;
+    } finally {
+      logNewWarnings();
     }
   }
 

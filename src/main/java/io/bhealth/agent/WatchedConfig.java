@@ -6,7 +6,8 @@ import io.bhealth.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 final class WatchedConfig {
   private final Path file;
   private final Consumer<String> log;
-  private Map<String, Object> stamp = Map.of();
+  private List<Object> stamp = List.of();
 
   WatchedConfig(Path file, Consumer<String> log) {
     this.file = file;
@@ -44,11 +45,12 @@ final class WatchedConfig {
     }
   }
 
-  private Map<String, Object> stamp() {
+  private List<Object> stamp() {
     try {
-      return Files.readAttributes(file, "lastModifiedTime,size,fileKey");
+      BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);
+      return List.of(now.lastModifiedTime(), now.size(), now.fileKey());
     } catch (IOException gone) {
-      return Map.of();
+      return List.of();
     }
   }
 }

@@ -198,7 +198,7 @@ public final class Sampler {
     if (occasion instanceof Occasion.Timer
         && measured.rises().isEmpty()
         && !News.between(before, state, config.host().heartbeat())) {
-      directory.save(state);
+      directory.saveQuiet(state);
       return state.sample(measured.ports(), List.of(), null);
     }
     return commit(state.withNextRecord(), measured, null, recorder);

@@ -28,7 +28,9 @@ final class StateDirectory {
   private static final long RETRY_MILLIS = 5;
 
   /** Spares the agent from parsing a file that nobody else has written since. */
-  private record Saved(ByteBuffer json, HostState state) {}
+  private record Saved(ByteBuffer json, HostState written, HostState state) {}
+
+  private static final Duration LONGEST_UNWRITTEN = Duration.ofMinutes(1);
 
   private final Path directory;
   private final Path stateFile;
@@ -84,10 +86,11 @@ final class StateDirectory {
     try {
       byte[] json = Files.readAllBytes(stateFile);
       Saved last = saved;
-      return Optional.of(
-          last != null && last.json().equals(ByteBuffer.wrap(json))
-              ? last.state()
-              : HostStateJson.read(Json.read(json)));
+      if (last != null && last.json().equals(ByteBuffer.wrap(json))) {
+        return Optional.of(last.state());
+      }
+      saved = null;
+      return Optional.of(HostStateJson.read(Json.read(json)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
     }
@@ -103,7 +106,7 @@ final class StateDirectory {
     Path next = directory.resolve("state.json.new");
     Files.deleteIfExists(next);
     byte[] json = Json.write(HostStateJson.write(state));
-    saved = new Saved(ByteBuffer.wrap(json), state);
+    saved = null;
     try (FileChannel file =
         FileChannel.open(next, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       ByteBuffer bytes = ByteBuffer.wrap(json);
@@ -115,6 +118,23 @@ final class StateDirectory {
     Files.move(next, stateFile, StandardCopyOption.ATOMIC_MOVE);
     try (FileChannel folder = FileChannel.open(directory)) {
       folder.force(false);
+    }
+    saved = new Saved(ByteBuffer.wrap(json), state, state);
+  }
+
+  /**
+   * Saves a state that has no news, but writes at most once a minute. Whoever goes on from the file
+   * instead only finds that sample not taken.
+   */
+  void saveQuiet(HostState state) throws IOException {
+    Saved last = saved;
+    // A state that owes a record may hold the mark of a reset, which must not outlast the reset.
+    if (last != null
+        && last.written().recordedAt() != null
+        && state.at().since(last.written().at()).compareTo(LONGEST_UNWRITTEN) < 0) {
+      saved = new Saved(last.json(), last.written(), state);
+    } else {
+      save(state);
     }
   }
 

@@ -187,7 +187,9 @@ final class AdapterFiles {
   static @Nullable String content(String file, int limit) {
     try (InputStream in = new FileInputStream(file)) {
       byte[] bytes = new byte[limit];
-      return new String(bytes, 0, in.readNBytes(bytes, 0, limit), StandardCharsets.ISO_8859_1);
+      // Sysfs gives a whole attribute at once, and only binary files in pieces.
+      int length = limit <= MAX_TEXT ? Math.max(0, in.read(bytes)) : in.readNBytes(bytes, 0, limit);
+      return new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
     } catch (IOException unreadable) {
       return null;
     }
