@@ -50,7 +50,9 @@ final class PollCommand implements Callable<Integer> {
             .orElseThrow(
                 () -> new CommandFailure("another poller is running on " + config.store()));
     try (lock;
-        Store store = Store.openAndMigrate(config.store())) {
+        Store store = Store.openAndMigrate(config.store());
+        // On a connection of its own, a scrape and the poller's writes never wait for each other.
+        Store reader = Store.open(config.store())) {
       CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
       LsfMetrics lsfMetrics = new LsfMetrics(config, runner, invocation.clock());
       Poller poller =
@@ -68,8 +70,10 @@ final class PollCommand implements Callable<Integer> {
       ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS);
       PollerOutputs outputs =
           new PollerOutputs(
-              config, new OwnMetrics(config, store, spool, runner, invocation.clock()), lsfMetrics);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, outputs, store)));
+              config,
+              new OwnMetrics(config, reader, spool, runner, invocation.clock()),
+              lsfMetrics);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, outputs, reader, store)));
       invocation.message(
           "polling "
               + config.spoolDir()
@@ -84,7 +88,8 @@ final class PollCommand implements Callable<Integer> {
   }
 
   /** Every step is safe to cut short, so work in hand gets only a moment to finish. */
-  private static void stop(ScheduledExecutorService threads, PollerOutputs outputs, Store store) {
+  private static void stop(
+      ScheduledExecutorService threads, PollerOutputs outputs, Store reader, Store store) {
     threads.shutdown();
     outputs.close();
     try {
@@ -92,6 +97,7 @@ final class PollCommand implements Callable<Integer> {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    reader.close();
     store.close();
   }
 }

@@ -12,8 +12,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the logs at some paths. A link is followed only if it is itself one of those paths. */
 final class Listing {
@@ -35,8 +38,56 @@ final class Listing {
     this.copies = copies;
   }
 
-  /** Each family's files, oldest first. */
-  Map<Path, List<LogFile>> look(BiConsumer<Path, IOException> problems) {
+  /**
+   * @param families each family's files, oldest first
+   * @param rotating families that changed during the look, so that a file of theirs may be missing
+   */
+  record Look(Map<Path, List<LogFile>> families, Set<Path> rotating) {}
+
+  /** A scan is not atomic, so new names and inodes count only when a second scan agrees. */
+  Look look(BiConsumer<Path, IOException> problems) {
+    Map<Path, LogFile> before = last;
+    last = scan(problems);
+    Set<Path> rotating = changedFamilies(before, last);
+    if (!rotating.isEmpty()) {
+      before = last;
+      last = scan(problems);
+      rotating = changedFamilies(before, last);
+    }
+    return new Look(byFamily(last), rotating);
+  }
+
+  /** Whether the file has been written since the last look, and its family has gained a file. */
+  boolean isOutdatedFor(LogFile file) {
+    try {
+      if (LogFile.at(file.path(), file.name()).filter(file::equals).isPresent()) {
+        return false;
+      }
+    } catch (IOException gone) {
+      // Its content is held open, and is still the next to print.
+      return false;
+    }
+    Map<Path, LogFile> family =
+        new Listing(List.of(file.path()), copies).scan((path, problem) -> {});
+    return absent(family, last).findAny().isPresent();
+  }
+
+  private static Set<Path> changedFamilies(Map<Path, LogFile> one, Map<Path, LogFile> other) {
+    return Stream.concat(absent(one, other), absent(other, one))
+        .map(LogFile::family)
+        .collect(Collectors.toSet());
+  }
+
+  private static Stream<LogFile> absent(Map<Path, LogFile> files, Map<Path, LogFile> from) {
+    return files.values().stream()
+        .filter(
+            file -> {
+              LogFile namesake = from.get(file.path());
+              return namesake == null || namesake.inode() != file.inode();
+            });
+  }
+
+  private Map<Path, LogFile> scan(BiConsumer<Path, IOException> problems) {
     Map<Path, LogFile> files = new HashMap<>();
     for (Path path : paths) {
       try {
@@ -56,17 +107,17 @@ final class Listing {
         problems.accept(path, Objects.requireNonNull(e.getCause()));
       }
     }
-    last = files;
+    return files;
+  }
+
+  private static Map<Path, List<LogFile>> byFamily(Map<Path, LogFile> files) {
     Map<Path, List<LogFile>> families = new HashMap<>();
     for (LogFile file : files.values()) {
       // Until gzip has removed the original, its own file is unfinished.
       if (!file.isCompressed()
           || !files.containsKey(
               file.path().resolveSibling(file.fileName().replaceFirst("\\.gz\\z", "")))) {
-        families
-            .computeIfAbsent(
-                file.path().resolveSibling(file.name().family()), unused -> new ArrayList<>())
-            .add(file);
+        families.computeIfAbsent(file.family(), unused -> new ArrayList<>()).add(file);
       }
     }
     families.values().forEach(family -> family.sort(OLDEST_FIRST));

@@ -34,6 +34,10 @@ record LogFile(Path path, LogName name, long inode, long size, Instant modified)
     return path.getFileName().toString();
   }
 
+  Path family() {
+    return path.resolveSibling(name.family());
+  }
+
   boolean isCompressed() {
     return fileName().endsWith(".gz");
   }

@@ -104,8 +104,9 @@ public final class LogReader implements Closeable {
   }
 
   private void startRound() {
-    behind = false;
-    families = listing.look(this::warn);
+    Listing.Look look = listing.look(this::warn);
+    families = look.families();
+    behind = !look.rotating().isEmpty();
     families.entrySet().stream()
         .filter(family -> !isFinished(family.getKey(), family.getValue()))
         .map(Map.Entry::getKey)
@@ -114,6 +115,7 @@ public final class LogReader implements Closeable {
     positions.families().stream()
         .filter(family -> !families.containsKey(family))
         .forEach(round::add);
+    round.removeIf(look.rotating()::contains);
     sightings
         .keySet()
         .retainAll(
@@ -140,16 +142,27 @@ public final class LogReader implements Closeable {
     }
     Matching matching = new Matching(family, files, before, open);
     Set<Long> inodes = files.stream().map(LogFile::inode).collect(Collectors.toSet());
+    // This may meet a rotation and give up, so it comes before anything is printed.
+    Set<Cursor> departed = new HashSet<>();
+    for (Cursor cursor : matching.unclaimed()) {
+      if (!inodes.contains(cursor.inode()) && !wasCopiedUnread(family, cursor, files)) {
+        departed.add(cursor);
+      }
+    }
     List<Cursor> missing = new ArrayList<>();
     for (Cursor cursor : matching.unclaimed()) {
       missing.add(
-          (inodes.contains(cursor.inode()) ? cursor : finishDeparted(family, cursor, files))
+          (departed.contains(cursor) ? finishDeparted(family, cursor) : cursor)
               .missing(clock.instant()));
     }
     List<Cursor> after = new ArrayList<>();
     boolean caughtUp = true;
     for (LogFile file : files) {
       Cursor cursor = matching.cursorOf(file).orElse(null);
+      if (cursor != null && cursor.offset() == 0 && !cursor.hasFinished(file)) {
+        // Its earlier lines may be in a copy that was made after the listing.
+        caughtUp &= !wasRotatedSinceListing(file, !before.isEmpty() || files.size() > 1);
+      }
       if (cursor != null && caughtUp && !cursor.hasFinished(file)) {
         Step step = step(family, file, cursor);
         cursor = step.cursor();
@@ -166,6 +179,13 @@ public final class LogReader implements Closeable {
     missing.stream().filter(this::isWorthKeeping).limit(MOST_MISSING).forEach(after::add);
     positions.put(family, after);
     open.keepOnly(family, inodes);
+  }
+
+  private boolean wasRotatedSinceListing(LogFile file, boolean hasHistory) {
+    // Jobs' files come by the thousand and are seldom rotated, so a new one is not worth a scan.
+    return !file.name().rotated()
+        && (hasHistory || file.name().job() == null)
+        && listing.isOutdatedFor(file);
   }
 
   private boolean opens(Path family, LogFile file) throws NoSuchFileException {
@@ -213,8 +233,22 @@ public final class LogReader implements Closeable {
     return new Step(!more && next.offset() == end ? next.finishing(file) : next, more);
   }
 
+  /** A cursor at the start has no marks by which a copy could have claimed it. */
+  private boolean wasCopiedUnread(Path family, Cursor cursor, List<LogFile> files)
+      throws IOException {
+    Optional<Content> content = open.held(family, cursor.inode());
+    if (content.isPresent() && cursor.offset() == 0) {
+      for (LogFile copy : files) {
+        if (opens(family, copy) && content.get().isPrefixOf(open.of(family, copy))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** Reads the rest of a file that was deleted or moved elsewhere while it was open. */
-  private Cursor finishDeparted(Path family, Cursor cursor, List<LogFile> files) {
+  private Cursor finishDeparted(Path family, Cursor cursor) {
     Optional<Content> content = open.held(family, cursor.inode());
     if (content.isEmpty()) {
       return cursor;
@@ -228,12 +262,6 @@ public final class LogReader implements Closeable {
             clock.instant());
     Step step = new Step(cursor, true);
     try {
-      // A cursor at the start has no marks by which a copy could have claimed it.
-      for (LogFile copy : cursor.offset() == 0 ? files : List.<LogFile>of()) {
-        if (content.get().isPrefixOf(open.of(family, copy))) {
-          return cursor;
-        }
-      }
       while (step.more() && step.cursor().fits(content.get())) {
         step = step(file, content.get(), step.cursor(), Ending.LINE_AND_MESSAGE);
       }

@@ -78,7 +78,7 @@ public final class HostExporter {
       try {
         Textfile.replace(textfile, points);
       } catch (IOException e) {
-        failures.add(FileProblems.describe(e));
+        failures.add("cannot write metrics.textfile: " + FileProblems.describe(e));
       }
     }
     Endpoint target = outputs.dogstatsd();

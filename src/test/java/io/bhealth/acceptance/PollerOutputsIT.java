@@ -14,6 +14,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
@@ -63,6 +66,36 @@ class PollerOutputsIT {
         occupant.close();
         poller.destroyForcibly().waitFor();
       }
+    }
+  }
+
+  @Test
+  void aScrapeSharesNoTurnWithThePollersWrites() throws Exception {
+    SimCluster cluster =
+        new SimCluster(folder, 2).configure("lsf: {hosts_interval: 1s, metric_sources: []}");
+    Path file = folder.resolve("shared.db");
+    cluster.configureManagement("{store: '%s', web: {listen: '127.0.0.1:0'}}".formatted(file));
+    Process poller =
+        new ProcessBuilder(cluster.command("poll"))
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("poller.log").toFile())
+            .start();
+    try {
+      await(() -> log().contains("/metrics"));
+      String address = log().replaceFirst("(?s).*serving http://(.*?)/metrics.*", "$1");
+      try (Connection other =
+              DriverManager.getConnection("jdbc:sqlite:" + file + "?busy_timeout=60000");
+          Statement statement = other.createStatement()) {
+        statement.execute("BEGIN IMMEDIATE");
+        // The poller's next write now keeps its turn for 20 s, and then logs a failure.
+        for (int scrape = 0; scrape < 10; scrape++) {
+          Thread.sleep(200);
+          assertThat(scrape(address)).contains("\nbhealth_closed_hosts 0.0\n");
+          assertThat(log()).doesNotContain("SQLITE_BUSY");
+        }
+      }
+    } finally {
+      poller.destroyForcibly().waitFor();
     }
   }
 

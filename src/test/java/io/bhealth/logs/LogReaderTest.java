@@ -7,6 +7,7 @@ import io.bhealth.testing.Corpus;
 import io.bhealth.testing.ManualClock;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -18,9 +19,12 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LogReaderTest {
   private static final String HEAD = "Jan  5 21:46:34 2026 30196 4 10.1 ";
@@ -103,6 +107,61 @@ class LogReaderTest {
       settle(reader);
     }
     assertThat(messages()).containsExactly("a", "same", "old", "same", "new and longer", "b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"first\n", ""})
+  void keepsTheOrderWhenACopyAndTruncationComeAfterTheListing(String printed) throws IOException {
+    Path live = folder.resolve("2.out");
+    Consumer<LogEntry> rotatingMeanwhile =
+        entry -> {
+          entries.add(entry);
+          if (entry.message().equals("rotate")) {
+            try {
+              Files.copy(live, folder.resolve("2.out.1"));
+              Files.writeString(live, "a newer and longer line\n");
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+    try (LogReader reader =
+        new LogReader(
+            List.of(folder),
+            LogReader.Mode.FOLLOW,
+            new Positions(),
+            clock,
+            rotatingMeanwhile,
+            warnings::add)) {
+      append("2.out", printed);
+      reader.pass();
+      entries.clear();
+      append("2.out", "older\n");
+      append("1.out", "rotate\n");
+      settle(reader);
+    }
+    assertThat(messages()).containsExactly("rotate", "older", "a newer and longer line");
+  }
+
+  @Test
+  void keepsTheOrderWhenAScanMissesARenamedFile() throws IOException {
+    append("1.out", "newer\n");
+    Path elsewhere = Files.writeString(folder.resolve("in-mid-rename"), "older\n");
+    // The warning about the second path comes just after the first has been scanned.
+    Consumer<String> renamingMeanwhile =
+        warning ->
+            assertThat(elsewhere.toFile().renameTo(folder.resolve("1.out.1").toFile())).isTrue();
+    try (LogReader reader =
+        new LogReader(
+            List.of(folder, folder.resolve("no/such")),
+            LogReader.Mode.FOLLOW,
+            new Positions(),
+            clock,
+            entries::add,
+            renamingMeanwhile)) {
+      settle(reader);
+    }
+    assertThat(messages()).containsExactly("older", "newer");
   }
 
   @Test

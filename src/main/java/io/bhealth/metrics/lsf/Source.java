@@ -27,6 +27,9 @@ final class Source {
 
   private static final Logger LOG = LoggerFactory.getLogger(Source.class);
 
+  /** However long its interval, a source is not left blank for long by one failure of lsid. */
+  private static final Duration ASK_AGAIN = Duration.ofSeconds(10);
+
   /** Asks LSF. */
   interface Question {
     LsfStatistics.Answer ask() throws LsfException;
@@ -41,6 +44,7 @@ final class Source {
   private final Clock clock;
   private volatile @Nullable Instant started;
   private volatile boolean running;
+  private volatile boolean skipped;
   private volatile @Nullable Result result;
 
   Source(LsfSource name, Duration interval, Duration lifetime, Clock clock) {
@@ -56,13 +60,15 @@ final class Source {
 
   boolean isDue(Instant now) {
     Instant last = started;
-    return !running && (last == null || now.isBefore(last) || !now.isBefore(last.plus(interval)));
+    Duration pause = skipped && interval.compareTo(ASK_AGAIN) > 0 ? ASK_AGAIN : interval;
+    return !running && (last == null || now.isBefore(last) || !now.isBefore(last.plus(pause)));
   }
 
   /** To be followed by one of {@link #collect}, {@link #skip} and {@link #lack}. */
   void begin(Instant now) {
     started = now;
     running = true;
+    skipped = false;
   }
 
   void collect(Question question, Map<String, String> common) {
@@ -91,6 +97,7 @@ final class Source {
 
   /** LSF is down, so it was not asked. */
   void skip(Map<String, String> common) {
+    skipped = true;
     end(tags(common), List.of(UP.at(tags(common), 0.0)), "lsid failed");
   }
 

@@ -204,6 +204,19 @@ class LsfMetricsTest {
   }
 
   @Test
+  void aSourceThatMissedItsTurnIsAskedSoonAfterLsidAnswers() throws Exception {
+    SimLsf lsf = cluster(Dialect.IBM);
+    LsfMetrics metrics = metrics("metric_sources: lshosts, metric_intervals: {lshosts: 1h}");
+    lsf.fail("lsid");
+    assertThat(refreshed(metrics, MINUTE).up("lshosts")).isZero();
+    lsf.restore("lsid");
+
+    assertThat(refreshed(metrics, Duration.ofSeconds(10)).up("lshosts")).isEqualTo(1);
+    refreshed(metrics, MINUTE);
+    assertThat(calls(lsf, "lshosts")).isEqualTo(1);
+  }
+
+  @Test
   void eachSourceKeepsItsIntervalAndOldValuesGo() throws Exception {
     SimLsf lsf = cluster(Dialect.IBM);
     LsfMetrics metrics = metrics("cluster_name: hpc, metric_sources: [lsload, lshosts]");
