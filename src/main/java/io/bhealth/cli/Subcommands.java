@@ -17,6 +17,7 @@ final class Subcommands {
     all.put("host", HostCommand::new);
     all.put("hosts", HostsCommand::new);
     all.put("actions", ActionsCommand::new);
+    all.put("replay", ReplayCommand::new);
     all.put("exempt", ExemptCommand::new);
 
     // On an execution host

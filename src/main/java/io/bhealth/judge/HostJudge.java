@@ -37,7 +37,7 @@ import java.util.stream.Stream;
  * day passes.
  */
 public final class HostJudge {
-  private static final Duration GRACE = Duration.ofHours(24);
+  public static final Duration GRACE = Duration.ofHours(24);
 
   private final CounterJudge counters;
   private final SwitchEndJudge switchEnd;

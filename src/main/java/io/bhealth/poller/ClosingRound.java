@@ -39,6 +39,7 @@ final class ClosingRound {
   private final ClosureTracker tracker;
   private final Enforcer enforcer;
   private final Notices notices;
+  private final RoundJournal journal;
 
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
   private Set<String> failing = Set.of();
@@ -53,6 +54,7 @@ final class ClosingRound {
     this.tracker = new ClosureTracker(lsf, store, clock);
     this.enforcer = new Enforcer(lsf, store, tracker);
     this.notices = notices;
+    this.journal = new RoundJournal(store);
   }
 
   /** Whether any of these hosts has begun to fail. LSF is not asked. */
@@ -75,6 +77,7 @@ final class ClosingRound {
     Instant now = clock.instant();
     List<Exemption> exemptions = windUpExemptions(now);
     List<HostRow> known = store.read(tables -> tables.hosts().all());
+    journal.note(now, known, roster);
     List<HostCase> cases = new ArrayList<>();
     Set<String> openedWithFault = new HashSet<>();
     Set<String> nowFailing = new HashSet<>();

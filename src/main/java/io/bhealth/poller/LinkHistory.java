@@ -88,7 +88,7 @@ final class LinkHistory {
     Sample newest = tables.samples().get(host.newest());
     if (newest.acceptedAt() == null && !newest.epoch().stateId().equals(late.epoch().stateId())) {
       newest = withHistory(newest, late);
-      tables.samples().put(newest);
+      tables.samples().replace(newest);
     }
     return newest.statuses();
   }

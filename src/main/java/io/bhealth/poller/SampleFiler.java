@@ -55,7 +55,7 @@ public final class SampleFiler {
                 : tables.samples().before(key))
             .orElse(null);
     Sample sample = history.withHistory(delivered, before);
-    tables.samples().put(sample);
+    tables.samples().add(sample, now, newest);
 
     List<Rise> rises = fileRises(tables, sample, before, newest);
     boolean linksChanged = fileLinkChanges(tables, sample, before);

@@ -58,7 +58,15 @@ public final class Cables {
         to.toEpochMilli());
   }
 
-  /** The same for the cables between switches. */
+  /** The notable steps of all hosts' cables that end in a window, both ends included. */
+  public List<CableStep> stepsOfHosts(Instant from, Instant to) {
+    return steps(
+        "between_switches = 0 AND host IS NOT NULL AND to_time BETWEEN ? AND ?",
+        from.toEpochMilli(),
+        to.toEpochMilli());
+  }
+
+  /** The notable steps of the cables between switches that overlap a window. */
   public List<CableStep> stepsBetweenSwitches(Instant from, Instant to) {
     return steps(
         "between_switches = 1 AND to_time >= ? AND from_time <= ?",

@@ -1,20 +1,12 @@
 package io.bhealth.store;
 
-import io.bhealth.closing.Closure;
 import io.bhealth.closing.Standing;
-import io.bhealth.model.Decision;
-import io.bhealth.model.Labels;
 import io.bhealth.model.Sample;
-import io.bhealth.model.Spent;
-import io.bhealth.model.json.Fields;
-import io.bhealth.model.json.MomentJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
@@ -85,13 +77,11 @@ public final class Hosts {
     Standing before = find(name).orElseThrow().standing();
     Standing after = change.apply(before);
     if (!after.equals(before)) {
-      handle
-          .createUpdate(
-              "UPDATE host SET closure = ?, link_down_only = ?, episode = ?, spent = ? WHERE name = ?")
-          .bind(0, Labels.of(after.closure()))
-          .bind(1, Columns.flag(after.linkDownOnly()))
-          .bind(2, after.episode() == null ? null : Labels.of(after.episode()))
-          .bind(3, Columns.text(write(after.spent())))
+      StandingColumns.bind(
+              handle.createUpdate(
+                  "UPDATE host SET closure = ?, link_down_only = ?, episode = ?, spent = ? WHERE name = ?"),
+              0,
+              after)
           .bind(4, name)
           .execute();
     }
@@ -99,13 +89,6 @@ public final class Hosts {
 
   private static HostRow read(ResultSet row) throws SQLException {
     String name = row.getString("name");
-    String episode = row.getString("episode");
-    Standing standing =
-        new Standing(
-            Labels.parse(Closure.class, row.getString("closure")),
-            row.getInt("link_down_only") == 1,
-            episode == null ? null : Labels.parse(Decision.Action.class, episode),
-            row.getString("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
     return new HostRow(
         name,
         new RecordKey(name, row.getString("state_id"), row.getLong("sequence")),
@@ -116,33 +99,8 @@ public final class Hosts {
         row.getString("links"),
         Duration.ofMillis(row.getLong("links_good_for")),
         row.getInt("attention") == 1,
-        standing,
+        StandingColumns.read(row),
         row.getString("lsf_status"));
-  }
-
-  private static Map<String, Object> write(Spent spent) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    if (spent.rises() != null) {
-      json.put("rises", MomentJson.write(spent.rises()));
-    }
-    if (spent.time() != null) {
-      json.put("time_ms", spent.time().toEpochMilli());
-    }
-    if (spent.opening() != null) {
-      json.put("opened_ms", spent.opening().time().toEpochMilli());
-      json.put("opened_on_host", MomentJson.write(spent.opening().onHost()));
-    }
-    return json;
-  }
-
-  private static Spent readSpent(Fields json) {
-    return new Spent(
-        json.has("rises") ? MomentJson.read(json.object("rises")) : null,
-        json.has("time_ms") ? json.time("time_ms") : null,
-        json.has("opened_ms")
-            ? new Spent.Opening(
-                json.time("opened_ms"), MomentJson.read(json.object("opened_on_host")))
-            : null);
   }
 
   public void setBootKnownBy(String name, Instant time) {

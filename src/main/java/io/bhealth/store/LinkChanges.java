@@ -75,7 +75,7 @@ public final class LinkChanges {
         .list();
   }
 
-  private static LinkChange read(ResultSet row) throws SQLException {
+  static LinkChange read(ResultSet row) throws SQLException {
     Fields body = Columns.json(row, "body");
     return new LinkChange(
         PortName.parse(row.getString("port")).orElseThrow(),

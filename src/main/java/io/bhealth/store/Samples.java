@@ -25,8 +25,35 @@ public final class Samples {
         .isPresent();
   }
 
-  /** Adds a sample, or replaces it once more is known of what its links should be. */
-  public void put(Sample sample) {
+  /**
+   * Adds a sample.
+   *
+   * @param advanced whether it is now its host's newest
+   */
+  public void add(Sample sample, Instant received, boolean advanced) {
+    handle.execute(
+        "INSERT INTO sample VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        sample.host(),
+        sample.epoch().stateId(),
+        sample.sequence(),
+        sample.epoch().number(),
+        sample.at().time().toEpochMilli(),
+        encode(sample),
+        received.toEpochMilli(),
+        Columns.flag(advanced));
+  }
+
+  /** Replaces a sample once more is known of what its links should be. */
+  public void replace(Sample sample) {
+    handle.execute(
+        "UPDATE sample SET body = ? WHERE" + RecordKey.MATCHES,
+        encode(sample),
+        sample.host(),
+        sample.epoch().stateId(),
+        sample.sequence());
+  }
+
+  private static byte[] encode(Sample sample) {
     // An end's window is the bulk of its record, and lies with the run.
     RunEvent event =
         sample.event() instanceof RunEvent.Ended end
@@ -43,14 +70,7 @@ public final class Samples {
             sample.rises(),
             sample.openRuns(),
             event);
-    handle.execute(
-        "INSERT INTO sample VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (host, state_id, sequence) DO UPDATE SET body = excluded.body",
-        sample.host(),
-        sample.epoch().stateId(),
-        sample.sequence(),
-        sample.epoch().number(),
-        sample.at().time().toEpochMilli(),
-        Columns.deflated(SampleJson.write(kept)));
+    return Columns.deflated(SampleJson.write(kept));
   }
 
   public Sample get(RecordKey key) {
@@ -104,7 +124,7 @@ public final class Samples {
         .forEach(bodies -> action.accept(decode(bodies.getKey()), decode(bodies.getValue())));
   }
 
-  private static Sample decode(byte[] body) {
+  static Sample decode(byte[] body) {
     return SampleJson.read(Columns.inflated(body));
   }
 

@@ -13,9 +13,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** The store's tables, for the length of one transaction. */
 public final class Tables {
+  /** How far before a host's newest sample its evidence is read. */
+  static final Duration EVIDENCE_SPAN = CounterJudge.MEMORY.plusHours(2);
+
   private final Handle handle;
   private final RouteMaps routeMaps;
 
@@ -64,6 +68,14 @@ public final class Tables {
     return new Rejections(handle);
   }
 
+  public Rounds rounds() {
+    return new Rounds(handle);
+  }
+
+  public Hindsight hindsight() {
+    return new Hindsight(handle, this);
+  }
+
   public Facts facts() {
     return new Facts(handle);
   }
@@ -105,7 +117,7 @@ public final class Tables {
               List.of(),
               List.of(),
               null);
-      samples().put(empty);
+      samples().add(empty, Instant.EPOCH, true);
       hosts().advance(empty, Instant.EPOCH, Instant.EPOCH, "", Duration.ZERO);
     }
   }
@@ -118,7 +130,7 @@ public final class Tables {
   /** What a host is judged on now. */
   public HostEvidence hostEvidence(HostRow host) {
     Sample newest = samples().get(host.newest());
-    Instant since = host.time().minus(CounterJudge.MEMORY).minus(Duration.ofHours(2));
+    Instant since = host.time().minus(EVIDENCE_SPAN);
     Spent spent = host.standing().spent();
     List<LinkChange> changes =
         spent.opening() == null && !host.standing().closure().takesRoom()
@@ -130,19 +142,20 @@ public final class Tables {
         rises().since(host.name(), since),
         changes,
         spent,
-        switchEnd(host));
+        switchEnd(
+            host.name(),
+            sweeps().lastExamined().map(SweepRow::time).orElse(null),
+            host.bootKnownBy()));
   }
 
-  private SwitchEnd switchEnd(HostRow host) {
-    return sweeps()
-        .lastExamined()
-        .map(SweepRow::time)
-        .map(
-            last ->
-                new SwitchEnd(
-                    cables().stepsOf(host.name(), last.minus(CounterJudge.MEMORY), last),
-                    last,
-                    host.bootKnownBy()))
-        .orElse(SwitchEnd.UNSEEN);
+  SwitchEnd switchEnd(String host, @Nullable Instant lastSweep, Instant bootKnownBy) {
+    return lastSweep == null
+        ? SwitchEnd.UNSEEN
+        : new SwitchEnd(
+            cables().stepsOf(host, lastSweep.minus(CounterJudge.MEMORY), lastSweep).stream()
+                .filter(step -> !step.to().isAfter(lastSweep))
+                .toList(),
+            lastSweep,
+            bootKnownBy);
   }
 }

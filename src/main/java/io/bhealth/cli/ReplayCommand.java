@@ -1,0 +1,57 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.report.json.ReplayJson;
+import io.bhealth.report.replay.Comparison;
+import io.bhealth.report.replay.Replay;
+import io.bhealth.report.text.ReplayText;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "replay",
+    description = "Show what another configuration would have closed, beside what happened.")
+final class ReplayCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description =
+          "The configuration whose limits, links, closing and mode to try (default: the live one).")
+  @Nullable Path policy;
+
+  @Mixin SinceOption since = new SinceOption();
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  ReplayCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException {
+    Config tried = policy == null ? invocation.config() : ConfigFile.read(policy.toAbsolutePath());
+    Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
+    Optional<Comparison> comparison =
+        Queries.read(invocation, tables -> new Replay(tables, tried).since(from));
+    if (json) {
+      Queries.printJson(invocation, ReplayJson.write(comparison.orElse(null)));
+    } else if (comparison.isPresent()) {
+      invocation.out().print(ReplayText.of(comparison.get(), Queries.style(invocation)));
+    } else {
+      invocation.message("nothing to replay: the poller has had no answer from LSF in that time");
+    }
+    return 0;
+  }
+}

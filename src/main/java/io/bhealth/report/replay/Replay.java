@@ -1,0 +1,122 @@
+package io.bhealth.report.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.closing.Decider;
+import io.bhealth.closing.HostCase;
+import io.bhealth.config.Config;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.HostHealth;
+import io.bhealth.judge.HostJudge;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Exemption;
+import io.bhealth.store.Round;
+import io.bhealth.store.Situation;
+import io.bhealth.store.Tables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Goes through the poller's rounds again, with the same judge and decider, and with the evidence
+ * that each round had. What people and LSF did to the hosts happens as it happened.
+ */
+public final class Replay {
+  private final Tables tables;
+  private final Config policy;
+  private final HostJudge judge;
+  private final Decider decider;
+  private final Map<String, ReplayedHost> hosts = new HashMap<>();
+
+  /** Those that fail, are closed, or are to be looked at again. The others cost a round nothing. */
+  private final Set<ReplayedHost> notable = new LinkedHashSet<>();
+
+  public Replay(Tables tables, Config policy) {
+    this.tables = tables;
+    this.policy = policy;
+    this.judge = Judges.ofHosts(policy);
+    this.decider = new Decider(policy.closing());
+  }
+
+  /** Empty if the poller has had no round since then. An instance runs once. */
+  public Optional<Comparison> since(Instant since) {
+    List<Round> rounds = tables.rounds().since(since);
+    if (rounds.isEmpty()) {
+      return Optional.empty();
+    }
+    Round first = rounds.get(0);
+    Map<Long, List<Situation>> changes = tables.rounds().changesAfter(first);
+    changes.put(first.id(), tables.rounds().situationsAt(first));
+    List<Decision> live =
+        tables.decisions().since(first.time(), null, Integer.MAX_VALUE).stream()
+            .filter(decision -> decision.action() != Decision.Action.OPEN)
+            .toList();
+    List<Exemption> exemptions = tables.exemptions().inForce(first.time());
+    Triggers triggers = new Triggers(tables, policy.limits(), first);
+
+    List<Decision> replayed = new ArrayList<>();
+    for (Round round : rounds) {
+      for (Situation situation : changes.getOrDefault(round.id(), List.of())) {
+        ReplayedHost host =
+            hosts.computeIfAbsent(situation.host(), unused -> new ReplayedHost(situation));
+        host.follow(situation);
+        notable.add(host);
+      }
+      for (Triggers.Trigger trigger : triggers.takeUpTo(round)) {
+        ReplayedHost host = hosts.get(trigger.host());
+        if (host != null) {
+          host.stir(trigger.cause(), round.time().plus(policy.closing().maxAge()));
+          notable.add(host);
+        }
+      }
+      replayed.addAll(play(round, exemptions));
+    }
+    return Optional.of(
+        Comparison.of(
+            first.time(), rounds.get(rounds.size() - 1).time(), rounds.size(), live, replayed));
+  }
+
+  private List<Decision> play(Round round, List<Exemption> exemptions) {
+    notable.stream().filter(host -> host.isDue(round.time())).forEach(host -> judge(host, round));
+    notable.removeIf(ReplayedHost::isAtRest);
+    if (decide(round, exemptions).isEmpty()) {
+      return List.of();
+    }
+    // A failure that stood may have grown since, which changes its rank and its words.
+    notable.stream().filter(ReplayedHost::isCandidate).forEach(host -> judge(host, round));
+    List<Decision> decisions = decide(round, exemptions);
+    decisions.forEach(decision -> requireNonNull(hosts.get(decision.host())).undergo(decision));
+    return decisions;
+  }
+
+  private List<Decision> decide(Round round, List<Exemption> exemptions) {
+    List<HostCase> cases =
+        notable.stream()
+            .filter(ReplayedHost::isCandidate)
+            .map(host -> host.asCase(round.time(), exemptions))
+            .toList();
+    int closed = (int) notable.stream().filter(ReplayedHost::takesRoom).count();
+    return decider.decide(round.time(), cases, closed, round.clusterSize());
+  }
+
+  private void judge(ReplayedHost host, Round round) {
+    tables
+        .hindsight()
+        .evidence(host.situation(), host.spent(), round)
+        .ifPresentOrElse(
+            evidence -> {
+              HostHealth health = judge.judge(evidence, round.time());
+              host.judged(
+                  health,
+                  evidence,
+                  round.time(),
+                  Outlook.nextLook(health, evidence, round.time(), policy.closing().maxAge()));
+            },
+            host::rest);
+  }
+}

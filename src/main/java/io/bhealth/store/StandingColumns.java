@@ -1,0 +1,61 @@
+package io.bhealth.store;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.closing.Standing;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Spent;
+import io.bhealth.model.json.Fields;
+import io.bhealth.model.json.MomentJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jdbi.v3.core.statement.SqlStatement;
+
+/** A standing as four columns: closure, link_down_only, episode and spent. */
+final class StandingColumns {
+  private StandingColumns() {}
+
+  static <S extends SqlStatement<S>> S bind(S statement, int first, Standing standing) {
+    return statement
+        .bind(first, Labels.of(standing.closure()))
+        .bind(first + 1, Columns.flag(standing.linkDownOnly()))
+        .bind(first + 2, standing.episode() == null ? null : Labels.of(standing.episode()))
+        .bind(first + 3, Columns.text(write(standing.spent())));
+  }
+
+  static Standing read(ResultSet row) throws SQLException {
+    String episode = row.getString("episode");
+    return new Standing(
+        Labels.parse(Closure.class, row.getString("closure")),
+        row.getInt("link_down_only") == 1,
+        episode == null ? null : Labels.parse(Decision.Action.class, episode),
+        row.getString("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
+  }
+
+  private static Map<String, Object> write(Spent spent) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    if (spent.rises() != null) {
+      json.put("rises", MomentJson.write(spent.rises()));
+    }
+    if (spent.time() != null) {
+      json.put("time_ms", spent.time().toEpochMilli());
+    }
+    if (spent.opening() != null) {
+      json.put("opened_ms", spent.opening().time().toEpochMilli());
+      json.put("opened_on_host", MomentJson.write(spent.opening().onHost()));
+    }
+    return json;
+  }
+
+  private static Spent readSpent(Fields json) {
+    return new Spent(
+        json.has("rises") ? MomentJson.read(json.object("rises")) : null,
+        json.has("time_ms") ? json.time("time_ms") : null,
+        json.has("opened_ms")
+            ? new Spent.Opening(
+                json.time("opened_ms"), MomentJson.read(json.object("opened_on_host")))
+            : null);
+  }
+}
