@@ -112,6 +112,10 @@ lsf:
   jobs_interval: 60s
   # Close hosts under this lock id (badmin hclose -i), on an LSF that has lock ids.
   lock_id:
+  # Post an ended job's verdict with bpost, if it is one of these, in this message slot of the job.
+  bpost: false
+  bpost_verdicts: [degraded, errors, congested, incomplete]
+  bpost_index: 100
   # The tag lsf_cluster_name on LSF's metrics. Without it, the name that lsid gives.
   cluster_name:
   # There are also lsload_gpu, bhosts_gpu, badmin_perfmon, bhist and bhist_details. [] asks nothing.

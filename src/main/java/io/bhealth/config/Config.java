@@ -6,6 +6,7 @@ import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.NotifyConfig;
+import io.bhealth.model.PostingConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +25,7 @@ public record Config(
     NotifyConfig notifications,
     LsfConfig lsf,
     LsfMetricsConfig lsfMetrics,
+    PostingConfig posting,
     DiagsConfig diags,
     MetricsConfig metrics,
     WebConfig web,

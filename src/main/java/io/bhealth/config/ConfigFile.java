@@ -54,6 +54,7 @@ public final class ConfigFile {
         NotifySection.read(top.section("notify")),
         LsfSection.read(lsf),
         LsfMetricsSection.read(lsf),
+        LsfSection.readPosting(lsf),
         new DiagsConfig(diags.get("bin_dir").path("/usr/sbin"), diags.get("sudo").flag(false)),
         MetricsConfig.read(top.section("metrics"), host.get("exclude_status_counters")),
         WebConfig.read(top.section("web")),

@@ -1,6 +1,12 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Labels;
 import io.bhealth.model.LsfConfig;
+import io.bhealth.model.PostingConfig;
+import io.bhealth.model.Verdict;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The keys under {@code lsf}. */
@@ -15,6 +21,23 @@ final class LsfSection {
         lsf.get("hosts_interval").duration("15s", "100ms", "5m"),
         lsf.get("jobs_interval").duration("60s", "100ms", "1h"),
         lockId(lsf.get("lock_id")));
+  }
+
+  static PostingConfig readPosting(Section lsf) {
+    Value given = lsf.get("bpost_verdicts");
+    List<String> chosen =
+        given.isGiven()
+            ? given.items().stream()
+                .map(item -> item.oneOf("degraded", "errors", "congested", "incomplete", "idle"))
+                .toList()
+            : List.of("degraded", "errors", "congested", "incomplete");
+    return new PostingConfig(
+        lsf.get("bpost").flag(false)
+            ? chosen.stream()
+                .map(word -> Labels.parse(Verdict.class, word))
+                .collect(Collectors.toUnmodifiableSet())
+            : Set.of(),
+        lsf.get("bpost_index").integer(100, 0, 65_535));
   }
 
   private static @Nullable String lockId(Value value) {

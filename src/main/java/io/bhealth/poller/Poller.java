@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
+import io.bhealth.lsf.Bpost;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.model.Words;
 import io.bhealth.notify.Notifier;
@@ -52,6 +53,7 @@ public final class Poller {
   private final Chore examining;
   private final Chore asking;
   private final Chore judging;
+  private final Chore posting;
   private final Announcer announcer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean verified = new AtomicBoolean();
@@ -67,7 +69,7 @@ public final class Poller {
     this(config, store, spool, lsf, notifier, new ProcessRunner(), clock);
   }
 
-  /** A poller whose sweeps run their tools through {@code runner}. */
+  /** A poller that runs its sweeps and {@code bpost} through {@code runner}. */
   public Poller(
       Config config,
       Store store,
@@ -104,6 +106,11 @@ public final class Poller {
             });
     this.asking = new Chore("asking LSF about jobs", new JobQuestions(lsf, store, clock)::ask);
     this.judging = new Chore("judging jobs", verdicts::refresh);
+    this.posting =
+        new Chore(
+            "posting verdicts",
+            new VerdictPoster(config.posting(), new Bpost(config.lsf(), runner), store, clock)
+                ::post);
     this.announcer = new Announcer(store, notifier);
   }
 
@@ -118,6 +125,7 @@ public final class Poller {
     worked &= new Chore("notifying", () -> announcer.announce(incident -> true)).attempt();
     worked &= asking.attempt();
     worked &= judging.attempt();
+    worked &= posting.attempt();
     LOG.info(
         "ingested {}, set aside {}",
         Words.count(records.get(), "record"),
@@ -155,6 +163,7 @@ public final class Poller {
     repeat.accept(TICK.dividedBy(2), new Chore("judging hosts", () -> checkHostsIfDue(checking)));
     repeat.accept(config.lsf().jobsInterval(), asking);
     repeat.accept(VERDICT_INTERVAL, judging);
+    repeat.accept(config.lsf().hostsInterval(), posting);
     repeat.accept(TICK.dividedBy(2), publishing);
     repeat.accept(
         TICK,

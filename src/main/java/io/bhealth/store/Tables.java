@@ -68,6 +68,10 @@ public final class Tables {
     return new Rejections(handle);
   }
 
+  public Postings postings() {
+    return new Postings(handle);
+  }
+
   public Rounds rounds() {
     return new Rounds(handle);
   }

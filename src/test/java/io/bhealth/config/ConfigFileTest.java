@@ -18,6 +18,7 @@ import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.LsfSource;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
+import io.bhealth.model.PostingConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,6 +99,7 @@ class ConfigFileTest {
                         Duration.ofMinutes(1)),
                     true,
                     1000),
+                new PostingConfig(Set.of(), 100),
                 new DiagsConfig(Path.of("/usr/sbin"), false),
                 new MetricsConfig(null, null, Duration.ofSeconds(15), List.of(), List.of()),
                 new WebConfig(new Endpoint("127.0.0.1", 9732), null),

@@ -35,9 +35,10 @@ import java.util.Map;
 final class PollerRig implements AutoCloseable {
   final ManualClock clock = new ManualClock(Instant.parse("2026-01-05T08:00:00Z"));
   final SimLsf lsf;
-  final Config config;
+  Config config;
   final Store store;
   final Spool spool;
+  private final Path file;
   private final Map<String, ScriptedHost> hosts = new HashMap<>();
 
   /** Hosts n1 to nN, none of which has reported yet. */
@@ -46,7 +47,7 @@ final class PollerRig implements AutoCloseable {
     for (int i = 1; i <= size; i++) {
       lsf.addHost("n" + i);
     }
-    Path file =
+    file =
         Files.writeString(
             dir.resolve("bhealth.yaml"),
             "spool_dir: spool\nstore: store.db\nlsf: {bin_dir: " + lsf.binDir() + "}\n" + yaml);
@@ -54,6 +55,13 @@ final class PollerRig implements AutoCloseable {
     Spool.createDirectory(config.spoolDir());
     spool = new Spool(config.spoolDir(), SiteKey.create(dir.resolve("key")));
     store = Store.openAndMigrate(config.store());
+  }
+
+  /** Sets further keys under {@code lsf}, for the polls to come. */
+  PollerRig withLsfKeys(String keys) throws Exception {
+    String yaml = Files.readString(file).replace("lsf: {", "lsf: {" + keys + ", ");
+    config = ConfigFile.read(Files.writeString(file.resolveSibling("changed.yaml"), yaml));
+    return this;
   }
 
   ScriptedHost host(String name) {
