@@ -12,7 +12,9 @@ import io.bhealth.poller.PollerLock;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
+import io.bhealth.web.Pages;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -51,8 +53,9 @@ final class PollCommand implements Callable<Integer> {
                 () -> new CommandFailure("another poller is running on " + config.store()));
     try (lock;
         Store store = Store.openAndMigrate(config.store());
-        // On a connection of its own, a scrape and the poller's writes never wait for each other.
-        Store reader = Store.open(config.store())) {
+        // On a connection of its own, neither a scrape nor a page waits for anything else.
+        Store reader = Store.open(config.store());
+        Store pageReader = Store.open(config.store())) {
       CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
       LsfMetrics lsfMetrics = new LsfMetrics(config, runner, invocation.clock());
       Poller poller =
@@ -72,8 +75,11 @@ final class PollCommand implements Callable<Integer> {
           new PollerOutputs(
               config,
               new OwnMetrics(config, reader, spool, runner, invocation.clock()),
-              lsfMetrics);
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(threads, outputs, reader, store)));
+              lsfMetrics,
+              new Pages(config, pageReader, invocation.clock()));
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(() -> stop(threads, outputs, List.of(pageReader, reader, store))));
       invocation.message(
           "polling "
               + config.spoolDir()
@@ -89,7 +95,7 @@ final class PollCommand implements Callable<Integer> {
 
   /** Every step is safe to cut short, so work in hand gets only a moment to finish. */
   private static void stop(
-      ScheduledExecutorService threads, PollerOutputs outputs, Store reader, Store store) {
+      ScheduledExecutorService threads, PollerOutputs outputs, List<Store> stores) {
     threads.shutdown();
     outputs.close();
     try {
@@ -97,7 +103,6 @@ final class PollCommand implements Callable<Integer> {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    reader.close();
-    store.close();
+    stores.forEach(Store::close);
   }
 }

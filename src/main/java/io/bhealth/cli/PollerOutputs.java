@@ -8,6 +8,7 @@ import io.bhealth.metrics.PrometheusText;
 import io.bhealth.metrics.lsf.LsfMetrics;
 import io.bhealth.model.metric.Point;
 import io.bhealth.poller.Chore;
+import io.bhealth.web.Pages;
 import io.bhealth.web.WebServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,10 +35,12 @@ final class PollerOutputs implements AutoCloseable {
   private final Config config;
   private final OwnMetrics own;
   private final LsfMetrics lsf;
+  private final Pages pages;
   private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3);
   private volatile @Nullable WebServer server;
 
-  PollerOutputs(Config config, OwnMetrics own, LsfMetrics lsf) {
+  PollerOutputs(Config config, OwnMetrics own, LsfMetrics lsf, Pages pages) {
+    this.pages = pages;
     this.config = config;
     this.own = own;
     this.lsf = lsf;
@@ -72,7 +75,7 @@ final class PollerOutputs implements AutoCloseable {
 
   private void listen(Endpoint address) throws IOException {
     if (server == null) {
-      WebServer started = WebServer.start(address, config.web().tokenFile(), this::scrape);
+      WebServer started = WebServer.start(address, config.web().tokenFile(), this::scrape, pages);
       server = started;
       LOG.info("serving http://{}/metrics", new Endpoint(address.host(), started.port()));
     }

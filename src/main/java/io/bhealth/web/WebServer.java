@@ -19,6 +19,8 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+  private static final String POLICY =
+      "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
   private static final int MOST_THREADS = 32;
 
   private final Javalin javalin;
@@ -34,13 +36,16 @@ public final class WebServer implements AutoCloseable {
    * @throws IOException with nothing left open, if the address or the token file will not do
    */
   public static WebServer start(
-      Endpoint address, @Nullable Path tokenFile, Supplier<byte[]> metrics) throws IOException {
+      Endpoint address, @Nullable Path tokenFile, Supplier<byte[]> metrics, Pages pages)
+      throws IOException {
     Access access = Access.of(tokenFile);
     Javalin javalin =
         Javalin.create(
             config -> {
               configure(config);
+              config.routes.before(WebServer::restrict);
               config.routes.before(access::check);
+              pages.register(config.routes);
               config.routes.exception(Exception.class, WebServer::fail);
               config.routes.get(
                   "/metrics",
@@ -71,6 +76,14 @@ public final class WebServer implements AutoCloseable {
     threads.setName("web");
     threads.setDaemon(true);
     config.jetty.threadPool = threads;
+  }
+
+  private static void restrict(Context request) {
+    request
+        .header("Content-Security-Policy", POLICY)
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "no-referrer")
+        .header("Cache-Control", "no-store");
   }
 
   private static void fail(Exception failure, Context request) {

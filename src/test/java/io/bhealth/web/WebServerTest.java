@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -73,7 +74,11 @@ class WebServerTest {
   }
 
   private static WebServer start(Path tokenFile) throws IOException {
-    return WebServer.start(FREE_PORT, tokenFile, () -> "answer 42\n".getBytes(UTF_8));
+    return WebServer.start(
+        FREE_PORT,
+        tokenFile,
+        () -> "answer 42\n".getBytes(UTF_8),
+        new Pages(null, null, Clock.systemUTC()));
   }
 
   private Path token(String text, String mode) throws IOException {

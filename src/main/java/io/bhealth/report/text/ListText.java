@@ -95,7 +95,8 @@ public final class ListText {
     return table;
   }
 
-  private static String age(@Nullable Instant time, Instant now) {
+  /** {@code 5 min ago}, or {@code never}. */
+  public static String age(@Nullable Instant time, Instant now) {
     if (time == null) {
       return "never";
     }

@@ -18,7 +18,7 @@ public record Style(ZoneId zone, boolean colour) {
   }
 
   /** {@code 2026-01-01 09:00:00 to 09:15:00 UTC}. */
-  String span(Instant from, Instant to) {
+  public String span(Instant from, Instant to) {
     if (!offset(from).equals(offset(to))) {
       return time(from) + " to " + time(to);
     }

@@ -1,0 +1,29 @@
+package io.bhealth.web;
+
+import io.bhealth.report.text.ListText;
+import io.bhealth.report.text.Style;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every template knows, whatever it shows.
+ *
+ * @param standalone whether the page is a file, which holds its assets and links to no other page
+ */
+public record Frame(ZoneId zone, Instant now, boolean standalone) {
+  /** {@code 2026-01-01 09:00:00 +01:00}. */
+  public String time(Instant time) {
+    return new Style(zone, false).time(time);
+  }
+
+  /** {@code 2026-01-01 09:00:00 to 09:15:00 UTC}. */
+  public String span(Instant from, Instant to) {
+    return new Style(zone, false).span(from, to);
+  }
+
+  /** {@code 5 min ago}. */
+  public String age(@Nullable Instant time) {
+    return ListText.age(time, now);
+  }
+}

@@ -1,0 +1,26 @@
+package io.bhealth.web;
+
+import io.bhealth.model.Labels;
+import java.util.Locale;
+
+/** The colour and the shape that repeat a status word. The stylesheet has a class for each. */
+public enum Tone {
+  BAD,
+  WARN,
+  UNKNOWN,
+  GOOD;
+
+  /** A word that is not known to be good or bad is never shown as either. */
+  public static Tone of(String word) {
+    return switch (word.toLowerCase(Locale.ROOT)) {
+      case "yes", "refused", "fail", "degraded", "errors", "close", "failed" -> BAD;
+      case "possibly", "warn", "congested", "hold", "would-close" -> WARN;
+      case "no", "ok", "clean", "open", "passed" -> GOOD;
+      default -> UNKNOWN;
+    };
+  }
+
+  public String css() {
+    return Labels.of(this);
+  }
+}
