@@ -77,7 +77,8 @@ final class PollerOutputs implements AutoCloseable {
     if (server == null) {
       WebServer started = WebServer.start(address, config.web().tokenFile(), this::scrape, pages);
       server = started;
-      LOG.info("serving http://{}/metrics", new Endpoint(address.host(), started.port()));
+      Endpoint bound = new Endpoint(address.host(), started.port());
+      LOG.info("serving http://{}/metrics, and the pages at http://{}/", bound, bound);
     }
   }
 

@@ -74,6 +74,18 @@ public final class Cables {
         to.toEpochMilli());
   }
 
+  /** The same for the cables that lead to no known host: between switches, or to other nodes. */
+  public List<CableStep> stepsOfNoHost(Instant from, Instant to) {
+    return steps(
+        "host IS NULL AND to_time >= ? AND from_time <= ?", from.toEpochMilli(), to.toEpochMilli());
+  }
+
+  /** The notable steps of all cables that end at a sweep. */
+  public List<CableStep> stepsEndingAt(Instant sweep) {
+    // Naming both values lets the index be used.
+    return steps("between_switches IN (0, 1) AND to_time = ?", sweep.toEpochMilli());
+  }
+
   public void replacePlugs(List<Plug> plugs) {
     handle.execute("DELETE FROM host_cable");
     PreparedBatch batch = handle.prepareBatch("INSERT INTO host_cable VALUES (?, ?, ?, ?, ?)");

@@ -185,4 +185,16 @@ public final class Jobs {
         Columns.timeOrNull(row, "answered"),
         Columns.timeOrNull(row, "last_running"));
   }
+
+  /** Whether there is such a job, or an array with such an id. */
+  public boolean isKnown(JobId job) {
+    return handle
+        .select(
+            "SELECT 1 FROM job WHERE job_id = ? AND ? IN (0, job_index) LIMIT 1",
+            job.id(),
+            job.index())
+        .mapTo(int.class)
+        .findOne()
+        .isPresent();
+  }
 }

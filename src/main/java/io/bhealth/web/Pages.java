@@ -6,16 +6,22 @@ import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.NotFoundResponse;
 import java.io.StringWriter;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 
 /** The web pages and the JSON API. They only read the store, on a connection of their own. */
 public final class Pages {
   static final String API = "/api/v1";
 
+  /** Fewer than the server has threads, so that slow pages leave some for scrapes. */
+  private static final int MOST_READERS = 16;
+
+  private final Semaphore readers = new Semaphore(MOST_READERS);
   private final Config config;
   private final Store store;
   private final Clock clock;
@@ -28,7 +34,20 @@ public final class Pages {
 
   void register(RoutesConfig routes) {
     routes.get("/assets/{name}", Assets::serve);
+    ClusterPages cluster = new ClusterPages(this);
+    HostPages hosts = new HostPages(this);
+    SearchPages search = new SearchPages(this);
+    both(routes, "/", "/overview", request -> cluster.overview());
+    both(routes, "/fabric", "/fabric", cluster::fabric);
+    both(routes, "/hosts", "/hosts", hosts::list);
+    both(routes, "/hosts/{name}", "/hosts/{name}", hosts::one);
+    both(routes, "/jobs", "/jobs", search::jobs);
+    routes.get("/search", search::page);
+    routes.get(API + "/search", search::json);
     routes.exception(Refusal.class, this::refuse);
+    routes.exception(
+        NotFoundResponse.class,
+        (unused, request) -> refuse(Refusal.notFound("there is nothing at this address"), request));
   }
 
   Config config() {
@@ -40,7 +59,14 @@ public final class Pages {
   }
 
   <T> T read(Function<Tables, T> query) {
-    return store.read(query);
+    if (!readers.tryAcquire()) {
+      throw new Refusal(503, "too many requests are waiting; try again in a moment");
+    }
+    try {
+      return store.read(query);
+    } finally {
+      readers.release();
+    }
   }
 
   void html(Context request, String template, Map<String, ?> parameters) {
@@ -50,10 +76,19 @@ public final class Pages {
         .result(Templates.render(template, frame, parameters));
   }
 
+  void html(Context request, Answer answer) {
+    html(request, answer.template(), answer.parameters());
+  }
+
   void json(Context request, Object json) {
     StringWriter text = new StringWriter();
     JsonOutput.writeLine(json, text);
     request.contentType("application/json").result(text.toString());
+  }
+
+  private void both(RoutesConfig routes, String page, String api, Function<Context, Answer> query) {
+    routes.get(page, request -> html(request, query.apply(request)));
+    routes.get(API + api, request -> json(request, query.apply(request).json().get()));
   }
 
   private void refuse(Refusal refusal, Context request) {

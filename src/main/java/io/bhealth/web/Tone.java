@@ -1,6 +1,7 @@
 package io.bhealth.web;
 
 import io.bhealth.model.Labels;
+import io.bhealth.report.HostGroup;
 import java.util.Locale;
 
 /** The colour and the shape that repeat a status word. The stylesheet has a class for each. */
@@ -17,6 +18,15 @@ public enum Tone {
       case "possibly", "warn", "congested", "hold", "would-close" -> WARN;
       case "no", "ok", "clean", "open", "passed" -> GOOD;
       default -> UNKNOWN;
+    };
+  }
+
+  public static Tone of(HostGroup group) {
+    return switch (group) {
+      case HELD, CLOSED, FAILING -> BAD;
+      case WARNING -> WARN;
+      case SILENT, UNMEASURED -> UNKNOWN;
+      case OK -> GOOD;
     };
   }
 

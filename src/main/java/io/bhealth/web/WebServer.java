@@ -9,6 +9,7 @@ import io.javalin.util.JavalinException;
 import java.io.IOException;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,7 @@ public final class WebServer implements AutoCloseable {
               configure(config);
               config.routes.before(WebServer::restrict);
               config.routes.before(access::check);
+              config.routes.before(WebServer::requireReading);
               pages.register(config.routes);
               config.routes.exception(Exception.class, WebServer::fail);
               config.routes.get(
@@ -84,6 +86,16 @@ public final class WebServer implements AutoCloseable {
         .header("X-Content-Type-Options", "nosniff")
         .header("Referrer-Policy", "no-referrer")
         .header("Cache-Control", "no-store");
+  }
+
+  private static void requireReading(Context request) {
+    if (!Set.of("GET", "HEAD").contains(request.req().getMethod())) {
+      request.header("Allow", "GET, HEAD");
+      throw new Refusal(405, "this server only reads");
+    }
+    if (request.req().getContentLengthLong() > 0 || request.header("Transfer-Encoding") != null) {
+      throw new Refusal(413, "a request may have no body");
+    }
   }
 
   private static void fail(Exception failure, Context request) {

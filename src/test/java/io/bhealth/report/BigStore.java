@@ -34,10 +34,11 @@ import java.util.TreeMap;
 
 /**
  * Fills the store of a configuration for {@code examples/benchmark-queries}: 10,000 hosts of 8
- * ports, job 1 ended and job 2 running on 1,000 of them, and array 3 of 5,000 elements.
+ * ports, job 1 ended and job 2 running on 1,000 of them, and array 3 of 5,000 elements. The
+ * property {@code hosts} makes it smaller.
  */
 public final class BigStore {
-  private static final int HOSTS = 10_000;
+  private static final int HOSTS = Integer.getInteger("hosts", 10_000);
   private static final int JOB_HOSTS = 1_000;
   private static final int ELEMENTS = 5_000;
   private static final Caller ROOT = new Caller("root", true);

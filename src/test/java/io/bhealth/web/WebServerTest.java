@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Endpoint;
@@ -51,7 +52,24 @@ class WebServerTest {
             .endsWith("\r\n\r\n");
       }
       assertThat(get(server, "/metrics", "Accept: */*")).contains(" 401 ").endsWith("\r\n\r\n");
-      assertThat(get(server, "/other", "Accept: */*")).contains(" 401 ").endsWith("\r\n\r\n");
+      for (String path :
+          List.of(
+              "/other",
+              "/",
+              "/jobs",
+              "/jobs/1",
+              "/hosts",
+              "/hosts/n1",
+              "/fabric",
+              "/search?q=1",
+              "/assets/style.css",
+              "/api/v1/overview",
+              "/api/v1/jobs/1",
+              "/api/v1/hosts?page=0")) {
+        for (String header : List.of("Accept: */*", "Authorization: Bearer wrong")) {
+          assertThat(get(server, path, header)).contains(" 401 ").endsWith("\r\n\r\n");
+        }
+      }
     }
   }
 
@@ -73,12 +91,12 @@ class WebServerTest {
             e -> assertThat(e.mistakes()).singleElement().asString().contains("web.token_file"));
   }
 
-  private static WebServer start(Path tokenFile) throws IOException {
+  private WebServer start(Path tokenFile) throws IOException {
     return WebServer.start(
         FREE_PORT,
         tokenFile,
         () -> "answer 42\n".getBytes(UTF_8),
-        new Pages(null, null, Clock.systemUTC()));
+        new Pages(defaults(), null, Clock.systemUTC()));
   }
 
   private Path token(String text, String mode) throws IOException {
@@ -92,6 +110,14 @@ class WebServerTest {
       String request = "GET " + path + " HTTP/1.0\r\n" + header + "\r\n\r\n";
       socket.getOutputStream().write(request.getBytes(UTF_8));
       return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+
+  private Config defaults() throws IOException {
+    try {
+      return ConfigFile.read(Files.writeString(folder.resolve("defaults.yaml"), "mode: enforce"));
+    } catch (ConfigException e) {
+      throw new AssertionError(e);
     }
   }
 }

@@ -80,7 +80,7 @@ public final class SweepJson {
     return json;
   }
 
-  private static Map<String, Object> summary(SweepSummary summary) {
+  static Map<String, Object> summary(SweepSummary summary) {
     Map<String, Object> json = row(summary.row());
     json.put("problems", summary.problems());
     json.put("switches", summary.switches());

@@ -2,28 +2,20 @@ package io.bhealth.report.text;
 
 import io.bhealth.closing.Closure;
 import io.bhealth.judge.LinkJudge;
-import io.bhealth.model.Attribution;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
-import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
-import io.bhealth.model.Link;
-import io.bhealth.model.LinkState;
-import io.bhealth.model.Words;
 import io.bhealth.report.Advice;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.Repairs;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** The report on one host: how it is now, then what happened to it and to its jobs. */
 public final class HostText {
@@ -53,13 +45,7 @@ public final class HostText {
     List<FindingsText.Entry> entries = new ArrayList<>();
     host.findings().forEach(finding -> entries.add(new FindingsText.Entry(finding, List.of())));
     host.spentFaults()
-        .forEach(
-            finding ->
-                entries.add(
-                    new FindingsText.Entry(
-                        finding,
-                        List.of(
-                            "A person opened the host with this fault, so it closes nothing until the link changes or 24 h pass."))));
+        .forEach(finding -> entries.add(new FindingsText.Entry(finding, List.of(HostWords.SPENT))));
     FindingsText.write(page, style, folding, entries);
     page.field(
         "Next",
@@ -73,7 +59,7 @@ public final class HostText {
                   plug ->
                       (plug.port() == null ? "" : plug.port() + " ") + "to " + plug.switchPort())
               .toList());
-      page.field("Seen", seen(host, cabling));
+      page.field("Seen", HostWords.seen(report, style::time));
       page.field("History", "since " + style.time(report.since()));
       rises();
       if (!cabling.plugs().isEmpty()) {
@@ -87,17 +73,6 @@ public final class HostText {
     return page.text();
   }
 
-  private String seen(HostSummary host, Cabling cabling) {
-    Instant sweep = cabling.lastSweep();
-    if (sweep == null || cabling.plugs().isEmpty()) {
-      return JobText.HOST_END;
-    }
-    return (host.sampled() == null ? "Only the switch end" : "The host end, and the switch end")
-        + " up to the sweep of "
-        + style.time(sweep)
-        + ".";
-  }
-
   private void switchRises(Cabling cabling) {
     section(
         "Rises at the switch end, between sweeps",
@@ -108,24 +83,11 @@ public final class HostText {
                 style.time(rise.step().to()),
                 rise.step().cable().switchPort(),
                 rise.counter(),
-                (rise.delta().isLowerBound() ? "at least " : "")
-                    + rise.delta().amount()
-                    + " in "
-                    + Words.duration(Duration.between(rise.step().from(), rise.step().to()))
-                    + " "
-                    + Words.load(rise.step().load())));
+                HostWords.amount(rise)));
   }
 
   private void heading(HostSummary host) {
-    String state =
-        switch (host.health()) {
-          case FAIL -> "FAIL: " + host.name() + " has a fault";
-          case WARN -> "WARN: " + host.name() + " needs a look";
-          case UNKNOWN -> "UNKNOWN: " + host.name() + " is not fully measured";
-          case OK -> "OK: " + host.name() + " shows no fault now";
-        };
-    page.headline(
-        state + (host.notes().isEmpty() ? "" : " (" + String.join("; ", host.notes()) + ")") + ".");
+    page.headline(HostWords.headline(host));
     page.gap();
     if (host.sampled() != null) {
       page.field(
@@ -156,25 +118,13 @@ public final class HostText {
                 table.row(
                     port.name(),
                     LinkJudge.describe(port.link()),
-                    expected(port.expected()),
+                    HostWords.expected(port.expected()),
                     port.guid(),
                     port.pciAddress()));
     if (!report.ports().isEmpty()) {
       page.gap();
       page.table(table);
     }
-  }
-
-  private static String expected(@Nullable Expectation expected) {
-    if (expected == null) {
-      return "nothing: never up";
-    }
-    boolean anySpeed = expected.rateGbps() == null && expected.width() == null;
-    return (anySpeed
-            ? "up"
-            : LinkJudge.describe(new Link(LinkState.ACTIVE, expected.rateGbps(), expected.width())))
-        + ", by "
-        + Labels.of(expected.source());
   }
 
   private void rises() {
@@ -187,12 +137,7 @@ public final class HostText {
                 style.time(rise.to().time()),
                 rise.port(),
                 rise.counter(),
-                (rise.lowerBound() ? "at least " : "")
-                    + rise.amount()
-                    + " in "
-                    + Words.duration(rise.to().since(rise.from()))
-                    + " "
-                    + Words.load(rise.load()),
+                HostWords.amount(rise),
                 rise.runs().isEmpty()
                     ? "none"
                     : folding.cut(
@@ -251,10 +196,7 @@ public final class HostText {
               touch.job().user(),
               style.time(touch.job().start()),
               Labels.of(finding.severity()),
-              (finding.port() == null ? "" : finding.port().name() + " ")
-                  + finding.summary()
-                  + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()))
-                  + (finding.attribution() == Attribution.SHARED ? ", shared" : ""));
+              HostWords.inJob(finding));
         });
   }
 

@@ -79,15 +79,13 @@ public final class ListText {
         new Table("JOB", "USER", "QUEUE", "STARTED", "RAN", "HOSTS", "VERDICT", "WORST FINDING")
             .withStatusIn("VERDICT");
     for (JobSummary job : jobs) {
-      Duration length = Duration.between(job.start(), job.end());
-      String ran =
-          length.isZero() && job.verdict() == Verdict.INCOMPLETE ? null : Words.duration(length);
+
       table.row(
           job.id(),
           job.user(),
           job.queue(),
           style.time(job.start()),
-          job.running() ? "running" : ran,
+          ran(job),
           job.hostCount(),
           Labels.of(job.verdict()),
           Objects.toString(job.headline(), ""));
@@ -101,5 +99,14 @@ public final class ListText {
       return "never";
     }
     return time.isAfter(now) ? "just now" : Words.duration(Duration.between(time, now)) + " ago";
+  }
+
+  /** For how long a job ran, or null if that is unknown. */
+  public static @Nullable String ran(JobSummary job) {
+    if (job.running()) {
+      return "running";
+    }
+    Duration length = Duration.between(job.start(), job.end());
+    return length.isZero() && job.verdict() == Verdict.INCOMPLETE ? null : Words.duration(length);
   }
 }

@@ -125,7 +125,7 @@ public final class VerifyText {
                 table.row("", "", "", "", port.name(), load(port, length), rises(port), "", ""));
   }
 
-  private static List<String> reasons(Attempt attempt) {
+  public static List<String> reasons(Attempt attempt) {
     List<String> reasons =
         new ArrayList<>(VerificationJudge.judge(attempt.verification()).reasons());
     attempt
@@ -136,7 +136,7 @@ public final class VerifyText {
     return reasons;
   }
 
-  private static String words(Proof proof) {
+  public static String words(Proof proof) {
     return Labels.of(proof.status()).replace('-', ' ');
   }
 

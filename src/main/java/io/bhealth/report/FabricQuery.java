@@ -1,0 +1,113 @@
+package io.bhealth.report;
+
+import io.bhealth.judge.CableJudge;
+import io.bhealth.judge.CounterJudge;
+import io.bhealth.model.Count;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Limits;
+import io.bhealth.model.Link;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.model.fabric.SweptPort;
+import io.bhealth.store.SweepRow;
+import io.bhealth.store.Tables;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Judges the fabric: links' states and congestion by the last sweep, and errors by the day before
+ * it. The answer changes only with a sweep, so it is kept until the next.
+ */
+public final class FabricQuery {
+  private final CableJudge judge;
+  private FabricState kept = FabricState.UNSWEPT;
+
+  public FabricQuery(Limits limits) {
+    this.judge = new CableJudge(limits);
+  }
+
+  /** Without the errors on hosts' cables, which {@link FabricState#withErrorsOf} adds. */
+  public synchronized FabricState state(Tables tables) {
+    SweepRow last = tables.sweeps().lastExamined().orElse(null);
+    if (last == null) {
+      return FabricState.UNSWEPT;
+    }
+    if (kept.sweep() == null || !kept.sweep().row().equals(last)) {
+      Sweep sweep = tables.sweeps().load(last);
+      kept =
+          new FabricState(
+              SweepSummary.of(last, sweep),
+              tables.sweeps().before(last).map(SweepRow::time).orElse(null),
+              switches(sweep),
+              findings(tables, last.time()));
+    }
+    return kept;
+  }
+
+  private List<Finding> findings(Tables tables, Instant sweep) {
+    List<Finding> findings = new ArrayList<>();
+    for (Finding rise :
+        judge.rises(
+            tables.cables().stepsOfNoHost(sweep.minus(CounterJudge.MEMORY), sweep), time -> true)) {
+      boolean mayHaveRebooted = rise.cable() != null && !rise.cable().isBetweenSwitches();
+      findings.add(
+          mayHaveRebooted ? rise.asWarning("no record shows that the node stayed up") : rise);
+    }
+    for (CableStep step : tables.cables().stepsEndingAt(sweep)) {
+      findings.addAll(judge.link(step));
+      findings.addAll(judge.congestion(step));
+    }
+    Comparator<Finding> worstFirst = Finding::worstFirst;
+    return findings.stream()
+        .sorted(worstFirst.thenComparing(Finding::place, NaturalOrder::compare))
+        .toList();
+  }
+
+  private static List<FabricState.Switch> switches(Sweep sweep) {
+    Map<String, List<SweptPort>> byNode =
+        sweep.ports().values().stream()
+            .filter(port -> port.port().onSwitch())
+            .collect(
+                Collectors.groupingBy(
+                    port -> port.end().node(), TreeMap::new, Collectors.toList()));
+    return byNode.entrySet().stream()
+        .map(
+            node ->
+                new FabricState.Switch(
+                    node.getKey(),
+                    node.getValue().get(0).port().nodeName(),
+                    node.getValue().stream()
+                        .filter(port -> port.lastUp() != null || !port.lastKnown().state().isDown())
+                        .map(port -> port(sweep, port))
+                        .toList()))
+        .sorted(Comparator.comparing(FabricState.Switch::name, NaturalOrder::compare))
+        .toList();
+  }
+
+  private static FabricState.Port port(Sweep sweep, SweptPort port) {
+    Optional<FabricPort> peer = sweep.peerOf(port).map(SweptPort::port);
+    boolean blind =
+        port.counters().isEmpty()
+            || port.counters().entrySet().stream()
+                .anyMatch(
+                    counter ->
+                        counter.getValue().count().status() != Count.Status.LIVE
+                            && Counter.roleOf(counter.getKey()).isError());
+    Link link = port.port().link();
+    return new FabricState.Port(
+        port.end().port(),
+        link,
+        peer.map(FabricPort::nodeName).orElse(null),
+        peer.map(far -> far.end().port()).orElse(null),
+        SweepSummary.isUnseen(sweep, port) || (link.state().isUp() && blind));
+  }
+}

@@ -1,0 +1,160 @@
+package io.bhealth.report;
+
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Link;
+import io.bhealth.model.Words;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.SweepConfig;
+import io.bhealth.model.fabric.SwitchPort;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fabric as of the last sweep that the poller examined.
+ *
+ * @param sweep null if there is none
+ * @param comparedWith when the sweep before was taken; null if there is none, and so no rises
+ * @param findings worst first
+ */
+public record FabricState(
+    @Nullable SweepSummary sweep,
+    @Nullable Instant comparedWith,
+    List<Switch> switches,
+    List<Finding> findings) {
+  public static final FabricState UNSWEPT = new FabricState(null, null, List.of(), List.of());
+  private static final int MISSED_SWEEPS = 3;
+  private static final Duration STALE_UNSCHEDULED = Duration.ofHours(24);
+
+  /** A switch, and those of its ports that are up or ever were. */
+  public record Switch(String guid, String name, List<Port> ports) {
+    public long up() {
+      return ports.stream().filter(port -> port.link().state().isUp()).count();
+    }
+
+    public long unmeasured() {
+      return ports.stream().filter(Port::unmeasured).count();
+    }
+  }
+
+  /**
+   * A switch's port.
+   *
+   * @param peer the name of what was last seen at the other end, and {@code peerPort} its port
+   * @param unmeasured whether it was not seen, or has an error counter that is pinned or not read
+   */
+  public record Port(
+      int number,
+      Link link,
+      @Nullable String peer,
+      @Nullable Integer peerPort,
+      boolean unmeasured) {}
+
+  /** A switch, with the findings on its cables at either end. */
+  public record Judged(Switch node, HostSummary.Health health, List<Finding> findings) {
+    public long congested() {
+      return findings.stream().filter(finding -> finding.kind() == FindingKind.CONGESTION).count();
+    }
+
+    public List<Finding> on(Port port) {
+      FabricEnd end = new FabricEnd(node.guid(), port.number());
+      return findings.stream()
+          .filter(finding -> ends(finding).anyMatch(own -> own.end().equals(end)))
+          .toList();
+    }
+  }
+
+  /**
+   * Adds the errors at the switch end of hosts' cables, as judged with each host's reboots in mind.
+   */
+  public FabricState withErrorsOf(List<HostSummary> hosts) {
+    Stream<Finding> errors =
+        hosts.stream()
+            .flatMap(host -> host.findings().stream())
+            .filter(
+                finding ->
+                    finding.cable() != null
+                        && finding.evidence() != null
+                        && finding.kind() != FindingKind.CONGESTION);
+    return new FabricState(
+        sweep,
+        comparedWith,
+        switches,
+        Stream.concat(findings.stream(), errors).sorted(Finding::worstFirst).toList());
+  }
+
+  /** Those that need attention first, and then by name. */
+  public List<Judged> judged() {
+    Map<String, List<Finding>> bySwitch = new HashMap<>();
+    for (Finding finding : findings) {
+      ends(finding)
+          .map(SwitchPort::guid)
+          .distinct()
+          .forEach(
+              guid -> bySwitch.computeIfAbsent(guid, unused -> new ArrayList<>()).add(finding));
+    }
+    return switches.stream()
+        .map(node -> judge(node, bySwitch.getOrDefault(node.guid(), List.of())))
+        .sorted(Comparator.comparing(Judged::health))
+        .toList();
+  }
+
+  /** What makes this less than the whole fabric, now. */
+  public List<String> caveats(SweepConfig config, Instant now) {
+    Duration interval = config.interval();
+    if (sweep == null) {
+      return interval == null
+          ? List.of()
+          : List.of(
+              "sweep.interval is set, but no sweep has been stored; the poller's log says why");
+    }
+    List<String> caveats = new ArrayList<>();
+    Duration age = Duration.between(sweep.row().time(), now);
+    if (age.compareTo(
+            interval == null
+                ? STALE_UNSCHEDULED
+                : interval.multipliedBy(MISSED_SWEEPS).plus(config.timeout()))
+        > 0) {
+      caveats.add(
+          "the last sweep was "
+              + Words.duration(age)
+              + " ago, so the state of the switches is out of date");
+    }
+    if (!sweep.problems().isEmpty()) {
+      caveats.add(
+          "the last sweep was partial: "
+              + sweep.problems().get(0)
+              + (sweep.problems().size() > 1
+                  ? ", and " + (sweep.problems().size() - 1) + " more"
+                  : ""));
+    }
+    return caveats;
+  }
+
+  private Judged judge(Switch node, List<Finding> found) {
+    HostSummary.Health health;
+    if (!found.isEmpty()) {
+      health = found.get(0).isFailure() ? HostSummary.Health.FAIL : HostSummary.Health.WARN;
+    } else {
+      health =
+          comparedWith == null || node.unmeasured() > 0
+              ? HostSummary.Health.UNKNOWN
+              : HostSummary.Health.OK;
+    }
+    return new Judged(node, health, found);
+  }
+
+  private static Stream<SwitchPort> ends(Finding finding) {
+    return Stream.ofNullable(finding.cable())
+        .flatMap(
+            cable ->
+                Stream.concat(Stream.of(cable.switchPort()), Stream.ofNullable(cable.farSwitch())));
+  }
+}

@@ -1,0 +1,49 @@
+package io.bhealth.report;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.model.Decision;
+
+/** What a host needs of an administrator. Each host is in one group: the first that fits. */
+public enum HostGroup {
+  HELD("Held open", "failing, but the cap on closures is reached"),
+  CLOSED("Closed", "by bhealth"),
+  FAILING("Failing", "and not closed by bhealth"),
+  SILENT("Silent", "no longer sending records"),
+  WARNING("Warning", "under the limits for closing"),
+  UNMEASURED("Unmeasured", "wholly or in part"),
+  OK("OK", "no fault now");
+
+  private final String title;
+  private final String meaning;
+
+  HostGroup(String title, String meaning) {
+    this.title = title;
+    this.meaning = meaning;
+  }
+
+  public static HostGroup of(HostSummary host) {
+    HostStanding standing = host.standing();
+    if (standing.closure().takesRoom()) {
+      return CLOSED;
+    }
+    if (standing.closure() == Closure.NONE
+        && standing.episode() == Decision.Action.HOLD
+        && standing.exemption() == null) {
+      return HELD;
+    }
+    return switch (host.health()) {
+      case FAIL -> FAILING;
+      case WARN -> host.isSilent() ? SILENT : WARNING;
+      case UNKNOWN -> host.isSilent() ? SILENT : UNMEASURED;
+      case OK -> OK;
+    };
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public String meaning() {
+    return meaning;
+  }
+}

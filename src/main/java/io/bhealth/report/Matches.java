@@ -1,0 +1,42 @@
+package io.bhealth.report;
+
+import io.bhealth.model.JobId;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.store.JobFilter;
+import io.bhealth.store.Tables;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a word may name.
+ *
+ * @param hosts those whose names hold the word, in any letter case
+ * @param user set if someone of that name has a job
+ */
+public record Matches(@Nullable JobId job, List<String> hosts, @Nullable String user) {
+  public static Matches of(Tables tables, String word) {
+    if (word.isEmpty()) {
+      return new Matches(null, List.of(), null);
+    }
+    JobId job = JobId.parse(word).filter(tables.jobs()::isKnown).orElse(null);
+    String part = word.toLowerCase(Locale.ROOT);
+    List<String> hosts =
+        KnownHosts.find(tables, word)
+            .map(List::of)
+            .orElseGet(
+                () ->
+                    KnownHosts.all(tables).stream()
+                        .filter(name -> name.toLowerCase(Locale.ROOT).contains(part))
+                        .sorted(NaturalOrder::compare)
+                        .toList());
+    boolean hasJobs =
+        !tables.jobSummaries().list(new JobFilter(null, word, null, Set.of(), 1, 0)).isEmpty();
+    return new Matches(job, hosts, hasJobs ? word : null);
+  }
+
+  public int count() {
+    return (job == null ? 0 : 1) + hosts.size() + (user == null ? 0 : 1);
+  }
+}

@@ -1,0 +1,99 @@
+package io.bhealth.report.text;
+
+import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Attribution;
+import io.bhealth.model.Expectation;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Rise;
+import io.bhealth.model.Words;
+import io.bhealth.model.fabric.CableStep;
+import io.bhealth.report.Cabling;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSummary;
+import io.bhealth.report.Seen;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The phrases about a host that its report and its web page share. */
+public final class HostWords {
+  public static final String SPENT =
+      "A person opened the host with this fault, so it closes nothing until the link changes or 24 h pass.";
+
+  private HostWords() {}
+
+  public static String headline(HostSummary host) {
+    String state =
+        switch (host.health()) {
+          case FAIL -> "FAIL: " + host.name() + " has a fault";
+          case WARN -> "WARN: " + host.name() + " needs a look";
+          case UNKNOWN -> "UNKNOWN: " + host.name() + " is not fully measured";
+          case OK -> "OK: " + host.name() + " shows no fault now";
+        };
+    return state
+        + (host.notes().isEmpty() ? "" : " (" + String.join("; ", host.notes()) + ")")
+        + ".";
+  }
+
+  /** Which ends of its cables were seen. */
+  public static String seen(HostReport report, Function<Instant, String> time) {
+    Instant sweep = report.cabling().lastSweep();
+    if (sweep == null || report.cabling().plugs().isEmpty()) {
+      return Seen.HOST_END;
+    }
+    return (report.summary().sampled() == null
+            ? "Only the switch end"
+            : "The host end, and the switch end")
+        + " up to the sweep of "
+        + time.apply(sweep)
+        + ".";
+  }
+
+  public static String expected(@Nullable Expectation expected) {
+    if (expected == null) {
+      return "nothing: never up";
+    }
+    boolean anySpeed = expected.rateGbps() == null && expected.width() == null;
+    return (anySpeed
+            ? "up"
+            : LinkJudge.describe(new Link(LinkState.ACTIVE, expected.rateGbps(), expected.width())))
+        + ", by "
+        + Labels.of(expected.source());
+  }
+
+  /** {@code 500 in 15 min at 40% load}. */
+  public static String amount(Rise rise) {
+    return amount(rise.lowerBound(), rise.amount(), rise.to().since(rise.from()), rise.load());
+  }
+
+  public static String amount(Cabling.SwitchRise rise) {
+    CableStep step = rise.step();
+    return amount(
+        rise.delta().isLowerBound(),
+        rise.delta().amount(),
+        Duration.between(step.from(), step.to()),
+        step.load());
+  }
+
+  private static String amount(
+      boolean lowerBound, long amount, Duration window, @Nullable Double load) {
+    return (lowerBound ? "at least " : "")
+        + amount
+        + " in "
+        + Words.duration(window)
+        + " "
+        + Words.load(load);
+  }
+
+  /** A finding on the host in some job, in a few words. */
+  public static String inJob(Finding finding) {
+    return (finding.port() == null ? "" : finding.port().name() + " ")
+        + finding.summary()
+        + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()))
+        + (finding.attribution() == Attribution.SHARED ? ", shared" : "");
+  }
+}

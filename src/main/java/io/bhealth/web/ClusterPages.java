@@ -1,0 +1,85 @@
+package io.bhealth.web;
+
+import io.bhealth.config.Judges;
+import io.bhealth.model.Finding;
+import io.bhealth.model.json.FindingJson;
+import io.bhealth.report.FabricQuery;
+import io.bhealth.report.FabricState;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.Overview;
+import io.bhealth.report.json.FabricJson;
+import io.bhealth.report.json.OverviewJson;
+import io.javalin.http.Context;
+import java.util.List;
+import java.util.Map;
+
+/** The overview, and the fabric. */
+final class ClusterPages {
+  private static final int FINDING_ROWS = 20;
+
+  private final Pages pages;
+  private final FabricQuery fabric;
+
+  ClusterPages(Pages pages) {
+    this.pages = pages;
+    this.fabric = new FabricQuery(pages.config().limits());
+  }
+
+  Answer overview() {
+    Overview overview =
+        pages.read(
+            tables -> Overview.of(tables, pages.config(), fabric.state(tables), pages.now()));
+    return new Answer(
+        "overview.jte", Map.of("overview", overview), () -> OverviewJson.write(overview));
+  }
+
+  Answer fabric(Context request) {
+    Parameters parameters = new Parameters(request);
+    String wanted = parameters.text("switch");
+    FabricState state =
+        pages.read(
+            tables ->
+                fabric
+                    .state(tables)
+                    .withErrorsOf(
+                        new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now())
+                            .list(name -> true)));
+    List<String> caveats = state.caveats(pages.config().sweep(), pages.now());
+    Map<String, Object> json = FabricJson.sweeps(state);
+    json.put("caveats", caveats);
+    if (wanted == null) {
+      Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, state.findings());
+      Slice<FabricState.Judged> switches =
+          parameters.slice("page", Parameters.ROWS, state.judged());
+      json.put("findings", findings.json(FindingJson::write));
+      json.put("switches", switches.json(FabricJson::summary));
+      return new Answer(
+          "fabric.jte",
+          Map.of("fabric", state, "caveats", caveats, "findings", findings, "switches", switches),
+          () -> json);
+    }
+    FabricState.Judged one = find(state, wanted);
+    Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, one.findings());
+    json.put("findings", findings.json(FindingJson::write));
+    json.put("switch", FabricJson.withPorts(one));
+    return new Answer(
+        "switch.jte",
+        Map.of("fabric", state, "caveats", caveats, "findings", findings, "judged", one),
+        () -> json);
+  }
+
+  private static FabricState.Judged find(FabricState state, String wanted) {
+    List<FabricState.Judged> found =
+        state.judged().stream()
+            .filter(
+                one ->
+                    wanted.equalsIgnoreCase(one.node().guid())
+                        || wanted.equalsIgnoreCase(one.node().name()))
+            .toList();
+    if (found.size() != 1) {
+      throw Refusal.notFound(
+          "the last sweep has no switch '" + wanted + "', or several; give its GUID");
+    }
+    return found.get(0);
+  }
+}

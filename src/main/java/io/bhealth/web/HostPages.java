@@ -1,0 +1,91 @@
+package io.bhealth.web;
+
+import io.bhealth.config.Judges;
+import io.bhealth.report.HostGroup;
+import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSummary;
+import io.bhealth.report.KnownHosts;
+import io.bhealth.report.json.HostJson;
+import io.bhealth.store.Tables;
+import io.javalin.http.Context;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The list of hosts, and one host. */
+final class HostPages {
+  private static final int HISTORY_ROWS = 15;
+
+  private final Pages pages;
+
+  HostPages(Pages pages) {
+    this.pages = pages;
+  }
+
+  Answer list(Context request) {
+    Parameters parameters = new Parameters(request);
+    Set<HostGroup> groups = parameters.choices("group", HostGroup.class);
+    String name = Objects.toString(parameters.text("name"), "");
+    String part = name.toLowerCase(Locale.ROOT);
+    return pages.read(
+        tables -> {
+          HostQuery query = query(tables);
+          List<String> caveats = query.caveats();
+          Slice<HostSummary> hosts =
+              parameters.slice(
+                  "page",
+                  Parameters.ROWS,
+                  query.list(host -> host.toLowerCase(Locale.ROOT).contains(part)).stream()
+                      .filter(host -> groups.isEmpty() || groups.contains(HostGroup.of(host)))
+                      .toList());
+          return new Answer(
+              "hosts.jte",
+              Map.of("hosts", hosts, "groups", groups, "name", name, "caveats", caveats),
+              () -> {
+                Map<String, Object> json = hosts.json(HostJson::write);
+                json.put("caveats", caveats);
+                return json;
+              });
+        });
+  }
+
+  Answer one(Context request) {
+    Parameters parameters = new Parameters(request);
+    Instant since = parameters.since(pages.now());
+    HostReport report =
+        pages.read(tables -> query(tables).report(known(tables, request.pathParam("name")), since));
+    return new Answer(
+        "host.jte",
+        Map.of(
+            "report", report,
+            "decisions", latestFirst(parameters, "decisions", report.decisions()),
+            "attempts", latestFirst(parameters, "verifications", report.repairs().attempts()),
+            "jobs", latestFirst(parameters, "jobs", report.jobs()),
+            "rises", latestFirst(parameters, "rises", report.rises()),
+            "switchRises", latestFirst(parameters, "switch_rises", report.cabling().rises()),
+            "changes", latestFirst(parameters, "link_changes", report.linkChanges())),
+        () -> HostJson.write(report));
+  }
+
+  private HostQuery query(Tables tables) {
+    return new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now());
+  }
+
+  private static String known(Tables tables, String name) {
+    return KnownHosts.find(tables, name)
+        .orElseThrow(
+            () -> Refusal.notFound("no known host is named '" + name + "', or several are"));
+  }
+
+  private static <T> Slice<T> latestFirst(Parameters parameters, String key, List<T> oldestFirst) {
+    List<T> items = new ArrayList<>(oldestFirst);
+    Collections.reverse(items);
+    return parameters.slice(key, HISTORY_ROWS, items);
+  }
+}

@@ -1,0 +1,110 @@
+package io.bhealth.web;
+
+import io.bhealth.config.Durations;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Words;
+import io.javalin.http.Context;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A request's query parameters, checked. One that is empty, as a form sends it, is absent. */
+final class Parameters {
+  static final int ROWS = 100;
+  private static final int LONGEST = 200;
+  private static final int MOST_ROWS = 1000;
+  private static final int LAST_PAGE = 10_000;
+
+  private final Context request;
+
+  Parameters(Context request) {
+    this.request = request;
+  }
+
+  @Nullable String text(String name) {
+    String value = Objects.toString(request.queryParam(name), "").strip();
+    if (value.length() > LONGEST || !value.equals(Words.printable(value))) {
+      throw Refusal.badRequest(name + " must be at most " + LONGEST + " printable characters");
+    }
+    return value.isEmpty() ? null : value;
+  }
+
+  /** A list with commas. */
+  <E extends Enum<E>> Set<E> choices(String name, Class<E> type) {
+    String value = text(name);
+    try {
+      return value == null
+          ? Set.of()
+          : Stream.of(value.split(","))
+              .map(word -> Labels.parse(type, word.strip()))
+              .collect(Collectors.toSet());
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest(
+          name
+              + " must be any of "
+              + Stream.of(type.getEnumConstants())
+                  .map(Labels::of)
+                  .collect(Collectors.joining(", ")));
+    }
+  }
+
+  @Nullable Instant since(Instant now) {
+    String value = text("since");
+    try {
+      return value == null ? null : now.minus(Durations.parse(value));
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest("since must be a duration of up to 100 years, such as 8h or 2d");
+    }
+  }
+
+  /** The page of a list that the parameter {@code key} asks for. */
+  <T> Slice<T> slice(String key, int rows, List<T> all) {
+    return slice(
+        key, rows, all.size(), (offset, limit) -> all.stream().skip(offset).limit(limit).toList());
+  }
+
+  /** The same for a list that is fetched by offset and limit. */
+  <T> Slice<T> slice(
+      String key, int rows, @Nullable Integer total, BiFunction<Integer, Integer, List<T>> fetch) {
+    int limit = number("limit", rows, MOST_ROWS);
+    int page = number(key, 1, LAST_PAGE);
+    int offset = (page - 1) * limit;
+    List<T> items = fetch.apply(offset, limit + 1);
+    return new Slice<>(
+        items.stream().limit(limit).toList(),
+        offset,
+        total,
+        page == 1 ? null : address(key, page - 1),
+        items.size() > limit ? address(key, page + 1) : null);
+  }
+
+  private int number(String name, int otherwise, int most) {
+    String value = text(name);
+    if (value == null) {
+      return otherwise;
+    }
+    int number = value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
+    if (number < 1 || number > most) {
+      throw Refusal.badRequest(name + " must be a number from 1 to " + most);
+    }
+    return number;
+  }
+
+  private String address(String key, int page) {
+    Map<String, List<String>> query = new LinkedHashMap<>(request.queryParamMap());
+    query.put(key, List.of(Integer.toString(page)));
+    StringJoiner address = new StringJoiner("&", request.path() + "?", "");
+    query.forEach(
+        (name, values) ->
+            values.forEach(value -> address.add(Urls.encode(name) + "=" + Urls.encode(value))));
+    return address.toString();
+  }
+}

@@ -1,0 +1,59 @@
+@import io.bhealth.model.Decision
+@import io.bhealth.model.Finding
+@import io.bhealth.model.Labels
+@import io.bhealth.model.LinkChange
+@import io.bhealth.model.Rise
+@import io.bhealth.model.verify.Attempt
+@import io.bhealth.report.Advice
+@import io.bhealth.report.Cabling
+@import io.bhealth.report.HostReport
+@import io.bhealth.report.text.HostWords
+@import io.bhealth.store.JobSummaries
+@import io.bhealth.web.Frame
+@import io.bhealth.web.Slice
+@import io.bhealth.web.Tone
+@import io.bhealth.web.Urls
+@import java.util.List
+@import java.util.Objects
+@import java.util.stream.Stream
+@param Frame frame
+@param HostReport report
+@param Slice<Decision> decisions
+@param Slice<Attempt> attempts
+@param Slice<JobSummaries.Touch> jobs
+@param Slice<Rise> rises
+@param Slice<Cabling.SwitchRise> switchRises
+@param Slice<LinkChange> changes
+!{var host = report.summary(); var exemption = host.standing().exemption();}
+@template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
+  <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a></small></h1>
+  <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${HostWords.headline(host)}</span></p>
+  <dl>
+    <dt>LSF</dt><dd>${Objects.toString(host.standing().lsfStatus(), "no status is known")}</dd>
+    @if(host.closeReason() != null)<dt>Closed for</dt><dd>${host.closeReason()}</dd>@endif
+    @if(report.repairs().obstacle() != null)<dt>Stays closed</dt><dd>${report.repairs().obstacle()}</dd>@endif
+    @if(exemption != null)<dt>Exempt</dt><dd>until ${frame.time(exemption.until())}, by ${exemption.author()}: ${exemption.reason()}</dd>@endif
+    <dt>Sampled</dt><dd>${frame.age(host.sampled())}@if(host.sampled() != null), at ${frame.time(host.sampled())}@endif</dd>
+    @if(host.sampled() != null || !report.cabling().plugs().isEmpty())<dt>Seen</dt><dd>${HostWords.seen(report, frame::time)}</dd>@endif
+  </dl>
+  @for(Finding finding : host.findings())
+    @template.part.finding(frame = frame, finding = finding)
+  @endfor
+  @for(Finding finding : host.spentFaults())
+    @template.part.finding(frame = frame, finding = finding, remarks = List.of(HostWords.SPENT))
+  @endfor
+  @for(Advice advice : Advice.on(Stream.concat(host.findings().stream(), host.spentFaults().stream()).toList()))
+    <p><strong>Next:</strong> ${advice.text()}</p>
+  @endfor
+  @if(host.closeReason() != null && attempts.total() == 0)
+    <p>After a repair, prove it with <code>bhealth verify -- LOAD...</code> on the host.</p>
+  @endif
+  @template.host.ports(report = report)
+
+  <p class="filters history">
+    <span class="muted">History since ${frame.time(report.since())}, latest first. Show</span>
+    @for(int days : List.of(1, 7, 30, 365))<a href="${Urls.host(host.name())}?since=${days}d">${days} d</a>@endfor
+  </p>
+  @template.host.actions(frame = frame, decisions = decisions, attempts = attempts)
+  @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, switchRises = switchRises, swept = !report.cabling().plugs().isEmpty())
+`)

@@ -1,0 +1,56 @@
+@import io.bhealth.model.Labels
+@import io.bhealth.model.Words
+@import io.bhealth.report.HostGroup
+@import io.bhealth.report.Overview
+@import io.bhealth.web.Frame
+@import io.bhealth.web.Tone
+@import java.util.Objects
+@param Frame frame
+@param Overview overview
+@template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
+  <h1>${Objects.toString(overview.cluster(), "Overview")} <small>${Words.count(overview.hostCount(), "host")}</small></h1>
+  @template.part.caveats(caveats = overview.caveats())
+  @if(!overview.enforcing())
+    <p class="banner unknown"><strong>Observe mode:</strong> bhealth records what it would do, and closes no host.</p>
+  @endif
+  <div class="tiles">
+    @for(HostGroup group : HostGroup.values())
+      !{int count = overview.in(group).size();}
+      <a class="tile ${count == 0 ? "" : Tone.of(group).css()}" href="/hosts?group=${Labels.of(group)}" title="${group.meaning()}">
+        <b>${count}</b><span class="${count == 0 ? "" : "shape"}">${group.title()}</span>
+      </a>
+    @endfor
+  </div>
+  @if(overview.hostCount() == 0)
+    <p>No host has sent a record yet. Run <code>bhealth doctor</code> on one to see why.</p>
+  @elseif(overview.in(HostGroup.OK).size() == overview.hostCount())
+    <p class="banner good"><span class="shape">No host shows a fault.</span></p>
+  @endif
+  @for(HostGroup group : HostGroup.values())
+    !{var hosts = overview.in(group);}
+    @if(group != HostGroup.OK && !hosts.isEmpty())
+      <h2>${group.title()} <small>${group.meaning()}@if(hosts.size() > Overview.SHOWN) · ${Overview.SHOWN} shown, <a href="/hosts?group=${Labels.of(group)}">see all ${hosts.size()}</a>@endif</small></h2>
+      @template.part.hostTable(frame = frame, hosts = hosts.stream().limit(Overview.SHOWN).toList())
+    @endif
+  @endfor
+
+  @if(overview.lastSweep() == null)
+    <h2>Links between switches <small>unknown: the fabric has not been swept</small></h2>
+  @else
+    <h2>Links between switches <small>${Words.count(overview.linkFaults().size(), "finding")}, swept ${frame.age(overview.lastSweep())} · <a href="/fabric">see the fabric</a></small></h2>
+    @if(!overview.linkFaults().isEmpty())
+      @template.part.linkTable(frame = frame, findings = overview.linkFaults().stream().limit(Overview.SHOWN).toList())
+    @endif
+  @endif
+
+  <h2>Jobs that met a fault or congestion <small>${overview.jobs().isEmpty() ? "none" : "the latest"} in ${Words.duration(Overview.JOB_WINDOW)} · <a href="/jobs?verdict=degraded,errors,congested">see all</a></small></h2>
+  @if(!overview.jobs().isEmpty())
+    @template.part.jobTable(frame = frame, jobs = overview.jobs())
+  @endif
+  <p class="filters">
+    <span class="muted">Jobs that ended in the last hour:@if(overview.lastHour().isEmpty()) none@endif</span>
+    @for(var verdict : overview.lastHour().entrySet())
+      <span><a href="/jobs?since=1h&amp;verdict=${Labels.of(verdict.getKey())}">${verdict.getValue()} @template.part.status(word = Labels.of(verdict.getKey()))</a></span>
+    @endfor
+  </p>
+`)
