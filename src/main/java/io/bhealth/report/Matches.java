@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a word may name.
  *
- * @param hosts those whose names hold the word, in any letter case
+ * @param hosts the one of that name; or else, unless it is a job's id, those whose names hold it
  * @param user set if someone of that name has a job
  */
 public record Matches(@Nullable JobId job, List<String> hosts, @Nullable String user) {
@@ -21,16 +21,10 @@ public record Matches(@Nullable JobId job, List<String> hosts, @Nullable String 
       return new Matches(null, List.of(), null);
     }
     JobId job = JobId.parse(word).filter(tables.jobs()::isKnown).orElse(null);
-    String part = word.toLowerCase(Locale.ROOT);
     List<String> hosts =
         KnownHosts.find(tables, word)
             .map(List::of)
-            .orElseGet(
-                () ->
-                    KnownHosts.all(tables).stream()
-                        .filter(name -> name.toLowerCase(Locale.ROOT).contains(part))
-                        .sorted(NaturalOrder::compare)
-                        .toList());
+            .orElseGet(() -> job == null ? holding(tables, word) : List.of());
     boolean hasJobs =
         !tables.jobSummaries().list(new JobFilter(null, word, null, Set.of(), 1, 0)).isEmpty();
     return new Matches(job, hosts, hasJobs ? word : null);
@@ -38,5 +32,13 @@ public record Matches(@Nullable JobId job, List<String> hosts, @Nullable String 
 
   public int count() {
     return (job == null ? 0 : 1) + hosts.size() + (user == null ? 0 : 1);
+  }
+
+  private static List<String> holding(Tables tables, String word) {
+    String part = word.toLowerCase(Locale.ROOT);
+    return KnownHosts.all(tables).stream()
+        .filter(name -> name.toLowerCase(Locale.ROOT).contains(part))
+        .sorted(NaturalOrder::compare)
+        .toList();
   }
 }
