@@ -18,6 +18,7 @@ final class Subcommands {
     all.put("hosts", HostsCommand::new);
     all.put("actions", ActionsCommand::new);
     all.put("replay", ReplayCommand::new);
+    all.put("suspects", SuspectsCommand::new);
     all.put("exempt", ExemptCommand::new);
 
     // On an execution host

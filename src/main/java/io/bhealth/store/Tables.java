@@ -52,6 +52,14 @@ public final class Tables {
     return new JobSummaries(handle);
   }
 
+  public JobEndings jobEndings() {
+    return new JobEndings(handle);
+  }
+
+  public Recurrences recurrences() {
+    return new Recurrences(handle);
+  }
+
   public Runs runs() {
     return new Runs(handle);
   }

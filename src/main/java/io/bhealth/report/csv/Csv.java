@@ -43,6 +43,20 @@ public final class Csv {
           "notes");
   public static final List<String> ACTIONS = List.of("time", "host", "action", "reason", "jobs");
 
+  public static final List<String> SUSPECTS =
+      List.of(
+          "rank",
+          "kind",
+          "name",
+          "host",
+          "score",
+          "from",
+          "to",
+          "last_seen",
+          "jobs",
+          "slot_hours",
+          "signs",
+          "evidence");
   public static final List<String> SWEEPS =
       List.of("id", "time", "name", "load", "partial", "port_count");
 

@@ -1,0 +1,59 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.model.Limits;
+import io.bhealth.report.SuspectReport;
+import io.bhealth.report.SuspectsQuery;
+import io.bhealth.report.csv.Csv;
+import io.bhealth.report.json.SuspectJson;
+import io.bhealth.report.text.SuspectsText;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "suspects",
+    description = "Rank the hosts and cables that keep turning up, by default over 30 days.")
+final class SuspectsCommand implements Callable<Integer> {
+  private static final Duration USUAL_WINDOW = Duration.ofDays(30);
+  private static final Duration SHORT_WINDOW = Duration.ofDays(7);
+
+  private final Invocation invocation;
+
+  @Mixin SinceOption since = new SinceOption();
+  @Mixin ListOptions list = new ListOptions();
+
+  SuspectsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    int limit = list.checkedLimit();
+    Instant now = invocation.clock().instant();
+    Instant from =
+        Objects.requireNonNullElse(since.resolve(invocation.clock()), now.minus(USUAL_WINDOW));
+    Limits limits = invocation.config().limits();
+    List<SuspectReport> suspects =
+        Queries.read(
+            invocation, tables -> new SuspectsQuery(tables, limits, from, now).list(limit + 1));
+    list.print(
+        invocation,
+        suspects.subList(0, Math.min(limit, suspects.size())),
+        SuspectJson::write,
+        Csv.SUSPECTS,
+        shown -> SuspectsText.of(shown, Queries.style(invocation)));
+    if (suspects.size() > limit) {
+      list.reportCut(invocation, "the first " + limit);
+    }
+    if (from.isAfter(now.minus(SHORT_WINDOW).plusSeconds(60))) {
+      invocation.message("a suspect needs evidence on several days, so under a week shows little");
+    }
+    return 0;
+  }
+}
