@@ -16,6 +16,7 @@ import io.bhealth.report.text.ArrayText;
 import io.bhealth.report.text.ExcerptText;
 import io.bhealth.report.text.JobText;
 import io.bhealth.report.text.Style;
+import io.bhealth.web.job.JobPage;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -39,6 +40,9 @@ final class JobCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
+  @Option(names = "--html", description = "Print the job's page as one self-contained file.")
+  boolean html;
+
   JobCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -51,6 +55,9 @@ final class JobCommand implements Callable<Integer> {
                 () ->
                     CommandFailure.usage(
                         "'" + id + "' is not a job id; write one such as 4711 or '4800[3]'"));
+    if (html && json) {
+      throw CommandFailure.usage("give --html or --json, not both");
+    }
     JobJudge judge = Judges.ofJobs(invocation.config());
     JobAnswer answer =
         Queries.read(
@@ -63,9 +70,17 @@ final class JobCommand implements Callable<Integer> {
       // Only this command quotes output: it runs with the rights of the person who asks.
       LsfJob lsf = single.latest().dispatch().lsf();
       List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
+      if (html) {
+        printFile(
+            Queries.read(invocation, tables -> JobPage.whole(tables, single, style.zone()))
+                .quoting(output));
+        return 0;
+      }
       print(
           () -> with(output, JobJson.write(single)),
           () -> JobText.of(single, style, all) + ExcerptText.of(output, style));
+    } else if (html && answer instanceof JobAnswer.Array array) {
+      printFile(JobPage.whole(array));
     } else if (answer instanceof JobAnswer.Array array) {
       print(() -> JobJson.write(array), () -> ArrayText.of(array, style, all));
     }
@@ -75,6 +90,10 @@ final class JobCommand implements Callable<Integer> {
   private static Map<String, Object> with(List<Excerpt> output, Map<String, Object> report) {
     report.put("output", Json.list(output, ExcerptJson::write));
     return report;
+  }
+
+  private void printFile(JobPage page) {
+    invocation.out().print(page.asFile(invocation.clock().getZone(), invocation.clock().instant()));
   }
 
   private void print(Supplier<Object> asJson, Supplier<String> asText) {

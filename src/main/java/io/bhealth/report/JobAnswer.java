@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a job id turns out to name. */
 public sealed interface JobAnswer {
@@ -19,7 +20,12 @@ public sealed interface JobAnswer {
    * @param failingHosts how the hosts with a failure in the latest run stand now
    */
   record Single(JobRun latest, List<JobRun> earlier, Map<String, HostStanding> failingHosts)
-      implements JobAnswer {}
+      implements JobAnswer {
+    /** Latest first. */
+    public List<JobRun> runs() {
+      return Stream.concat(Stream.of(latest), earlier.stream()).toList();
+    }
+  }
 
   /**
    * An array's elements in order, by the latest dispatch of each.

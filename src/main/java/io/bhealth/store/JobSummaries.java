@@ -131,7 +131,7 @@ public final class JobSummaries {
     return finding.place() + " " + finding.summary();
   }
 
-  private static JobSummary read(ResultSet row) throws SQLException {
+  static JobSummary read(ResultSet row) throws SQLException {
     return new JobSummary(
         new JobId(row.getLong("job_id"), row.getInt("job_index")),
         row.getString("owner"),

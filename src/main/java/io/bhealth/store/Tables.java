@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.CounterJudge;
+import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.SwitchEnd;
@@ -106,6 +107,10 @@ public final class Tables {
 
   public JobFabric jobFabric() {
     return new JobFabric(this, routeMaps);
+  }
+
+  public Surroundings surroundings(Dispatch dispatch) {
+    return new Surroundings(handle, dispatch);
   }
 
   public Cables cables() {

@@ -44,6 +44,7 @@ public final class Pages {
     both(routes, "/jobs", "/jobs", search::jobs);
     routes.get("/search", search::page);
     routes.get(API + "/search", search::json);
+    new JobRoutes(this, clock.getZone()).register(routes);
     routes.exception(Refusal.class, this::refuse);
     routes.exception(
         NotFoundResponse.class,

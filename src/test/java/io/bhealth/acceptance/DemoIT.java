@@ -28,6 +28,7 @@ class DemoIT {
     assertThat(story).contains("refused by: n16", "$ bhealth job 101", "alias bhealth=");
     assertThat(Answers.rows(query(cluster, "jobs"), "job_id", "verdict"))
         .containsExactlyInAnyOrder(
+            "100 clean",
             "101 errors",
             "102 degraded",
             "103 congested",

@@ -1,13 +1,19 @@
 package io.bhealth.sim;
 
 import io.bhealth.lsf.Dialect;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** The story that {@code examples/demo} tells: a quarter of an hour on a cluster of 16 hosts. */
+/** The story that {@code examples/demo} tells: half an hour on a cluster of 16 hosts. */
 public final class Demo {
-  private static final Duration LENGTH = Duration.ofMinutes(15);
+  private static final Duration LENGTH = Duration.ofMinutes(28);
+  private static final Duration FIVE_MINUTES = Duration.ofMinutes(5);
+  private static final String[] WING = {"n01", "n02", "n03", "n04"};
   private static final String SITE =
       """
       links: [{hosts: "n*", ports: [mlx5_0/1, mlx5_1/1], rate: 400}]
@@ -34,9 +40,15 @@ public final class Demo {
     say("The hooks, the poller and the reports are the real ones.\n");
     cluster.poll();
 
+    say("Job 100 runs on n01 to n04, and all is well.");
+    cluster.dispatch("100", "user3", "mesh", WING);
+    cluster.advance(Duration.ofMinutes(6), 0.15);
+    cluster.finish("100");
+    cluster.advance(Duration.ofMinutes(2), 0);
+
     say("n11 has millions of old errors on its counters. Six jobs start.");
     port("n11", 0).raise("local_ack_timeout_err", 3_400_000).raise("symbol_error", 65_535);
-    cluster.dispatch("101", "user1", "cfd-wing", "n01", "n02", "n03", "n04");
+    cluster.dispatch("101", "user1", "cfd-wing", WING);
     cluster.dispatch("102", "user2", "train-llm", "n05", "n06", "n07", "n08");
     cluster.dispatch("103", "user1", "all-to-all", "n09", "n10");
     cluster.dispatch("104", "user3", "climate", "n11", "n12", "n13", "n14");
@@ -44,9 +56,14 @@ public final class Demo {
     cluster.dispatch("106", "user3", "render", "n15");
 
     say("In the next 15 minutes:");
-    cluster.advance(LENGTH, 0.4);
+    cluster.advance(FIVE_MINUTES, 0.4);
+    cluster.host("n03").sample();
+    cluster.advance(FIVE_MINUTES, 0.4);
     say("  job 101       a bad cable on n03 damages symbols");
-    port("n03", 1).raise("symbol_error", 500);
+    port("n03", 1).raise("symbol_error", 120);
+    cluster.host("n03").sample();
+    cluster.advance(FIVE_MINUTES, 0.4);
+    port("n03", 1).raise("symbol_error", 380);
     say("  job 102       a link on n06 retrains at half its width");
     port("n06", 0).link(200, 2);
     say("  job 103       the fabric is congested, and n09 has to drop packets");
@@ -55,6 +72,9 @@ public final class Demo {
     say("  jobs 105, 106 share n15, which sees a few errors");
     port("n15", 0).raise("port_rcv_errors", 24);
     List.of("101", "102", "103", "104", "105", "106").forEach(cluster::finish);
+
+    cluster.advance(FIVE_MINUTES, 0);
+    cluster.host("n03").sample();
 
     port("n16", 1).down();
     List<String> refusing = cluster.dispatch("107", "user1", "cfd-tail", "n16");
@@ -84,6 +104,24 @@ public final class Demo {
         "  alias bhealth=\"'%s' --config '%s'\""
             .formatted(SimCluster.BUILT.resolve("bin/bhealth"), cluster.configFile()));
     say("  bhealth hosts\n  bhealth host n03\n  bhealth job 101 --json");
+
+    String address = "127.0.0.1:" + freePort();
+    cluster.configureManagement("web: {listen: '" + address + "'}");
+    Path page = cluster.folder().resolve("job-101.html");
+    SimFiles.write(page, cluster.bhealth("job", "101", "--html").ok().stdout());
+    say(
+        "\nTo see the web pages, start the poller (Ctrl-C stops it), and open them in a browser:\n");
+    say("  bhealth poll\n  http://" + address + "/");
+    say("\nOne page needs no poller. `bhealth job 101 --html` printed it:\n");
+    say("  " + page.toUri());
+  }
+
+  private static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void show(String title, String... query) {

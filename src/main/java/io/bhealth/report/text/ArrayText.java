@@ -23,20 +23,8 @@ public final class ArrayText {
     Page page = new Page(style);
     page.headline(Answers.of(array));
     page.gap();
-    page.field(
-        "Array",
-        array.id()
-            + ", "
-            + JobText.describe(array.representative())
-            + ", "
-            + Words.count(array.elements().size(), "element")
-            + " seen");
-    long running = array.elements().stream().filter(JobSummary::running).count();
-    page.field(
-        "Ran",
-        style.span(array.start(), array.end())
-            + (running == 0 ? "" : ", and " + running + " still running"));
-    page.field("Verdict", Labels.of(array.verdict()) + (running == 0 ? "" : " so far"));
+    heading(page, array, style);
+    page.field("Verdict", Labels.of(array.verdict()) + (array.isRunning() ? " so far" : ""));
     page.gap();
     array
         .counts()
@@ -55,20 +43,11 @@ public final class ArrayText {
             });
     FindingsText.write(
         page, style, folding, array.findings().stream().map(ArrayText::entry).toList());
-    if (array.leftOut() > 0) {
-      page.field(
-          "Left out", Words.count(array.leftOut(), "earlier use") + " of this id or its indexes");
-    }
-    page.field(
-        "Seen",
-        array.swept()
-            ? "The host end of each cable, and the switch end where sweeps covered an element."
-            : JobText.HOST_END);
+    outcome(page, array);
     JobId example =
         array.findings().isEmpty()
             ? array.elements().get(0).id()
             : array.findings().get(0).job().id();
-    page.field("Next", JobText.steps(Advice.on(array)));
     page.field("", "For one element in full: bhealth job '" + example + "'");
     if (all) {
       page.gap();
@@ -77,13 +56,50 @@ public final class ArrayText {
     return page.text();
   }
 
-  private static FindingsText.Entry entry(JobSummaries.Touch touch) {
+  public static JobWords words(JobAnswer.Array array, Style style) {
+    return new JobWords(
+        JobWords.fields(sheet -> heading(sheet, array, style)),
+        array.findings().stream().map(ArrayText::entry).toList(),
+        List.of(),
+        JobWords.fields(sheet -> outcome(sheet, array)));
+  }
+
+  private static void heading(Sheet sheet, JobAnswer.Array array, Style style) {
+    sheet.field(
+        "Array",
+        array.id()
+            + ", "
+            + JobText.describe(array.representative())
+            + ", "
+            + Words.count(array.elements().size(), "element")
+            + " seen");
+    long running = array.elements().stream().filter(JobSummary::running).count();
+    sheet.field(
+        "Ran",
+        style.span(array.start(), array.end())
+            + (running == 0 ? "" : ", and " + running + " still running"));
+  }
+
+  private static void outcome(Sheet sheet, JobAnswer.Array array) {
+    if (array.leftOut() > 0) {
+      sheet.field(
+          "Left out", Words.count(array.leftOut(), "earlier use") + " of this id or its indexes");
+    }
+    sheet.field(
+        "Seen",
+        array.swept()
+            ? "The host end of each cable, and the switch end where sweeps covered an element."
+            : JobText.HOST_END);
+    sheet.field("Next", JobText.steps(Advice.on(array)));
+  }
+
+  private static JobWords.Remarked entry(JobSummaries.Touch touch) {
     List<String> remarks = new ArrayList<>();
     remarks.add(
         "In "
             + touch.job().id()
             + (touch.finding().attribution() == Attribution.SHARED ? ", on a shared host." : "."));
     remarks.addAll(FindingsText.history(touch.finding()));
-    return new FindingsText.Entry(touch.finding(), remarks);
+    return new JobWords.Remarked(touch.finding(), remarks);
   }
 }

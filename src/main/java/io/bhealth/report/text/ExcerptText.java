@@ -24,7 +24,8 @@ public final class ExcerptText {
     return "\n" + page.text();
   }
 
-  private static String summary(Excerpt excerpt) {
+  /** What came of reading one file. */
+  public static String summary(Excerpt excerpt) {
     if (excerpt.problem() != null) {
       return "not read: " + excerpt.problem();
     }

@@ -6,6 +6,7 @@ import io.bhealth.model.FindingKind;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortId;
 import io.bhealth.model.Severity;
+import io.bhealth.report.text.JobWords.Remarked;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,20 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Findings as paragraphs: where, how much, when, and whose. Many of one sort fold into one. */
 final class FindingsText {
-  /**
-   * A finding, and what its report knows beyond it.
-   *
-   * @param remarks further lines
-   */
-  record Entry(Finding finding, List<String> remarks) {}
-
   private record Sort(FindingKind kind, Severity severity, String what, boolean onHost) {}
 
   private FindingsText() {}
 
-  static void write(Page page, Style style, Folding folding, List<Entry> entries) {
-    Map<Sort, List<Entry>> sorts = new LinkedHashMap<>();
-    for (Entry entry : entries) {
+  static void write(Page page, Style style, Folding folding, List<Remarked> entries) {
+    Map<Sort, List<Remarked>> sorts = new LinkedHashMap<>();
+    for (Remarked entry : entries) {
       Finding finding = entry.finding();
       String what = finding.evidence() == null ? finding.summary() : finding.evidence().counter();
       sorts
@@ -38,7 +32,7 @@ final class FindingsText {
               unused -> new ArrayList<>())
           .add(entry);
     }
-    for (List<Entry> like : sorts.values()) {
+    for (List<Remarked> like : sorts.values()) {
       if (folding.folds(like.size())) {
         write(page, style, like.get(0));
         List<String> hosts =
@@ -79,7 +73,7 @@ final class FindingsText {
             : "No rise was seen in the 24 h before the job.");
   }
 
-  private static void write(Page page, Style style, Entry entry) {
+  private static void write(Page page, Style style, Remarked entry) {
     Finding finding = entry.finding();
     page.gap();
     page.field(

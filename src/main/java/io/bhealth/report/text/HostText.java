@@ -42,14 +42,14 @@ public final class HostText {
     HostSummary host = report.summary();
     heading(host);
     ports();
-    List<FindingsText.Entry> entries = new ArrayList<>();
-    host.findings().forEach(finding -> entries.add(new FindingsText.Entry(finding, List.of())));
+    List<JobWords.Remarked> entries = new ArrayList<>();
+    host.findings().forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of())));
     host.spentFaults()
-        .forEach(finding -> entries.add(new FindingsText.Entry(finding, List.of(HostWords.SPENT))));
+        .forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of(HostWords.SPENT))));
     FindingsText.write(page, style, folding, entries);
     page.field(
         "Next",
-        JobText.steps(Advice.on(entries.stream().map(FindingsText.Entry::finding).toList())));
+        JobText.steps(Advice.on(entries.stream().map(JobWords.Remarked::finding).toList())));
     Cabling cabling = report.cabling();
     if (host.sampled() != null || !cabling.plugs().isEmpty()) {
       page.field(

@@ -44,6 +44,15 @@ public final class JobText {
     return new JobText(job, style, all).write();
   }
 
+  public static JobWords words(JobAnswer.Single job, Style style) {
+    JobText text = new JobText(job, style, true);
+    return new JobWords(
+        JobWords.fields(text::when),
+        text.findings(),
+        JobWords.fields(text::links),
+        JobWords.fields(text::outcome));
+  }
+
   /** {@code user user1, queue normal}. */
   static String describe(JobSummary job) {
     return job.user() == null
@@ -67,20 +76,15 @@ public final class JobText {
   private String write() {
     page.headline(Answers.of(run));
     page.gap();
-    heading();
-    findings();
-    new LinksText(run, folding).write(page);
-    if (run.setAside() > 0) {
-      page.field(
-          "Set aside",
-          Words.count(run.setAside(), "run") + " opened by a user who does not own this job");
-    }
+    identity();
+    when(page);
+    page.field("Verdict", Labels.of(dispatch.verdict()) + (dispatch.isRunning() ? " so far" : ""));
+    FindingsText.write(page, style, folding, findings());
+    links(page);
     page.field("Routes", run.seen().routesInWords());
     page.field("Seen", run.seen().cableEnds());
     page.gap();
-    page.field("Done", decisions());
-    page.field("Now", standings());
-    page.field("Next", steps(Advice.on(run)));
+    outcome(page);
     page.gap();
     page.field("Earlier", folding.first(job.earlier(), this::earlier));
     if (folding.all() && !run.links().isEmpty()) {
@@ -90,7 +94,22 @@ public final class JobText {
     return page.text();
   }
 
-  private void heading() {
+  private void links(Sheet sheet) {
+    new LinksText(run, folding).write(sheet);
+    if (run.setAside() > 0) {
+      sheet.field(
+          "Set aside",
+          Words.count(run.setAside(), "run") + " opened by a user who does not own this job");
+    }
+  }
+
+  private void outcome(Sheet sheet) {
+    sheet.field("Done", decisions());
+    sheet.field("Now", standings());
+    sheet.field("Next", steps(Advice.on(run)));
+  }
+
+  private void identity() {
     JobSummary summary = JobSummary.of(dispatch);
     page.field(
         "Job",
@@ -99,12 +118,15 @@ public final class JobText {
             + describe(summary)
             + (summary.status() == null ? "" : ", " + summary.status())
             + (summary.name() == null ? "" : ", named \"" + summary.name() + "\""));
+  }
+
+  private void when(Sheet sheet) {
     String hosts = " on " + Words.count(dispatch.hostCount(), "host");
     String length = Words.duration(run.length());
     if (!run.refusals().isEmpty()) {
-      page.field("Tried", style.time(dispatch.start()) + hosts);
+      sheet.field("Tried", style.time(dispatch.start()) + hosts);
     } else if (dispatch.isRunning()) {
-      page.field(
+      sheet.field(
           "Running",
           "since "
               + style.time(dispatch.start())
@@ -113,7 +135,7 @@ public final class JobText {
               + length
               + " measured so far");
     } else if (dispatch.runs().stream().noneMatch(host -> host.state() == HostRun.State.ENDED)) {
-      page.field(
+      sheet.field(
           "Ran",
           "at "
               + style.time(dispatch.start())
@@ -121,15 +143,15 @@ public final class JobText {
               + ", for "
               + (run.length().isZero() ? "an unknown time" : "at least " + length));
     } else {
-      page.field("Ran", style.span(dispatch.start(), dispatch.end()) + " (" + length + ")" + hosts);
+      sheet.field(
+          "Ran", style.span(dispatch.start(), dispatch.end()) + " (" + length + ")" + hosts);
     }
-    page.field("Verdict", Labels.of(dispatch.verdict()) + (dispatch.isRunning() ? " so far" : ""));
   }
 
-  private void findings() {
+  private List<JobWords.Remarked> findings() {
     Map<String, HostRun> runs = new HashMap<>();
     dispatch.runs().forEach(host -> runs.put(host.host(), host));
-    List<FindingsText.Entry> entries = new ArrayList<>();
+    List<JobWords.Remarked> entries = new ArrayList<>();
     for (Finding finding : dispatch.findings()) {
       List<String> remarks = new ArrayList<>();
       HostRun host = runs.get(finding.host());
@@ -142,9 +164,9 @@ public final class JobText {
         remarks.add("The job had the host to itself then.");
       }
       remarks.addAll(FindingsText.history(finding));
-      entries.add(new FindingsText.Entry(finding, remarks));
+      entries.add(new JobWords.Remarked(finding, remarks));
     }
-    FindingsText.write(page, style, folding, entries);
+    return entries;
   }
 
   private List<String> decisions() {

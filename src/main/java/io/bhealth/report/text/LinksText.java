@@ -73,7 +73,7 @@ final class LinksText {
     return table;
   }
 
-  void write(Page page) {
+  void write(Sheet page) {
     quietHosts(page);
     page.field("Minor", folding.first(belowLimits(), line -> line));
     if (!links.isEmpty()) {
@@ -88,7 +88,7 @@ final class LinksText {
   }
 
   /** A host whose links carried nothing is not called clean. */
-  private void quietHosts(Page page) {
+  private void quietHosts(Sheet page) {
     Set<String> withFindings =
         run.dispatch().findings().stream().map(Finding::host).collect(Collectors.toSet());
     Map<String, List<String>> byLabel = new TreeMap<>();

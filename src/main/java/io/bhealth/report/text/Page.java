@@ -1,10 +1,9 @@
 package io.bhealth.report.text;
 
 import io.bhealth.model.Words;
-import java.util.List;
 
 /** Lays text out in 100 columns. All of it passes through here or {@link Table}, and stays text. */
-final class Page {
+final class Page implements Sheet {
   static final int WIDTH = 100;
   static final int MARGIN = 11;
 
@@ -28,15 +27,9 @@ final class Page {
   }
 
   /** A label in the margin, coloured if it is a status. An empty one continues the field above. */
-  void field(String label, String value) {
+  @Override
+  public void field(String label, String value) {
     wrap(label + " ".repeat(Math.max(1, MARGIN - label.length())), value);
-  }
-
-  /** A field of several lines, or nothing if there are none. */
-  void field(String label, List<String> values) {
-    for (int i = 0; i < values.size(); i++) {
-      field(i == 0 ? label : "", values.get(i));
-    }
   }
 
   void table(Table table) {

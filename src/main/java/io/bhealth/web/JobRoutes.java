@@ -1,0 +1,116 @@
+package io.bhealth.web;
+
+import io.bhealth.config.Judges;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Words;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobQuery;
+import io.bhealth.report.json.JobJson;
+import io.bhealth.report.json.TimelineJson;
+import io.bhealth.report.timeline.TimelineQuery;
+import io.bhealth.store.Tables;
+import io.bhealth.web.job.JobPage;
+import io.bhealth.web.job.Slice;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.time.ZoneId;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/**
+ * One job's page and JSON. They never quote its output: the poller's rights are not the reader's.
+ */
+final class JobRoutes {
+  private static final int ROWS = 50;
+  private static final Pattern ORDINAL = Pattern.compile("[1-9]\\d{0,5}");
+
+  private final Pages pages;
+  private final ZoneId zone;
+
+  JobRoutes(Pages pages, ZoneId zone) {
+    this.pages = pages;
+    this.zone = zone;
+  }
+
+  void register(RoutesConfig routes) {
+    routes.get("/jobs/{id}", this::page);
+    routes.get(Pages.API + "/jobs/{id}", this::report);
+    routes.get(Pages.API + "/jobs/{id}/timeline", this::timeline);
+  }
+
+  private void page(Context request) {
+    Slice slice = new Slice(ordinal(request, "page"), ROWS);
+    JobPage page =
+        pages.read(
+            tables -> {
+              JobAnswer answer = find(tables, request);
+              if (answer instanceof JobAnswer.Single job) {
+                int run = run(request, job);
+                requireWithin(slice, job.runs().get(run - 1).dispatch().hostCount());
+                return JobPage.of(tables, job, run, slice, zone);
+              }
+              JobAnswer.Array array = (JobAnswer.Array) answer;
+              requireWithin(slice, array.elements().size());
+              return JobPage.of(array, slice);
+            });
+    pages.html(request, page.template(), page.parameters());
+  }
+
+  private void report(Context request) {
+    JobAnswer answer = pages.read(tables -> find(tables, request));
+    pages.json(
+        request,
+        answer instanceof JobAnswer.Single job
+            ? JobJson.write(job)
+            : JobJson.write((JobAnswer.Array) answer));
+  }
+
+  private void timeline(Context request) {
+    pages.json(
+        request,
+        TimelineJson.write(
+            pages.read(
+                tables -> {
+                  if (find(tables, request) instanceof JobAnswer.Single job) {
+                    return TimelineQuery.of(
+                        tables, job.runs().get(run(request, job) - 1).dispatch());
+                  }
+                  throw Refusal.badRequest("an array has no timeline; ask for one of its elements");
+                })));
+  }
+
+  private JobAnswer find(Tables tables, Context request) {
+    JobId id =
+        JobId.parse(request.pathParam("id").strip())
+            .orElseThrow(
+                () ->
+                    Refusal.badRequest("that is not a job id; write one such as 4711 or 4800[3]"));
+    JobAnswer answer = new JobQuery(tables, Judges.ofJobs(pages.config()), pages.now()).find(id);
+    if (answer instanceof JobAnswer.None none) {
+      throw Refusal.notFound(none.reason());
+    }
+    return answer;
+  }
+
+  private static int run(Context request, JobAnswer.Single job) {
+    int run = ordinal(request, "run");
+    if (run > job.runs().size()) {
+      throw Refusal.notFound("the job has only " + Words.count(job.runs().size(), "run"));
+    }
+    return run;
+  }
+
+  private static void requireWithin(Slice slice, int rows) {
+    if (slice.number() > slice.pages(rows)) {
+      throw Refusal.notFound("the job has only " + Words.count(slice.pages(rows), "page"));
+    }
+  }
+
+  private static int ordinal(Context request, String name) {
+    String value = Objects.requireNonNullElse(request.queryParam(name), "1");
+    if (!ORDINAL.matcher(value).matches()) {
+      throw Refusal.badRequest(name + " must be a number from 1 to 999999");
+    }
+    return Integer.parseInt(value);
+  }
+}

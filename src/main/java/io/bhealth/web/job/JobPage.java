@@ -1,0 +1,85 @@
+package io.bhealth.web.job;
+
+import io.bhealth.judge.Dispatch;
+import io.bhealth.logs.Excerpt;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobRun;
+import io.bhealth.report.json.JsonOutput;
+import io.bhealth.report.json.TimelineJson;
+import io.bhealth.report.text.JobText;
+import io.bhealth.report.text.JobWords;
+import io.bhealth.report.text.Style;
+import io.bhealth.report.timeline.Timeline;
+import io.bhealth.report.timeline.TimelineQuery;
+import io.bhealth.store.JobSummary;
+import io.bhealth.store.Tables;
+import io.bhealth.web.Frame;
+import io.bhealth.web.Templates;
+import java.io.StringWriter;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** All that a job's page shows, read from the store and ready for its template. */
+public record JobPage(String template, Map<String, Object> parameters) {
+  /**
+   * The page of one of a job's runs.
+   *
+   * @param run 1 for the latest, 2 for the one before, and so on
+   */
+  public static JobPage of(Tables tables, JobAnswer.Single job, int run, Slice slice, ZoneId zone) {
+    List<JobRun> runs = job.runs();
+    JobRun shown = runs.get(run - 1);
+    Dispatch dispatch = shown.dispatch();
+    Timeline timeline = TimelineQuery.of(tables, dispatch);
+    StringWriter chart = new StringWriter();
+    JsonOutput.writeLine(TimelineJson.write(timeline), chart);
+    JobWords words =
+        JobText.words(
+            run == 1 ? job : new JobAnswer.Single(shown, List.of(), Map.of()),
+            new Style(zone, false));
+    return new JobPage(
+        "job/single.jte",
+        Map.of(
+            "runs", runs,
+            "number", run,
+            "words", words,
+            "map", PortMap.of(dispatch),
+            "path", PathMap.of(shown.seen().path(), dispatch.findings()),
+            "timeline", timeline,
+            "chart", chart.toString().strip(),
+            "slice", slice,
+            "output", List.of()));
+  }
+
+  public static JobPage of(JobAnswer.Array array, Slice slice) {
+    List<JobSummary> worstFirst =
+        array.elements().stream().sorted(Comparator.comparing(JobSummary::verdict)).toList();
+    return new JobPage(
+        "job/array.jte", Map.of("array", array, "elements", worstFirst, "slice", slice));
+  }
+
+  /** The latest run, with every host. */
+  public static JobPage whole(Tables tables, JobAnswer.Single job, ZoneId zone) {
+    return of(tables, job, 1, Slice.WHOLE, zone);
+  }
+
+  public static JobPage whole(JobAnswer.Array array) {
+    return of(array, Slice.WHOLE);
+  }
+
+  /** Adds what the job's own output says, which only its reader's own command may quote. */
+  public JobPage quoting(List<Excerpt> output) {
+    Map<String, Object> more = new HashMap<>(parameters);
+    more.put("output", output);
+    return new JobPage(template, more);
+  }
+
+  /** One file that needs no server, and asks for nothing. */
+  public String asFile(ZoneId zone, Instant now) {
+    return Templates.render(template, new Frame(zone, now, true), parameters);
+  }
+}

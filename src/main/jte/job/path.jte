@@ -1,0 +1,50 @@
+@import io.bhealth.model.Finding
+@import io.bhealth.model.Labels
+@import io.bhealth.model.Words
+@import io.bhealth.report.HostRanges
+@import io.bhealth.report.Seen
+@import io.bhealth.web.Frame
+@import io.bhealth.web.Urls
+@import io.bhealth.web.job.PathMap
+@param Frame frame
+@param PathMap path
+@param Seen seen
+@param int most
+<h2>Switch path</h2>
+<dl>
+  @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${routes}</dd>@endfor
+  <dt>Seen</dt><dd>${seen.cableEnds()}</dd>
+</dl>
+@if(path.isDrawn())
+  !{var points = path.points();}
+  <div class="scroll drawing">
+    <svg id="path" width="${path.width()}" height="${path.height()}" role="img" aria-label="The switches of the table below, and their links">
+      @for(PathMap.Trunk trunk : path.trunks())
+        !{var from = points.get(trunk.from());}
+        !{var to = points.get(trunk.to());}
+        <line class="${trunk.css()}" x1="${from.x()}" y1="${from.y()}" x2="${to.x()}" y2="${to.y()}"><title>${trunk.findings().isEmpty() ? Words.count(trunk.links().size(), "link") : trunk.findings().get(0).place() + ": " + trunk.findings().get(0).summary()}</title></line>
+      @endfor
+      @for(PathMap.Switch node : path.switches())
+        !{var at = points.get(node.guid());}
+        <g class="${node.css()}" transform="translate(${at.x()} ${at.y()})">
+          <title>${node.name()}</title>
+          <rect x="-61" y="-21" width="122" height="42" rx="5"></rect>
+          <text y="-3">${node.label()}</text>
+          <text y="13" class="under">${node.hosts().isEmpty() ? Words.count(node.links(), "link") : Words.count(node.hosts().size(), "host")}${node.findings().isEmpty() ? "" : ", " + Words.count(node.findings().size(), "finding")}</text>
+        </g>
+      @endfor
+    </svg>
+    @if(path.trunks().stream().anyMatch(trunk -> !trunk.findings().isEmpty()))<p class="muted">A dashed link has a finding.</p>@endif
+  </div>
+@endif
+@if(!path.switches().isEmpty())
+  !{int open = path.switches().size() > 12 ? 6 : path.switches().size();}
+  @template.job.switches(frame = frame, switches = path.switches().subList(0, open))
+  @if(open < path.switches().size())
+    <details>
+      <summary>${path.switches().size() - open} more switches</summary>
+      @template.job.switches(frame = frame, switches = path.switches().stream().skip(open).limit(4L * most).toList())
+      @if(path.switches().size() - open > 4L * most)<p class="muted">The file of <code>bhealth job ID --html</code> lists the rest.</p>@endif
+    </details>
+  @endif
+@endif
