@@ -10,12 +10,11 @@
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Tone
 @import io.bhealth.web.Urls
-@import io.bhealth.web.job.Slice
+@import io.bhealth.web.Slice
 @import java.util.List
 @param Frame frame
 @param JobAnswer.Array array
-@param List<JobSummary> elements
-@param Slice slice
+@param Slice<JobSummary> slice
 !{JobWords words = ArrayText.words(array, new Style(frame.zone(), false));}
 !{String url = Urls.job(new JobId(array.id(), 0));}
 @template.layout(frame = frame, title = "Array " + array.id(), section = "Jobs", assets = List.of("job.css"), content = @`
@@ -34,12 +33,12 @@
       <div class="tile ${Tone.of(Labels.of(count.getKey())).css()}"><b>${count.getValue()}</b><span class="shape">${Labels.of(count.getKey())}</span></div>
     @endfor
   </div>
-  @template.job.findings(frame = frame, findings = words.findings(), most = slice.size())
-  <h2 id="rows">Elements <small>${elements.size()}, worst first</small></h2>
+  @template.job.findings(frame = frame, findings = words.findings())
+  <h2 id="rows">Elements <small>${array.elements().size()}, worst first</small></h2>
   <div class="scroll">
     <table class="tight" id="elements">
       <tr><th>Element</th><th>Verdict</th><th>Ran</th><th class="number">Hosts</th><th>Worst finding</th></tr>
-      @for(JobSummary element : slice.of(elements))
+      @for(JobSummary element : slice.items())
         <tr>
           <td>@template.part.link(frame = frame, url = Urls.job(element.id()), text = element.id().toString())</td>
           <td>@template.part.status(word = Labels.of(element.verdict()))</td>
@@ -50,6 +49,6 @@
       @endfor
     </table>
   </div>
-  @template.job.pager(slice = slice, total = elements.size(), url = url + "?")
+  @template.part.pager(slice = slice, anchor = "#rows")
   @if(!frame.standalone())<p class="muted also">As JSON: <a href="/api/v1${url}">report</a>.</p>@endif
 `)

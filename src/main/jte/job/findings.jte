@@ -3,7 +3,7 @@
 @import java.util.List
 @param Frame frame
 @param List<JobWords.Remarked> findings
-@param int most
+!{int most = frame.standalone() ? Integer.MAX_VALUE : 50;}
 @if(!findings.isEmpty())
   !{int open = findings.size() > 4 ? 3 : findings.size();}
   <h2>Findings @if(findings.size() > 1)<small>${findings.size()}, worst first</small>@endif</h2>

@@ -2,14 +2,13 @@
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Urls
 @import io.bhealth.web.job.PortMap
-@import io.bhealth.web.job.Slice
+@import io.bhealth.web.Slice
 @import java.util.List
 @param Frame frame
 @param PortMap map
-@param Slice slice
-@param String url
-!{List<PortMap.Row> rows = slice.of(map.rows());}
-!{int open = rows.size() > 16 && slice.number() == 1 ? 8 : rows.size();}
+@param Slice<PortMap.Row> slice
+!{List<PortMap.Row> rows = slice.items();}
+!{int open = rows.size() > 16 && slice.offset() == 0 ? 8 : rows.size();}
 <h2 id="rows">Hosts and ports <small>${Words.count(map.rows().size(), "host")}, worst first; each link at its worst, with its load</small></h2>
 @if(map.rows().size() > 16)
   <div class="card glance">
@@ -27,8 +26,8 @@
   <details>
     <summary>${map.rows().size() - open} more hosts</summary>
     @template.job.ports(frame = frame, map = map, rows = rows.subList(open, rows.size()))
-    @template.job.pager(slice = slice, total = map.rows().size(), url = url)
+    @template.part.pager(slice = slice, anchor = "#rows")
   </details>
 @else
-  @template.job.pager(slice = slice, total = map.rows().size(), url = url)
+  @template.part.pager(slice = slice, anchor = "#rows")
 @endif

@@ -1,15 +1,11 @@
-@import io.bhealth.model.Finding
-@import io.bhealth.model.Labels
 @import io.bhealth.model.Words
-@import io.bhealth.report.HostRanges
 @import io.bhealth.report.Seen
 @import io.bhealth.web.Frame
-@import io.bhealth.web.Urls
 @import io.bhealth.web.job.PathMap
 @param Frame frame
 @param PathMap path
 @param Seen seen
-@param int most
+!{int most = frame.standalone() ? Integer.MAX_VALUE : 200;}
 <h2>Switch path</h2>
 <dl>
   @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${routes}</dd>@endfor
@@ -43,8 +39,8 @@
   @if(open < path.switches().size())
     <details>
       <summary>${path.switches().size() - open} more switches</summary>
-      @template.job.switches(frame = frame, switches = path.switches().stream().skip(open).limit(4L * most).toList())
-      @if(path.switches().size() - open > 4L * most)<p class="muted">The file of <code>bhealth job ID --html</code> lists the rest.</p>@endif
+      @template.job.switches(frame = frame, switches = path.switches().stream().skip(open).limit(most).toList())
+      @if(path.switches().size() - open > most)<p class="muted">The file of <code>bhealth job ID --html</code> lists the rest.</p>@endif
     </details>
   @endif
 @endif

@@ -10,7 +10,7 @@
 @import io.bhealth.web.Urls
 @import io.bhealth.web.job.PathMap
 @import io.bhealth.web.job.PortMap
-@import io.bhealth.web.job.Slice
+@import io.bhealth.web.Slice
 @import java.util.List
 @param Frame frame
 @param List<JobRun> runs
@@ -20,7 +20,7 @@
 @param PathMap path
 @param Timeline timeline
 @param String chart
-@param Slice slice
+@param Slice<PortMap.Row> slice
 @param List<Excerpt> output
 !{JobRun run = runs.get(number - 1);}
 !{JobSummary job = JobSummary.of(run.dispatch());}
@@ -46,10 +46,10 @@
     </dl>
     <dl>@template.job.fields(fields = words.outcome())</dl>
   </div>
-  @template.job.findings(frame = frame, findings = words.findings(), most = slice.size())
-  @template.job.map(frame = frame, map = map, slice = slice, url = url + "?run=" + number + "&")
+  @template.job.findings(frame = frame, findings = words.findings())
+  @template.job.map(frame = frame, map = map, slice = slice)
   @template.job.timeline(frame = frame, timeline = timeline, chart = chart, hosts = job.hostCount(), id = job.id().toString())
-  @template.job.path(frame = frame, path = path, seen = run.seen(), most = slice.size())
+  @template.job.path(frame = frame, path = path, seen = run.seen())
   @if(!words.links().isEmpty())
     <h2>Links</h2>
     <dl class="card">@template.job.fields(fields = words.links())</dl>

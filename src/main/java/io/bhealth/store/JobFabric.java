@@ -34,9 +34,7 @@ public final class JobFabric {
   public Coverage coverageOf(Dispatch dispatch) {
     Sweeps sweeps = tables.sweeps();
     return Coverage.of(
-        dispatch,
-        around(Span.of(dispatch.runs())).marks(),
-        mark -> sweeps.load(sweeps.find(mark.id()).orElseThrow()));
+        dispatch, around(Span.of(dispatch.runs())).marks(), mark -> maps.sweep(mark, sweeps));
   }
 
   /** Whether two sweeps enclose any part of a period. */

@@ -2,26 +2,41 @@ package io.bhealth.store;
 
 import io.bhealth.judge.RouteMap;
 import io.bhealth.judge.SweepMark;
+import io.bhealth.model.fabric.Sweep;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
-/** The routes of the sweeps last used, which the jobs of one period all want. They never change. */
+/**
+ * The sweeps last used and their routes, which the jobs of one period all want. They never change.
+ */
 final class RouteMaps {
   private static final int KEPT = 4;
 
-  private final Map<SweepMark, RouteMap> leastRecentFirst = new LinkedHashMap<>(KEPT, 0.75f, true);
+  private final Map<SweepMark, RouteMap> routes = new LinkedHashMap<>(KEPT, 0.75f, true);
+  private final Map<SweepMark, Sweep> decoded = new LinkedHashMap<>(KEPT, 0.75f, true);
+
+  /** Decoding a large one takes longer than a page may. */
+  Sweep sweep(SweepMark mark, Sweeps sweeps) {
+    return recall(decoded, mark, () -> sweeps.load(sweeps.find(mark.id()).orElseThrow()));
+  }
 
   RouteMap of(SweepMark mark, Sweeps sweeps) {
-    RouteMap map =
-        leastRecentFirst.computeIfAbsent(
-            mark,
-            unused -> {
-              SweepRow row = sweeps.find(mark.id()).orElseThrow();
-              return new RouteMap(sweeps.topology(row), sweeps.forwarding(row));
-            });
+    return recall(
+        routes,
+        mark,
+        () -> {
+          SweepRow row = sweeps.find(mark.id()).orElseThrow();
+          return new RouteMap(sweeps.topology(row), sweeps.forwarding(row));
+        });
+  }
+
+  private static <T> T recall(
+      Map<SweepMark, T> leastRecentFirst, SweepMark mark, Supplier<T> load) {
+    T value = leastRecentFirst.computeIfAbsent(mark, unused -> load.get());
     if (leastRecentFirst.size() > KEPT) {
       leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
     }
-    return map;
+    return value;
   }
 }

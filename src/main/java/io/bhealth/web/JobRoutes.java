@@ -10,19 +10,15 @@ import io.bhealth.report.json.TimelineJson;
 import io.bhealth.report.timeline.TimelineQuery;
 import io.bhealth.store.Tables;
 import io.bhealth.web.job.JobPage;
-import io.bhealth.web.job.Slice;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.ZoneId;
-import java.util.Objects;
-import java.util.regex.Pattern;
 
 /**
  * One job's page and JSON. They never quote its output: the poller's rights are not the reader's.
  */
 final class JobRoutes {
   private static final int ROWS = 50;
-  private static final Pattern ORDINAL = Pattern.compile("[1-9]\\d{0,5}");
 
   private final Pages pages;
   private final ZoneId zone;
@@ -39,19 +35,21 @@ final class JobRoutes {
   }
 
   private void page(Context request) {
-    Slice slice = new Slice(ordinal(request, "page"), ROWS);
+    Parameters parameters = new Parameters(request);
     JobPage page =
         pages.read(
             tables -> {
               JobAnswer answer = find(tables, request);
               if (answer instanceof JobAnswer.Single job) {
-                int run = run(request, job);
-                requireWithin(slice, job.runs().get(run - 1).dispatch().hostCount());
-                return JobPage.of(tables, job, run, slice, zone);
+                return JobPage.of(
+                    tables,
+                    job,
+                    run(request, job),
+                    zone,
+                    rows -> parameters.slice("page", ROWS, rows));
               }
-              JobAnswer.Array array = (JobAnswer.Array) answer;
-              requireWithin(slice, array.elements().size());
-              return JobPage.of(array, slice);
+              return JobPage.of(
+                  (JobAnswer.Array) answer, rows -> parameters.slice("page", ROWS, rows));
             });
     pages.html(request, page.template(), page.parameters());
   }
@@ -93,24 +91,10 @@ final class JobRoutes {
   }
 
   private static int run(Context request, JobAnswer.Single job) {
-    int run = ordinal(request, "run");
+    int run = new Parameters(request).number("run", 1, Integer.MAX_VALUE);
     if (run > job.runs().size()) {
       throw Refusal.notFound("the job has only " + Words.count(job.runs().size(), "run"));
     }
     return run;
-  }
-
-  private static void requireWithin(Slice slice, int rows) {
-    if (slice.number() > slice.pages(rows)) {
-      throw Refusal.notFound("the job has only " + Words.count(slice.pages(rows), "page"));
-    }
-  }
-
-  private static int ordinal(Context request, String name) {
-    String value = Objects.requireNonNullElse(request.queryParam(name), "1");
-    if (!ORDINAL.matcher(value).matches()) {
-      throw Refusal.badRequest(name + " must be a number from 1 to 999999");
-    }
-    return Integer.parseInt(value);
   }
 }

@@ -86,7 +86,7 @@ final class Parameters {
         items.size() > limit ? address(key, page + 1) : null);
   }
 
-  private int number(String name, int otherwise, int most) {
+  int number(String name, int otherwise, int most) {
     String value = text(name);
     if (value == null) {
       return otherwise;

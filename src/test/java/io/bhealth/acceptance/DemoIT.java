@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.sim.Ibsim;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
+import io.bhealth.testing.Browser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,6 +52,51 @@ class DemoIT {
     } else {
       assertThat(story).contains("Skipped");
     }
+
+    browse(cluster, story);
+  }
+
+  /** Does as the story's last lines say. It shares the test above, since a demo takes long. */
+  private void browse(Path cluster, String story) throws IOException {
+    Path log = folder.resolve("poller.log");
+    try (Browser browser = new Browser(folder.resolve("browser"))) {
+      browser.open(lineStarting("file:", story));
+      assertThat(browser.texts("h1")).containsExactly("Job 101 errors");
+      assertThat(browser.pixels(0, "--bad")).isGreaterThan(200);
+
+      Process poller =
+          new ProcessBuilder(command(cluster, "poll"))
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile())
+              .start();
+      try {
+        Browser.awaitIn(log, Pattern.compile("(serving) "));
+        browser.open(lineStarting("http:", story));
+        browser.follow("main a[href='/jobs/101']");
+        assertThat(browser.texts("#answer").get(0))
+            .contains("Yes: job 101 met physical errors on n03");
+        assertThat(browser.texts(".bar")).containsExactly("101: this job", "100: before, clean");
+        assertThat(browser.pixels(0, "--bad")).isGreaterThan(200);
+        browser.follow(".ports a");
+        assertThat(browser.texts("h1").get(0)).startsWith("n03");
+        assertThat(browser.texts("main").get(0)).contains("closed by bhealth", "symbol_error");
+        browser.open(lineStarting("http:", story) + "jobs/102");
+        assertThat(browser.texts("#changes td")).contains("n06 mlx5_0/1", "200 Gb/s (2X)");
+        assertThat(browser.texts(".mark")).hasSize(1);
+        assertThat(browser.console()).isEmpty();
+      } finally {
+        poller.destroyForcibly().onExit().join();
+      }
+    }
+  }
+
+  private static String lineStarting(String start, String story) {
+    return story
+        .lines()
+        .map(String::strip)
+        .filter(line -> line.startsWith(start))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Test
@@ -72,11 +119,16 @@ class DemoIT {
         Map.of("PATH", maven.getParent() + ":" + System.getenv("PATH")));
   }
 
-  private static JsonNode query(Path cluster, String... query) {
+  private static List<String> command(Path cluster, String... query) {
     List<String> command =
         new ArrayList<>(List.of(SimCluster.BUILT.resolve("bin/bhealth").toString()));
     command.addAll(List.of("--config", cluster.resolve("bhealth.yaml").toString()));
     command.addAll(List.of(query));
+    return command;
+  }
+
+  private static JsonNode query(Path cluster, String... query) {
+    List<String> command = command(cluster, query);
     command.add("--json");
     return Ran.run(command, Map.of()).ok().json();
   }

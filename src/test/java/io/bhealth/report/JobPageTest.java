@@ -31,6 +31,7 @@ class JobPageTest {
       "</script><img src=x onerror=\"document.title='run'\">'&amp;<!--";
 
   @TempDir Path dir;
+  private final HttpClient http = HttpClient.newHttpClient();
   private StoredCluster cluster;
   private WebServer server;
 
@@ -164,8 +165,7 @@ class JobPageTest {
   void refusesWhatDoesNotExist() throws Exception {
     cluster.run(1, List.of("n001"), () -> {});
 
-    for (String path :
-        List.of("/jobs/2", "/jobs/1?run=2", "/jobs/1?page=2", "/api/v1/jobs/2/timeline")) {
+    for (String path : List.of("/jobs/2", "/jobs/1?run=2", "/api/v1/jobs/2/timeline")) {
       assertThat(get(path).statusCode()).as(path).isEqualTo(404);
     }
     for (String path :
@@ -237,10 +237,9 @@ class JobPageTest {
   }
 
   private HttpResponse<String> get(String path) throws Exception {
-    return HttpClient.newHttpClient()
-        .send(
-            HttpRequest.newBuilder(URI.create(url(path))).build(),
-            HttpResponse.BodyHandlers.ofString());
+    return http.send(
+        HttpRequest.newBuilder(URI.create(url(path))).build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   private String url(String path) {

@@ -61,7 +61,7 @@ public final class Demo {
     cluster.advance(FIVE_MINUTES, 0.4);
     say("  job 101       a bad cable on n03 damages symbols");
     port("n03", 1).raise("symbol_error", 120);
-    cluster.host("n03").sample();
+    cluster.host("n03").bhealth("sample", "--force").ok();
     cluster.advance(FIVE_MINUTES, 0.4);
     port("n03", 1).raise("symbol_error", 380);
     say("  job 102       a link on n06 retrains at half its width");
@@ -74,7 +74,7 @@ public final class Demo {
     List.of("101", "102", "103", "104", "105", "106").forEach(cluster::finish);
 
     cluster.advance(FIVE_MINUTES, 0);
-    cluster.host("n03").sample();
+    cluster.host("n03").bhealth("sample", "--force").ok();
 
     port("n16", 1).down();
     List<String> refusing = cluster.dispatch("107", "user1", "cfd-tail", "n16");

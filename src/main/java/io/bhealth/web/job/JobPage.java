@@ -14,6 +14,7 @@ import io.bhealth.report.timeline.TimelineQuery;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
 import io.bhealth.web.Frame;
+import io.bhealth.web.Slice;
 import io.bhealth.web.Templates;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** All that a job's page shows, read from the store and ready for its template. */
 public record JobPage(String template, Map<String, Object> parameters) {
@@ -30,7 +32,12 @@ public record JobPage(String template, Map<String, Object> parameters) {
    *
    * @param run 1 for the latest, 2 for the one before, and so on
    */
-  public static JobPage of(Tables tables, JobAnswer.Single job, int run, Slice slice, ZoneId zone) {
+  public static JobPage of(
+      Tables tables,
+      JobAnswer.Single job,
+      int run,
+      ZoneId zone,
+      Function<List<PortMap.Row>, Slice<PortMap.Row>> paging) {
     List<JobRun> runs = job.runs();
     JobRun shown = runs.get(run - 1);
     Dispatch dispatch = shown.dispatch();
@@ -41,34 +48,44 @@ public record JobPage(String template, Map<String, Object> parameters) {
         JobText.words(
             run == 1 ? job : new JobAnswer.Single(shown, List.of(), Map.of()),
             new Style(zone, false));
+    PortMap map = PortMap.of(dispatch);
     return new JobPage(
         "job/single.jte",
         Map.of(
-            "runs", runs,
-            "number", run,
-            "words", words,
-            "map", PortMap.of(dispatch),
-            "path", PathMap.of(shown.seen().path(), dispatch.findings()),
-            "timeline", timeline,
-            "chart", chart.toString().strip(),
-            "slice", slice,
-            "output", List.of()));
+            "runs",
+            runs,
+            "number",
+            run,
+            "words",
+            words,
+            "map",
+            map,
+            "path",
+            PathMap.of(shown.seen().path(), dispatch.findings()),
+            "timeline",
+            timeline,
+            "chart",
+            chart.toString().strip(),
+            "slice",
+            paging.apply(map.rows()),
+            "output",
+            List.of()));
   }
 
-  public static JobPage of(JobAnswer.Array array, Slice slice) {
+  public static JobPage of(
+      JobAnswer.Array array, Function<List<JobSummary>, Slice<JobSummary>> paging) {
     List<JobSummary> worstFirst =
         array.elements().stream().sorted(Comparator.comparing(JobSummary::verdict)).toList();
-    return new JobPage(
-        "job/array.jte", Map.of("array", array, "elements", worstFirst, "slice", slice));
+    return new JobPage("job/array.jte", Map.of("array", array, "slice", paging.apply(worstFirst)));
   }
 
   /** The latest run, with every host. */
   public static JobPage whole(Tables tables, JobAnswer.Single job, ZoneId zone) {
-    return of(tables, job, 1, Slice.WHOLE, zone);
+    return of(tables, job, 1, zone, JobPage::unpaged);
   }
 
   public static JobPage whole(JobAnswer.Array array) {
-    return of(array, Slice.WHOLE);
+    return of(array, JobPage::unpaged);
   }
 
   /** Adds what the job's own output says, which only its reader's own command may quote. */
@@ -81,5 +98,9 @@ public record JobPage(String template, Map<String, Object> parameters) {
   /** One file that needs no server, and asks for nothing. */
   public String asFile(ZoneId zone, Instant now) {
     return Templates.render(template, new Frame(zone, now, true), parameters);
+  }
+
+  private static <T> Slice<T> unpaged(List<T> all) {
+    return new Slice<>(all, 0, all.size(), null, null);
   }
 }

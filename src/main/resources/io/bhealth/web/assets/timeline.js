@@ -109,7 +109,10 @@
     context.stroke();
     context.restore();
     if (width > 70 * devicePixelRatio) {
+      context.fillStyle = colour('card');
+      context.fillRect(left + width / 2 - 32 * devicePixelRatio, top + height / 2 - 9 * devicePixelRatio, 64 * devicePixelRatio, 18 * devicePixelRatio);
       context.fillStyle = colour('muted');
+      context.textBaseline = 'middle';
       context.font = `${12 * devicePixelRatio}px system-ui, sans-serif`;
       context.textAlign = 'center';
       context.fillText('unknown', left + width / 2, top + height / 2);
@@ -119,7 +122,7 @@
   function backdrop(plot) {
     const { ctx: context, bbox: box } = plot;
     const x = (at) => plot.valToPos(at, 'x', true);
-    const isUnknown = (index) => plot.data.slice(1).some((values) => values[index] === null);
+    const isUnknown = (index) => plot.data.slice(1).some((values) => values[2 * index] === null);
     context.save();
     context.fillStyle = colour('link');
     context.globalAlpha = 0.08;
@@ -161,21 +164,21 @@
           { ...axis, size: AXIS, space: 24, values: (_, ticks) => ticks.map(format) },
         ],
         series: [
-          { label: 'time', value: (_, at) => (at === null ? 'point at the chart' : stamp(at)) },
+          { label: ' ', value: (_, at) => (at === null ? '' : stamp(at)) },
           ...lines.map((line) => ({
             label: line.label,
             stroke: () => colour(line.colour),
             dash: line.dash,
             width: 2,
-            paths: uPlot.paths.stepped({ align: 1 }),
             points: { show: false },
             value: shown,
           })),
         ],
         legend: { markers: { dash: (_, index) => lines[index - 1].border } },
-        hooks: { drawClear: [backdrop] },
+        hooks: { drawAxes: [backdrop] },
       },
-      [edges, ...lines.map((line) => [...line.values, line.values.at(-1)])],
+      // Each step has a point at either end, so that one between two gaps is a line too.
+      [edges.slice(0, -1).flatMap((at) => [at, at + step * 0.999]), ...lines.map((line) => line.values.flatMap((value) => [value, value]))],
       holder,
     );
     new ResizeObserver(() => plot.setSize(size())).observe(holder);
@@ -197,7 +200,7 @@
   drawJobs();
   drawLinkChanges();
   drawSwept();
-  chart('Errors a minute, all hosts', number.format, 1, drawn.map((line) => ({ ...line, values: scaled(line.values, 60 / step) })));
+  chart('Errors a minute, counted by the hosts', number.format, 1, drawn.map((line) => ({ ...line, values: scaled(line.values, 60 / step) })));
   chart('Load, as a share of the link rate', (value) => number.format(value) + '%', 1, [
     { label: 'mean of links', colour: 'link', ...SOLID, values: scaled(timeline.mean_load, 100) },
     { label: 'busiest link', colour: 'muted', ...DOTTED, values: scaled(timeline.peak_load, 100) },
