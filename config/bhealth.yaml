@@ -151,7 +151,7 @@ metrics:
   tags: []
 
 web:
-  # Where the poller serves /metrics, or off. Any address but loopback needs a token.
+  # Where the poller serves its pages and /metrics, or off. Any address but loopback needs a token.
   listen: 127.0.0.1:9732
   # A file with the token that every request must carry.
   token_file:
