@@ -3,12 +3,15 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.PolicyKeys;
 import io.bhealth.report.json.ReplayJson;
 import io.bhealth.report.replay.Comparison;
 import io.bhealth.report.replay.Replay;
 import io.bhealth.report.text.ReplayText;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -41,7 +44,7 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws ConfigException {
-    Config tried = policy == null ? invocation.config() : ConfigFile.read(policy.toAbsolutePath());
+    Config tried = policy == null ? invocation.config() : read(policy.toAbsolutePath());
     Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
     Optional<Comparison> comparison =
         Queries.read(invocation, tables -> new Replay(tables, tried).since(from));
@@ -53,5 +56,21 @@ final class ReplayCommand implements Callable<Integer> {
       invocation.message("nothing to replay: the poller has had no answer from LSF in that time");
     }
     return 0;
+  }
+
+  private Config read(Path file) throws ConfigException {
+    if (Files.notExists(file)) {
+      throw CommandFailure.usage(
+          file + ": no such file; give --policy an edited copy of " + invocation.configPath());
+    }
+    Config tried = ConfigFile.read(file);
+    List<String> leftOut = PolicyKeys.leftOut(invocation.configPath(), file);
+    if (!leftOut.isEmpty()) {
+      invocation.message(
+          "the policy leaves out "
+              + String.join(", ", leftOut)
+              + ", which the live file sets: the replay uses the defaults there");
+    }
+    return tried;
   }
 }

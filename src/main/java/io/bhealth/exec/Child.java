@@ -61,7 +61,7 @@ final class Child extends DefaultExecutor {
       int status = execute(new Verbatim(command.arguments()), command.environment());
       return new Outcome.Exited(status, stdout.text(), stderr.text());
     } catch (IOException | IllegalArgumentException e) {
-      return new Outcome.Failed(String.valueOf(e.getMessage()));
+      return new Outcome.Failed(String.valueOf(e.getMessage()), process.isDone());
     }
   }
 

@@ -6,7 +6,11 @@ public sealed interface Outcome {
   record Exited(int status, String stdout, String stderr) implements Outcome {}
 
   /** It did not start, or was killed for passing its deadline or its output limit. */
-  record Failed(String reason) implements Outcome {}
+  record Failed(String reason, boolean mayHaveRun) implements Outcome {
+    public Failed(String reason) {
+      this(reason, true);
+    }
+  }
 
   default boolean succeeded() {
     return this instanceof Exited exited && exited.status() == 0;

@@ -12,7 +12,7 @@ public final class Bpost {
   private static final Pattern ABOUT_THE_JOB =
       Pattern.compile("(?i)no matching job|job.*(not found|finished)");
 
-  /** LSF answered, and has not taken the message. */
+  /** LSF has surely not taken the message. */
   public record Refusal(String reason, boolean jobIsGone) {}
 
   private final Client client;
@@ -23,10 +23,18 @@ public final class Bpost {
 
   /** Empty if the message is posted. After an exception it may or may not be. */
   public Optional<Refusal> post(JobId job, int index, String text) throws LsfException {
-    Reply reply =
-        client.run(
-            "bpost",
-            List.of("-i", Integer.toString(index), "-d", Comments.comment(text), job.toString()));
+    Reply reply;
+    try {
+      reply =
+          client.run(
+              "bpost",
+              List.of("-i", Integer.toString(index), "-d", Comments.comment(text), job.toString()));
+    } catch (LsfException e) {
+      if (e.mayHaveRun()) {
+        throw e;
+      }
+      return Optional.of(new Refusal(String.valueOf(e.getMessage()), false));
+    }
     return reply.status() == 0
         ? Optional.empty()
         : Optional.of(

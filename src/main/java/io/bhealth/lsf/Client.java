@@ -35,7 +35,10 @@ final class Client {
     Outcome outcome = runner.run(new Command(words, environment(), "", config.timeout()));
     String name = program.equals("badmin") ? "badmin " + arguments.get(0) : program;
     if (!(outcome instanceof Outcome.Exited exited)) {
-      throw new LsfException(name + " failed: " + outcome.describe());
+      String message = name + " failed: " + outcome.describe();
+      throw ((Outcome.Failed) outcome).mayHaveRun()
+          ? new LsfException(message)
+          : LsfException.neverRan(message);
     }
     if (exited.status() == NOT_FOUND) {
       // A profile read while LSF's file system was away may have set nothing.
@@ -72,7 +75,8 @@ final class Client {
     if (!(outcome instanceof Outcome.Exited exited)
         || exited.status() != 0
         || exited.stdout().isEmpty()) {
-      throw new LsfException("cannot source lsf.profile " + profile + ": " + outcome.describe());
+      throw LsfException.neverRan(
+          "cannot source lsf.profile " + profile + ": " + outcome.describe());
     }
     Map<String, String> variables = new HashMap<>();
     for (String entry : exited.stdout().split("\0", -1)) {

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Gives an ended job its verdict through {@code bpost}, at most once. The attempt is stored first,
- * and is repeated only if LSF has said that it failed.
+ * and is repeated only if it surely failed.
  */
 final class VerdictPoster {
   private static final Logger LOG = LoggerFactory.getLogger(VerdictPoster.class);

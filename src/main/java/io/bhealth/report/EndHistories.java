@@ -133,7 +133,7 @@ final class EndHistories {
         && ports.containsKey(step.host().host())) {
       return;
     }
-    if (!stepsOfDay.isEmpty() && !Days.of(stepsOfDay.get(0).to()).equals(Days.of(step.to()))) {
+    if (!stepsOfDay.isEmpty() && !sameHostAndDay(stepsOfDay.get(0), step)) {
       judgeStepsOfDay();
     }
     boolean rose =
@@ -149,6 +149,15 @@ final class EndHistories {
           .filter(finding -> finding.kind() == FindingKind.LINK_DEGRADED)
           .forEach(finding -> endOf(step).addWarning(Days.of(step.to()), finding.message()));
     }
+  }
+
+  private static boolean sameHostAndDay(CableStep one, CableStep other) {
+    return Objects.equals(hostOf(one), hostOf(other))
+        && Days.of(one.to()).equals(Days.of(other.to()));
+  }
+
+  private static @Nullable String hostOf(CableStep step) {
+    return step.host() == null ? null : step.host().host();
   }
 
   private void judgeStepsOfDay() {

@@ -49,13 +49,13 @@ public final class SuspectsQuery {
     return reports;
   }
 
-  private List<ExitJudge.Candidate> exitCandidates() {
+  /** Lazy, so that only the jobs of hosts that turn out unlikely stay in memory. */
+  private Stream<ExitJudge.Candidate> exitCandidates() {
     return tables.jobEndings().ratesElsewhere(since).entrySet().stream()
         .map(
             host ->
                 new ExitJudge.Candidate(
-                    host.getKey(), tables.jobEndings().on(host.getKey(), since), host.getValue()))
-        .toList();
+                    host.getKey(), tables.jobEndings().on(host.getKey(), since), host.getValue()));
   }
 
   private SuspectReport report(int rank, Suspect suspect) {

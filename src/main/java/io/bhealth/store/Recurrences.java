@@ -47,11 +47,13 @@ public final class Recurrences {
         .list();
   }
 
-  /** Hands over the cable steps one at a time, oldest first. */
+  /** Hands over the cable steps one at a time: host by host, and each host's oldest first. */
   public void forEachStep(Instant since, Consumer<CableStep> action) {
     handle
         .select(
-            "SELECT body FROM cable_step WHERE to_time >= ? ORDER BY to_time", since.toEpochMilli())
+            "SELECT body FROM cable_step WHERE to_time >= ? ORDER BY host, to_time",
+            since.toEpochMilli())
+        .setFetchSize(1_000)
         .map((row, unused) -> CableStepJson.read(Columns.json(row, "body")))
         .forEach(action);
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -112,5 +113,16 @@ class PostingTest {
     assertThat(rig.withLsfKeys("bpost: true").poll()).isTrue();
     rig.poll();
     assertThat(rig.commands("bpost")).hasSize(1);
+  }
+
+  @Test
+  void aVerdictWaitsForABpostThatCannotBeStarted() throws Exception {
+    cluster("bpost: true");
+    Path bpost = rig.lsf.binDir().resolve("bpost");
+    Path away = Files.move(bpost, dir.resolve("away"));
+    runToItsEnd(new JobId(1, 0), 50);
+    Files.move(away, bpost);
+    assertThat(rig.poll()).isTrue();
+    assertThat(rig.commands("bpost")).containsExactly(ERRORS + "1");
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.judge.suspects;
 import io.bhealth.model.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,17 +30,22 @@ public final class EndJudge {
   private final Function<EndHistory, SortedSet<LocalDate>> watched;
   private final LocalDate recent;
   private final int size;
+  private final int endsInCluster;
   private final Peers warningDays;
   private final Peers errors;
   private final Peers recentErrors;
   private final Map<LocalDate, Integer> warnedOn = new HashMap<>();
 
   private EndJudge(
-      List<EndHistory> ends, LocalDate today, Function<EndHistory, SortedSet<LocalDate>> watched) {
+      List<EndHistory> ends,
+      int endsInCluster,
+      LocalDate today,
+      Function<EndHistory, SortedSet<LocalDate>> watched) {
     LocalDate weekStart = today.minusDays(RECENT_DAYS - 1);
     this.watched = watched;
     this.recent = weekStart;
-    this.size = Math.max(ends.size(), ends.get(0).group().size());
+    this.size = sizeOf(ends);
+    this.endsInCluster = endsInCluster;
     this.warningDays = new Peers(ends, size, end -> end.warnings().size());
     this.errors = new Peers(ends, size, end -> end.errorsWithoutWorst(ACCIDENTS, LocalDate.MIN));
     this.recentErrors = new Peers(ends, size, end -> end.errorsWithoutWorst(1, weekStart));
@@ -55,9 +61,12 @@ public final class EndJudge {
   public static List<Sign> signs(
       List<EndHistory> ends, LocalDate today, Function<EndHistory, SortedSet<LocalDate>> watched) {
     List<Sign> signs = new ArrayList<>();
-    for (List<EndHistory> group :
-        ends.stream().collect(Collectors.groupingBy(EndHistory::group)).values()) {
-      EndJudge judge = new EndJudge(group, today, watched);
+    Collection<List<EndHistory>> groups =
+        ends.stream().collect(Collectors.groupingBy(EndHistory::group)).values();
+    // Every end of every group is a chance to be unlucky.
+    int endsInCluster = groups.stream().mapToInt(EndJudge::sizeOf).sum();
+    for (List<EndHistory> group : groups) {
+      EndJudge judge = new EndJudge(group, endsInCluster, today, watched);
       for (EndHistory end : group) {
         judge.warnings(end).ifPresent(signs::add);
         judge.standsOut(end).ifPresent(signs::add);
@@ -82,7 +91,7 @@ public final class EndJudge {
     return sign(
         end,
         Sign.Kind.WARNINGS,
-        Chance.margin(Chance.ofAtLeast(days, chances), size),
+        Chance.margin(Chance.ofAtLeast(days, chances), endsInCluster),
         end.warnings().navigableKeySet(),
         "warnings on %d of %d days measured%s; the latest, on %s: %s"
             .formatted(
@@ -163,5 +172,9 @@ public final class EndJudge {
     return margin < 1
         ? Optional.empty()
         : Optional.of(new Sign(end.subject(), kind, margin, days, end.place() + ": " + words));
+  }
+
+  private static int sizeOf(List<EndHistory> group) {
+    return Math.max(group.size(), group.get(0).group().size());
   }
 }

@@ -13,6 +13,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the hosts where jobs exit abnormally more often than chance explains. One user's jobs of
@@ -36,7 +37,7 @@ public final class ExitJudge {
   private ExitJudge() {}
 
   /** A failed job counts against one host only, so that a bad host's neighbours are not blamed. */
-  public static List<Sign> signs(List<Candidate> candidates, int hostsTested) {
+  public static List<Sign> signs(Stream<Candidate> candidates, int hostsTested) {
     List<Sign> signs = new ArrayList<>();
     Set<Long> explained = new HashSet<>();
     List<Tested> unlikely = unlikely(candidates, explained, hostsTested);
@@ -45,14 +46,14 @@ public final class ExitJudge {
       List<Tested> rest = unlikely.subList(1, unlikely.size());
       signs.add(sign(worst, rest, hostsTested));
       worst.jobs().forEach(job -> explained.add(job.key()));
-      unlikely = unlikely(rest.stream().map(Tested::candidate).toList(), explained, hostsTested);
+      unlikely = unlikely(rest.stream().map(Tested::candidate), explained, hostsTested);
     }
     return signs;
   }
 
   private static List<Tested> unlikely(
-      List<Candidate> candidates, Set<Long> explained, int hostsTested) {
-    return candidates.stream()
+      Stream<Candidate> candidates, Set<Long> explained, int hostsTested) {
+    return candidates
         .map(candidate -> test(candidate, explained))
         .filter(tested -> Chance.margin(tested.chance(), hostsTested) >= 1)
         .sorted(

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ExitJudgeTest {
@@ -34,7 +35,7 @@ class ExitJudgeTest {
   }
 
   private static List<Sign> judge(int hosts, ExitJudge.Candidate... candidates) {
-    return ExitJudge.signs(List.of(candidates), hosts);
+    return ExitJudge.signs(Stream.of(candidates), hosts);
   }
 
   @Test
