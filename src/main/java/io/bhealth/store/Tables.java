@@ -97,6 +97,10 @@ public final class Tables {
     return new Sweeps(handle);
   }
 
+  public NoticeSteps noticeSteps() {
+    return new NoticeSteps(handle);
+  }
+
   public LinkAlerts linkAlerts() {
     return new LinkAlerts(handle);
   }

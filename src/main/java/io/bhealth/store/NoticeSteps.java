@@ -1,0 +1,151 @@
+package io.bhealth.store;
+
+import io.bhealth.model.Delta;
+import io.bhealth.model.fabric.NoticeReading;
+import io.bhealth.model.fabric.NoticeStep;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+
+/** The rises in adapters' CNPs and marked packets between ibdiagnet's dumps. */
+public final class NoticeSteps {
+  private static final int GUIDS_A_QUERY = 1_000;
+
+  private final Handle handle;
+
+  NoticeSteps(Handle handle) {
+    this.handle = handle;
+  }
+
+  /** Whether any dump has held congestion counters. */
+  public boolean exist() {
+    return handle
+        .select("SELECT 1 FROM notice_reading LIMIT 1")
+        .mapTo(int.class)
+        .findOne()
+        .isPresent();
+  }
+
+  /**
+   * For each port GUID that dumps cover, the sum of its steps that overlap a window. A sum has its
+   * own window, which reaches outside the one asked for wherever a step with a rise does.
+   */
+  public Map<String, NoticeStep> during(Collection<String> portGuids, Instant from, Instant to) {
+    Map<String, NoticeStep> sums = new HashMap<>();
+    List<String> guids = portGuids.stream().distinct().toList();
+    for (int first = 0; first < guids.size(); first += GUIDS_A_QUERY) {
+      handle
+          .createQuery(
+              "SELECT * FROM notice_step WHERE guid IN (<guids>) AND to_time > :from AND from_time < :to ORDER BY guid, to_time")
+          .bindList("guids", guids.subList(first, Math.min(guids.size(), first + GUIDS_A_QUERY)))
+          .bind("from", from.toEpochMilli())
+          .bind("to", to.toEpochMilli())
+          .map((row, unused) -> trimmed(step(row), from, to))
+          .forEach(step -> sums.merge(step.portGuid(), step, NoticeStep::followedBy));
+    }
+    return sums;
+  }
+
+  /** Takes a dump's readings, which are later than all before, and returns their steps. */
+  public List<NoticeStep> advance(List<NoticeReading> readings) {
+    Map<String, NoticeReading> last = new HashMap<>();
+    handle
+        .select("SELECT * FROM notice_reading")
+        .map((row, unused) -> reading(row))
+        .forEach(reading -> last.put(reading.portGuid(), reading));
+    List<NoticeStep> steps = new ArrayList<>();
+    for (NoticeReading reading : readings) {
+      NoticeReading earlier = last.remove(reading.portGuid());
+      if (earlier != null) {
+        steps.add(NoticeStep.between(earlier, reading));
+      }
+      Update update =
+          handle
+              .createUpdate(
+                  """
+                  INSERT INTO notice_reading VALUES (:guid, :time, :cleared, :cnp_ignored, :cnp_handled, :marked_packets, :cnp_sent)
+                  ON CONFLICT (guid) DO UPDATE SET time = excluded.time, cleared = excluded.cleared,
+                    cnp_ignored = excluded.cnp_ignored, cnp_handled = excluded.cnp_handled,
+                    marked_packets = excluded.marked_packets, cnp_sent = excluded.cnp_sent
+                  """)
+              .bind("guid", reading.portGuid())
+              .bind("time", reading.time().toEpochMilli())
+              .bind("cleared", Columns.flag(reading.cleared()));
+      NoticeReading.COUNTERS.forEach(name -> update.bind(name, reading.values().get(name)));
+      update.execute();
+    }
+    steps.forEach(this::add);
+    return steps;
+  }
+
+  private void add(NoticeStep step) {
+    long from = step.from().toEpochMilli();
+    long to = step.to().toEpochMilli();
+    String extend =
+        "UPDATE notice_step SET to_time = ? WHERE guid = ? AND to_time = ? AND still = 1";
+    if (step.isStill() && handle.execute(extend, to, step.portGuid(), from) > 0) {
+      return;
+    }
+    Update insert =
+        handle
+            .createUpdate(
+                "INSERT INTO notice_step VALUES (:guid, :to, :from, :still, :bound, :cnp_ignored, :cnp_handled, :marked_packets, :cnp_sent)")
+            .bind("guid", step.portGuid())
+            .bind("to", to)
+            .bind("from", from)
+            .bind("still", Columns.flag(step.isStill()))
+            .bind(
+                "bound",
+                Columns.flag(step.deltas().values().stream().anyMatch(Delta::isLowerBound)));
+    NoticeReading.COUNTERS.forEach(name -> insert.bind(name, step.delta(name).amountOrNull()));
+    insert.execute();
+  }
+
+  /** What was still for the whole of a step was still for any part of it. */
+  private static NoticeStep trimmed(NoticeStep step, Instant from, Instant to) {
+    return !step.isStill()
+        ? step
+        : new NoticeStep(
+            step.portGuid(),
+            Collections.max(List.of(from, step.from())),
+            Collections.min(List.of(to, step.to())),
+            step.deltas());
+  }
+
+  private static NoticeStep step(ResultSet row) throws SQLException {
+    boolean lowerBound = row.getInt("lower_bound") == 1;
+    Map<String, Delta> deltas = new LinkedHashMap<>();
+    NoticeReading.COUNTERS.forEach(name -> deltas.put(name, Delta.UNKNOWN));
+    values(row).forEach((name, amount) -> deltas.put(name, Delta.of(amount, lowerBound)));
+    return new NoticeStep(
+        row.getString("guid"),
+        Columns.time(row, "from_time"),
+        Columns.time(row, "to_time"),
+        deltas);
+  }
+
+  private static NoticeReading reading(ResultSet row) throws SQLException {
+    return new NoticeReading(
+        row.getString("guid"), Columns.time(row, "time"), values(row), row.getInt("cleared") == 1);
+  }
+
+  private static Map<String, Long> values(ResultSet row) throws SQLException {
+    Map<String, Long> values = new HashMap<>();
+    for (String name : NoticeReading.COUNTERS) {
+      long value = row.getLong(name);
+      if (!row.wasNull()) {
+        values.put(name, value);
+      }
+    }
+    return values;
+  }
+}
