@@ -101,6 +101,10 @@ public final class Tables {
     return new NoticeSteps(handle);
   }
 
+  public CongestionWindows congestion() {
+    return new CongestionWindows(this);
+  }
+
   public LinkAlerts linkAlerts() {
     return new LinkAlerts(handle);
   }
