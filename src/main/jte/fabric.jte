@@ -11,6 +11,7 @@
 @param List<String> caveats
 @param Slice<Finding> findings
 @param Slice<FabricState.Judged> switches
+@param java.util.List<io.bhealth.report.congestion.RecentRoot> roots
 @template.layout(frame = frame, title = "Fabric", section = "Fabric", content = @`
   <h1>Fabric @if(fabric.sweep() != null)<small>${Words.count(fabric.sweep().adapters(), "adapter")}, ${Words.count(fabric.sweep().row().portCount(), "port")}</small>@endif</h1>
   @template.part.caveats(caveats = caveats)
@@ -19,6 +20,7 @@
       Run <code>bhealth sweep</code>, or set <code>sweep.interval</code>.</p>
   @else
     @template.part.linkFindings(frame = frame, fabric = fabric, findings = findings)
+    @template.part.roots(frame = frame, roots = roots)
     @template.part.table(slice = switches, id = "switches", title = "Switches", columns = "Switch,Health,Ports up,Faults,Congested,Unmeasured,GUID", rows = @`
       @for(FabricState.Judged one : switches.items())
         <tr>

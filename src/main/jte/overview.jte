@@ -7,6 +7,7 @@
 @import java.util.Objects
 @param Frame frame
 @param Overview overview
+@param java.util.List<io.bhealth.report.congestion.RecentRoot> roots
 @template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
   <h1>${Objects.toString(overview.cluster(), "Overview")} <small>${Words.count(overview.hostCount(), "host")}</small></h1>
   @template.part.caveats(caveats = overview.caveats())
@@ -41,6 +42,7 @@
     @if(!overview.linkFaults().isEmpty())
       @template.part.linkTable(frame = frame, findings = overview.linkFaults().stream().limit(Overview.SHOWN).toList())
     @endif
+    @template.part.roots(frame = frame, roots = roots)
   @endif
 
   <h2>Jobs that met a fault or congestion <small>${overview.jobs().isEmpty() ? "none" : "the latest"} in ${Words.duration(Overview.JOB_WINDOW)} · <a href="/jobs?verdict=degraded,errors,congested">see all</a></small></h2>

@@ -19,6 +19,7 @@ final class Subcommands {
     all.put("actions", ActionsCommand::new);
     all.put("replay", ReplayCommand::new);
     all.put("suspects", SuspectsCommand::new);
+    all.put("congestion", CongestionCommand::new);
     all.put("exempt", ExemptCommand::new);
 
     // On an execution host

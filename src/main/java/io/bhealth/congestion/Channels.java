@@ -5,24 +5,23 @@ import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Forwarding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Which channels pass traffic to which: by the forwarding tables, or else by the cabling. */
 final class Channels {
   private final Forwarding forwarding;
   private final List<Channel> all = new ArrayList<>();
-  private final Map<FabricEnd, Channel> byStart = new HashMap<>();
   private final Map<String, List<Channel>> leaving = new HashMap<>();
   private final Map<String, List<Channel>> entering = new HashMap<>();
   private final Map<String, Integer> levels = new HashMap<>();
-  private final Map<String, List<Integer>> lidsBySubnet = new HashMap<>();
-  private final Map<String, Map<Integer, BitSet>> turnsBySwitch = new HashMap<>();
+  private @Nullable Turns turns;
 
   Channels(TrafficWindow window) {
     forwarding = window.forwarding();
@@ -41,10 +40,10 @@ final class Channels {
     return all;
   }
 
-  /** The channels that can bring traffic to this one. */
-  List<Channel> before(Channel out) {
+  /** The wanted channels that can bring traffic to this one. */
+  List<Channel> before(Channel out, Predicate<Channel> wanted) {
     return out.near.onSwitch()
-        ? into(out.near).stream().filter(in -> leadsTo(in, out)).toList()
+        ? into(out.near).stream().filter(in -> wanted.test(in) && leadsTo(in, out)).toList()
         : List.of();
   }
 
@@ -87,27 +86,10 @@ final class Channels {
       // Routes in a tree never climb again once they have descended.
       return climb(in) >= 0 || climb(out) <= 0;
     }
-    BitSet onward =
-        turnsBySwitch
-            .computeIfAbsent(in.near.end().node(), unused -> turns(in.near))
-            .get(in.near.end().port());
-    return onward != null && onward.get(out.near.end().port());
-  }
-
-  /** For each port of a switch, the ports by which its routes leave the next switch. */
-  private Map<Integer, BitSet> turns(FabricPort onSwitch) {
-    String guid = onSwitch.end().node();
-    Map<Integer, BitSet> turns = new HashMap<>();
-    for (int lid : lidsBySubnet.getOrDefault(onSwitch.subnet(), List.of())) {
-      int port = outputPort(guid, lid);
-      Channel hop = byStart.get(new FabricEnd(guid, port));
-      if (hop != null) {
-        turns
-            .computeIfAbsent(port, unused -> new BitSet())
-            .set(outputPort(hop.far.end().node(), lid));
-      }
+    if (turns == null) {
+      turns = new Turns(all, forwarding);
     }
-    return turns;
+    return turns.has(in, out);
   }
 
   private int outputPort(String guid, int lid) {
@@ -116,14 +98,8 @@ final class Channels {
 
   private void add(Channel channel) {
     all.add(channel);
-    byStart.put(channel.near.end(), channel);
     leaving.computeIfAbsent(channel.near.end().node(), unused -> new ArrayList<>()).add(channel);
     entering.computeIfAbsent(channel.far.end().node(), unused -> new ArrayList<>()).add(channel);
-    if (channel.endsAtAdapter()) {
-      lidsBySubnet
-          .computeIfAbsent(channel.far.subnet(), unused -> new ArrayList<>())
-          .add(channel.far.lid());
-    }
   }
 
   /**

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param deliveredBytes what the switches sent to adapters; a lower bound if some were not measured
  * @param load that, as a share of the measured adapters' rates
- * @param trees the worst first
+ * @param trees the surest first, and then the largest
  * @param unexplained how many ports waited outside these trees
  * @param unmeasured how many switch ports' wait is unknown
  */

@@ -1,5 +1,6 @@
 package io.bhealth.congestion;
 
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -8,7 +9,22 @@ import java.util.List;
  * @param victims nearest the root first. Port counters cannot tell whose packets waited, so these
  *     carry the traffic that feeds the root as well as any that is merely stuck behind it
  */
-public record Tree(Flow root, Kind kind, List<Flow> victims, List<Doubt> doubts) {
+public record Tree(Flow root, Kind kind, List<Flow> victims, int victimCount, List<Doubt> doubts) {
+  /** A tree keeps this many victims: those between switches before the adapters. */
+  public static final int MOST_VICTIMS = 1000;
+
+  public Tree(Flow root, Kind kind, List<Flow> victims, List<Doubt> doubts) {
+    this(
+        root,
+        kind,
+        victims.stream()
+            .sorted(Comparator.comparing(victim -> !victim.isBetweenSwitches()))
+            .limit(MOST_VICTIMS)
+            .toList(),
+        victims.size(),
+        doubts);
+  }
+
   /** What is wrong at the root. */
   public enum Kind {
     /** An adapter takes data more slowly than its link could bring it. */

@@ -64,7 +64,7 @@ public final class TreeFinder {
     roots.addAll(fullLinks(roots));
     grow(roots, trees);
     grow(busiestWaysOn(), trees);
-    trees.sort(Comparator.comparing(Tree::confidence));
+    trees.sort(Comparator.comparing(Tree::confidence).thenComparing(tree -> -tree.victimCount()));
 
     List<Channel> last = channels.all().stream().filter(Channel::endsAtAdapter).toList();
     List<Channel> measured = last.stream().filter(one -> one.flow.load() != null).toList();
@@ -115,9 +115,8 @@ public final class TreeFinder {
     return upstream(
         List.of(last),
         out ->
-            channels.before(out).stream()
-                .filter(in -> in.near.onSwitch() && in.isFull() && channels.mayCarry(in, last.far))
-                .toList());
+            channels.before(
+                out, in -> in.near.onSwitch() && in.isFull() && channels.mayCarry(in, last.far)));
   }
 
   private List<Root> fullLinks(List<Root> receivers) {
@@ -243,8 +242,7 @@ public final class TreeFinder {
   }
 
   private List<Channel> waitingBefore(Channel out) {
-    return waitingBefore.computeIfAbsent(
-        out, unused -> channels.before(out).stream().filter(Channel::waits).toList());
+    return waitingBefore.computeIfAbsent(out, unused -> channels.before(out, Channel::waits));
   }
 
   /** Breadth first, and safe against loops. */

@@ -2,6 +2,7 @@ package io.bhealth.judge;
 
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.fabric.Cable;
+import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.Sweep;
@@ -10,6 +11,7 @@ import io.bhealth.model.fabric.SwitchPort;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,7 @@ import java.util.TreeMap;
  */
 public final class RouteMap {
   /** A link between switches, and the switch that it leads to. */
-  private record Hop(Cable link, String next) {}
+  private record Hop(FabricEnd exit, Cable link, String next) {}
 
   private final Adapters adapters;
   private final Forwarding forwarding;
@@ -46,6 +48,7 @@ public final class RouteMap {
                       .put(
                           near.end().port(),
                           new Hop(
+                              near.end(),
                               SwitchPath.link(SwitchPort.of(near), SwitchPort.of(far)),
                               far.end().node())));
     }
@@ -63,7 +66,7 @@ public final class RouteMap {
           .computeIfAbsent(port.switchPort().guid(), unused -> new HashSet<>())
           .add(port.host());
     }
-    Set<Cable> links = new LinkedHashSet<>();
+    Map<FabricEnd, Cable> links = new LinkedHashMap<>();
     boolean whole = found.all();
     for (Adapters.Plugged target : found.ports()) {
       Set<String> visited = new HashSet<>();
@@ -78,12 +81,12 @@ public final class RouteMap {
         whole
             ? SwitchPath.Routes.KNOWN
             : links.isEmpty() ? SwitchPath.Routes.UNKNOWN : SwitchPath.Routes.PARTIAL;
-    return new SwitchPath(plugs, links, routes);
+    return new SwitchPath(plugs, new LinkedHashSet<>(links.values()), links.keySet(), routes);
   }
 
   /** Returns false if the route breaks off or runs in a circle. */
   private boolean walk(
-      String leaf, Adapters.Plugged target, Set<String> visited, Set<Cable> links) {
+      String leaf, Adapters.Plugged target, Set<String> visited, Map<FabricEnd, Cable> links) {
     List<String> trail = new ArrayList<>();
     String at = leaf;
     while (!at.equals(target.switchPort().guid())) {
@@ -97,7 +100,7 @@ public final class RouteMap {
       if (hop == null) {
         return false;
       }
-      links.add(hop.link());
+      links.put(hop.exit(), hop.link());
       at = hop.next();
     }
     return true;

@@ -4,6 +4,7 @@ import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.SwitchPort;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -16,9 +17,12 @@ import java.util.stream.Stream;
  *
  * @param plugs the switch ports that each host's cables lead to
  * @param links those between switches, each once, from the end with the lower GUID
+ * @param exits the ends by which traffic enters those links
  */
-public record SwitchPath(Map<String, Set<SwitchPort>> plugs, Set<Cable> links, Routes routes) {
-  public static final SwitchPath UNKNOWN = new SwitchPath(Map.of(), Set.of(), Routes.UNKNOWN);
+public record SwitchPath(
+    Map<String, Set<SwitchPort>> plugs, Set<Cable> links, Set<FabricEnd> exits, Routes routes) {
+  public static final SwitchPath UNKNOWN =
+      new SwitchPath(Map.of(), Set.of(), Set.of(), Routes.UNKNOWN);
 
   /** How many of the routes could be followed. */
   public enum Routes {
@@ -60,6 +64,9 @@ public record SwitchPath(Map<String, Set<SwitchPort>> plugs, Set<Cable> links, R
                             .addAll(ports)));
     Set<Cable> allLinks = new LinkedHashSet<>(links);
     allLinks.addAll(other.links);
-    return new SwitchPath(allPlugs, allLinks, routes == other.routes ? routes : Routes.PARTIAL);
+    Set<FabricEnd> allExits = new HashSet<>(exits);
+    allExits.addAll(other.exits);
+    return new SwitchPath(
+        allPlugs, allLinks, allExits, routes == other.routes ? routes : Routes.PARTIAL);
   }
 }

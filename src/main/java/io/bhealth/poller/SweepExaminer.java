@@ -1,11 +1,15 @@
 package io.bhealth.poller;
 
 import io.bhealth.config.Config;
+import io.bhealth.congestion.Congestion;
+import io.bhealth.congestion.TrafficWindow;
+import io.bhealth.congestion.TreeFinder;
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.judge.CableJudge;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.HostEnd;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.store.Cables;
@@ -51,11 +55,14 @@ public final class SweepExaminer {
         store.read(tables -> tables.sweeps().before(row).map(tables.sweeps()::load)).orElse(null);
     Sweep later = store.read(tables -> tables.sweeps().load(row));
     AdapterOwners owners = store.read(tables -> tables.cables().owners(links));
+    List<CableStep> bothEnds = CableSteps.between(earlier, later, owners::of);
+    Forwarding forwarding = store.read(tables -> tables.sweeps().forwarding(row));
+    Optional<Congestion> congestion =
+        Optional.ofNullable(earlier)
+            .map(start -> TreeFinder.find(TrafficWindow.of(start, later, bothEnds, forwarding)));
     // The adapters' counters are the hosts' own to measure.
     List<CableStep> steps =
-        CableSteps.between(earlier, later, owners::of).stream()
-            .filter(step -> step.cable().end() == Cable.End.SWITCH)
-            .toList();
+        bothEnds.stream().filter(step -> step.cable().end() == Cable.End.SWITCH).toList();
     List<CableStep> notable =
         steps.stream()
             .map(step -> step.cable().isBetweenSwitches() ? step : step.withoutPeers())
@@ -78,6 +85,7 @@ public final class SweepExaminer {
               tables, judge, earlier == null ? later.time() : earlier.time(), later.time());
           outdateVerdicts(
               tables, earlier == null ? later.time() : earlier.time(), later.time(), hosts);
+          congestion.ifPresent(window -> tables.congestion().add(row, window));
           tables.sweeps().markExamined(row);
         });
     return hosts;

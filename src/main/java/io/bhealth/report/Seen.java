@@ -4,19 +4,24 @@ import io.bhealth.judge.Coverage;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.SwitchPath;
 import io.bhealth.model.Words;
+import io.bhealth.report.congestion.JobCongestion;
 import io.bhealth.store.JobFabric;
 import io.bhealth.store.Tables;
 import java.util.List;
 
 /** How much of a job the sweeps saw, in the report's words. */
-public record Seen(Coverage coverage, SwitchPath path, boolean oneHost) {
+public record Seen(Coverage coverage, SwitchPath path, boolean oneHost, JobCongestion congestion) {
   public static final String HOST_END =
       "Only the host end of each cable: errors that a switch counted are not in this report.";
 
   static Seen of(Tables tables, Dispatch dispatch) {
     JobFabric fabric = tables.jobFabric();
+    SwitchPath path = fabric.pathOf(dispatch);
     return new Seen(
-        fabric.coverageOf(dispatch), fabric.pathOf(dispatch), dispatch.hostCount() == 1);
+        fabric.coverageOf(dispatch),
+        path,
+        dispatch.hostCount() == 1,
+        JobCongestion.of(tables, dispatch, path));
   }
 
   /** {@code both}, {@code partial} or {@code host}. */

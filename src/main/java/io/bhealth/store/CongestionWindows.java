@@ -3,36 +3,112 @@ package io.bhealth.store;
 import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.TrafficWindow;
 import io.bhealth.congestion.TreeFinder;
+import io.bhealth.judge.Span;
 import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.window.CableSteps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 
 /** The congestion trees and the throughput of each window between consecutive sweeps. */
 public final class CongestionWindows {
-  private final Tables tables;
+  /**
+   * How many roots and victims {@link #withTrees} reads, so that a long job's report stays quick.
+   */
+  private static final int MOST_LINKS = 10_000;
 
-  CongestionWindows(Tables tables) {
-    this.tables = tables;
+  /**
+   * Stored windows that have trees, latest first.
+   *
+   * @param cut whether earlier ones were left out
+   */
+  public record Troubled(List<Congestion> windows, boolean cut) {}
+
+  private record Size(long sweep, int links) {}
+
+  private final Handle handle;
+  private final Sweeps sweeps;
+
+  CongestionWindows(Handle handle) {
+    this.handle = handle;
+    this.sweeps = new Sweeps(handle);
+  }
+
+  /** Stores the window that ends at a sweep. */
+  public void add(SweepRow end, Congestion window) {
+    handle.execute(
+        "INSERT INTO congestion_window VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep) DO NOTHING",
+        end.id(),
+        window.from().toEpochMilli(),
+        window.to().toEpochMilli(),
+        window.trees().stream().mapToInt(tree -> 1 + tree.victims().size()).sum(),
+        Columns.deflated(CongestionCodec.write(window)));
   }
 
   /** The windows that end after a time, oldest first, whether or not a poller has examined them. */
   public List<Congestion> since(Instant since) {
-    Sweeps sweeps = tables.sweeps();
+    List<SweepRow> rows = sweeps.around(since, Instant.ofEpochMilli(Long.MAX_VALUE));
     List<Congestion> windows = new ArrayList<>();
-    Sweep earlier = null;
-    for (SweepRow row : sweeps.around(since, Instant.ofEpochMilli(Long.MAX_VALUE))) {
-      Sweep later = sweeps.load(row);
-      if (earlier != null) {
-        List<CableStep> steps = CableSteps.between(earlier, later, adapter -> Optional.empty());
+    Sweep loaded = null;
+    for (int end = 1; end < rows.size(); end++) {
+      Optional<Congestion> stored = endingAt(rows.get(end).id());
+      if (stored.isPresent()) {
+        windows.add(stored.get());
+        loaded = null;
+      } else {
+        Sweep earlier = loaded != null ? loaded : sweeps.load(rows.get(end - 1));
+        loaded = sweeps.load(rows.get(end));
+        List<CableStep> steps = CableSteps.between(earlier, loaded, adapter -> Optional.empty());
         windows.add(
-            TreeFinder.find(TrafficWindow.of(earlier, later, steps, sweeps.forwarding(row))));
+            TreeFinder.find(
+                TrafficWindow.of(earlier, loaded, steps, sweeps.forwarding(rows.get(end)))));
       }
-      earlier = later;
     }
     return windows;
+  }
+
+  /** The stored windows that overlap a span and have trees. It reads no sweep. */
+  public Troubled withTrees(Span span) {
+    List<Size> sizes =
+        handle
+            .select(
+                "SELECT sweep, links FROM congestion_window WHERE to_time > ? AND from_time < ? AND links > 0 ORDER BY to_time DESC",
+                span.start().toEpochMilli(),
+                span.end().toEpochMilli())
+            .map((row, unused) -> new Size(row.getLong("sweep"), row.getInt("links")))
+            .list();
+    List<Congestion> windows = new ArrayList<>();
+    for (int links = 0; windows.size() < sizes.size() && links < MOST_LINKS; ) {
+      Size next = sizes.get(windows.size());
+      windows.add(endingAt(next.sweep()).orElseThrow());
+      links += next.links();
+    }
+    return new Troubled(windows, windows.size() < sizes.size());
+  }
+
+  /** Whether the adapter on a switch's port is in a host that sends records. */
+  public boolean leadsToJobHost(FabricEnd switchPort) {
+    Hosts hosts = new Hosts(handle);
+    return handle
+        .select(
+            "SELECT host FROM host_cable WHERE switch_guid = ? AND switch_port = ?",
+            switchPort.node(),
+            switchPort.port())
+        .mapTo(String.class)
+        .list()
+        .stream()
+        .anyMatch(host -> hosts.find(host).filter(HostRow::isHeard).isPresent());
+  }
+
+  private Optional<Congestion> endingAt(long sweep) {
+    return handle
+        .select("SELECT body FROM congestion_window WHERE sweep = ?", sweep)
+        .mapTo(byte[].class)
+        .findOne()
+        .map(body -> CongestionCodec.read(Columns.inflated(body)));
   }
 }

@@ -102,7 +102,7 @@ public final class Tables {
   }
 
   public CongestionWindows congestion() {
-    return new CongestionWindows(this);
+    return new CongestionWindows(handle);
   }
 
   public LinkAlerts linkAlerts() {

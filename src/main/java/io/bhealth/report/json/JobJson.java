@@ -95,6 +95,7 @@ public final class JobJson {
     json.put("earlier_use", run.earlierUse());
     json.put("cable_ends_seen", run.seen().cableEndsLabel());
     json.put("routes", Labels.of(run.seen().routes()));
+    json.put("congestion", CongestionJson.write(run.seen().congestion()));
     json.put("set_aside_runs", run.setAside());
     json.put("findings", Json.list(dispatch.findings(), FindingJson::write));
     json.put("slowest_link", run.slowestLink().map(JobJson::link).orElse(null));

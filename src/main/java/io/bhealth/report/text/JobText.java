@@ -104,6 +104,7 @@ public final class JobText {
   }
 
   private void outcome(Sheet sheet) {
+    sheet.field("Trees", CongestionText.ofJob(run.seen().congestion(), style, folding));
     sheet.field("Done", decisions());
     sheet.field("Now", standings());
     sheet.field("Next", steps(Advice.on(run)));

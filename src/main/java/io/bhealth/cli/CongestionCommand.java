@@ -1,0 +1,54 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Judges;
+import io.bhealth.judge.JobJudge;
+import io.bhealth.report.congestion.CongestionReport;
+import io.bhealth.report.congestion.RecentRoot;
+import io.bhealth.report.json.CongestionJson;
+import io.bhealth.report.text.CongestionText;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "congestion",
+    description =
+        "List congestion trees with their roots, victims and jobs, by default for an hour.")
+final class CongestionCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin SinceOption since = new SinceOption();
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  @Option(names = "--all", description = "List every tree, victim and job.")
+  boolean all;
+
+  CongestionCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException {
+    Instant from =
+        Objects.requireNonNullElse(
+            since.resolve(invocation.clock()),
+            invocation.clock().instant().minus(RecentRoot.PERIOD));
+    JobJudge judge = Judges.ofJobs(invocation.config());
+    int limit = all ? Integer.MAX_VALUE : CongestionReport.USUAL_TREES;
+    CongestionReport report =
+        Queries.read(invocation, tables -> CongestionReport.of(tables, judge, from, limit));
+    if (json) {
+      Queries.printJson(invocation, CongestionJson.write(report));
+    } else {
+      invocation.out().print(CongestionText.of(report, Queries.style(invocation), all));
+    }
+    invocation.out().flush();
+    return 0;
+  }
+}
