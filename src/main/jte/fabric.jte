@@ -19,8 +19,8 @@
     <p class="banner unknown"><strong class="shape">Unknown:</strong> the fabric has not been swept, so only the host end of each cable is seen.
       Run <code>bhealth sweep</code>, or set <code>sweep.interval</code>.</p>
   @else
-    @template.part.linkFindings(frame = frame, fabric = fabric, findings = findings)
     @template.part.roots(frame = frame, roots = roots)
+    @template.part.linkFindings(frame = frame, fabric = fabric, findings = findings)
     @template.part.table(slice = switches, id = "switches", title = "Switches", columns = "Switch,Health,Ports up,Faults,Congested,Unmeasured,GUID", rows = @`
       @for(FabricState.Judged one : switches.items())
         <tr>

@@ -10,16 +10,15 @@
 <h2 id="congestion">Congestion trees <small>${roots.isEmpty() ? "none found" : Words.count(roots.size(), "root")} in ${Words.duration(RecentRoot.PERIOD)} · <a href="/congestion">see windows, victims and jobs</a></small></h2>
 @if(!roots.isEmpty())
   <div class="scroll"><table class="tight">
-    <thead><tr><th>Root</th><th>Kind</th><th>Load and wait</th><th>Victim links</th><th>Confidence</th><th>Latest window</th><th>Windows</th></tr></thead>
+    <thead><tr><th>Root</th><th>Kind</th><th>Load and wait</th><th>Victim links</th><th>Confidence</th><th>Windows</th></tr></thead>
     <tbody>
       @for(RecentRoot root : roots.stream().limit(10).toList())
         <tr>
           <td class="name"><a href="${Urls.ofSwitch(root.tree().root().from().port().node())}">${root.tree().root().toString()}</a></td>
           <td>${CongestionText.kind(root.tree())}</td>
-          <td>${CongestionText.figures(root.tree().root())}</td>
+          <td>${CongestionText.figures(root.tree().root())}<div class="muted">${frame.span(root.window().from(), root.window().to())}</div></td>
           <td>${root.tree().victimCount()}</td>
           <td>${Labels.of(root.tree().confidence())}</td>
-          <td>${frame.span(root.window().from(), root.window().to())}</td>
           <td>${root.windows()}</td>
         </tr>
       @endfor

@@ -1,5 +1,7 @@
 package io.bhealth.congestion;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.model.fabric.FabricPort;
 import java.time.Duration;
 
@@ -37,6 +39,11 @@ final class Channel {
   /** The wait that was seen; 0 if none was. */
   double stalled() {
     return flow.stalled() == null ? 0 : flow.stalled();
+  }
+
+  /** Known wherever the load is. */
+  double rateGbps() {
+    return requireNonNull(near.link().rateGbps());
   }
 
   boolean surelyWaits() {

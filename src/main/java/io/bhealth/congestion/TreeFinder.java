@@ -1,7 +1,5 @@
 package io.bhealth.congestion;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bhealth.model.Delta;
 import io.bhealth.model.Traffic;
 import java.util.ArrayDeque;
@@ -73,15 +71,13 @@ public final class TreeFinder {
             && measured.size() == last.size()
             && measured.stream().noneMatch(one -> one.traffic.sentBytes().isLowerBound());
     long bytes = measured.stream().mapToLong(one -> one.traffic.sentBytes().amount()).sum();
-    double capacity =
-        measured.stream().mapToDouble(one -> requireNonNull(one.near.link().rateGbps())).sum()
-            / 8
-            * window.length().toNanos();
+    double capacity = measured.stream().mapToDouble(Channel::rateGbps).sum();
+    double used = measured.stream().mapToDouble(one -> one.load() * one.rateGbps()).sum();
     return new Congestion(
         window.from(),
         window.to(),
         measured.isEmpty() ? Delta.UNKNOWN : Delta.of(bytes, !exact),
-        measured.isEmpty() ? null : Math.min(1, bytes / capacity),
+        measured.isEmpty() ? null : used / capacity,
         trees,
         count(one -> one.waits() && !explained.contains(one)),
         count(one -> one.near.onSwitch() && one.flow.stalled() == null),

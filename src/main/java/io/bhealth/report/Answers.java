@@ -1,14 +1,17 @@
 package io.bhealth.report;
 
+import io.bhealth.congestion.Part;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.Span;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Labels;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.Words;
+import io.bhealth.report.congestion.JobCongestion;
 import io.bhealth.store.JobSummaries;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +48,10 @@ public final class Answers {
             + length
             + " "
             + upTo(run.peakLoad());
+    Optional<JobCongestion.Involvement> tree = run.seen().congestion().main();
+    if (dispatch.verdict() == Verdict.CONGESTED && tree.isPresent()) {
+      return inTree(job, tree.get());
+    }
     return switch (dispatch.verdict()) {
       case DEGRADED, ERRORS, CONGESTED ->
           fault(
@@ -209,5 +216,15 @@ public final class Answers {
       return "at unknown load";
     }
     return Traffic.isIdle(load) ? "with idle links" : "at up to " + Words.percent(load) + " load";
+  }
+
+  /** The port that waited most is usually a victim, so the answer names the root. */
+  private static String inTree(String job, JobCongestion.Involvement one) {
+    return "Possibly: %s %s congestion rooted at %s (%s confidence)."
+        .formatted(
+            job,
+            one.part().role() == Part.Role.FEEDS ? "caused" : "suffered",
+            one.tree().root(),
+            Labels.of(one.part().confidence()));
   }
 }

@@ -79,7 +79,8 @@ class CongestionIT {
     assertThat(victims(trees.get(1))).containsExactly("n10 mlx5_0 1", "n12 mlx5_0 1");
     assertThat(Answers.rows(trees.get(0).get("jobs"), "job_id", "role"))
         .containsExactly("1 feeds", "2 suffers");
-    assertThat(cluster.bhealth("job", "1").ok().stdout()).contains("Caused congestion");
+    assertThat(cluster.bhealth("job", "1").ok().stdout())
+        .contains("job 1 caused congestion rooted at leaf02 port 1", "Caused congestion");
     assertThat(cluster.query("job", "2").at("/congestion/role").asText()).isEqualTo("suffers");
     assertThat(cluster.query("job", "3").at("/congestion/trees")).isEmpty();
     assertThat(cluster.bhealth("congestion").ok().stdout())

@@ -1,5 +1,6 @@
 package io.bhealth.report.congestion;
 
+import io.bhealth.congestion.Confidence;
 import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.Footprint;
 import io.bhealth.congestion.Part;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A job's part in the trees that the poller has found.
@@ -30,6 +32,13 @@ public record JobCongestion(List<Involvement> involvements, boolean cut) {
       Involvement surer = other.part.confidence().compareTo(part.confidence()) < 0 ? other : this;
       return new Involvement(surer.window, surer.tree, surer.part, windows + other.windows);
     }
+  }
+
+  /** The first of those that are better than a guess. */
+  public Optional<Involvement> main() {
+    return involvements.stream()
+        .filter(one -> one.part().confidence() != Confidence.LOW)
+        .findFirst();
   }
 
   private record Key(FabricEnd root, Part.Role role) {}

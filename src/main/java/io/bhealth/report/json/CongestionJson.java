@@ -36,7 +36,9 @@ public final class CongestionJson {
 
   static Map<String, Object> write(JobCongestion job) {
     Optional<Part> main =
-        job.involvements().stream().findFirst().map(JobCongestion.Involvement::part);
+        job.main()
+            .or(() -> job.involvements().stream().findFirst())
+            .map(JobCongestion.Involvement::part);
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("role", main.map(part -> Labels.of(part.role())).orElse(null));
     json.put("confidence", main.map(part -> Labels.of(part.confidence())).orElse(null));

@@ -96,7 +96,9 @@ public final class CongestionText {
                     + (flow.atLeast() ? "at least " : "about ")
                     + Words.percent(stalled)
                     + " of the time";
-    return Words.load(flow.load()) + ", " + wait;
+    return (Traffic.isIdle(flow.load()) ? "sending almost nothing" : Words.load(flow.load()))
+        + ", "
+        + wait;
   }
 
   public static String confidence(Tree tree) {
