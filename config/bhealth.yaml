@@ -162,6 +162,14 @@ infiniband_diags:
   # Run a sweep's tools through sudo -n, under the rule in sudoers-sweep.
   sudo: false
 
+ibdiagnet:
+  # How often the poller runs `ibdiagnet --congestion_counters`, such as 30m. Empty or off: never.
+  interval:
+  timeout: 10m
+  program: /usr/bin/ibdiagnet
+  # Added to its command line, such as [-i, mlx5_0, -p, 1].
+  arguments: []
+
 sweep:
   # How often the poller sweeps the fabric, such as 5m. Empty or off: only by `bhealth sweep`.
   interval:

@@ -54,6 +54,8 @@ public final class Main {
             line.addSubcommand(name, parent);
             if (command instanceof SweepCommand sweep) {
               sweep.subcommands().forEach(parent::addSubcommand);
+            } else if (command instanceof ImportCommand imports) {
+              imports.subcommands().forEach(parent::addSubcommand);
             } else if (command instanceof MetricsCommand metrics) {
               metrics.subcommands().forEach(parent::addSubcommand);
             }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
     name = "poll",
     description = "Ingest the hosts' records, ask LSF, judge, and close bad hosts.")
 final class PollCommand implements Callable<Integer> {
-  private static final int THREADS = 12;
+  private static final int THREADS = 13;
 
   private final Invocation invocation;
 

@@ -31,6 +31,7 @@ final class Subcommands {
     // On the management host
     all.put("poll", PollCommand::new);
     all.put("sweep", SweepCommand::new);
+    all.put("import", ImportCommand::new);
     all.put("logs", LogsCommand::new);
 
     // For dashboards

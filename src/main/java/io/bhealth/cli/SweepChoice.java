@@ -9,7 +9,7 @@ final class SweepChoice {
   private SweepChoice() {}
 
   static SweepRow latest(Tables tables) {
-    return tables.sweeps().latest(1).stream()
+    return tables.sweeps().latestOfBothSeries(1).stream()
         .findFirst()
         .orElseThrow(() -> new CommandFailure("no sweep is stored; `bhealth sweep` takes one"));
   }

@@ -70,10 +70,7 @@ final class SweepCommand implements Callable<Integer> {
     if (load != null && (load.isBlank() || load.length() > LONGEST_LOAD)) {
       throw CommandFailure.usage("--load must have 1 to " + LONGEST_LOAD + " characters");
     }
-    if (name != null && !NAME.matcher(name).matches()) {
-      throw CommandFailure.usage(
-          "--name must start with a letter, and have up to 64 letters, digits, '.', '_' or '-'");
-    }
+    checkName(name);
     Config config = invocation.config();
     Sweeper.Result result;
     String location = config.store();
@@ -97,6 +94,13 @@ final class SweepCommand implements Callable<Integer> {
     print(result);
     result.reading().problems().forEach(invocation::message);
     return result.reading().problems().isEmpty() ? 0 : 1;
+  }
+
+  static void checkName(@Nullable String name) {
+    if (name != null && !NAME.matcher(name).matches()) {
+      throw CommandFailure.usage(
+          "--name must start with a letter, and have up to 64 letters, digits, '.', '_' or '-'");
+    }
   }
 
   private void print(Sweeper.Result result) {

@@ -72,8 +72,13 @@ final class SweepDiffCommand implements Callable<Integer> {
   private static List<SweepRow> choose(Tables tables, List<String> named) {
     List<SweepRow> rows = new ArrayList<>();
     named.forEach(name -> rows.add(SweepChoice.find(tables, name)));
-    if (rows.size() < 2) {
+    if (rows.isEmpty()) {
       rows.add(SweepChoice.latest(tables));
+    } else if (rows.size() == 1) {
+      rows.addAll((rows.get(0).imported() ? tables.importedSweeps() : tables.sweeps()).latest(1));
+    } else if (rows.get(0).imported() != rows.get(1).imported()) {
+      throw CommandFailure.usage(
+          "a sweep from a dump can only be compared with another from a dump");
     }
     if (rows.size() < 2) {
       tables.sweeps().before(rows.get(0)).ifPresent(rows::add);

@@ -25,7 +25,8 @@ final class SweepListCommand implements Callable<Integer> {
   @Override
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
-    List<SweepRow> rows = Queries.read(invocation, tables -> tables.sweeps().latest(limit + 1));
+    List<SweepRow> rows =
+        Queries.read(invocation, tables -> tables.sweeps().latestOfBothSeries(limit + 1));
     list.print(
         invocation,
         rows.subList(0, Math.min(limit, rows.size())),

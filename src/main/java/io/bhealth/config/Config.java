@@ -7,6 +7,7 @@ import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PostingConfig;
+import io.bhealth.model.dump.IbdiagnetConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,4 +30,5 @@ public record Config(
     DiagsConfig diags,
     MetricsConfig metrics,
     WebConfig web,
+    IbdiagnetConfig ibdiagnet,
     SweepConfig sweep) {}

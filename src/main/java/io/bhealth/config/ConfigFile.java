@@ -58,6 +58,7 @@ public final class ConfigFile {
         new DiagsConfig(diags.get("bin_dir").path("/usr/sbin"), diags.get("sudo").flag(false)),
         MetricsConfig.read(top.section("metrics"), host.get("exclude_status_counters")),
         WebConfig.read(top.section("web")),
+        IbdiagnetSection.read(top.section("ibdiagnet")),
         SweepSection.read(top.section("sweep")));
   }
 }

@@ -25,7 +25,7 @@ final class SweepSection {
         sweep.get("routes").flag(true));
   }
 
-  private static @Nullable Duration interval(Value value) {
+  static @Nullable Duration interval(Value value) {
     boolean off = !value.isGiven() || value.is("off");
     return off ? null : value.duration("5m", "1s", "7d");
   }

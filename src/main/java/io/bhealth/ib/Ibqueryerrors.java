@@ -1,7 +1,6 @@
 package io.bhealth.ib;
 
 import io.bhealth.exec.Outcome;
-import io.bhealth.model.Counter;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import java.util.ArrayList;
@@ -57,29 +56,9 @@ final class Ibqueryerrors {
   record Counts(
       Map<FabricEnd, Map<String, Long>> values, Set<FabricEnd> wide, List<String> problems) {}
 
-  private static final Map<String, String> ERRORS =
-      Map.ofEntries(
-          Map.entry("SymbolErrorCounter", "symbol_error"),
-          Map.entry("LinkErrorRecoveryCounter", "link_error_recovery"),
-          Map.entry("LinkDownedCounter", Counter.LINK_DOWNED),
-          Map.entry("PortRcvErrors", "port_rcv_errors"),
-          Map.entry("PortRcvRemotePhysicalErrors", "port_rcv_remote_physical_errors"),
-          Map.entry("PortRcvSwitchRelayErrors", "port_rcv_switch_relay_errors"),
-          Map.entry("PortXmitDiscards", "port_xmit_discards"),
-          Map.entry("PortXmitConstraintErrors", "port_xmit_constraint_errors"),
-          Map.entry("PortRcvConstraintErrors", "port_rcv_constraint_errors"),
-          Map.entry("LocalLinkIntegrityErrors", "local_link_integrity_errors"),
-          Map.entry("ExcessiveBufferOverrunErrors", "excessive_buffer_overrun_errors"),
-          Map.entry("VL15Dropped", "VL15_dropped"),
-          Map.entry("PortXmitWait", Counter.XMIT_WAIT));
-  private static final Map<String, String> TRAFFIC =
-      Map.of(
-          "PortXmitData", Counter.XMIT_DATA,
-          "PortRcvData", Counter.RCV_DATA,
-          "PortXmitPkts", Counter.XMIT_PACKETS,
-          "PortRcvPkts", Counter.RCV_PACKETS);
   private static final Map<String, Long> ZEROS =
-      ERRORS.values().stream().collect(Collectors.toUnmodifiableMap(name -> name, name -> 0L));
+      CounterNames.ERRORS.values().stream()
+          .collect(Collectors.toUnmodifiableMap(name -> name, name -> 0L));
 
   private static final Pattern ROW =
       Pattern.compile(" +GUID 0x(\\p{XDigit}{1,16}) port (\\d{1,3}):");
@@ -103,7 +82,11 @@ final class Ibqueryerrors {
         boolean traffic = mode == Mode.TRAFFIC;
         FabricEnd end = traffic ? new FabricEnd(guid, number) : topology.end(guid, number);
         if (end != null) {
-          listed.put(end, traffic ? values(line, TRAFFIC, Map.of()) : values(line, ERRORS, ZEROS));
+          listed.put(
+              end,
+              traffic
+                  ? values(line, CounterNames.TRAFFIC, Map.of())
+                  : values(line, CounterNames.ERRORS, ZEROS));
           if (!traffic && line.contains(")]")) {
             wide.add(end);
           }

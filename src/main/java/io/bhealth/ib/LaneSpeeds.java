@@ -5,7 +5,7 @@ import io.bhealth.model.LinkState;
 import java.util.Map;
 
 /** A link's rate in the round figures that sysfs uses: four HDR lanes of 53.125 Gbps are 200. */
-final class LaneSpeeds {
+public final class LaneSpeeds {
   private static final Map<String, Double> GBPS =
       Map.ofEntries(
           Map.entry("SDR", 2.5),
@@ -29,7 +29,7 @@ final class LaneSpeeds {
   private LaneSpeeds() {}
 
   /** The speed is a generation's name or a lane's signalling rate. A new one has no rate. */
-  static Link link(LinkState state, int width, String speed) {
+  public static Link link(LinkState state, int width, String speed) {
     Double lane = GBPS.get(speed);
     return new Link(state, lane == null ? null : lane * width, width);
   }

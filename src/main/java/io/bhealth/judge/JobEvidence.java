@@ -13,4 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param setAside how many runs were opened by someone who does not own the job
  */
 public record JobEvidence(
-    JobId id, @Nullable LsfJob lsf, List<HostRun> runs, int setAside, FabricEvidence fabric) {}
+    JobId id,
+    @Nullable LsfJob lsf,
+    List<HostRun> runs,
+    int setAside,
+    FabricEvidence fabric,
+    List<PortNotices> notices) {}

@@ -9,10 +9,13 @@ import io.bhealth.model.PortWindow;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Verdict;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,11 +24,13 @@ public final class JobJudge {
   private final RunJudge runJudge;
   private final RunCableJudge cableJudge;
   private final RouteJudge routeJudge;
+  private final WaitJudge waitJudge;
 
   /** The counters that a site excludes are not missed. */
   public JobJudge(Limits limits, Collection<String> excludedCounters) {
     this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters));
     this.cableJudge = new RunCableJudge(limits);
+    this.waitJudge = new WaitJudge(limits);
     this.routeJudge = new RouteJudge(limits);
   }
 
@@ -46,6 +51,11 @@ public final class JobJudge {
       findings.addAll(
           cableJudge.judge(run, job.fabric().hostSteps().getOrDefault(run.host(), List.of()), own));
     }
+    Map<String, Instant> starts = new HashMap<>();
+    runs.forEach(run -> starts.put(run.host(), run.start()));
+    job.notices().stream()
+        .filter(port -> port.run().start().equals(starts.get(port.run().host())))
+        .forEach(port -> findings.addAll(port.findings(waitJudge)));
     findings.addAll(PeerJudge.judge(runs));
 
     HostNames measured = new HostNames(runs.stream().map(HostRun::host).toList());

@@ -9,6 +9,8 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
+import io.bhealth.model.fabric.NoticeReading;
+import io.bhealth.model.fabric.NoticeStep;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,6 +67,26 @@ final class WaitJudge {
                               load),
                           why)));
         });
+    return findings;
+  }
+
+  /** The same for the notices that dumps saw, against the traffic of a job's window. */
+  List<Finding> judge(NoticeStep step, Traffic traffic, @Nullable Double load) {
+    List<Finding> findings = new ArrayList<>();
+    for (String counter :
+        List.of(NoticeReading.MARKED_PACKETS, NoticeReading.CNP_SENT, NoticeReading.CNP_HANDLED)) {
+      Delta delta = step.delta(counter);
+      Evidence evidence =
+          new Evidence(
+              counter,
+              delta.amount(),
+              delta.isLowerBound(),
+              delta.amount(),
+              step.from(),
+              step.to(),
+              load);
+      notices(delta, traffic).ifPresent(why -> findings.add(finding(evidence, why)));
+    }
     return findings;
   }
 

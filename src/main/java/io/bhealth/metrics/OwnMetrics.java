@@ -131,7 +131,7 @@ public final class OwnMetrics {
               Map.of("health", Labels.of(health)), count(hosts, host -> host.health() == health)));
     }
     List<Finding> findings = hosts.stream().flatMap(host -> host.findings().stream()).toList();
-    for (FindingKind kind : FindingKind.values()) {
+    for (FindingKind kind : FindingKind.ofHosts()) {
       for (Severity severity : Severity.values()) {
         points.add(
             FINDINGS.at(

@@ -1,5 +1,8 @@
 package io.bhealth.model;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What a finding is about, and the verdict that it gives a job. */
 public enum FindingKind {
   LINK_DOWN(Verdict.DEGRADED),
@@ -10,7 +13,11 @@ public enum FindingKind {
   UPSTREAM_ERRORS(Verdict.ERRORS),
   TRANSPORT_ERRORS(Verdict.ERRORS),
   CONGESTION(Verdict.CONGESTED),
-  UNMEASURED(Verdict.INCOMPLETE);
+  UNMEASURED(Verdict.INCOMPLETE),
+  /** From the audit of a dump. It is about the fabric, and never a job's or a host's finding. */
+  CONGESTION_SETTINGS(Verdict.CLEAN),
+  /** One of ibdiagnet's own messages that no other kind fits. */
+  DIAGNOSTIC(Verdict.CLEAN);
 
   private final Verdict verdict;
 
@@ -20,6 +27,11 @@ public enum FindingKind {
 
   public Verdict verdict() {
     return verdict;
+  }
+
+  /** The kinds that a host or a job can have. */
+  public static List<FindingKind> ofHosts() {
+    return Stream.of(values()).filter(kind -> kind.verdict != Verdict.CLEAN).toList();
   }
 
   /** Whether this is a state of the link, which stands until it changes, rather than a rise. */

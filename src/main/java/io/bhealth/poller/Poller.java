@@ -47,6 +47,7 @@ public final class Poller {
   private final Ingest ingest;
   private final ClosingRound round;
   private final SweepSchedule sweeps;
+  private final DumpSchedule dumps;
   private final VerificationExaminer verifications;
   private final Chore ingesting;
   private final Chore publishing;
@@ -87,6 +88,7 @@ public final class Poller {
             new Sweeper(config, () -> store, runner, clock),
             store,
             clock);
+    this.dumps = new DumpSchedule(config, store, runner, clock);
     this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
     Notices notices = new Notices(config.closing(), spool);
     this.round = new ClosingRound(config, store, lsf, notices, clock);
@@ -123,6 +125,7 @@ public final class Poller {
     worked &= new Chore("checking hosts", round::run).attempt();
     worked &= publishing.attempt();
     worked &= new Chore("notifying", () -> announcer.announce(incident -> true)).attempt();
+    worked &= dumps.dumpIfDue();
     worked &= asking.attempt();
     worked &= judging.attempt();
     worked &= posting.attempt();
@@ -172,6 +175,7 @@ public final class Poller {
             () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
     repeat.accept(TICK, new Chore("timing sweeps", this::sweepIfDue));
+    repeat.accept(TICK, new Chore("timing ibdiagnet", dumps::dumpIfDue));
     return death;
   }
 

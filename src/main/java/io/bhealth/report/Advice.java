@@ -118,7 +118,7 @@ public record Advice(Area area, String text) {
           new Advice(
               Area.TOPOLOGY,
               "timeouts and retries come from the path, a peer or the application. See whether a peer crashed or lost its link.");
-      case CONGESTION ->
+      case CONGESTION, CONGESTION_SETTINGS, DIAGNOSTIC ->
           new Advice(
               Area.TOPOLOGY,
               "look at routing, oversubscription and the job's placement. A new cable will not help.");

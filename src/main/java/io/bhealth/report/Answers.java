@@ -155,6 +155,7 @@ public final class Answers {
           case UPSTREAM_ERRORS -> "got packets damaged by another link";
           case TRANSPORT_ERRORS -> "met timeouts or retries";
           case CONGESTION -> "met congestion";
+          case CONGESTION_SETTINGS, DIAGNOSTIC -> "had a warning from ibdiagnet";
           case UNMEASURED -> "went unmeasured";
         };
     Evidence evidence = worst.evidence();

@@ -86,7 +86,8 @@ public final class JobQuery {
                 withOpenings(own),
                 evidence.setAside(),
                 earlierUse,
-                Seen.of(tables, dispatch)));
+                Seen.of(tables, dispatch),
+                tables.noticeSteps().of(dispatch.runs())));
       }
     }
     if (runs.isEmpty()) {

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
+import io.bhealth.judge.PortNotices;
 import io.bhealth.model.Decision;
 import java.time.Duration;
 import java.util.Collections;
@@ -18,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * @param earlierUse whether it ran so long before the latest that it may be another job
  */
 public record JobRun(
-    Dispatch dispatch, List<Decision> decisions, int setAside, boolean earlierUse, Seen seen) {
+    Dispatch dispatch,
+    List<Decision> decisions,
+    int setAside,
+    boolean earlierUse,
+    Seen seen,
+    List<PortNotices> notices) {
   public List<HostRun> refusals() {
     return dispatch.runs().stream().filter(run -> run.state() == HostRun.State.REFUSED).toList();
   }

@@ -13,7 +13,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +134,16 @@ public final class Cables {
             Columns.text(PortStatusJson.write(port)));
       }
     }
+  }
+
+  /** The hosts whose newest records hold any of these port GUIDs. */
+  public Set<String> hostsClaiming(Set<String> guids) {
+    return handle
+        .select("SELECT guid, host FROM host_port")
+        .map((row, unused) -> Map.entry(row.getString("guid"), row.getString("host")))
+        .filter(claim -> guids.contains(claim.getKey()))
+        .map(Map.Entry::getValue)
+        .set();
   }
 
   /** Finds the hosts of adapters. */

@@ -35,7 +35,7 @@ public final class CongestionWindows {
 
   CongestionWindows(Handle handle) {
     this.handle = handle;
-    this.sweeps = new Sweeps(handle);
+    this.sweeps = new Sweeps(handle, false);
   }
 
   /** Stores the window that ends at a sweep. */
@@ -51,7 +51,10 @@ public final class CongestionWindows {
 
   /** The windows that end after a time, oldest first, whether or not a poller has examined them. */
   public List<Congestion> since(Instant since) {
-    List<SweepRow> rows = sweeps.around(since, Instant.ofEpochMilli(Long.MAX_VALUE));
+    Instant open = Instant.ofEpochMilli(Long.MAX_VALUE);
+    List<SweepRow> live = sweeps.around(since, open);
+    // Dumps serve where no two live sweeps do.
+    List<SweepRow> rows = live.size() > 1 ? live : new Sweeps(handle, true).around(since, open);
     List<Congestion> windows = new ArrayList<>();
     Sweep loaded = null;
     for (int end = 1; end < rows.size(); end++) {

@@ -69,7 +69,8 @@ final class JobLoader {
         job.lsf(),
         runs,
         rows.size() - runs.size(),
-        tables.jobFabric().evidence(job, runs));
+        tables.jobFabric().evidence(job, runs),
+        tables.noticeSteps().of(runs));
   }
 
   private HostRun load(RunRow row) {

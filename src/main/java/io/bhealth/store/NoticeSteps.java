@@ -1,6 +1,9 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.HostRun;
+import io.bhealth.judge.PortNotices;
 import io.bhealth.model.Delta;
+import io.bhealth.model.PortWindow;
 import io.bhealth.model.fabric.NoticeReading;
 import io.bhealth.model.fabric.NoticeStep;
 import java.sql.ResultSet;
@@ -13,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Update;
 
@@ -53,6 +57,26 @@ public final class NoticeSteps {
           .forEach(step -> sums.merge(step.portGuid(), step, NoticeStep::followedBy));
     }
     return sums;
+  }
+
+  /** What dumps saw at the ports of these runs, while each ran. */
+  public List<PortNotices> of(List<HostRun> runs) {
+    if (!exist()) {
+      return List.of();
+    }
+    List<PortNotices> notices = new ArrayList<>();
+    for (HostRun run : runs) {
+      List<String> guids =
+          run.ports().stream().flatMap(port -> Stream.ofNullable(port.status().guid())).toList();
+      Map<String, NoticeStep> steps = during(guids, run.start(), run.end());
+      for (PortWindow port : run.ports()) {
+        NoticeStep step = steps.get(port.status().guid());
+        if (step != null) {
+          notices.add(new PortNotices(run, port, step));
+        }
+      }
+    }
+    return notices;
   }
 
   /** Takes a dump's readings, which are later than all before, and returns their steps. */

@@ -177,7 +177,7 @@ final class SweepCodec {
       long total = moved ? in.readLong() : 0;
       long doubts = moved ? in.readLong() : 0;
       if (mark != '-' && withCounters) {
-        counters.put(name, new SweptCounter(raw, new Count(total, doubts, status(mark))));
+        counters.put(name, SweptCounter.of(raw, new Count(total, doubts, status(mark))));
       }
     }
     FabricPort port =

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param name makes it a baseline
  * @param load what the person who took it said the fabric had been doing
  * @param forwarding names its forwarding tables, if it has any
+ * @param imported whether it was made from an ibdiagnet dump
  */
 public record SweepRow(
     long id,
@@ -17,4 +18,5 @@ public record SweepRow(
     @Nullable String load,
     boolean partial,
     int portCount,
-    @Nullable String forwarding) {}
+    @Nullable String forwarding,
+    boolean imported) {}

@@ -14,11 +14,17 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The sweeps of the fabric, and their forwarding tables. Ids rise with time. */
+/**
+ * The sweeps of the fabric, and their forwarding tables. There are two series, the live one and the
+ * one imported from dumps. Ids rise with time within each. What takes an id, a name or a row works
+ * on both, and the rest on this object's series.
+ */
 public final class Sweeps {
   private final Handle handle;
+  private final boolean imported;
 
-  Sweeps(Handle handle) {
+  Sweeps(Handle handle, boolean imported) {
+    this.imported = imported;
     this.handle = handle;
   }
 
@@ -27,13 +33,14 @@ public final class Sweeps {
     long id =
         handle
             .createQuery(
-                "INSERT INTO sweep (time, name, load, partial, port_count, forwarding) VALUES (?, ?, ?, ?, ?, ?) RETURNING id")
+                "INSERT INTO sweep (time, name, load, partial, port_count, forwarding, imported) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id")
             .bind(0, sweep.time().toEpochMilli())
             .bind(1, name)
             .bind(2, load)
             .bind(3, Columns.flag(!sweep.problems().isEmpty()))
             .bind(4, sweep.ports().size())
             .bind(5, forwarding.tables().isEmpty() ? null : add(forwarding))
+            .bind(6, Columns.flag(imported))
             .mapTo(long.class)
             .one();
     handle.execute("INSERT INTO sweep_body VALUES (?, ?)", id, SweepCodec.write(sweep));
@@ -70,27 +77,44 @@ public final class Sweeps {
 
   /** Latest first. */
   public List<SweepRow> latest(int limit) {
+    return list("imported = ? ORDER BY id DESC LIMIT ?", Columns.flag(imported), limit);
+  }
+
+  /** Latest first, live and imported alike. */
+  public List<SweepRow> latestOfBothSeries(int limit) {
     return list("1 = 1 ORDER BY id DESC LIMIT ?", limit);
   }
 
   public Optional<SweepRow> before(SweepRow row) {
-    return list("id < ? ORDER BY id DESC LIMIT 1", row.id()).stream().findFirst();
+    return list(
+            "imported = ? AND id < ? ORDER BY id DESC LIMIT 1",
+            Columns.flag(row.imported()),
+            row.id())
+        .stream()
+        .findFirst();
   }
 
   /**
    * The sweeps in a window, with the last one before it and the first one after it; oldest first.
    */
   public List<SweepRow> around(Instant from, Instant to) {
+    String series = "imported = " + Columns.flag(imported);
     return list(
-        "time >= COALESCE((SELECT MAX(time) FROM sweep WHERE time <= ?), 0) AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE time >= ?), ?) ORDER BY id",
+        series
+            + " AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE "
+            + series
+            + " AND time <= ?), 0) AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE "
+            + series
+            + " AND time >= ?), ?) ORDER BY id",
         from.toEpochMilli(),
         to.toEpochMilli(),
         to.toEpochMilli());
   }
 
+  /** Never an imported one: what is not examined can close no host. */
   public Optional<SweepRow> nextToExamine() {
     return list(
-            "id > COALESCE((SELECT id FROM sweep WHERE examined = 1 ORDER BY id DESC LIMIT 1), 0) ORDER BY id LIMIT 1")
+            "imported = 0 AND id > COALESCE((SELECT id FROM sweep WHERE examined = 1 ORDER BY id DESC LIMIT 1), 0) ORDER BY id LIMIT 1")
         .stream()
         .findFirst();
   }
@@ -115,7 +139,7 @@ public final class Sweeps {
   /** The GUIDs of the switches that restarted between two sweeps, however many lie between. */
   public Set<String> restartedBetween(SweepRow from, SweepRow to) {
     Set<String> restarted = new HashSet<>();
-    list("id > ? AND id <= ?", from.id(), to.id())
+    list("imported = ? AND id > ? AND id <= ?", Columns.flag(to.imported()), from.id(), to.id())
         .forEach(row -> restarted.addAll(SweepCodec.readRestarted(body(row))));
     return restarted;
   }
@@ -161,7 +185,8 @@ public final class Sweeps {
                     row.getString("load"),
                     row.getInt("partial") == 1,
                     row.getInt("port_count"),
-                    row.getString("forwarding")))
+                    row.getString("forwarding"),
+                    row.getInt("imported") == 1))
         .list();
   }
 }

@@ -94,7 +94,15 @@ public final class Tables {
   }
 
   public Sweeps sweeps() {
-    return new Sweeps(handle);
+    return new Sweeps(handle, false);
+  }
+
+  public Sweeps importedSweeps() {
+    return new Sweeps(handle, true);
+  }
+
+  public Dumps dumps() {
+    return new Dumps(handle);
   }
 
   public NoticeSteps noticeSteps() {

@@ -122,7 +122,7 @@ public final class FabricOdometer {
         (name, old) ->
             next.put(
                 name,
-                new SweptCounter(
+                SweptCounter.of(
                     old.raw(),
                     new Count(
                         old.count().total(), old.count().doubts(), Count.Status.UNREADABLE))));
@@ -132,7 +132,7 @@ public final class FabricOdometer {
           Count.Status status = pinned ? Count.Status.PINNED : Count.Status.LIVE;
           SweptCounter old = before.get(name);
           if (old == null) {
-            next.put(name, new SweptCounter(value, new Count(0, 0, status)));
+            next.put(name, SweptCounter.of(value, new Count(0, 0, status)));
             return;
           }
           boolean resettable = Registers.isResettable(name);
@@ -146,7 +146,7 @@ public final class FabricOdometer {
               fell || pinned || dropped || (resettable && clearing == SweptPort.Clearing.PENDING);
           next.put(
               name,
-              new SweptCounter(
+              SweptCounter.of(
                   value,
                   new Count(
                       old.count().total() + rise,

@@ -19,6 +19,7 @@ import io.bhealth.model.LsfSource;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PostingConfig;
+import io.bhealth.model.dump.IbdiagnetConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,6 +104,8 @@ class ConfigFileTest {
                 new DiagsConfig(Path.of("/usr/sbin"), false),
                 new MetricsConfig(null, null, Duration.ofSeconds(15), List.of(), List.of()),
                 new WebConfig(new Endpoint("127.0.0.1", 9732), null),
+                new IbdiagnetConfig(
+                    null, Duration.ofMinutes(10), Path.of("/usr/bin/ibdiagnet"), List.of()),
                 new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true)));
   }
 

@@ -2,12 +2,15 @@ package io.bhealth.report.json;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
+import io.bhealth.judge.PortNotices;
 import io.bhealth.model.Counter;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.fabric.NoticeReading;
+import io.bhealth.model.fabric.NoticeStep;
 import io.bhealth.model.json.DecisionJson;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
@@ -101,9 +104,27 @@ public final class JobJson {
     json.put("slowest_link", run.slowestLink().map(JobJson::link).orElse(null));
     json.put("advice", Json.list(Advice.on(run), Values::advice));
     json.put("actions", Json.list(run.decisions(), DecisionJson::write));
+    json.put("congestion_counters", Json.list(run.notices(), JobJson::notices));
     json.put("hosts", hosts);
     json.put("output", List.of());
     json.put("earlier_runs", List.of());
+    return json;
+  }
+
+  private static Map<String, Object> notices(PortNotices port) {
+    NoticeStep step = port.step();
+    Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
+    NoticeReading.COUNTERS.forEach(name -> deltas.put(name, step.delta(name).amountOrNull()));
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("host", port.run().host());
+    json.put("port", port.port().name().toString());
+    json.put("from", Values.time(step.from()));
+    json.put("to", Values.time(step.to()));
+    json.put("reaches_outside_job", port.reachesOutside());
+    json.put("deltas", deltas);
+    json.put(
+        "lower_bounds",
+        NoticeReading.COUNTERS.stream().filter(name -> step.delta(name).isLowerBound()).toList());
     return json;
   }
 

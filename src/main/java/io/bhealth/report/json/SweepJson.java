@@ -29,6 +29,7 @@ public final class SweepJson {
     json.put("load", row.load());
     json.put("partial", row.partial());
     json.put("port_count", row.portCount());
+    json.put("imported", row.imported());
     return json;
   }
 

@@ -96,6 +96,7 @@ public final class JobText {
 
   private void links(Sheet sheet) {
     new LinksText(run, folding).write(sheet);
+    NoticesText.write(sheet, run.notices(), style, folding);
     if (run.setAside() > 0) {
       sheet.field(
           "Set aside",

@@ -21,7 +21,7 @@ public final class SweepText {
       table.row(
           row.id(),
           style.time(row.time()),
-          row.partial() ? "partial" : "whole",
+          (row.partial() ? "partial" : "whole") + (row.imported() ? " dump" : ""),
           row.portCount(),
           row.name(),
           row.load());
