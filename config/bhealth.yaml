@@ -183,3 +183,22 @@ sweep:
   clear_near_limit: false
   # Keep the forwarding tables, which tell the links that a job can have used.
   routes: true
+
+congestion:
+  # Let `congestion tune` and the poller change OpenSM's congestion control. Otherwise only advise.
+  apply: false
+  opensm_conf: /etc/opensm/opensm.conf
+  # Has OpenSM reread that file, such as [sudo, -n, systemctl, kill, --signal=HUP, opensm].
+  reload_command: []
+  reload_timeout: 30s
+  # The values for when a tree has victims, and for when none has.
+  firm: {threshold: 10, marking_rate: 3, ccti_increase: 1, ccti_timer: 50}
+  gentle: {threshold: 4, marking_rate: 3, ccti_increase: 1, ccti_timer: 50}
+  # How many windows between sweeps, in a row, call for each.
+  firm_after: 2
+  gentle_after: 4
+  # The least time between changes, and after a rollback.
+  min_interval: 15m
+  hold: 1h
+  # An older sweep changes nothing.
+  max_age: 30m

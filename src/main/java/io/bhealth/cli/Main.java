@@ -58,6 +58,8 @@ public final class Main {
               imports.subcommands().forEach(parent::addSubcommand);
             } else if (command instanceof MetricsCommand metrics) {
               metrics.subcommands().forEach(parent::addSubcommand);
+            } else if (command instanceof CongestionCommand) {
+              parent.addSubcommand(new CongestionTuneCommand(invocation));
             }
           }
         });

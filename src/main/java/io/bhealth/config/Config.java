@@ -31,4 +31,5 @@ public record Config(
     MetricsConfig metrics,
     WebConfig web,
     IbdiagnetConfig ibdiagnet,
+    TuningConfig tuning,
     SweepConfig sweep) {}

@@ -41,6 +41,7 @@ public final class ConfigFile {
     Section host = top.section("host");
     Section lsf = top.section("lsf");
     Section diags = top.section("infiniband_diags");
+    Section congestion = top.section("congestion");
     return new Config(
         top.get("key_file").path("bhealth.key"),
         top.get("spool_dir").path("/shared/bhealth/spool"),
@@ -59,6 +60,7 @@ public final class ConfigFile {
         MetricsConfig.read(top.section("metrics"), host.get("exclude_status_counters")),
         WebConfig.read(top.section("web")),
         IbdiagnetSection.read(top.section("ibdiagnet")),
+        TuningConfig.read(congestion),
         SweepSection.read(top.section("sweep")));
   }
 }

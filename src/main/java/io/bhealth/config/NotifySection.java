@@ -13,7 +13,7 @@ final class NotifySection {
         command(notify.get("command")), notify.get("timeout").duration("10s", "100ms", "10m"));
   }
 
-  private static List<String> command(Value value) {
+  static List<String> command(Value value) {
     List<String> command = new ArrayList<>();
     for (Value item : value.items()) {
       String word = command.isEmpty() ? item.text("a program") : item.verbatim("an argument");

@@ -55,6 +55,7 @@ public final class Poller {
   private final Chore asking;
   private final Chore judging;
   private final Chore posting;
+  private final TuningLoop tuningLoop;
   private final Announcer announcer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean verified = new AtomicBoolean();
@@ -113,6 +114,7 @@ public final class Poller {
             "posting verdicts",
             new VerdictPoster(config.posting(), new Bpost(config.lsf(), runner), store, clock)
                 ::post);
+    this.tuningLoop = new TuningLoop(config, store, runner, clock);
     this.announcer = new Announcer(store, notifier);
   }
 
@@ -129,6 +131,7 @@ public final class Poller {
     worked &= asking.attempt();
     worked &= judging.attempt();
     worked &= posting.attempt();
+    worked &= new Chore("tuning congestion control", tuningLoop::turnIfDue).attempt();
     LOG.info(
         "ingested {}, set aside {}",
         Words.count(records.get(), "record"),
@@ -176,6 +179,7 @@ public final class Poller {
     repeat.accept(TICK, examining);
     repeat.accept(TICK, new Chore("timing sweeps", this::sweepIfDue));
     repeat.accept(TICK, new Chore("timing ibdiagnet", dumps::dumpIfDue));
+    repeat.accept(VERDICT_INTERVAL, new Chore("tuning congestion control", tuningLoop::turnIfDue));
     return death;
   }
 

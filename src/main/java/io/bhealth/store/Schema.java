@@ -8,7 +8,7 @@ import org.jdbi.v3.core.Handle;
 
 /** The store's version, and the migrations that reach it. */
 final class Schema {
-  static final int VERSION = 8;
+  static final int VERSION = 9;
 
   private Schema() {}
 

@@ -89,6 +89,10 @@ public final class Tables {
     return new Hindsight(handle, this);
   }
 
+  public TuningChanges tuningChanges() {
+    return new TuningChanges(handle);
+  }
+
   public Facts facts() {
     return new Facts(handle);
   }

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.bhealth.congestion.tuning.Setting;
+import io.bhealth.congestion.tuning.TuningPolicy;
 import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Limit;
@@ -106,6 +108,15 @@ class ConfigFileTest {
                 new WebConfig(new Endpoint("127.0.0.1", 9732), null),
                 new IbdiagnetConfig(
                     null, Duration.ofMinutes(10), Path.of("/usr/bin/ibdiagnet"), List.of()),
+                new TuningConfig(
+                    false,
+                    Path.of("/etc/opensm/opensm.conf"),
+                    List.of(),
+                    Duration.ofSeconds(30),
+                    Setting.FIRM,
+                    Setting.GENTLE,
+                    new TuningPolicy(
+                        2, 4, Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofMinutes(30))),
                 new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true)));
   }
 

@@ -157,12 +157,17 @@ public final class Ibsim implements AutoCloseable {
     return SimFiles.read(log).substring(known);
   }
 
-  public void startSubnetManager() {
+  public Process startSubnetManager(String... options) {
     Path log = folder.resolve("opensm.log");
     SimFiles.write(log, "");
     // -d2 flushes the log.
-    launch("opensm.out", binDir().resolve("opensm").toString(), "-d2", "-f", log.toString());
+    List<String> command =
+        new ArrayList<>(
+            List.of(binDir().resolve("opensm").toString(), "-d2", "-f", log.toString()));
+    command.addAll(List.of(options));
+    Process manager = launch("opensm.out", command.toArray(String[]::new));
     await("the subnet", () -> SimFiles.read(log).contains("SUBNET UP"));
+    return manager;
   }
 
   /** The links stay active, as on hardware, but nothing answers for the subnet. */

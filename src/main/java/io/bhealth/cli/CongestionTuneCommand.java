@@ -1,0 +1,142 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.congestion.tuning.Change;
+import io.bhealth.model.Labels;
+import io.bhealth.model.Words;
+import io.bhealth.poller.Tuner;
+import io.bhealth.poller.Tuning;
+import io.bhealth.store.Store;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "tune",
+    description = "Advise on OpenSM's congestion control; with congestion.apply, change it.")
+final class CongestionTuneCommand implements Callable<Integer> {
+  private static final int CHANGES_SHOWN = 10;
+
+  private final Invocation invocation;
+
+  @Option(names = "--rollback", description = "Restore the values that the last change replaced.")
+  boolean rollback;
+
+  @Option(names = "--resume", description = "Tune on after someone has edited the values.")
+  boolean resume;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  CongestionTuneCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws ConfigException, IOException {
+    if (rollback && resume) {
+      throw CommandFailure.usage("give --rollback or --resume, not both");
+    }
+    Config config = invocation.config();
+    Tuner.Request request =
+        rollback
+            ? Tuner.Request.ROLL_BACK
+            : resume ? Tuner.Request.RESUME : Tuner.Request.FOLLOW_POLICY;
+    Tuning tuning;
+    List<Change> changes;
+    try (Store store = Store.open(config.store())) {
+      tuning =
+          new Tuner(
+                  config,
+                  store,
+                  invocation.runner(),
+                  invocation.clock(),
+                  System.getProperty("user.name", "?"))
+              .turn(request)
+              .orElseThrow(
+                  () ->
+                      new CommandFailure(
+                          "the poller or another command is tuning just now; try again"));
+      changes = new ArrayList<>(store.read(tables -> tables.tuningChanges().history()).changes());
+    }
+    Collections.reverse(changes);
+    changes = changes.subList(0, Math.min(CHANGES_SHOWN, changes.size()));
+    if (json) {
+      Queries.printJson(invocation, json(tuning, changes));
+    } else {
+      print(tuning, changes);
+    }
+    return switch (tuning.result()) {
+      case APPLIED, UNCHANGED -> 0;
+      case ADVISED -> rollback ? 1 : 0;
+      case DECLINED, FAILED -> 1;
+    };
+  }
+
+  private void print(Tuning tuning, List<Change> changes) {
+    String step = tuning.step() == null ? "" : " " + Labels.of(tuning.step());
+    String heading =
+        switch (tuning.result()) {
+          case UNCHANGED -> "No change";
+          case ADVISED -> "Advised" + step;
+          case APPLIED -> "Applied" + step;
+          case DECLINED -> "Declined";
+          case FAILED -> "Could not apply" + step;
+        };
+    List<String> lines = new ArrayList<>(List.of(heading + ": " + tuning.reason() + "."));
+    tuning
+        .after()
+        .forEach(
+            (option, value) ->
+                lines.add("  " + option + " " + value + "  # from " + tuning.before().get(option)));
+    if (tuning.result() == Tuning.Result.ADVISED) {
+      lines.add("Nothing was changed, as congestion.apply is not set.");
+    }
+    if (!changes.isEmpty()) {
+      lines.addAll(List.of("", "Latest changes:"));
+    }
+    for (Change change : changes) {
+      lines.add(
+          "  %s  %-8s  %-8s  %s: %s"
+              .formatted(
+                  Queries.style(invocation).time(change.time()),
+                  Labels.of(change.step()),
+                  Labels.of(change.state()),
+                  change.by(),
+                  change.problem() == null ? change.reason() : change.problem()));
+    }
+    lines.forEach(line -> invocation.out().println(Words.printable(line)));
+  }
+
+  private static Map<String, @Nullable Object> json(Tuning tuning, List<Change> changes) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("result", Labels.of(tuning.result()));
+    fields.put("step", tuning.step() == null ? null : Labels.of(tuning.step()));
+    fields.put("reason", tuning.reason());
+    fields.put("before", tuning.before());
+    fields.put("after", tuning.after());
+    fields.put("changes", changes.stream().map(CongestionTuneCommand::json).toList());
+    return fields;
+  }
+
+  private static Map<String, @Nullable Object> json(Change change) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("time", change.time().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString());
+    fields.put("step", Labels.of(change.step()));
+    fields.put("state", Labels.of(change.state()));
+    fields.put("by", change.by());
+    fields.put("reason", change.reason());
+    fields.put("problem", change.problem());
+    fields.put("before", change.before());
+    fields.put("after", change.after());
+    return fields;
+  }
+}

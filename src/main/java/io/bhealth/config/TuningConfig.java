@@ -1,0 +1,54 @@
+package io.bhealth.config;
+
+import io.bhealth.congestion.tuning.Setting;
+import io.bhealth.congestion.tuning.TuningPolicy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The keys under {@code congestion} that tuning reads.
+ *
+ * @param reloadCommand has OpenSM reread its file; never empty if {@code apply} is set
+ */
+public record TuningConfig(
+    boolean apply,
+    Path opensmConf,
+    List<String> reloadCommand,
+    Duration reloadTimeout,
+    Setting firm,
+    Setting gentle,
+    TuningPolicy policy) {
+  static TuningConfig read(Section congestion) {
+    Value apply = congestion.get("apply");
+    TuningConfig config =
+        new TuningConfig(
+            apply.flag(false),
+            congestion.get("opensm_conf").path("/etc/opensm/opensm.conf"),
+            NotifySection.command(congestion.get("reload_command")),
+            congestion.get("reload_timeout").duration("30s", "100ms", "10m"),
+            setting(congestion.section("firm"), Setting.FIRM),
+            setting(congestion.section("gentle"), Setting.GENTLE),
+            new TuningPolicy(
+                congestion.get("firm_after").integer(2, 1, 24),
+                congestion.get("gentle_after").integer(4, 1, 24),
+                congestion.get("min_interval").duration("15m", "1s", "7d"),
+                congestion.get("hold").duration("1h", "1s", "7d"),
+                congestion.get("max_age").duration("30m", "1s", "7d")));
+    if (config.apply && config.reloadCommand.isEmpty()) {
+      apply.mistake("needs congestion.reload_command, which has OpenSM reread its file");
+    }
+    if (config.firm.equals(config.gentle)) {
+      congestion.get("gentle").mistake("is the same as congestion.firm");
+    }
+    return config;
+  }
+
+  private static Setting setting(Section keys, Setting usual) {
+    return new Setting(
+        keys.get("threshold").integer(usual.threshold(), 1, Setting.MOST_THRESHOLD),
+        keys.get("marking_rate").integer(usual.markingRate(), 0, Setting.MOST_MARKING_RATE),
+        keys.get("ccti_increase").integer(usual.cctiIncrease(), 1, Setting.MOST_INCREASE),
+        keys.get("ccti_timer").integer(usual.cctiTimer(), 1, Setting.MOST_TIMER));
+  }
+}

@@ -1,0 +1,49 @@
+package io.bhealth.congestion.tuning;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The recorded changes, oldest first. */
+public record History(List<Change> changes) {
+  public Optional<Change> last() {
+    return lastOf(changes);
+  }
+
+  public Optional<Change> lastApplied() {
+    return lastOf(applied());
+  }
+
+  /** What a rollback would undo: each undoes one more change, back to the site's own values. */
+  public Optional<Change> undoable() {
+    List<Change> standing = new ArrayList<>();
+    for (Change change : applied()) {
+      if (change.step() == Step.RESUME) {
+        standing.clear();
+      } else if (change.step() != Step.ROLLBACK) {
+        standing.add(change);
+      } else if (!standing.isEmpty()) {
+        standing.remove(standing.size() - 1);
+      }
+    }
+    return lastOf(standing);
+  }
+
+  /** How many of the latest changes were rolled back, with none kept between them. */
+  int rollbacksInARow() {
+    List<Change> applied = applied();
+    int count = 0;
+    for (int i = applied.size() - 1; i >= 0 && applied.get(i).step() == Step.ROLLBACK; i -= 2) {
+      count++;
+    }
+    return count;
+  }
+
+  private List<Change> applied() {
+    return changes.stream().filter(change -> change.state() == Change.State.APPLIED).toList();
+  }
+
+  private static Optional<Change> lastOf(List<Change> list) {
+    return list.isEmpty() ? Optional.empty() : Optional.of(list.get(list.size() - 1));
+  }
+}

@@ -1,0 +1,166 @@
+package io.bhealth.congestion.tuning;
+
+import io.bhealth.congestion.tuning.Observation.Sight;
+import io.bhealth.model.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reacts firmly while a tree has victims, and gently while none has.
+ *
+ * <p>A firm reaction that works hides the tree that called for it, so it takes more windows to
+ * relax than to tighten. Each change is on trial for its first windows, and a rollback is followed
+ * by a hold that doubles when it happens again. Only whole windows since the last change count, and
+ * one that is unknown or old changes nothing.
+ *
+ * @param firmAfter how many windows in a row must have victims
+ * @param gentleAfter how many in a row must have none
+ * @param minInterval between changes, failed ones included; a rollback does not wait for it
+ * @param hold how long nothing changes after a rollback
+ * @param maxAge of the newest window
+ */
+public record TuningPolicy(
+    int firmAfter, int gentleAfter, Duration minInterval, Duration hold, Duration maxAge) {
+  private static final int TRIAL_WINDOWS = 2;
+  private static final double WORSE_THROUGHPUT = 0.9;
+  private static final double WORSE_VICTIMS = 1.5;
+  private static final int MOST_DOUBLINGS = 3;
+
+  /** How many of the latest windows {@link #advise} needs. */
+  public int windowsNeeded() {
+    // A trial needs windows either side of the one that held the change, and one to spare.
+    return Math.max(2 * TRIAL_WINDOWS + 2, Math.max(firmAfter, gentleAfter));
+  }
+
+  /**
+   * Decides.
+   *
+   * @param inForce FIRM or GENTLE; null for the site's own values
+   * @param windows oldest first
+   */
+  public Advice advise(
+      @Nullable Step inForce, History history, List<Observation> windows, Instant now) {
+    if (windows.isEmpty()) {
+      return Advice.keep("congestion is unknown: it takes two sweeps to make a window");
+    }
+    Observation newest = windows.get(windows.size() - 1);
+    if (Duration.between(newest.to(), now).abs().compareTo(maxAge) > 0) {
+      return Advice.keep("congestion is unknown: no sweep in the last " + Words.duration(maxAge));
+    }
+    if (!newest.isKnown()) {
+      return Advice.keep("congestion is unknown: the latest window was not measured in full");
+    }
+    Optional<Change> applied = history.lastApplied();
+    Instant changed = applied.map(Change::time).orElse(Instant.MIN);
+    List<Observation> since = windows.stream().filter(w -> !w.from().isBefore(changed)).toList();
+    Advice wanted =
+        applied
+            .flatMap(change -> worsening(change, windows, since))
+            .map(reason -> new Advice(Step.ROLLBACK, reason))
+            .orElseGet(() -> react(inForce, since));
+    return wanted.step() == null ? wanted : whenAllowed(wanted, history, now);
+  }
+
+  private Advice react(@Nullable Step inForce, List<Observation> since) {
+    if (since.isEmpty()) {
+      return Advice.keep("no whole window has passed since the last change");
+    }
+    int harmed = inARow(since, Observation::hasVictims);
+    if (harmed > 0) {
+      String seen = "a tree had victims in the last " + Words.count(harmed, "window");
+      if (inForce == Step.FIRM) {
+        return Advice.keep(seen + ", and the setting is firm already");
+      }
+      return harmed >= firmAfter
+          ? new Advice(Step.FIRM, seen)
+          : Advice.keep(seen + "; it takes " + firmAfter + " to turn firm");
+    }
+    int calm = inARow(since, window -> window.isKnown() && !window.hasVictims());
+    String seen = "no tree had victims in the last " + Words.count(calm, "window");
+    // The site's own values are left alone on a fabric with nothing to react to.
+    boolean cause =
+        inForce == Step.FIRM
+            || (inForce == null
+                && since.get(since.size() - 1).sight() == Sight.TREE_WITHOUT_VICTIMS);
+    if (!cause) {
+      return Advice.keep(seen);
+    }
+    return calm >= gentleAfter
+        ? new Advice(Step.GENTLE, seen)
+        : Advice.keep(seen + "; it takes " + gentleAfter + " to turn gentle");
+  }
+
+  /** How every window of a change's trial was worse than those just before it. */
+  private static Optional<String> worsening(
+      Change change, List<Observation> windows, List<Observation> since) {
+    List<Observation> earlier =
+        windows.stream().filter(w -> !w.to().isAfter(change.time()) && w.isKnown()).toList();
+    if (earlier.isEmpty() || since.size() < TRIAL_WINDOWS) {
+      return Optional.empty();
+    }
+    List<Observation> before =
+        earlier.subList(Math.max(0, earlier.size() - TRIAL_WINDOWS), earlier.size());
+    // A later window that is no worse acquits it too.
+    if (!since.stream().allMatch(Observation::isKnown)) {
+      return Optional.empty();
+    }
+    String trial = " in the " + Words.count(since.size(), "window") + " after the change";
+    if (change.step() == Step.GENTLE && since.stream().allMatch(Observation::hasVictims)) {
+      return Optional.of("a tree had victims" + trial + " to gentle");
+    }
+    if (change.step() != Step.FIRM) {
+      return Optional.empty();
+    }
+    double rate = before.stream().mapToDouble(Observation::gbps).min().orElseThrow();
+    double best = since.stream().mapToDouble(Observation::gbps).max().orElseThrow();
+    if (best < WORSE_THROUGHPUT * rate) {
+      return Optional.of(
+          "throughput was at least "
+              + Words.percent(1 - best / rate)
+              + " lower"
+              + trial
+              + " to firm");
+    }
+    int victims = before.stream().mapToInt(Observation::victimLinks).max().orElseThrow();
+    int fewest = since.stream().mapToInt(Observation::victimLinks).min().orElseThrow();
+    return fewest > WORSE_VICTIMS * victims && best <= rate
+        ? Optional.of("victim links rose from " + victims + " to " + fewest + trial + " to firm")
+        : Optional.empty();
+  }
+
+  private Advice whenAllowed(Advice wanted, History history, Instant now) {
+    Change last = history.last().orElse(null);
+    if (last == null
+        || last.step() == Step.RESUME
+        || (wanted.step() == Step.ROLLBACK && last.state() == Change.State.APPLIED)) {
+      return wanted;
+    }
+    boolean rolledBack = last.step() == Step.ROLLBACK && last.state() == Change.State.APPLIED;
+    Duration pause = minInterval;
+    if (rolledBack) {
+      int doublings = Math.min(history.rollbacksInARow() - 1, MOST_DOUBLINGS);
+      pause = Collections.max(List.of(pause, hold.multipliedBy(1L << doublings)));
+    }
+    Duration left = Duration.between(now, last.time().plus(pause));
+    return left.isNegative() || left.isZero()
+        ? wanted
+        : Advice.keep(
+            wanted.reason()
+                + ", but nothing changes for another "
+                + Words.duration(left)
+                + (rolledBack ? " after the rollback" : " after the last change"));
+  }
+
+  private static int inARow(List<Observation> windows, Predicate<Observation> test) {
+    int count = 0;
+    while (count < windows.size() && test.test(windows.get(windows.size() - 1 - count))) {
+      count++;
+    }
+    return count;
+  }
+}
