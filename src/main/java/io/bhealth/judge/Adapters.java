@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * Finds a job's adapters in a sweep. The GUIDs in the job's own records decide, so a report stays
@@ -47,15 +47,21 @@ final class Adapters {
     List<Plugged> found = new ArrayList<>();
     boolean all = true;
     for (HostRun run : runs) {
-      List<PortStatus> ports = run.ports().stream().map(PortWindow::status).toList();
-      List<Cabled> cabled =
-          ports.stream().allMatch(port -> port.guid() == null)
-              ? described(run.host())
-              : ports.stream()
-                  .filter(PortStatus::infiniband)
-                  .flatMap(port -> Stream.ofNullable(byGuid.get(port.guid())))
-                  .toList();
-      all &= cabled.size() >= Math.max(1, ports.stream().filter(PortStatus::infiniband).count());
+      List<Cabled> cabled = new ArrayList<>();
+      boolean anyGuid = false;
+      int infiniband = 0;
+      for (PortWindow window : run.ports()) {
+        PortStatus port = window.status();
+        anyGuid |= port.guid() != null;
+        if (port.infiniband()) {
+          infiniband++;
+          Optional.ofNullable(byGuid.get(port.guid())).ifPresent(cabled::add);
+        }
+      }
+      if (!anyGuid) {
+        cabled.addAll(described(run.host()));
+      }
+      all &= cabled.size() >= Math.max(1, infiniband);
       cabled.forEach(port -> found.add(new Plugged(run.host(), port.adapter(), port.switchPort())));
     }
     for (String host : missingHosts) {

@@ -7,6 +7,7 @@ import io.bhealth.model.Counter;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -60,11 +61,15 @@ public enum Coverage {
   }
 
   private static boolean isRead(SweptPort port) {
-    List<Count.Status> physical =
-        port.odometer().entrySet().stream()
-            .filter(counter -> Counter.roleOf(counter.getKey()) == Counter.Role.PHYSICAL)
-            .map(counter -> counter.getValue().status())
-            .toList();
-    return !physical.isEmpty() && physical.stream().allMatch(status -> status == Count.Status.LIVE);
+    boolean any = false;
+    for (Map.Entry<String, Count> counter : port.odometer().entrySet()) {
+      if (Counter.roleOf(counter.getKey()) == Counter.Role.PHYSICAL) {
+        if (counter.getValue().status() != Count.Status.LIVE) {
+          return false;
+        }
+        any = true;
+      }
+    }
+    return any;
   }
 }

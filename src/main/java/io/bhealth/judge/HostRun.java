@@ -46,9 +46,15 @@ public record HostRun(
 
   /** The ports in use; none without a window. */
   public List<PortWindow> ports() {
-    return window == null
-        ? List.of()
-        : window.ports().stream().filter(port -> port.status().isInUse()).toList();
+    if (window == null) {
+      return List.of();
+    }
+    for (PortWindow port : window.ports()) {
+      if (!port.status().isInUse()) {
+        return window.ports().stream().filter(other -> other.status().isInUse()).toList();
+      }
+    }
+    return window.ports();
   }
 
   public Duration length() {

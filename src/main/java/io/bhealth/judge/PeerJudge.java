@@ -11,11 +11,14 @@ import io.bhealth.model.Severity;
 import io.bhealth.model.Words;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a link that is slower than its like peers in a job: the ports of the same name on hosts
@@ -30,6 +33,9 @@ final class PeerJudge {
   private PeerJudge() {}
 
   static List<Finding> judge(List<HostRun> runs) {
+    if (allRatesAreEqual(runs)) {
+      return List.of();
+    }
     Map<Likeness, List<Peer>> groups = new LinkedHashMap<>();
     for (HostRun run : runs) {
       List<PortName> names = run.ports().stream().map(PortWindow::name).toList();
@@ -45,6 +51,12 @@ final class PeerJudge {
       }
     }
     return groups.values().stream().flatMap(PeerJudge::slowerThanUsual).toList();
+  }
+
+  private static boolean allRatesAreEqual(List<HostRun> runs) {
+    Set<@Nullable Double> rates = new HashSet<>();
+    runs.forEach(run -> run.ports().forEach(port -> rates.add(port.status().link().rateGbps())));
+    return rates.size() < 2;
   }
 
   private static Stream<Finding> slowerThanUsual(List<Peer> peers) {

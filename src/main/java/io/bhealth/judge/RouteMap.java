@@ -1,5 +1,7 @@
 package io.bhealth.judge;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
@@ -8,7 +10,6 @@ import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.model.fabric.SwitchPort;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sweep's cabling and forwarding tables, which many jobs can share.
@@ -27,31 +29,49 @@ import java.util.TreeMap;
  */
 public final class RouteMap {
   /** A link between switches, and the switch that it leads to. */
-  private record Hop(FabricEnd exit, Cable link, String next) {}
+  private record Hop(int number, FabricEnd exit, Cable link, Switch next) {}
+
+  /** A wide job takes a hundred thousand steps, so switches and hops have numbers. */
+  private final class Switch {
+    final int number = switches.size();
+    final @Nullable Hop[] hops = new Hop[Forwarding.NO_ROUTE + 1];
+    final String guid;
+
+    Switch(String guid) {
+      this.guid = guid;
+    }
+
+    @Nullable Hop towards(int lid) {
+      return hops[forwarding.outputPort(guid, lid).orElse(Forwarding.NO_ROUTE)];
+    }
+  }
+
+  /** A switch with some of the job's hosts. A host sends nothing to itself through the fabric. */
+  private record Leaf(Switch at, @Nullable String onlyHost) {}
 
   private final Adapters adapters;
   private final Forwarding forwarding;
-  private final Map<String, Map<Integer, Hop>> hops = new HashMap<>();
+  private final Map<String, Switch> switches = new HashMap<>();
+  private int hopCount;
 
   public RouteMap(Sweep sweep, Forwarding forwarding) {
     this.adapters = new Adapters(sweep);
     this.forwarding = forwarding;
     for (SweptPort swept : sweep.ports().values()) {
       FabricPort near = swept.port();
-      sweep
-          .peerOf(swept)
-          .map(SweptPort::port)
-          .filter(far -> near.onSwitch() && far.onSwitch())
-          .ifPresent(
-              far ->
-                  hops.computeIfAbsent(near.end().node(), unused -> new HashMap<>())
-                      .put(
-                          near.end().port(),
-                          new Hop(
-                              near.end(),
-                              SwitchPath.link(SwitchPort.of(near), SwitchPort.of(far)),
-                              far.end().node())));
+      FabricPort far = sweep.peerOf(swept).map(SweptPort::port).orElse(null);
+      if (far != null && far.onSwitch()) {
+        Switch next = add(far);
+        if (near.onSwitch() && near.end().port() < Forwarding.NO_ROUTE) {
+          add(near).hops[near.end().port()] =
+              new Hop(hopCount++, near.end(), SwitchPath.link(SwitchPort.of(near), SwitchPort.of(far)), next);
+        }
+      }
     }
+  }
+
+  private Switch add(FabricPort port) {
+    return switches.computeIfAbsent(port.end().node(), Switch::new);
   }
 
   /** The routes from every port of these hosts to every port of the others in the same subnet. */
@@ -66,17 +86,26 @@ public final class RouteMap {
           .computeIfAbsent(port.switchPort().guid(), unused -> new HashSet<>())
           .add(port.host());
     }
-    Map<FabricEnd, Cable> links = new LinkedHashMap<>();
+    Map<String, List<Leaf>> leaves = new HashMap<>();
+    hostsBySubnetAndLeaf.forEach(
+        (subnet, hostsByLeaf) ->
+            leaves.put(
+                subnet,
+                hostsByLeaf.entrySet().stream()
+                    .map(
+                        leaf ->
+                            new Leaf(
+                                requireNonNull(switches.get(leaf.getKey())),
+                                leaf.getValue().size() == 1
+                                    ? leaf.getValue().iterator().next()
+                                    : null))
+                    .toList()));
+    Walks walks = new Walks();
     boolean whole = found.all();
     for (Adapters.Plugged target : found.ports()) {
-      Set<String> visited = new HashSet<>();
-      for (Map.Entry<String, Set<String>> leaf :
-          hostsBySubnetAndLeaf.getOrDefault(target.adapter().subnet(), Map.of()).entrySet()) {
-        if (leaf.getValue().size() > 1 || !leaf.getValue().contains(target.host())) {
-          whole &= walk(leaf.getKey(), target, visited, links);
-        }
-      }
+      whole &= walks.to(target, leaves.getOrDefault(target.adapter().subnet(), List.of()));
     }
+    Map<FabricEnd, Cable> links = walks.links;
     SwitchPath.Routes routes =
         whole
             ? SwitchPath.Routes.KNOWN
@@ -84,25 +113,45 @@ public final class RouteMap {
     return new SwitchPath(plugs, new LinkedHashSet<>(links.values()), links.keySet(), routes);
   }
 
-  /** Returns false if the route breaks off or runs in a circle. */
-  private boolean walk(
-      String leaf, Adapters.Plugged target, Set<String> visited, Map<FabricEnd, Cable> links) {
-    List<String> trail = new ArrayList<>();
-    String at = leaf;
-    while (!at.equals(target.switchPort().guid())) {
-      if (!visited.add(at)) {
-        return !trail.contains(at);
+  /** Follows routes, and gathers their links. */
+  private final class Walks {
+    final Map<FabricEnd, Cable> links = new LinkedHashMap<>();
+    private final boolean[] taken = new boolean[hopCount];
+    private final int[] lastWalkThrough = new int[switches.size()];
+    private int walk;
+
+    /** Returns false if any route breaks off or runs in a circle. */
+    boolean to(Adapters.Plugged target, List<Leaf> leaves) {
+      Switch goal = requireNonNull(switches.get(target.switchPort().guid()));
+      int firstWalk = walk + 1;
+      boolean whole = true;
+      for (Leaf leaf : leaves) {
+        if (!target.host().equals(leaf.onlyHost())) {
+          whole &= follow(leaf.at(), goal, target.adapter().lid(), firstWalk);
+        }
       }
-      trail.add(at);
-      Hop hop =
-          hops.getOrDefault(at, Map.of())
-              .get(forwarding.outputPort(at, target.adapter().lid()).orElse(Forwarding.NO_ROUTE));
-      if (hop == null) {
-        return false;
-      }
-      links.put(hop.exit(), hop.link());
-      at = hop.next();
+      return whole;
     }
-    return true;
+
+    private boolean follow(Switch leaf, Switch goal, int lid, int firstWalk) {
+      walk++;
+      Switch at = leaf;
+      while (at.number != goal.number) {
+        if (lastWalkThrough[at.number] >= firstWalk) {
+          return lastWalkThrough[at.number] != walk;
+        }
+        lastWalkThrough[at.number] = walk;
+        Hop hop = at.towards(lid);
+        if (hop == null) {
+          return false;
+        }
+        if (!taken[hop.number()]) {
+          taken[hop.number()] = true;
+          links.put(hop.exit(), hop.link());
+        }
+        at = hop.next();
+      }
+      return true;
+    }
   }
 }

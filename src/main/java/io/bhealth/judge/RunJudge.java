@@ -13,12 +13,12 @@ import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Severity;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -52,23 +52,22 @@ final class RunJudge {
     if (window == null) {
       return findings;
     }
+    Instant from = window.start().onClockOf(window.end());
+    Duration length = window.length();
     for (PortWindow port : run.ports()) {
       findings.addAll(links(run.host(), port));
-      for (Map.Entry<String, Delta> delta : port.deltas().entrySet()) {
-        String counter = delta.getKey();
-        boolean mayHaveRisen = delta.getValue().amount() > 0 || !run.rises().isEmpty();
-        if (mayHaveRisen && Counter.roleOf(counter).isError()) {
-          errors(run, window, port, counter).ifPresent(findings::add);
-        }
-      }
+      port.deltas()
+          .forEach(
+              (counter, delta) -> {
+                boolean mayHaveRisen = delta.amount() > 0 || !run.rises().isEmpty();
+                if (mayHaveRisen && Counter.roleOf(counter).isError()) {
+                  errors(run, window, port, counter).ifPresent(findings::add);
+                }
+              });
       Attribution attribution =
           window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
-          .judge(
-              port.deltas(),
-              window.start().onClockOf(window.end()),
-              window.end().time(),
-              port.load(window.length()))
+          .judge(port.deltas(), from, window.end().time(), port.load(length))
           .forEach(
               finding ->
                   findings.add(
@@ -186,13 +185,18 @@ final class RunJudge {
     if (!port.status().link().state().isUp()) {
       return Optional.empty();
     }
-    Set<String> unknown = new HashSet<>(port.status().infiniband() ? ESSENTIAL : List.of());
+    Set<String> unknown = new HashSet<>();
+    if (port.status().infiniband()) {
+      for (String counter : ESSENTIAL) {
+        if (!port.deltas().containsKey(counter)) {
+          unknown.add(counter);
+        }
+      }
+    }
     port.deltas()
         .forEach(
             (counter, delta) -> {
-              if (delta.isKnown()) {
-                unknown.remove(counter);
-              } else if (Counter.roleOf(counter).isError()) {
+              if (!delta.isKnown() && Counter.roleOf(counter).isError()) {
                 unknown.add(counter);
               }
             });

@@ -43,6 +43,9 @@ final class WaitJudge {
     List<Finding> findings = new ArrayList<>();
     deltas.forEach(
         (counter, delta) -> {
+          if (delta.amount() == 0) {
+            return;
+          }
           Optional<String> excess =
               switch (Counter.roleOf(counter)) {
                 case WAIT ->

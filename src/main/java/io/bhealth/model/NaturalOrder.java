@@ -5,6 +5,9 @@ public final class NaturalOrder {
   private NaturalOrder() {}
 
   public static int compare(String left, String right) {
+    if (left.equals(right)) {
+      return 0;
+    }
     int i = 0;
     int j = 0;
     while (i < left.length() && j < right.length()) {

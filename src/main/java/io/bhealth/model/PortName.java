@@ -1,6 +1,8 @@
 package io.bhealth.model;
 
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +11,24 @@ import org.jspecify.annotations.Nullable;
 public record PortName(String device, int number) implements Comparable<PortName> {
   private static final Pattern FORM = Pattern.compile("([^/\\s]+)/(\\d{1,3})");
 
+  private static final int MOST_SHARED = 256;
+
+  /** A cluster has few names, and a wide job has each on thousands of ports. */
+  private static final Map<String, PortName> SHARED = new ConcurrentHashMap<>();
+
   public static Optional<PortName> parse(String text) {
-    Matcher form = FORM.matcher(text);
-    return form.matches()
-        ? Optional.of(new PortName(form.group(1), Integer.parseInt(form.group(2))))
-        : Optional.empty();
+    PortName name = SHARED.get(text);
+    if (name == null) {
+      Matcher form = FORM.matcher(text);
+      if (!form.matches()) {
+        return Optional.empty();
+      }
+      name = new PortName(form.group(1), Integer.parseInt(form.group(2)));
+      if (SHARED.size() < MOST_SHARED) {
+        SHARED.put(text, name);
+      }
+    }
+    return Optional.of(name);
   }
 
   @Override

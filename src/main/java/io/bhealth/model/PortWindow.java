@@ -9,19 +9,35 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status the port with the worst link and PCIe link of any sample in the run
  * @param sharedErrors the part of each error counter's rise that came while other runs were open
+ * @param traffic follows from the deltas, and is kept since a report asks for it many times
  */
 public record PortWindow(
     PortStatus status,
     Link linkAtStart,
     Map<String, Delta> deltas,
-    Map<String, Long> sharedErrors) {
+    Map<String, Long> sharedErrors,
+    Traffic traffic) {
+  public PortWindow(
+      PortStatus status,
+      Link linkAtStart,
+      Map<String, Delta> deltas,
+      Map<String, Long> sharedErrors) {
+    this(status, linkAtStart, deltas, sharedErrors, Traffic.of(deltas));
+  }
 
   public PortName name() {
     return status.name();
   }
 
-  public Traffic traffic() {
-    return Traffic.of(deltas);
+  /** Whether every error counter that it lists is known to have stood still. */
+  public boolean isFreeOfErrors() {
+    for (Map.Entry<String, Delta> entry : deltas.entrySet()) {
+      Delta delta = entry.getValue();
+      if ((delta.amount() > 0 || !delta.isKnown()) && Counter.roleOf(entry.getKey()).isError()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public @Nullable Double load(Duration window) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobEvidence;
-import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LsfJob;
@@ -177,7 +176,7 @@ final class JobLoader {
                 || run.caller().mayRun(tables.runs().ownerOf(key.at(run.sequence())).orElse(null));
     List<RunRef> neighbours = window.sharedWith().stream().filter(isGenuine).toList();
     RunWindow genuine = new RunWindow(window.start(), window.end(), window.ports(), neighbours);
-    if (window.ports().stream().allMatch(JobLoader::isFreeOfErrors)) {
+    if (window.ports().stream().allMatch(PortWindow::isFreeOfErrors)) {
       return new HostRun(key.host(), state, row.time(), genuine, List.of(), List.of(), null);
     }
     List<Rise> inside =
@@ -192,13 +191,5 @@ final class JobLoader {
             .filter(rise -> !inside.contains(rise))
             .toList();
     return new HostRun(key.host(), state, row.time(), genuine, inside, before, null);
-  }
-
-  private static boolean isFreeOfErrors(PortWindow port) {
-    return port.deltas().entrySet().stream()
-        .noneMatch(
-            entry ->
-                (entry.getValue().amount() > 0 || !entry.getValue().isKnown())
-                    && Counter.roleOf(entry.getKey()).isError());
   }
 }

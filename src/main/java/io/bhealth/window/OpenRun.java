@@ -1,5 +1,6 @@
 package io.bhealth.window;
 
+import io.bhealth.model.ByCounter;
 import io.bhealth.model.Count;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Link;
@@ -96,6 +97,15 @@ public record OpenRun(
 
   /** Each counter's rise between two odometer readings of one port in one epoch. */
   public static Map<String, Delta> deltas(Map<String, Count> start, Map<String, Count> end) {
+    if (start instanceof ByCounter<Count> first
+        && end instanceof ByCounter<Count> last
+        && first.names().equals(last.names())) {
+      List<Delta> rises = new ArrayList<>(first.size());
+      for (int place = 0; place < first.size(); place++) {
+        rises.add(Delta.between(first.at(place), last.at(place)));
+      }
+      return new ByCounter<>(first.names(), rises);
+    }
     Map<String, Delta> deltas = new TreeMap<>();
     start.forEach((name, count) -> deltas.put(name, Delta.between(count, end.get(name))));
     end.keySet().forEach(name -> deltas.putIfAbsent(name, Delta.UNKNOWN));

@@ -20,13 +20,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fields {
   private static final Pattern HOST = Pattern.compile("\\w[\\w.-]{0,252}");
+  private static final int NOT_LISTED = -1;
   private static final long YEAR_10000_MILLIS = 253_402_300_800_000L;
 
-  private final String path;
+  private final @Nullable Fields parent;
+  private final String nameInParent;
+  private final int placeInList;
   private final Map<?, ?> values;
 
-  Fields(String path, Map<?, ?> values) {
-    this.path = path;
+  Fields(Map<?, ?> values) {
+    this(null, "", NOT_LISTED, values);
+  }
+
+  private Fields(@Nullable Fields parent, String nameInParent, int placeInList, Map<?, ?> values) {
+    this.parent = parent;
+    this.nameInParent = nameInParent;
+    this.placeInList = placeInList;
     this.values = values;
   }
 
@@ -138,20 +147,21 @@ public final class Fields {
   }
 
   public Fields object(String name) {
-    return new Fields(path + name + ".", as(Map.class, values.get(name), name, "an object"));
+    return new Fields(this, name, NOT_LISTED, as(Map.class, values.get(name), name, "an object"));
   }
 
   public Fields objectOrEmpty(String name) {
-    return has(name) ? object(name) : new Fields(path + name + ".", Map.of());
+    return has(name) ? object(name) : new Fields(this, name, NOT_LISTED, Map.of());
   }
 
   /** Reads each object of a list with a codec. */
   public <T> List<T> list(String name, Function<Fields, T> codec) {
     List<T> read = new ArrayList<>();
     for (Object element : elements(name)) {
-      String place = name + "[" + read.size() + "]";
-      read.add(
-          codec.apply(new Fields(path + place + ".", as(Map.class, element, place, "an object"))));
+      if (!(element instanceof Map<?, ?> object)) {
+        throw invalid(name + "[" + read.size() + "]", "an object");
+      }
+      read.add(codec.apply(new Fields(this, name, read.size(), object)));
     }
     return List.copyOf(read);
   }
@@ -166,7 +176,16 @@ public final class Fields {
 
   /** The exception for a field that fails a codec's own check. */
   public IllegalArgumentException invalid(String name, String expected) {
-    return new IllegalArgumentException(Words.printable(path + name) + " must be " + expected);
+    return new IllegalArgumentException(Words.printable(path() + name) + " must be " + expected);
+  }
+
+  private String path() {
+    return parent == null
+        ? ""
+        : parent.path()
+            + nameInParent
+            + (placeInList == NOT_LISTED ? "" : "[" + placeInList + "]")
+            + ".";
   }
 
   private List<?> elements(String name) {

@@ -41,7 +41,7 @@ public final class Json {
   public static Fields read(byte[] json) {
     try {
       if (CODEC.anyFrom(json) instanceof Map<?, ?> object) {
-        return new Fields("", object);
+        return new Fields(object);
       }
       throw new IllegalArgumentException("not a JSON object");
     } catch (IOException e) {

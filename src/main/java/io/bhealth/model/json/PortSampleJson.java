@@ -3,7 +3,6 @@ package io.bhealth.model.json;
 import io.bhealth.model.Count;
 import io.bhealth.model.PortSample;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,17 +49,20 @@ public final class PortSampleJson {
     Fields doubts = json.objectOrEmpty("doubts");
     List<String> pinned = json.texts("pinned");
     List<String> unreadable = json.texts("unreadable");
-    Map<String, Count> odometer = ZEROS.read(json);
-    for (String name : totals.names()) {
-      Count.Status status = Count.Status.LIVE;
-      if (pinned.contains(name)) {
-        status = Count.Status.PINNED;
-      } else if (unreadable.contains(name)) {
-        status = Count.Status.UNREADABLE;
-      }
-      odometer.put(
-          name, new Count(totals.amount(name), doubts.has(name) ? doubts.amount(name) : 0, status));
-    }
-    return new PortSample(PortStatusJson.read(json), Collections.unmodifiableMap(odometer));
+    Map<String, Count> odometer =
+        ZEROS.read(
+            json,
+            totals,
+            name -> {
+              Count.Status status = Count.Status.LIVE;
+              if (pinned.contains(name)) {
+                status = Count.Status.PINNED;
+              } else if (unreadable.contains(name)) {
+                status = Count.Status.UNREADABLE;
+              }
+              return new Count(
+                  totals.amount(name), doubts.has(name) ? doubts.amount(name) : 0, status);
+            });
+    return new PortSample(PortStatusJson.read(json), odometer);
   }
 }

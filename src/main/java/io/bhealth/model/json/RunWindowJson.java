@@ -59,14 +59,14 @@ public final class RunWindowJson {
   private static PortWindow readPort(Fields json) {
     Fields amounts = json.objectOrEmpty("deltas");
     List<String> lowerBounds = json.texts("lower_bounds");
-    Map<String, Delta> deltas = ZEROS.read(json);
-    for (String name : amounts.names()) {
-      deltas.put(
-          name,
-          amounts.has(name)
-              ? Delta.of(amounts.amount(name), lowerBounds.contains(name))
-              : Delta.UNKNOWN);
-    }
+    Map<String, Delta> deltas =
+        ZEROS.read(
+            json,
+            amounts,
+            name ->
+                amounts.has(name)
+                    ? Delta.of(amounts.amount(name), lowerBounds.contains(name))
+                    : Delta.UNKNOWN);
     Fields shared = json.objectOrEmpty("shared_errors");
     Map<String, Long> sharedErrors = new LinkedHashMap<>();
     for (String name : shared.names()) {
@@ -75,7 +75,7 @@ public final class RunWindowJson {
     return new PortWindow(
         PortStatusJson.read(json),
         LinkJson.read(json.object("link_at_start")),
-        Collections.unmodifiableMap(deltas),
-        Collections.unmodifiableMap(sharedErrors));
+        deltas,
+        sharedErrors.isEmpty() ? Map.of() : Collections.unmodifiableMap(sharedErrors));
   }
 }

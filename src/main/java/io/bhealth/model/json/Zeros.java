@@ -1,10 +1,13 @@
 package io.bhealth.model.json;
 
+import io.bhealth.model.ByCounter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /**
  * The counters of a port that stand at exactly 0, as one text: {@code symbol_error/link_downed}.
@@ -14,10 +17,10 @@ final class Zeros<V> {
   /** No file's name holds it. */
   private static final String SEPARATOR = "/";
 
-  private static final int MOST_REMEMBERED = 64;
+  private static final int MOST_REMEMBERED = 256;
 
   private final V zero;
-  private final Map<String, NavigableMap<String, V>> decoded = new ConcurrentHashMap<>();
+  private final Map<List<Object>, ByCounter.Names> decoded = new ConcurrentHashMap<>();
 
   Zeros(V zero) {
     this.zero = zero;
@@ -29,22 +32,26 @@ final class Zeros<V> {
     }
   }
 
-  /** A new map, to which the caller adds the other counters. */
-  Map<String, V> read(Fields json) {
-    String names = json.textOrNull("zeros");
+  /** All of a port's counters. {@code others} has a field for each that is not at 0. */
+  Map<String, V> read(Fields json, Fields others, Function<String, V> value) {
+    String zeros = json.textOrNull("zeros");
+    List<String> otherNames = others.names();
+    List<Object> shape = Arrays.asList(zeros, otherNames);
+    ByCounter.Names names = decoded.get(shape);
     if (names == null) {
-      return new TreeMap<>();
-    }
-    NavigableMap<String, V> counters = decoded.get(names);
-    if (counters == null) {
-      counters = new TreeMap<>();
-      for (String name : names.split(SEPARATOR, -1)) {
-        counters.put(name, zero);
+      List<String> all = new ArrayList<>(otherNames);
+      if (zeros != null) {
+        Collections.addAll(all, zeros.split(SEPARATOR, -1));
       }
+      names = ByCounter.Names.of(all);
       if (decoded.size() < MOST_REMEMBERED) {
-        decoded.put(names, counters);
+        decoded.put(shape, names);
       }
     }
-    return new TreeMap<>(counters);
+    List<V> values = new ArrayList<>(Collections.nCopies(names.size(), zero));
+    for (String name : otherNames) {
+      values.set(names.placeOf(name), value.apply(name));
+    }
+    return new ByCounter<>(names, values);
   }
 }
