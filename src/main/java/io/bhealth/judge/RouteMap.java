@@ -64,7 +64,11 @@ public final class RouteMap {
         Switch next = add(far);
         if (near.onSwitch() && near.end().port() < Forwarding.NO_ROUTE) {
           add(near).hops[near.end().port()] =
-              new Hop(hopCount++, near.end(), SwitchPath.link(SwitchPort.of(near), SwitchPort.of(far)), next);
+              new Hop(
+                  hopCount++,
+                  near.end(),
+                  SwitchPath.link(SwitchPort.of(near), SwitchPort.of(far)),
+                  next);
         }
       }
     }
