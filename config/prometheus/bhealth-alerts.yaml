@@ -3,11 +3,11 @@ groups:
   - name: bhealth-poller
     rules:
       - alert: BhealthPollerDown
-        expr: absent(up{job="bhealth"} == 1)
+        expr: absent(up{job="bhealth"} == 1) or max(bhealth_leading) == 0
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No bhealth poller answers, so bad hosts stay open.
+          summary: No bhealth poller answers and leads, so bad hosts stay open.
           description: Jobs are not held up. Look at `systemctl status bhealth-poll` on the management host.
       - alert: BhealthLsfSilent
         expr: time() - bhealth_lsf_answer_timestamp_seconds > 600

@@ -9,8 +9,6 @@ import io.bhealth.report.ExemptionChanges;
 import io.bhealth.report.json.HostJson;
 import io.bhealth.report.text.ListText;
 import io.bhealth.store.Store;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -123,10 +121,7 @@ final class ExemptCommand implements Callable<Integer> {
   private void add(Exemption asked) throws ConfigException {
     String location = invocation.config().store();
     ExemptionChanges.Added added;
-    try (Store store =
-        Files.notExists(Path.of(location))
-            ? Store.openAndMigrate(location)
-            : Store.open(location)) {
+    try (Store store = Store.openOrCreate(location)) {
       added = store.write(tables -> new ExemptionChanges(tables).add(asked));
     }
     Exemption exemption = added.exemption();

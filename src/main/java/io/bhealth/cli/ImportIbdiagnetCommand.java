@@ -78,10 +78,7 @@ final class ImportIbdiagnetCommand implements Callable<Integer> {
             ? Imported.TimeSource.GIVEN
             : dump.stated() != null ? Imported.TimeSource.HEADER : Imported.TimeSource.FILE;
     Imported imported;
-    try (Store store =
-        Files.notExists(Path.of(config.store()))
-            ? Store.openAndMigrate(config.store())
-            : Store.open(config.store())) {
+    try (Store store = Store.openOrCreate(config.store())) {
       imported = new DumpFiler(config, store).file(dump, when, source, name);
     }
     if (json) {

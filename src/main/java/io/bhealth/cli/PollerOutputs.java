@@ -34,16 +34,26 @@ final class PollerOutputs implements AutoCloseable {
 
   private final Config config;
   private final OwnMetrics own;
-  private final LsfMetrics lsf;
   private final Pages pages;
   private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3);
   private volatile @Nullable WebServer server;
 
-  PollerOutputs(Config config, OwnMetrics own, LsfMetrics lsf, Pages pages) {
+  /** Null on a standby. */
+  private volatile @Nullable LsfMetrics lsf;
+
+  PollerOutputs(Config config, OwnMetrics own, Pages pages) {
     this.pages = pages;
     this.config = config;
     this.own = own;
-    this.lsf = lsf;
+  }
+
+  void lead(LsfMetrics ofThisTerm) {
+    lsf = ofThisTerm;
+  }
+
+  /** A standby serves the pages, but leaves the metrics to the leader so that none counts twice. */
+  void standBy() {
+    lsf = null;
   }
 
   /** With no output, LSF is not asked for metrics either. */
@@ -51,7 +61,7 @@ final class PollerOutputs implements AutoCloseable {
     Endpoint address = config.web().listen();
     Endpoint target = config.metrics().dogstatsd();
     if (address != null || target != null) {
-      repeat(LSF_TICK, new Chore("collecting LSF's metrics", lsf::refresh));
+      repeat(LSF_TICK, new Chore("collecting LSF's metrics", this::refreshLsf));
     }
     if (address != null) {
       repeat(LISTEN_AGAIN, new Chore("serving metrics", () -> listen(address)));
@@ -70,7 +80,13 @@ final class PollerOutputs implements AutoCloseable {
     if (running != null) {
       running.close();
     }
-    lsf.close();
+  }
+
+  private void refreshLsf() {
+    LsfMetrics leading = lsf;
+    if (leading != null) {
+      leading.refresh();
+    }
   }
 
   private void listen(Endpoint address) throws IOException {
@@ -93,8 +109,12 @@ final class PollerOutputs implements AutoCloseable {
   }
 
   private List<Point> points() {
+    LsfMetrics leading = lsf;
+    if (leading == null) {
+      return OwnMetrics.ofStandby();
+    }
     List<Point> points = new ArrayList<>(own.collect());
-    points.addAll(lsf.latest());
+    points.addAll(leading.latest());
     return points;
   }
 

@@ -10,8 +10,6 @@ import io.bhealth.poller.Sweeper;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,12 +72,7 @@ final class SweepCommand implements Callable<Integer> {
     Config config = invocation.config();
     Sweeper.Result result;
     String location = config.store();
-    Background<Store> store =
-        Background.start(
-            () ->
-                Files.notExists(Path.of(location))
-                    ? Store.openAndMigrate(location)
-                    : Store.open(location));
+    Background<Store> store = Background.start(() -> Store.openOrCreate(location));
     try {
       result =
           new Sweeper(config, store::result, invocation.runner(), invocation.clock())

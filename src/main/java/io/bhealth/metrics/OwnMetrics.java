@@ -34,6 +34,8 @@ import java.util.function.Predicate;
 public final class OwnMetrics {
   private static final Metric ENFORCING =
       gauge("enforcing", "1 in enforce mode, 0 in observe mode.");
+  private static final Metric LEADING =
+      gauge("leading", "1 on the poller that leads, 0 on a standby.");
   private static final Metric HOSTS = gauge("hosts", "Hosts by health: ok, warn, fail or unknown.");
   private static final Metric FINDINGS = gauge("findings", "Findings that stand on hosts now.");
   private static final Metric CLOSED = gauge("closed_hosts", "Hosts that bhealth has closed.");
@@ -79,6 +81,7 @@ public final class OwnMetrics {
   public static List<Metric> catalogue() {
     return List.of(
         ENFORCING,
+        LEADING,
         HOSTS,
         FINDINGS,
         CLOSED,
@@ -99,6 +102,11 @@ public final class OwnMetrics {
         CommandTimes.LAST);
   }
 
+  /** All that a standby reports. */
+  public static List<Point> ofStandby() {
+    return List.of(plain(LEADING, 0));
+  }
+
   static Metric gauge(String name, String help) {
     return Metric.gauge("bhealth." + name, "bhealth_" + name, 1, help);
   }
@@ -112,6 +120,7 @@ public final class OwnMetrics {
   public synchronized List<Point> collect() {
     List<Point> points =
         new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforce() ? 1 : 0)));
+    points.add(plain(LEADING, 1));
     Instant now = clock.instant();
     points.addAll(
         hosts(

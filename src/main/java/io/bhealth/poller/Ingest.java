@@ -51,6 +51,8 @@ final class Ingest {
   }
 
   Result nextBatch() throws IOException {
+    // Reading sets files aside. Removal is fenced by the write that comes before it.
+    store.confirmLead();
     Batch batch = spool.read(BATCH);
     if (batch.deliveries().isEmpty() && batch.rejections().isEmpty()) {
       return new Result(0, 0, Set.of(), false, true);

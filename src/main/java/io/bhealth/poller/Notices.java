@@ -32,9 +32,10 @@ final class Notices {
   }
 
   /** Puts the newest notice in the spool. It is a duty of its own, since the spool may hang. */
-  void publish() throws IOException {
+  void publish(Runnable confirmLead) throws IOException {
     Notice notice = unwritten.get();
     if (notice != null) {
+      confirmLead.run();
       spool.writeNotice(notice);
       unwritten.compareAndSet(notice, null);
     }

@@ -93,7 +93,7 @@ public final class Poller {
     this.ingest = new Ingest(spool, store, new SampleFiler(config.links()), clock);
     Notices notices = new Notices(config.closing(), spool);
     this.round = new ClosingRound(config, store, lsf, notices, clock);
-    this.publishing = new Chore("writing the notice", notices::publish);
+    this.publishing = new Chore("writing the notice", () -> notices.publish(store::confirmLead));
     Verdicts verdicts = new Verdicts(store, Judges.ofJobs(config));
     this.ingesting = new Chore("reading the spool", this::drainSpool);
     SweepExaminer examiner = new SweepExaminer(config, store);

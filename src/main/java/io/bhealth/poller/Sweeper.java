@@ -76,12 +76,12 @@ public final class Sweeper {
       }
       Thread.sleep(PAUSE.toMillis());
     }
-    throw new FabricException("another sweep is still running on " + config.store());
+    throw new FabricException("another sweep is still running on " + Store.nameOf(config.store()));
   }
 
   /** Empty if another process is sweeping. */
   Optional<Result> sweepUnlessBusy(Request request) throws IOException {
-    PollerLock lock = PollerLock.acquire(config.store() + ".sweep").orElse(null);
+    PollerLock lock = PollerLock.forSweep(config.store()).orElse(null);
     if (lock == null) {
       return Optional.empty();
     }

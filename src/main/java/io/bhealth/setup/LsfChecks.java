@@ -5,6 +5,7 @@ import io.bhealth.lsf.LsfCommands;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.Words;
+import io.bhealth.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -29,7 +30,9 @@ final class LsfChecks {
       String message = "LSF's commands are not on PATH, and the poller needs them";
       // Someone who is trying the hooks away from any cluster has nothing to mend.
       boolean inUse =
-          site.config().closing().enforce() || Files.exists(Path.of(site.config().store()));
+          site.config().closing().enforce()
+              || Store.isUrl(site.config().store())
+              || Files.exists(Path.of(site.config().store()));
       return inUse
           ? Result.fail(message, NAME_THE_PROFILE)
           : Result.warn(message, NAME_THE_PROFILE);

@@ -1,11 +1,13 @@
 package io.bhealth.setup;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
+import io.bhealth.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +82,8 @@ public record Site(
   }
 
   static Path storeDirectory(Config config) {
-    return Path.of(config.store()).resolveSibling("");
+    return Path.of(Store.isUrl(config.store()) ? ConfigFile.defaults().store() : config.store())
+        .resolveSibling("");
   }
 
   boolean is(Role role) {

@@ -106,7 +106,9 @@ public final class Cables {
 
   public List<Plug> plugsOf(String host) {
     return handle
-        .select("SELECT * FROM host_cable WHERE host = ? ORDER BY port", host)
+        .select(
+            "SELECT * FROM host_cable WHERE host = ? ORDER BY port NULLS FIRST, switch_guid, switch_port",
+            host)
         .map(
             (row, unused) ->
                 new Plug(
@@ -171,7 +173,8 @@ public final class Cables {
 
   private List<CableStep> steps(String condition, Object... arguments) {
     return handle
-        .select("SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time", arguments)
+        .select(
+            "SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time, body", arguments)
         .map((row, unused) -> CableStepJson.read(Columns.json(row, "body")))
         .list();
   }

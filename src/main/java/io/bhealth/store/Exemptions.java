@@ -49,7 +49,7 @@ public final class Exemptions {
   private List<Exemption> list(String condition, Instant now) {
     return handle
         .select(
-            "SELECT * FROM exemption WHERE " + condition + " ORDER BY until_time",
+            "SELECT * FROM exemption WHERE " + condition + " ORDER BY until_time, id",
             now.toEpochMilli())
         .map(
             (row, unused) ->

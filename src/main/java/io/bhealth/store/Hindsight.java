@@ -88,7 +88,7 @@ public final class Hindsight {
         "SELECT "
             + what
             + WITH_SAMPLE
-            + "e.host = ? AND e.time >= ? AND s.received <= ? ORDER BY e.time, e.sequence",
+            + "e.host = ? AND e.time >= ? AND s.received <= ? ORDER BY e.time, e.sequence, e.body",
         host.host(),
         since.toEpochMilli(),
         until);

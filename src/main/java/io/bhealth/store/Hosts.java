@@ -28,7 +28,10 @@ public final class Hosts {
   }
 
   public List<String> names() {
-    return handle.select("SELECT name FROM host").map((row, unused) -> row.getString(1)).list();
+    return handle
+        .select("SELECT name FROM host ORDER BY name")
+        .map((row, unused) -> row.getString(1))
+        .list();
   }
 
   public List<HostRow> all() {

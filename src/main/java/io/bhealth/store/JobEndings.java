@@ -104,7 +104,7 @@ public final class JobEndings {
                 + condition
                 + " AND "
                 + RAN
-                + " AND (end_time + 0 >= ? OR running + 0 = 1))",
+                + " AND (end_time + 0 >= ? OR running + 0 = 1)) ORDER BY id",
             Stream.concat(Arrays.stream(arguments), Stream.of(since.toEpochMilli())).toArray())
         .map((row, unused) -> read(row))
         .list();

@@ -97,7 +97,7 @@ public final class JobSummaries {
   public List<Touch> touching(String host, Instant since, int limit) {
     return handle
         .select(
-            "SELECT job.*, f.body FROM job_finding f JOIN job ON job.id = f.job WHERE f.host = ? AND f.time >= ? ORDER BY f.time DESC LIMIT ?",
+            "SELECT job.*, f.body FROM job_finding f JOIN job ON job.id = f.job WHERE f.host = ? AND f.time >= ? ORDER BY f.time DESC, f.job DESC, f.body LIMIT ?",
             host,
             since.toEpochMilli(),
             limit)
@@ -117,7 +117,7 @@ public final class JobSummaries {
   public Map<Long, List<Finding>> latestFindings(long id) {
     return handle
         .select(
-            "SELECT f.job, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time",
+            "SELECT f.job, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time ORDER BY f.job, f.body",
             id)
         .map(
             (row, unused) ->

@@ -42,7 +42,7 @@ public final class LinkChanges {
 
   /** Oldest first. */
   public List<LinkChange> since(String host, Instant since) {
-    return list("host = ? AND time >= ? ORDER BY time, sequence", host, since.toEpochMilli());
+    return list("host = ? AND time >= ? ORDER BY time, sequence, port", host, since.toEpochMilli());
   }
 
   /** How a link was last seen up to some time. */
@@ -61,7 +61,7 @@ public final class LinkChanges {
   /** The changes in the records after one, up to and including another. */
   List<LinkChange> after(RecordKey key, long lastSequence) {
     return list(
-        "host = ? AND state_id = ? AND sequence > ? AND sequence <= ? ORDER BY sequence",
+        "host = ? AND state_id = ? AND sequence > ? AND sequence <= ? ORDER BY sequence, port",
         key.host(),
         key.stateId(),
         key.sequence(),

@@ -39,7 +39,7 @@ public final class Postings {
                   (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
               AND NOT EXISTS (SELECT 1 FROM job later
                 WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
-            ORDER BY failed_posts, received LIMIT :limit
+            ORDER BY failed_posts, received, id LIMIT :limit
             """)
         .bind("oldest", oldest.toEpochMilli())
         .bind("quiet", quietSince.toEpochMilli())

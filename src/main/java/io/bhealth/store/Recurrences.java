@@ -39,7 +39,7 @@ public final class Recurrences {
   public List<Rise> hardwareRises(String host, Instant since) {
     return handle
         .createQuery(
-            "SELECT body FROM rise WHERE host = :host AND time >= :since AND counter IN (<counters>)")
+            "SELECT body FROM rise WHERE host = :host AND time >= :since AND counter IN (<counters>) ORDER BY time, sequence, body")
         .bind("host", host)
         .bind("since", since.toEpochMilli())
         .bindList("counters", HARDWARE_COUNTERS)
@@ -51,7 +51,7 @@ public final class Recurrences {
   public void forEachStep(Instant since, Consumer<CableStep> action) {
     handle
         .select(
-            "SELECT body FROM cable_step WHERE to_time >= ? ORDER BY host, to_time",
+            "SELECT body FROM cable_step WHERE to_time >= ? ORDER BY host NULLS FIRST, to_time, body",
             since.toEpochMilli())
         .setFetchSize(1_000)
         .map((row, unused) -> CableStepJson.read(Columns.json(row, "body")))
@@ -62,7 +62,7 @@ public final class Recurrences {
   public List<DayFinding> slowDays(Instant since) {
     return handle
         .select(
-            "SELECT time / %d AS day, MAX(body) AS body FROM job_finding WHERE time >= ? AND host <> '' AND kind IN ('link-degraded', 'pcie-degraded') GROUP BY host, 1"
+            "SELECT time / %d AS day, MAX(body) AS body FROM job_finding WHERE time >= ? AND host <> '' AND kind IN ('link-degraded', 'pcie-degraded') GROUP BY host, 1 ORDER BY host, 1"
                 .formatted(Days.MILLIS),
             since.toEpochMilli())
         .map(
@@ -109,7 +109,7 @@ public final class Recurrences {
   public Map<String, List<PortStatus>> ports(Instant since) {
     return handle
         .select(
-            "SELECT host, body FROM host_port JOIN host ON host.name = host_port.host WHERE time >= ?",
+            "SELECT host, body FROM host_port JOIN host ON host.name = host_port.host WHERE time >= ? ORDER BY host, guid",
             since.toEpochMilli())
         .map(
             (row, unused) ->

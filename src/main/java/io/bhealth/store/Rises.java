@@ -64,7 +64,9 @@ public final class Rises {
 
   private List<Rise> list(String condition, Object... arguments) {
     return handle
-        .select("SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence", arguments)
+        .select(
+            "SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
+            arguments)
         .map((row, unused) -> RiseJson.read(Columns.json(row, "body")))
         .list();
   }

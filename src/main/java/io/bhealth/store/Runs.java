@@ -78,7 +78,7 @@ public final class Runs {
   /** A job's runs, each host's in the order that they began. */
   List<RunRow> of(long job) {
     return handle
-        .select("SELECT * FROM run WHERE job = ? ORDER BY time, sequence", job)
+        .select("SELECT * FROM run WHERE job = ? ORDER BY time, sequence, host", job)
         .map((row, unused) -> read(row))
         .list()
         .parallelStream()

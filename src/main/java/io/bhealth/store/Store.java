@@ -1,77 +1,85 @@
 package io.bhealth.store;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.bhealth.store.Database.Access;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
-import org.sqlite.SQLiteOpenMode;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A connection to the store. Each read sees one consistent state, and each write is all or nothing
- * and durable when it returns. Threads take turns.
+ * A connection to the store, whose location is a SQLite file or a PostgreSQL URL. Each read sees
+ * one consistent state, and each write is alone, all or nothing, and durable when it returns.
+ * Threads take turns.
  */
 public final class Store implements AutoCloseable {
-  private static final int BUSY_TIMEOUT_MILLIS = 20_000;
-
   private final ReentrantLock turn = new ReentrantLock(true);
   private final RouteMaps routeMaps = new RouteMaps();
-  private final String location;
-  private final Handle handle;
-  private final boolean owned;
+  private final Database database;
 
-  private Store(String location, boolean owned) {
-    this.location = location;
-    this.owned = owned;
-    this.handle = Jdbi.open(source(location, owned));
+  /** The connection on which the version was last found right. */
+  private @Nullable Handle checked;
+
+  private Store(Database database) {
+    this.database = database;
   }
 
-  /** Opens the poller's store, creating or upgrading it first. */
-  public static Store openAndMigrate(String location) {
-    try {
-      Files.createDirectories(requireNonNull(Path.of(location).toAbsolutePath().getParent()));
-      try (Handle probe = Jdbi.open(source(location, true))) {
-        if (Schema.versionOf(probe) < Schema.VERSION) {
-          Schema.Migrations.apply(source(location, true), location);
-        }
-      }
-      Store store = new Store(location, true).checked();
-      store.handle.execute("PRAGMA journal_mode = WAL");
-      return store;
-    } catch (IOException | JdbiException e) {
-      throw failure(location, e);
+  public static boolean isUrl(String location) {
+    return location.startsWith("jdbc:");
+  }
+
+  /** The location without anything that could be a password. */
+  public static String nameOf(String location) {
+    if (!isUrl(location)) {
+      return location;
     }
+    Matcher plain =
+        Pattern.compile("(jdbc:postgresql:(//[\\w.,:\\[\\]-]+/)?[\\w.%+$-]*)(\\?.*)?")
+            .matcher(location);
+    return plain.matches() ? plain.group(1) : "(a malformed URL)";
+  }
+
+  /** Opens a store, creating or upgrading it first. */
+  public static Store openAndMigrate(String location) {
+    return ready(database(location, true), true);
+  }
+
+  /** The same for a leader, whose every transaction runs on the session that holds its lease. */
+  public static Store openAndMigrate(Lease lease) {
+    return ready(new PostgresDatabase(lease), true);
   }
 
   /** Opens a store that the poller has made. */
   public static Store open(String location) {
-    if (Files.notExists(Path.of(location))) {
-      throw new StoreException(
-          "there is no store at " + location + "; `bhealth poll` makes it on the management host",
-          null);
-    }
+    return ready(database(location, false), false);
+  }
+
+  /** Makes the store if there is none, but leaves upgrades to the poller. */
+  public static Store openOrCreate(String location) {
     try {
-      return new Store(location, false).checked();
-    } catch (JdbiException e) {
-      throw failure(location, e);
+      return open(location);
+    } catch (StoreException e) {
+      if (e.isMissing()) {
+        return openAndMigrate(location);
+      }
+      throw e;
     }
+  }
+
+  /** For a service's readers: the server need not be up, nor the store made, until it is read. */
+  public static Store openWhenUsed(String location) {
+    return new Store(database(location, false));
   }
 
   public <T> T read(Function<Tables, T> query) {
-    return transaction("BEGIN", query);
+    return transaction(Access.READ, handle -> query.apply(new Tables(handle, routeMaps)));
   }
 
   public <T> T write(Function<Tables, T> change) {
-    return transaction("BEGIN IMMEDIATE", change);
+    return transaction(Access.WRITE, handle -> change.apply(new Tables(handle, routeMaps)));
   }
 
   public void update(Consumer<Tables> change) {
@@ -82,96 +90,67 @@ public final class Store implements AutoCloseable {
         });
   }
 
+  /** Throws if this is a leader's store and the lead is lost. Call it before changing the world. */
+  public void confirmLead() {
+    database.confirmLead();
+  }
+
   @Override
   public void close() {
     turn.lock();
-    try (handle) {
-      if (owned) {
-        leaveReadable();
-      }
+    try {
+      database.close();
     } finally {
       turn.unlock();
     }
   }
 
-  /** Only someone who may write its directory can open a closed WAL database. */
-  private void leaveReadable() {
-    try {
-      handle.execute("PRAGMA busy_timeout = 200");
-      handle.execute("PRAGMA journal_mode = DELETE");
-    } catch (JdbiException stillInUse) {
-      LoggerFactory.getLogger(Store.class).debug("the store stays in WAL mode", stillInUse);
-    }
-  }
-
-  private Store checked() {
-    int version = Schema.versionOf(handle);
-    if (version != Schema.VERSION) {
-      handle.close();
-      String remedy =
-          version < Schema.VERSION
-              ? "run `bhealth poll` to upgrade it"
-              : "a newer bhealth wrote it, so use that";
-      throw new StoreException(
-          "the store "
-              + location
-              + " has version "
-              + version
-              + ", not "
-              + Schema.VERSION
-              + "; "
-              + remedy,
-          null);
-    }
-    return this;
-  }
-
-  private <T> T transaction(String begin, Function<Tables, T> work) {
+  <T> T transaction(Access access, Function<Handle, T> work) {
     turn.lock();
     try {
-      handle.execute(begin);
+      Handle handle = database.begin(access);
       try {
-        T result = work.apply(new Tables(handle, routeMaps));
-        handle.execute("COMMIT");
+        if (!handle.equals(checked)) {
+          Schema.check(handle, database.name());
+          checked = handle;
+        }
+        T result = work.apply(handle);
+        database.commit();
         return result;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         rollBack(e);
         throw e;
       }
     } catch (JdbiException e) {
-      throw failure(location, e);
+      throw database.failure(e);
     } finally {
       turn.unlock();
     }
   }
 
-  private void rollBack(RuntimeException cause) {
+  private void rollBack(Throwable cause) {
     try {
-      handle.execute("ROLLBACK");
-    } catch (JdbiException alreadyRolledBack) {
+      database.rollBack();
+    } catch (JdbiException | StoreException alreadyRolledBack) {
       cause.addSuppressed(alreadyRolledBack);
     }
   }
 
-  private static SQLiteDataSource source(String location, boolean create) {
-    if (location.startsWith("jdbc:")) {
-      throw new StoreException(
-          "this version keeps its store in SQLite only: set `store` to a file", null);
-    }
-    SQLiteConfig config = new SQLiteConfig();
-    config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-    config.setGetGeneratedKeys(false);
-    if (!create) {
-      config.resetOpenMode(SQLiteOpenMode.CREATE);
-    }
-    SQLiteDataSource source = new SQLiteDataSource(config);
-    source.setUrl("jdbc:sqlite:" + Path.of(location).toUri());
-    return source;
+  private static Database database(String location, boolean owned) {
+    return isUrl(location) ? new PostgresDatabase(location) : new SqliteFile(location, owned);
   }
 
-  private static StoreException failure(String location, Exception e) {
-    Throwable cause = e.getCause() == null ? e : e.getCause();
-    return new StoreException("cannot use the store " + location + ": " + cause, e);
+  private static Store ready(Database database, boolean migrate) {
+    try {
+      if (migrate) {
+        database.migrate();
+      }
+      Store store = new Store(database);
+      store.transaction(Access.READ, versionChecked -> true);
+      return store;
+    } catch (RuntimeException e) {
+      database.close();
+      throw e instanceof JdbiException ? database.failure(e) : e;
+    }
   }
 }

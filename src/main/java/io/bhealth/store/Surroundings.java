@@ -57,7 +57,13 @@ public final class Surroundings {
   /** Each rise with its own window; or, if there are very many, their sums by step. */
   public List<Errors> errors(Instant from, Instant to, Duration step) {
     List<String> bodies =
-        during("SELECT body FROM rise WHERE" + IN_PERIOD + "LIMIT " + MOST_RISES, from, to)
+        during(
+                "SELECT body FROM rise WHERE"
+                    + IN_PERIOD
+                    + "ORDER BY time, host, body LIMIT "
+                    + MOST_RISES,
+                from,
+                to)
             .mapTo(String.class)
             .list();
     if (bodies.size() < MOST_RISES) {
@@ -75,7 +81,7 @@ public final class Surroundings {
     return during(
             "SELECT counter, (time - :from - 1) / :step, SUM(amount) FROM rise WHERE"
                 + IN_PERIOD
-                + "GROUP BY 1, 2",
+                + "GROUP BY 1, 2 ORDER BY 1, 2",
             from,
             to)
         .bind("step", step.toMillis())

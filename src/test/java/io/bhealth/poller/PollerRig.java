@@ -20,6 +20,7 @@ import io.bhealth.store.Store;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
+import io.bhealth.testing.TestStore;
 import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,7 +51,12 @@ final class PollerRig implements AutoCloseable {
     file =
         Files.writeString(
             dir.resolve("bhealth.yaml"),
-            "spool_dir: spool\nstore: store.db\nlsf: {bin_dir: " + lsf.binDir() + "}\n" + yaml);
+            "spool_dir: spool\nstore: "
+                + TestStore.in(dir)
+                + "\nlsf: {bin_dir: "
+                + lsf.binDir()
+                + "}\n"
+                + yaml);
     config = ConfigFile.read(file);
     Spool.createDirectory(config.spoolDir());
     spool = new Spool(config.spoolDir(), SiteKey.create(dir.resolve("key")));

@@ -23,6 +23,7 @@ import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.ScriptedHost;
+import io.bhealth.testing.TestStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -51,7 +52,8 @@ final class StoredCluster implements AutoCloseable {
   private final Map<String, ScriptedHost> hosts = new HashMap<>();
 
   StoredCluster(Path dir) throws Exception {
-    configFile = Files.writeString(dir.resolve("bhealth.yaml"), "store: store.db\n");
+    configFile =
+        Files.writeString(dir.resolve("bhealth.yaml"), "store: " + TestStore.in(dir) + "\n");
     config = ConfigFile.read(configFile);
     store = Store.openAndMigrate(config.store());
   }

@@ -1,0 +1,104 @@
+package io.bhealth.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.store.Database.Access;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
+
+/** A store in a file. */
+final class SqliteFile implements Database {
+  private static final int BUSY_TIMEOUT_MILLIS = 20_000;
+
+  private final String file;
+  private final boolean owned;
+  private final Handle handle;
+
+  /** An owner makes the file if need be, and keeps it in WAL mode while it has it open. */
+  SqliteFile(String file, boolean owned) {
+    this.file = file;
+    this.owned = owned;
+    if (!owned && Files.notExists(Path.of(file))) {
+      throw StoreException.missing(file);
+    }
+    try {
+      if (owned) {
+        Files.createDirectories(requireNonNull(Path.of(file).toAbsolutePath().getParent()));
+      }
+      this.handle = StoredText.on(Jdbi.create(source())).open();
+    } catch (IOException | JdbiException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public String name() {
+    return file;
+  }
+
+  @Override
+  public Handle begin(Access access) {
+    handle.execute(access == Access.READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    return handle;
+  }
+
+  @Override
+  public void commit() {
+    handle.execute("COMMIT");
+  }
+
+  @Override
+  public void rollBack() {
+    handle.execute("ROLLBACK");
+  }
+
+  @Override
+  public void migrate() {
+    if (Schema.versionOf(handle) < Schema.VERSION) {
+      Schema.Migrations.applyToSqlite(source(), file);
+    }
+    if (Schema.versionOf(handle) == Schema.VERSION) {
+      handle.execute("PRAGMA journal_mode = WAL");
+    }
+  }
+
+  @Override
+  public void close() {
+    try (handle) {
+      if (owned && !handle.isClosed()) {
+        leaveReadable();
+      }
+    }
+  }
+
+  /** Only someone who may write its directory can open a closed WAL database. */
+  private void leaveReadable() {
+    try {
+      handle.execute("PRAGMA busy_timeout = 200");
+      handle.execute("PRAGMA journal_mode = DELETE");
+    } catch (JdbiException stillInUse) {
+      LoggerFactory.getLogger(Store.class).debug("the store stays in WAL mode", stillInUse);
+    }
+  }
+
+  private SQLiteDataSource source() {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    config.setGetGeneratedKeys(false);
+    if (!owned) {
+      config.resetOpenMode(SQLiteOpenMode.CREATE);
+    }
+    SQLiteDataSource source = new SQLiteDataSource(config);
+    source.setUrl("jdbc:sqlite:" + Path.of(file).toUri());
+    return source;
+  }
+}
