@@ -202,3 +202,12 @@ congestion:
   hold: 1h
   # An older sweep changes nothing.
   max_age: 30m
+
+retention:
+  # How long the store keeps things: 3d to 3650d, or forever. Each is at least the one before it.
+  # Samples, sweeps, and the counters of jobs with no finding. `replay` reaches back this far.
+  detail: 7d
+  # The verdicts and hosts of those jobs. `suspects` looks at 30 days of them.
+  jobs: 35d
+  # Decisions, errors, and the whole report of a job with a finding.
+  findings: 365d

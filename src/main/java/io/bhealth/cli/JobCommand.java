@@ -14,6 +14,7 @@ import io.bhealth.report.json.ExcerptJson;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.report.text.ArrayText;
 import io.bhealth.report.text.ExcerptText;
+import io.bhealth.report.text.ExpiredJobText;
 import io.bhealth.report.text.JobText;
 import io.bhealth.report.text.Style;
 import io.bhealth.web.job.JobPage;
@@ -66,6 +67,14 @@ final class JobCommand implements Callable<Integer> {
     Style style = Queries.style(invocation);
     if (answer instanceof JobAnswer.None none) {
       throw new CommandFailure(none.reason());
+    } else if (answer instanceof JobAnswer.Expired expired) {
+      if (html) {
+        throw new CommandFailure(
+            "the detail of job "
+                + job
+                + " has expired, so it has no page; leave out --html for its verdict");
+      }
+      print(() -> JobJson.write(expired), () -> ExpiredJobText.of(expired, style));
     } else if (answer instanceof JobAnswer.Single single) {
       // Only this command quotes output: it runs with the rights of the person who asks.
       LsfJob lsf = single.latest().dispatch().lsf();

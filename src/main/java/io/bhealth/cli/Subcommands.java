@@ -32,6 +32,7 @@ final class Subcommands {
     all.put("poll", PollCommand::new);
     all.put("sweep", SweepCommand::new);
     all.put("import", ImportCommand::new);
+    all.put("backup", BackupCommand::new);
     all.put("logs", LogsCommand::new);
 
     // For dashboards

@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
  * which another poller may have acted.
  */
 final class Term implements AutoCloseable {
-  private static final int THREADS = 13;
+  private static final int THREADS = 15;
 
   private final PollerLock lock;
   private final Store store;

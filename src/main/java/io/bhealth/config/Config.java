@@ -7,6 +7,7 @@ import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PostingConfig;
+import io.bhealth.model.RetentionPolicy;
 import io.bhealth.model.dump.IbdiagnetConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.nio.file.Path;
@@ -32,4 +33,5 @@ public record Config(
     WebConfig web,
     IbdiagnetConfig ibdiagnet,
     TuningConfig tuning,
-    SweepConfig sweep) {}
+    SweepConfig sweep,
+    RetentionPolicy retention) {}

@@ -61,6 +61,7 @@ public final class ConfigFile {
         WebConfig.read(top.section("web")),
         IbdiagnetSection.read(top.section("ibdiagnet")),
         TuningConfig.read(congestion),
-        SweepSection.read(top.section("sweep")));
+        SweepSection.read(top.section("sweep")),
+        RetentionSection.read(top.section("retention")));
   }
 }

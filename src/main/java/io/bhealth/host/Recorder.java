@@ -93,6 +93,7 @@ final class Recorder {
 
   /** One record that the spool will not take, as when its name is occupied, holds up no other. */
   private boolean send(List<String> names, Deadline deadline) throws IOException {
+    spool.requireAttended();
     List<IOException> failures = new ArrayList<>();
     int tried = 0;
     do {

@@ -56,6 +56,8 @@ public final class Poller {
   private final Chore judging;
   private final Chore posting;
   private final TuningLoop tuningLoop;
+  private final Chore trimming;
+  private final Chore tidying;
   private final Announcer announcer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean verified = new AtomicBoolean();
@@ -115,6 +117,18 @@ public final class Poller {
             new VerdictPoster(config.posting(), new Bpost(config.lsf(), runner), store, clock)
                 ::post);
     this.tuningLoop = new TuningLoop(config, store, runner, clock);
+    this.trimming =
+        new Chore(
+            "removing expired history", new Retention(config.retention(), store, clock)::trim);
+    this.tidying =
+        new Chore(
+            "trimming the rejected files",
+            () -> {
+              int removed = spool.trimRejected();
+              if (removed > 0) {
+                LOG.warn("the spool's rejected/ is full: removed {}", Words.count(removed, "file"));
+              }
+            });
     this.announcer = new Announcer(store, notifier);
   }
 
@@ -131,6 +145,8 @@ public final class Poller {
     worked &= asking.attempt();
     worked &= judging.attempt();
     worked &= posting.attempt();
+    worked &= trimming.attempt();
+    worked &= tidying.attempt();
     worked &= new Chore("tuning congestion control", tuningLoop::turnIfDue).attempt();
     LOG.info(
         "ingested {}, set aside {}",
@@ -177,6 +193,8 @@ public final class Poller {
             "notifying",
             () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
+    repeat.accept(Retention.INTERVAL, trimming);
+    repeat.accept(Retention.INTERVAL, tidying);
     repeat.accept(TICK, new Chore("timing sweeps", this::sweepIfDue));
     repeat.accept(TICK, new Chore("timing ibdiagnet", dumps::dumpIfDue));
     repeat.accept(VERDICT_INTERVAL, new Chore("tuning congestion control", tuningLoop::turnIfDue));

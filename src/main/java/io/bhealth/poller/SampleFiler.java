@@ -44,7 +44,7 @@ public final class SampleFiler {
 
   public News file(Tables tables, Sample delivered, Instant now) {
     RecordKey key = RecordKey.of(delivered);
-    if (tables.samples().contains(key)) {
+    if (tables.samples().contains(key) || tables.expiry().hasPassed(key)) {
       return News.REPEAT;
     }
     HostRow host = tables.hosts().find(delivered.host()).orElse(null);

@@ -50,7 +50,11 @@ public final class Verdicts {
           int runs = 0;
           for (JobRow job : tables.jobs().stale(RUNS_AT_A_TIME / 2)) {
             JobEvidence evidence = tables.jobEvidence(job);
-            tables.jobSummaries().put(job, judged(evidence));
+            if (job.detailExpired()) {
+              tables.expiry().keepVerdict(job);
+            } else {
+              tables.jobSummaries().put(job, judged(evidence));
+            }
             runs += Math.max(2, evidence.runs().size());
             if (runs >= RUNS_AT_A_TIME) {
               return true;

@@ -44,6 +44,9 @@ final class ArrayQuery {
     for (JobRow row : current) {
       JobSummary summary = summaries.get(row.key());
       List<Finding> own = stored.getOrDefault(row.key(), List.of());
+      if (summary == null && row.detailExpired()) {
+        summary = tables.expiry().summaryOf(row).orElse(null);
+      }
       if (summary == null) {
         List<Dispatch> dispatches = judge.judge(tables.jobEvidence(row));
         if (dispatches.isEmpty()) {

@@ -76,6 +76,12 @@ public sealed interface JobAnswer {
     }
   }
 
+  /** A job that had no finding, and of which retention has left only the stored verdict. */
+  record Expired(JobSummary job) implements JobAnswer {
+    public static final String EXPLANATION =
+        "It had no finding, so its counters were removed after retention.detail. This is the verdict stored then.";
+  }
+
   /** Nothing to report, and why. */
   record None(String reason) implements JobAnswer {}
 }

@@ -73,6 +73,12 @@ public final class JobQuery {
   private Optional<JobAnswer> single(JobId id, List<JobRow> uses) {
     List<JobRun> runs = new ArrayList<>();
     for (JobRow use : uses) {
+      if (use.detailExpired() && runs.isEmpty()) {
+        Optional<JobAnswer> stored = tables.expiry().summaryOf(use).map(JobAnswer.Expired::new);
+        if (stored.isPresent()) {
+          return stored;
+        }
+      }
       JobEvidence evidence = tables.jobEvidence(use);
       List<Decision> naming = naming(id, use);
       boolean earlierUse = !runs.isEmpty();

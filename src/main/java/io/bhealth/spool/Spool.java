@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 
 /**
  * The directory where hosts leave records and the poller leaves its notice. Anyone may write there,
- * so nothing in it is believed, followed or waited for, and nothing unusable is deleted. Hidden
+ * so nothing in it is believed, followed or waited for, and what is unusable is set aside. Hidden
  * files are not records. Use one instance from one thread.
  */
 public final class Spool {
@@ -38,6 +38,8 @@ public final class Spool {
 
   // Generous, since the file server's clock stamps the files.
   private static final Duration STALE = Duration.ofHours(1);
+
+  private static final Duration UNATTENDED = Duration.ofHours(6);
 
   private final Path directory;
   private final SiteKey key;
@@ -126,6 +128,27 @@ public final class Spool {
   private Rejection reject(Path file, String reason) {
     String fate = quarantine.setAside(file) ? "" : "; it cannot be moved, and is skipped";
     return new Rejection(Words.printable(file.getFileName().toString()), reason + fate);
+  }
+
+  /** Bounds what has been set aside, and says how many files went. Safe beside any other call. */
+  public int trimRejected() throws IOException {
+    return RejectedFiles.trim(directory, RejectedFiles.MOST_FILES, RejectedFiles.MOST_BYTES);
+  }
+
+  /**
+   * Refuses once records have piled up for hours with no poller, so that they wait in the hosts'
+   * bounded outboxes. Both times are the file server's, and neither needs a listing.
+   */
+  public void requireAttended() throws IOException {
+    // 0 if there is none: a spool whose poller has yet to start takes records.
+    long notice = directory.resolve(NOTICE).toFile().lastModified();
+    if (notice > 0 && directory.toFile().lastModified() - notice > UNATTENDED.toMillis()) {
+      throw new IOException(
+          "the spool "
+              + directory
+              + " takes no more records: the poller has not written its notice for over "
+              + Words.duration(UNATTENDED));
+    }
   }
 
   /** How many entries wait to be read. */

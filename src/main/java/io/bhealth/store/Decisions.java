@@ -76,7 +76,9 @@ public final class Decisions {
   public long count(Decision.Action action) {
     return handle
         .select(
-            "SELECT COUNT(*) FROM decision WHERE confirmed = 1 AND action = ?", Labels.of(action))
+            "SELECT COUNT(*) + COALESCE((SELECT amount FROM expired_decisions WHERE action = ?), 0) FROM decision WHERE confirmed = 1 AND action = ?",
+            Labels.of(action),
+            Labels.of(action))
         .mapTo(long.class)
         .one();
   }

@@ -43,7 +43,8 @@ final class JobLoader {
   }
 
   JobEvidence load() {
-    List<RunRow> rows = tables.runs().of(job.key());
+    // Runs without their windows would be judged incomplete.
+    List<RunRow> rows = job.detailExpired() ? List.of() : tables.runs().of(job.key());
     if (rows.stream().anyMatch(row -> row.state() == HostRun.State.NO_END && !isOverForLsf(row))) {
       // Most hosts of a large running job need only two samples each, and one query finds them all.
       tables

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param received when the last of them came
  * @param answered when LSF gave {@code lsf}
  * @param lastRunning when LSF last showed it holding its hosts
+ * @param detailExpired whether only its stored verdict is left, so that it cannot be judged again
  */
 public record JobRow(
     long key,
@@ -21,4 +22,5 @@ public record JobRow(
     Instant received,
     @Nullable LsfJob lsf,
     @Nullable Instant answered,
-    @Nullable Instant lastRunning) {}
+    @Nullable Instant lastRunning,
+    boolean detailExpired) {}

@@ -183,7 +183,8 @@ public final class Jobs {
         Columns.time(row, "received"),
         lsf,
         Columns.timeOrNull(row, "answered"),
-        Columns.timeOrNull(row, "last_running"));
+        Columns.timeOrNull(row, "last_running"),
+        JobExpiry.hasLostDetail(row.getInt("aged")));
   }
 
   /** Whether there is such a job, or an array with such an id. */

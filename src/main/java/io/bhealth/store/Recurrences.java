@@ -19,6 +19,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /** The long view of hosts and cables: what happened on which days. */
@@ -90,11 +91,11 @@ public final class Recurrences {
   }
 
   public SortedSet<LocalDate> sampledDays(String host, Instant since) {
-    return days("sample WHERE host = ? AND time >= ?", host, since.toEpochMilli());
+    return days(host, since, "sample WHERE host = ? AND time >= ?", host, since.toEpochMilli());
   }
 
   public SortedSet<LocalDate> sweptDays(Instant since) {
-    return days("sweep WHERE examined = 1 AND time >= ?", since.toEpochMilli());
+    return days("", since, "sweep WHERE examined = 1 AND time >= ?", since.toEpochMilli());
   }
 
   /** The hosts heard from since some time. */
@@ -129,10 +130,17 @@ public final class Recurrences {
         .orElse(0);
   }
 
-  private SortedSet<LocalDate> days(String source, Object... arguments) {
-    return handle
-        .select("SELECT DISTINCT time / " + Days.MILLIS + " FROM " + source, arguments)
-        .map((row, unused) -> LocalDate.ofEpochDay(row.getLong(1)))
+  /** The days in a table, and those that retention has taken from it. */
+  private SortedSet<LocalDate> days(
+      String host, Instant since, String source, Object... arguments) {
+    return Stream.of(
+            handle.select("SELECT DISTINCT time / " + Days.MILLIS + " FROM " + source, arguments),
+            handle.select(
+                "SELECT day FROM watched_day WHERE host = ? AND day >= ?",
+                host,
+                since.toEpochMilli() / Days.MILLIS))
+        .flatMap(query -> query.mapTo(long.class).list().stream())
+        .map(LocalDate::ofEpochDay)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 }

@@ -10,7 +10,7 @@ import org.jdbi.v3.core.Handle;
 
 /** The store's version, and the migrations that reach it. */
 final class Schema {
-  static final int VERSION = 9;
+  static final int VERSION = 10;
   static final String HISTORY = "flyway_schema_history";
 
   private Schema() {}

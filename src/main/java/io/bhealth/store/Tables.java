@@ -93,6 +93,10 @@ public final class Tables {
     return new TuningChanges(handle);
   }
 
+  public Expiry expiry() {
+    return new Expiry(handle);
+  }
+
   public Facts facts() {
     return new Facts(handle);
   }

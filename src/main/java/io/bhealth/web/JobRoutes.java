@@ -7,6 +7,8 @@ import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.report.json.TimelineJson;
+import io.bhealth.report.text.ExpiredJobText;
+import io.bhealth.report.text.Style;
 import io.bhealth.report.timeline.TimelineQuery;
 import io.bhealth.store.Tables;
 import io.bhealth.web.job.JobPage;
@@ -39,7 +41,7 @@ final class JobRoutes {
     JobPage page =
         pages.read(
             tables -> {
-              JobAnswer answer = find(tables, request);
+              JobAnswer answer = findWithDetail(tables, request);
               if (answer instanceof JobAnswer.Single job) {
                 return JobPage.of(
                     tables,
@@ -60,7 +62,9 @@ final class JobRoutes {
         request,
         answer instanceof JobAnswer.Single job
             ? JobJson.write(job)
-            : JobJson.write((JobAnswer.Array) answer));
+            : answer instanceof JobAnswer.Expired expired
+                ? JobJson.write(expired)
+                : JobJson.write((JobAnswer.Array) answer));
   }
 
   private void timeline(Context request) {
@@ -69,12 +73,22 @@ final class JobRoutes {
         TimelineJson.write(
             pages.read(
                 tables -> {
-                  if (find(tables, request) instanceof JobAnswer.Single job) {
+                  if (findWithDetail(tables, request) instanceof JobAnswer.Single job) {
                     return TimelineQuery.of(
                         tables, job.runs().get(run(request, job) - 1).dispatch());
                   }
                   throw Refusal.badRequest("an array has no timeline; ask for one of its elements");
                 })));
+  }
+
+  private JobAnswer findWithDetail(Tables tables, Context request) {
+    JobAnswer answer = find(tables, request);
+    if (answer instanceof JobAnswer.Expired expired) {
+      throw new Refusal(
+          410,
+          String.join(" — ", ExpiredJobText.of(expired, new Style(zone, false)).lines().toList()));
+    }
+    return answer;
   }
 
   private JobAnswer find(Tables tables, Context request) {

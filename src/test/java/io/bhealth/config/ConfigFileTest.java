@@ -21,6 +21,7 @@ import io.bhealth.model.LsfSource;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PostingConfig;
+import io.bhealth.model.RetentionPolicy;
 import io.bhealth.model.dump.IbdiagnetConfig;
 import io.bhealth.model.fabric.SweepConfig;
 import java.io.IOException;
@@ -117,7 +118,9 @@ class ConfigFileTest {
                     Setting.GENTLE,
                     new TuningPolicy(
                         2, 4, Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofMinutes(30))),
-                new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true)));
+                new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true),
+                new RetentionPolicy(
+                    Duration.ofDays(7), Duration.ofDays(35), Duration.ofDays(365))));
   }
 
   @Test

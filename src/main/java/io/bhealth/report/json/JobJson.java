@@ -44,6 +44,17 @@ public final class JobJson {
     return json;
   }
 
+  public static Map<String, Object> write(JobAnswer.Expired expired) {
+    Map<String, Object> json = write(expired.job());
+    json.put("detail_expired", true);
+    json.put("summary", JobAnswer.Expired.EXPLANATION);
+    for (String list :
+        List.of("findings", "advice", "actions", "hosts", "output", "earlier_runs")) {
+      json.put(list, List.of());
+    }
+    return json;
+  }
+
   public static Map<String, Object> write(JobAnswer.Array array) {
     Map<String, Integer> counts = new LinkedHashMap<>();
     Map<Verdict, Integer> present = array.counts();

@@ -1,0 +1,71 @@
+package io.bhealth.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/**
+ * Copies a SQLite store of any version as it is at one moment, while the poller goes on writing.
+ */
+public final class Backup {
+  private static final int BUSY_TIMEOUT_MILLIS = 20_000;
+
+  private Backup() {}
+
+  /** The copy appears whole, checked and on disk, or not at all. It has the store's mode. */
+  public static void write(Path store, Path target, boolean replace) throws IOException {
+    Path directory = requireNonNull(target.toAbsolutePath().getParent());
+    Path partial = Files.createTempFile(directory, ".bhealth-backup-", "");
+    partial.toFile().deleteOnExit();
+    try {
+      try (Handle original = open(store)) {
+        original.execute("VACUUM INTO ?", partial.toString());
+      }
+      try (Handle copy = open(partial)) {
+        String health = copy.select("PRAGMA quick_check(1)").mapTo(String.class).one();
+        if (!health.equals("ok")) {
+          throw new StoreException("the copy of " + store + " is damaged: " + health, null);
+        }
+      }
+      Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(store));
+      sync(partial);
+      if (replace) {
+        Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      } else {
+        Files.move(partial, target);
+      }
+      sync(directory);
+    } catch (JdbiException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      throw new StoreException(
+          "cannot copy the store " + store + " to " + target + ": " + cause.getMessage(), e);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  private static Handle open(Path file) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+    config.setReadOnly(true);
+    SQLiteDataSource source = new SQLiteDataSource(config);
+    source.setUrl("jdbc:sqlite:" + file.toUri());
+    return Jdbi.open(source);
+  }
+
+  private static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package io.bhealth.store;
+
+import io.bhealth.model.RetentionPolicy;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Removes what has outlived its retention. Each call does a small, bounded step that leaves every
+ * query true, and says whether there may be more.
+ */
+public final class Expiry {
+  /** The tables that retention trims. */
+  public static final Set<String> TRIMMED =
+      Set.of(
+          "cable_step",
+          "clock_mark",
+          "closing_round",
+          "congestion_window",
+          "decision",
+          "dump",
+          "exemption",
+          "forwarding",
+          "held_run",
+          "host_situation",
+          "job",
+          "job_finding",
+          "link_alert",
+          "link_change",
+          "link_fault",
+          "notice_reading",
+          "notice_step",
+          "rejection",
+          "rise",
+          "run",
+          "sample",
+          "sweep",
+          "sweep_body",
+          "thinned",
+          "verification",
+          "watched_day");
+
+  /** The tables that hold the present, and so grow only with the cluster. */
+  public static final Set<String> PRESENT =
+      Set.of("expired_decisions", "fact", "host", "host_cable", "host_port");
+
+  /** A few rows for each change to opensm.conf, all of which a rollback may need. */
+  public static final Set<String> PERMANENT = Set.of("tuning_change");
+
+  private final Handle handle;
+
+  Expiry(Handle handle) {
+    this.handle = handle;
+  }
+
+  public Horizons horizons(Instant now, RetentionPolicy policy) {
+    return new AgeClock(handle).advance(now, policy);
+  }
+
+  /**
+   * Comes before {@link #samples}, so that {@code replay} never has a round without its records.
+   */
+  public boolean rounds(Horizons horizons) {
+    return new RoundExpiry(handle, horizons).step();
+  }
+
+  public boolean jobs(Horizons horizons) {
+    return new JobExpiry(handle, horizons).step();
+  }
+
+  /** Takes the hosts that it has finished off the queue. */
+  public boolean samples(Horizons horizons, Queue<String> hosts) {
+    return new SampleExpiry(handle, horizons).step(hosts);
+  }
+
+  public boolean sweeps(Horizons horizons) {
+    return new SweepExpiry(handle, horizons).step();
+  }
+
+  public boolean history(Horizons horizons) {
+    return new HistoryExpiry(handle, horizons).step();
+  }
+
+  /** Whether a record is from a stretch that was counted, and has since been thinned. */
+  public boolean hasPassed(RecordKey key) {
+    return handle
+        .select(
+            "SELECT 1 FROM thinned WHERE host = ? AND state_id = ? AND through > ?",
+            key.arguments())
+        .mapTo(int.class)
+        .findOne()
+        .isPresent();
+  }
+
+  /** The stored verdict of a job whose detail has gone, unless all its runs were set aside. */
+  public Optional<JobSummary> summaryOf(JobRow job) {
+    return handle
+        .select("SELECT * FROM job WHERE id = ? AND verdict IS NOT NULL", job.key())
+        .map((row, unused) -> JobSummaries.read(row))
+        .findOne();
+  }
+
+  /** For a job that cannot be judged again. */
+  public void keepVerdict(JobRow job) {
+    handle.execute("UPDATE job SET stale = 0 WHERE id = ?", job.key());
+  }
+}

@@ -1,0 +1,85 @@
+package io.bhealth.store;
+
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Removes the old rows of the tables that nothing else rests on. */
+final class HistoryExpiry {
+  private static final int ROWS = 1_000;
+
+  /** More alerts than this wait only if the notify command has long been broken. */
+  private static final int MOST_ALERTS = 10_000;
+
+  private final Handle handle;
+  private final Horizons horizons;
+
+  HistoryExpiry(Handle handle, Horizons horizons) {
+    this.handle = handle;
+    this.horizons = horizons;
+  }
+
+  boolean step() {
+    long old = horizons.evidence();
+    return decisions()
+        || remove("rejection", "time, file_name", "time < ?", horizons.jobs())
+        || remove("exemption", "id", "wound_up = 1 AND until_time < ?", old)
+        || remove("link_fault", "fault", "last_seen < ?", old)
+        || remove("link_alert", "id", "id <= (SELECT MAX(id) FROM link_alert) - ?", MOST_ALERTS)
+        || remove(
+            "cable_step",
+            "between_switches, to_time",
+            "between_switches IN (0, 1) AND to_time < ?",
+            old)
+        || remove(
+            "verification",
+            "host, state_id, sequence",
+            "began < ? AND host NOT IN (SELECT name FROM host WHERE closure <> 'none')",
+            old)
+        || remove(
+            "dump",
+            "id",
+            "time < ? AND id < (SELECT MAX(id) FROM dump) AND id <> (SELECT COALESCE(MAX(id), 0) FROM dump WHERE audit IS NOT NULL) AND NOT EXISTS (SELECT 1 FROM sweep WHERE sweep.id = dump.sweep)",
+            old)
+        // Dumps bring their own dates, and may be old when they are imported.
+        || remove("notice_step", "guid, to_time", "to_time < ?", beforeLastDump())
+        || remove("notice_reading", "guid", "time < ?", beforeLastDump());
+  }
+
+  private long beforeLastDump() {
+    long last = handle.select("SELECT COALESCE(MAX(time), 0) FROM dump").mapTo(long.class).one();
+    return horizons.evidence() - Math.max(0, horizons.now() - last);
+  }
+
+  /** A host that is still closed keeps the reason. */
+  private boolean decisions() {
+    List<Long> old =
+        handle
+            .select(
+                "SELECT id FROM decision WHERE time < ? AND confirmed = 1 AND host NOT IN (SELECT name FROM host WHERE closure <> 'none') LIMIT ?",
+                horizons.evidence(),
+                ROWS)
+            .mapTo(long.class)
+            .list();
+    if (!old.isEmpty()) {
+      handle
+          .createUpdate(
+              "INSERT INTO expired_decisions SELECT action, COUNT(*) FROM decision WHERE id IN (<old>) GROUP BY action ON CONFLICT (action) DO UPDATE SET amount = expired_decisions.amount + excluded.amount")
+          .bindList("old", old)
+          .execute();
+      handle
+          .createUpdate("DELETE FROM decision WHERE id IN (<old>)")
+          .bindList("old", old)
+          .execute();
+    }
+    return old.size() == ROWS;
+  }
+
+  private boolean remove(String table, String key, String condition, long bound) {
+    return handle.execute(
+            "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE %3$s LIMIT ?)"
+                .formatted(table, key, condition),
+            bound,
+            ROWS)
+        >= ROWS;
+  }
+}

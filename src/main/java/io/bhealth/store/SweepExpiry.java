@@ -1,0 +1,119 @@
+package io.bhealth.store;
+
+import io.bhealth.judge.suspects.Days;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Removes old sweeps with their congestion windows. Named ones and the last few stay for good.
+ * Dumps, and those that saw a switch restart or a job with a finding, last as findings do.
+ */
+final class SweepExpiry {
+  private static final int LAST_KEPT = 10;
+  private static final int SWEEPS = 4;
+
+  private record Old(long id, long time, boolean wasNeeded, boolean examined) {}
+
+  private final Handle handle;
+  private final Horizons horizons;
+
+  SweepExpiry(Handle handle, Horizons horizons) {
+    this.handle = handle;
+    this.horizons = horizons;
+  }
+
+  /** Keeps the sweeps during a job, and one on either side, for as long as the job. */
+  void keepFor(long job) {
+    handle
+        .select("SELECT first_time, last_time, end_time, received FROM job WHERE id = ?", job)
+        .map(
+            (row, unused) ->
+                Map.of(
+                    "from", row.getLong(1),
+                    "to", Math.max(row.getLong(2), row.getLong(3)),
+                    "received", row.getLong(4)))
+        .findOne()
+        .ifPresent(
+            times ->
+                handle
+                    .createUpdate(
+                        """
+                        UPDATE sweep SET needed = :received WHERE imported = 0 AND COALESCE(needed, 0) < :received
+                          AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE imported = 0 AND time <= :from), :from)
+                          AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE imported = 0 AND time >= :to), :to)
+                        """)
+                    .bindMap(times)
+                    .execute());
+  }
+
+  boolean step() {
+    List<Old> due =
+        handle
+            .createQuery(
+                """
+                WITH old AS (
+                  SELECT id, time, needed, examined,
+                    COALESCE((SELECT MAX(time) FROM sweep s WHERE imported = 0 AND s.time < sweep.time), 0) AS previous,
+                    COALESCE((SELECT MIN(time) FROM sweep s WHERE imported = 0 AND s.time > sweep.time), time) AS following
+                  FROM sweep WHERE time < :detail AND name IS NULL AND (needed IS NULL OR needed < :findings)
+                    AND ((imported = 0 AND id < (SELECT id FROM sweep WHERE examined = 1 ORDER BY id DESC LIMIT 1 OFFSET :last))
+                      OR (imported = 1 AND time < :findings AND id < (SELECT id FROM sweep WHERE imported = 1 ORDER BY id DESC LIMIT 1 OFFSET :last))))
+                SELECT id, time, needed, examined FROM old WHERE NOT EXISTS (
+                  SELECT 1 FROM job WHERE aged < 1 AND first_time <= following
+                    AND (last_time + 0 >= previous OR last_running >= previous
+                      OR EXISTS (SELECT 1 FROM run JOIN host ON host.name = run.host
+                        WHERE run.job = job.id AND job.running = 1 AND host.time >= previous)))
+                ORDER BY time LIMIT :sweeps
+                """)
+            .bind("detail", horizons.detail())
+            .bind("findings", horizons.findings())
+            .bind("last", LAST_KEPT - 1)
+            .bind("sweeps", SWEEPS)
+            .map(
+                (row, unused) ->
+                    new Old(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getObject(3) != null,
+                        row.getInt(4) == 1))
+            .list();
+    for (Old sweep : due) {
+      if (!sweep.wasNeeded() && sawRestart(sweep)) {
+        handle.execute("UPDATE sweep SET needed = time WHERE id = ?", sweep.id());
+      } else {
+        remove(sweep);
+      }
+    }
+    if (!due.isEmpty()) {
+      return true;
+    }
+    handle.execute(
+        "DELETE FROM watched_day WHERE host = '' AND day < ?", horizons.evidence() / Days.MILLIS);
+    return handle.execute(
+            "DELETE FROM forwarding WHERE digest IN (SELECT digest FROM forwarding WHERE digest NOT IN (SELECT forwarding FROM sweep WHERE forwarding IS NOT NULL) LIMIT ?)",
+            SWEEPS)
+        == SWEEPS;
+  }
+
+  /** A diff across it must still know that the switch's counters began again. */
+  private boolean sawRestart(Old sweep) {
+    return !SweepCodec.readRestarted(
+            handle
+                .select("SELECT body FROM sweep_body WHERE sweep = ?", sweep.id())
+                .mapTo(byte[].class)
+                .one())
+        .isEmpty();
+  }
+
+  private void remove(Old sweep) {
+    if (sweep.examined()) {
+      handle.execute(
+          "INSERT INTO watched_day VALUES ('', ?) ON CONFLICT DO NOTHING",
+          sweep.time() / Days.MILLIS);
+    }
+    handle.execute("DELETE FROM congestion_window WHERE sweep = ?", sweep.id());
+    handle.execute("DELETE FROM sweep_body WHERE sweep = ?", sweep.id());
+    handle.execute("DELETE FROM sweep WHERE id = ?", sweep.id());
+  }
+}
