@@ -50,12 +50,12 @@ final class HistoryExpiry {
     return horizons.evidence() - Math.max(0, horizons.now() - last);
   }
 
-  /** A host that is still closed keeps the reason. */
+  /** A host that is still closed, held or failing keeps the reason. */
   private boolean decisions() {
     List<Long> old =
         handle
             .select(
-                "SELECT id FROM decision WHERE time < ? AND confirmed = 1 AND host NOT IN (SELECT name FROM host WHERE closure <> 'none') LIMIT ?",
+                "SELECT id FROM decision WHERE time < ? AND confirmed = 1 AND host NOT IN (SELECT name FROM host WHERE closure <> 'none' OR episode IS NOT NULL) LIMIT ?",
                 horizons.evidence(),
                 ROWS)
             .mapTo(long.class)

@@ -92,15 +92,16 @@ class RetentionTest {
     Map<Integer, Map<String, Long>> rows = new HashMap<>();
     Map<Integer, Long> pages = new HashMap<>();
     for (int day = 1; day <= 22; day++) {
-      run(day * 100, () -> {});
-      run(day * 100 + 1, () -> n1.raise("symbol_error", 500));
+      run(day * 100L, () -> {});
+      long errors = day % 2 * 500L;
+      run(day * 100L + 1, () -> n1.raise("symbol_error", errors));
       rig.poll(rig.host("n2").rebootDiskless().sample());
       rig.clock.advance(Duration.ofDays(1).minusMinutes(40));
       rows.put(day, rowCounts());
       pages.put(day, number("PRAGMA page_count"));
     }
-    assertThat(rows.get(22)).isEqualTo(rows.get(17));
-    assertThat(pages.get(22)).isLessThan(pages.get(17) * 21 / 20);
+    assertThat(rows.get(22)).isEqualTo(rows.get(18));
+    assertThat(pages.get(22)).isLessThan(pages.get(18) * 21 / 20);
     assertThat(number("SELECT COUNT(*) FROM decision")).isPositive();
   }
 
@@ -140,6 +141,7 @@ class RetentionTest {
     assertThat(number("SELECT COUNT(*) FROM sweep")).isLessThan(sweeps + 9 * 2);
 
     idle(5);
+    rig.poll();
     assertThat(answer(2)).isInstanceOf(JobAnswer.None.class);
     assertThat(number("SELECT COUNT(*) FROM rise") + number("SELECT COUNT(*) FROM decision"))
         .isZero();
@@ -301,7 +303,7 @@ class RetentionTest {
         CompletableFuture.runAsync(
             () -> {
               while (!stop.get() || jobs.get() == 0) {
-                long id = 100 + jobs.get();
+                long id = 100L + jobs.get();
                 file(busy.start(id), busy.end(id));
                 jobs.incrementAndGet();
               }
