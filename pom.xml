@@ -14,6 +14,7 @@
     <lint.source>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.bhealth</lint.source>
     <lint.tests>-Xplugin:ErrorProne -Xep:NullAway:OFF</lint.tests>
     <quick>false</quick>
+    <skipped.tags>dist</skipped.tags>
     <jte.version>3.2.5</jte.version>
   </properties>
 
@@ -290,12 +291,26 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Fits the built tree to this Java. A tree without its archives is only slower. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.6.4</version>
         <executions>
           <execution>
+            <id>man-page-and-completion</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>io.bhealth.cli.ShellHelp</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/share</argument>
+                <argument>${project.version}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Fits the built tree to this Java. A tree without its archives is only slower. -->
             <id>class-data-archives</id>
             <phase>package</phase>
             <goals>
@@ -323,6 +338,7 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <forkCount>2</forkCount>
+          <excludedGroups>${skipped.tags}</excludedGroups>
         </configuration>
         <executions>
           <execution>
@@ -369,6 +385,234 @@
         <lint.tests>-proc:none</lint.tests>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
+    </profile>
+    <profile>
+      <!-- -Pdist also builds a deb and an rpm of the tree, and runs their tests. -->
+      <id>dist</id>
+      <properties>
+        <skipped.tags>nothing</skipped.tags>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.vafer</groupId>
+            <artifactId>jdeb</artifactId>
+            <version>1.15</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>jdeb</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <controlDir>${project.basedir}/src/packages/deb</controlDir>
+              <attach>false</attach>
+              <dataSet>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/bhealth</src>
+                  <includes>bin/**,libexec/**,lsf-hooks/**</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/opt/bhealth</prefix>
+                    <filemode>755</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/bhealth</src>
+                  <includes>lib/*.jar,config/**,docs/**,README.md</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/opt/bhealth</prefix>
+                    <filemode>644</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.basedir}/src/packages/packaged</src>
+                  <dst>.packaged</dst>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/opt/bhealth</prefix>
+                    <filemode>644</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/bhealth/share</src>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/usr/share</prefix>
+                    <filemode>644</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/bhealth/config/systemd</src>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/usr/lib/systemd/system</prefix>
+                    <filemode>644</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>file</type>
+                  <src>${project.build.directory}/bhealth/config/sudoers</src>
+                  <dst>bhealth</dst>
+                  <mapper>
+                    <type>perm</type>
+                    <prefix>/etc/sudoers.d</prefix>
+                    <filemode>440</filemode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>link</type>
+                  <linkName>/usr/bin/bhealth</linkName>
+                  <linkTarget>/opt/bhealth/bin/bhealth</linkTarget>
+                </data>
+              </dataSet>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>de.dentrassi.maven</groupId>
+            <artifactId>rpm</artifactId>
+            <version>1.13.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>rpm</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <attach>false</attach>
+              <skipSigning>true</skipSigning>
+              <evalHostname>false</evalHostname>
+              <summary>${project.description}</summary>
+              <group>Applications/System</group>
+              <requires>
+                <require>
+                  <name>(java-17-headless or java-21-headless or java-25-headless)</name>
+                </require>
+                <require>sudo >= 1.8.29</require>
+                <require>util-linux</require>
+              </requires>
+              <recommends>
+                <recommend>curl</recommend>
+                <recommend>infiniband-diags</recommend>
+              </recommends>
+              <afterTransaction>
+                <file>src/packages/rpm/posttrans</file>
+              </afterTransaction>
+              <beforeRemoval>
+                <file>src/packages/rpm/preun</file>
+              </beforeRemoval>
+              <afterRemoval>
+                <file>src/packages/after-removal</file>
+              </afterRemoval>
+              <rulesets>
+                <ruleset>
+                  <id>modes</id>
+                  <rules>
+                    <rule>
+                      <when>
+                        <type>file</type>
+                      </when>
+                      <mode>0644</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <type>directory</type>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <prefix>/opt/bhealth/bin/</prefix>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <prefix>/opt/bhealth/libexec/</prefix>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                    <rule>
+                      <when>
+                        <prefix>/opt/bhealth/lsf-hooks/</prefix>
+                      </when>
+                      <mode>0755</mode>
+                    </rule>
+                  </rules>
+                </ruleset>
+              </rulesets>
+              <entries>
+                <entry>
+                  <name>/opt/bhealth</name>
+                  <directory>true</directory>
+                  <ruleset>modes</ruleset>
+                </entry>
+                <entry>
+                  <name>/opt/bhealth</name>
+                  <collect>
+                    <from>${project.build.directory}/bhealth</from>
+                    <excludes>
+                      <exclude>install</exclude>
+                      <exclude>share/**</exclude>
+                      <exclude>lib/*.jsa</exclude>
+                      <exclude>lib/java</exclude>
+                      <exclude>lib/.archive*</exclude>
+                    </excludes>
+                  </collect>
+                  <ruleset>modes</ruleset>
+                </entry>
+                <entry>
+                  <name>/opt/bhealth/.packaged</name>
+                  <file>src/packages/packaged</file>
+                  <ruleset>modes</ruleset>
+                </entry>
+                <entry>
+                  <name>/usr/share</name>
+                  <collect>
+                    <from>${project.build.directory}/bhealth/share</from>
+                    <directories>false</directories>
+                  </collect>
+                  <ruleset>modes</ruleset>
+                </entry>
+                <entry>
+                  <name>/usr/lib/systemd/system</name>
+                  <collect>
+                    <from>${project.build.directory}/bhealth/config/systemd</from>
+                    <directories>false</directories>
+                  </collect>
+                  <ruleset>modes</ruleset>
+                </entry>
+                <entry>
+                  <name>/etc/sudoers.d/bhealth</name>
+                  <file>config/sudoers</file>
+                  <mode>0440</mode>
+                  <configuration>true</configuration>
+                  <noreplace>true</noreplace>
+                </entry>
+                <entry>
+                  <name>/usr/bin/bhealth</name>
+                  <linkTo>/opt/bhealth/bin/bhealth</linkTo>
+                  <mode>0777</mode>
+                </entry>
+              </entries>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -42,27 +42,7 @@ public final class Main {
   public static int run(String[] arguments, PrintWriter out, PrintWriter err, Clock clock) {
     GlobalOptions options = new GlobalOptions();
     Invocation invocation = new Invocation(options, out, err, clock);
-    CommandLine line = new CommandLine(options);
-    var all = Subcommands.all();
-    // Picocli inspects each class that it is given, so it gets only the one that was named.
-    String named = firstWord(arguments);
-    all.forEach(
-        (name, create) -> {
-          if (name.equals(named) || !all.containsKey(named)) {
-            Callable<Integer> command = create.apply(invocation);
-            CommandLine parent = new CommandLine(command);
-            line.addSubcommand(name, parent);
-            if (command instanceof SweepCommand sweep) {
-              sweep.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof ImportCommand imports) {
-              imports.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof MetricsCommand metrics) {
-              metrics.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof CongestionCommand) {
-              parent.addSubcommand(new CongestionTuneCommand(invocation));
-            }
-          }
-        });
+    CommandLine line = commands(options, invocation, firstWord(arguments));
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
@@ -80,6 +60,31 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** The named command, or all of them if there is none of that name. */
+  static CommandLine commands(GlobalOptions options, Invocation invocation, String named) {
+    CommandLine line = new CommandLine(options);
+    var all = Subcommands.all();
+    // Picocli inspects each class that it is given, so it gets only the one that was named.
+    all.forEach(
+        (name, create) -> {
+          if (name.equals(named) || !all.containsKey(named)) {
+            Callable<Integer> command = create.apply(invocation);
+            CommandLine parent = new CommandLine(command);
+            line.addSubcommand(name, parent);
+            if (command instanceof SweepCommand sweep) {
+              sweep.subcommands().forEach(parent::addSubcommand);
+            } else if (command instanceof ImportCommand imports) {
+              imports.subcommands().forEach(parent::addSubcommand);
+            } else if (command instanceof MetricsCommand metrics) {
+              metrics.subcommands().forEach(parent::addSubcommand);
+            } else if (command instanceof CongestionCommand) {
+              parent.addSubcommand(new CongestionTuneCommand(invocation));
+            }
+          }
+        });
+    return line;
   }
 
   private static String firstWord(String[] arguments) {

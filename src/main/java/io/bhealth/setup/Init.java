@@ -21,6 +21,9 @@ import java.util.Set;
  * systemd. It replaces no file, and changes no directory that was there before.
  */
 public final class Init {
+  private static final List<String> UNIT_DIRECTORIES =
+      List.of("/usr/lib/systemd/system", "/usr/local/lib/systemd/system");
+
   private final Layout layout;
   private final Machine machine;
 
@@ -36,6 +39,12 @@ public final class Init {
     Map<Snippet, String> snippets = snippets();
     Map<Path, String> files = new LinkedHashMap<>();
     files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout));
+    boolean unitsInstalled = isInstalled(Snippet.SAMPLE_SERVICE, snippets);
+    if (unitsInstalled) {
+      // Copies in /etc/systemd/system would hide the units that later upgrades bring.
+      snippets.keySet().retainAll(Set.of(Snippet.QUEUES, Snippet.SUDOERS));
+      files.put(layout.pollerDropIn(), "[Service]\n" + accountLines() + "\n");
+    }
     snippets.forEach(
         (snippet, text) -> files.put(layout.directory().resolve(snippet.fileName()), text));
     refuseConflicts(files.keySet());
@@ -56,24 +65,39 @@ public final class Init {
       Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
       Files.setPosixFilePermissions(file.getKey(), PosixFilePermissions.fromString("rw-r--r--"));
     }
-    return new Instructions(layout, machine, snippets).write(keyKept, storeDirectoryIsOurs);
+    return new Instructions(layout, machine, snippets, unitsInstalled)
+        .write(keyKept, storeDirectoryIsOurs);
   }
 
   private Map<Snippet, String> snippets() throws IOException {
     Map<Snippet, String> snippets = new EnumMap<>(Snippet.class);
     for (Snippet snippet : Snippet.values()) {
       String text = snippet.render(machine.home(), layout.configFile());
-      snippets.put(snippet, snippet == Snippet.POLL_SERVICE ? withAccount(text) : text);
+      snippets.put(
+          snippet,
+          snippet == Snippet.POLL_SERVICE ? text.replace("User=lsfadmin", accountLines()) : text);
     }
     return snippets;
   }
 
-  private String withAccount(String unit) {
+  /** Whether a package or the install script gave this host the unit, for these very paths. */
+  private static boolean isInstalled(Snippet unit, Map<Snippet, String> snippets)
+      throws IOException {
+    for (String directory : UNIT_DIRECTORIES) {
+      Path file = Path.of(directory, unit.fileName());
+      if (Files.isReadable(file) && Files.readString(file).equals(snippets.get(unit))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String accountLines() {
     String lines = "User=" + layout.pollerUser();
     if (layout.lsf().profile() == null && layout.lsf().confDir() != null) {
       lines += "\nEnvironment=" + Shell.word("LSF_ENVDIR=" + layout.lsf().confDir());
     }
-    return unit.replace("User=lsfadmin", lines);
+    return lines;
   }
 
   private void refuseConflicts(Set<Path> files) throws IOException, SetupException {

@@ -15,9 +15,12 @@ final class Instructions {
   private final Layout layout;
   private final Machine machine;
   private final Map<Snippet, String> snippets;
+  private final boolean unitsInstalled;
   private final List<String> lines = new ArrayList<>();
 
-  Instructions(Layout layout, Machine machine, Map<Snippet, String> snippets) {
+  Instructions(
+      Layout layout, Machine machine, Map<Snippet, String> snippets, boolean unitsInstalled) {
+    this.unitsInstalled = unitsInstalled;
     this.layout = layout;
     this.machine = machine;
     this.snippets = snippets;
@@ -27,14 +30,20 @@ final class Instructions {
     summary(keyKept);
     cautions();
     managementHost(storeDirectoryIsOurs);
-    executionHosts();
+    if (unitsInstalled) {
+      installedExecutionHosts();
+    } else {
+      executionHosts();
+    }
     say("", "3. As root, check the management host, and then an execution host:", "");
     command(bhealth() + " doctor --role management");
     command(bhealth() + " doctor --role execution");
     say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
     show(Snippet.QUEUES);
-    say("", "The files that steps 1 and 2 install:");
-    snippets.keySet().stream().filter(snippet -> snippet != Snippet.QUEUES).forEach(this::show);
+    if (!unitsInstalled) {
+      say("", "The files that steps 1 and 2 install:");
+      snippets.keySet().stream().filter(snippet -> snippet != Snippet.QUEUES).forEach(this::show);
+    }
     return String.join("\n", lines);
   }
 
@@ -81,7 +90,9 @@ final class Instructions {
 
   private void managementHost(boolean storeDirectoryIsOurs) {
     say("", "1. On the management host, as root:", "");
-    command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
+    if (!unitsInstalled) {
+      command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
+    }
     if (storeDirectoryIsOurs) {
       command(
           "install -d -m 755 -o "
@@ -89,8 +100,25 @@ final class Instructions {
               + " "
               + Shell.word(layout.storeDirectory()));
     }
-    command("install -m 644 " + saved(Snippet.POLL_SERVICE) + " /etc/systemd/system/");
+    command(
+        unitsInstalled
+            ? "install -D -m 644 "
+                + Shell.word(layout.pollerDropIn())
+                + " /etc/systemd/system/bhealth-poll.service.d/site.conf"
+            : "install -m 644 " + saved(Snippet.POLL_SERVICE) + " /etc/systemd/system/");
     command("systemctl daemon-reload && systemctl enable --now bhealth-poll.service");
+  }
+
+  private void installedExecutionHosts() {
+    say(
+        "",
+        "2. Install bhealth on every execution host as on this one. Give each, at the same paths,",
+        "   the configuration and the key (mode 0600, and readable there by root, which NFS",
+        "   root_squash prevents). Then on each, as root:",
+        "");
+    command("systemctl enable --now bhealth-sample.timer");
+    say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
+    command("systemctl enable --now bhealth-agent.service");
   }
 
   private void executionHosts() {

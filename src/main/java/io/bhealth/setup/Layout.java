@@ -63,6 +63,10 @@ public record Layout(
     return directory.resolve("bhealth.key");
   }
 
+  Path pollerDropIn() {
+    return directory.resolve("bhealth-poll.conf");
+  }
+
   Path storeDirectory() {
     return requireNonNull(store.getParent());
   }
