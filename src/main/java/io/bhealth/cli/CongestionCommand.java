@@ -40,9 +40,10 @@ final class CongestionCommand implements Callable<Integer> {
             since.resolve(invocation.clock()),
             invocation.clock().instant().minus(RecentRoot.PERIOD));
     JobJudge judge = Judges.ofJobs(invocation.config());
-    int limit = all ? Integer.MAX_VALUE : CongestionReport.USUAL_TREES;
+    CongestionReport.Bounds bounds =
+        all ? CongestionReport.Bounds.NONE : CongestionReport.Bounds.COMMAND;
     CongestionReport report =
-        Queries.read(invocation, tables -> CongestionReport.of(tables, judge, from, limit));
+        Queries.read(invocation, tables -> CongestionReport.of(tables, judge, from, bounds));
     if (json) {
       Queries.printJson(invocation, CongestionJson.write(report));
     } else {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param busyTime the sum over its ports of load times duration; null if any load is unknown
  * @param sharesHosts whether other jobs ran on its hosts
  * @param throttled whether its adapters acted on congestion notices
+ * @param marked whether its adapters received packets that a congested switch had marked
  */
 public record Footprint(
     Instant start,
@@ -24,4 +25,5 @@ public record Footprint(
     boolean routesKnown,
     @Nullable Duration busyTime,
     boolean sharesHosts,
-    boolean throttled) {}
+    boolean throttled,
+    boolean marked) {}

@@ -80,8 +80,14 @@ public final class PartJudge {
     if (job.throttled()) {
       reasons.add("its adapters acted on congestion notices during the job");
     }
+    if (job.marked()) {
+      reasons.add("its adapters received marked packets during the job");
+    }
+    // Switches mark at a root, and not along its victims.
+    boolean noticed = job.throttled() || job.marked();
+    doubtIf(!feeds && noticed, Confidence.MEDIUM, "so it may feed this tree or another");
     doubtIf(
-        held == 0 && !(feeds && (job.throttled() || tree.kind().isAtReceiver())),
+        held == 0 && !(feeds && (noticed || tree.kind().isAtReceiver())),
         Confidence.MEDIUM,
         "none of its adapters was seen waiting");
     doubtIf(job.sharesHosts(), Confidence.MEDIUM, "other jobs shared its hosts");

@@ -20,14 +20,18 @@ public record PortNotices(HostRun run, PortWindow port, NoticeStep step) {
     return step.from().isBefore(run.start()) || step.to().isAfter(run.end());
   }
 
-  /** A rise is held against the job's traffic only if the job ran for half of its window. */
-  List<Finding> findings(WaitJudge judge) {
+  /** A rise is held against the job only if the job ran for half of its window. */
+  public boolean isMostlyInJob() {
     Instant from = Collections.max(List.of(run.start(), step.from()));
     Instant to = Collections.min(List.of(run.end(), step.to()));
-    if (Duration.between(from, to)
+    return Duration.between(from, to)
             .multipliedBy(2)
             .compareTo(Duration.between(step.from(), step.to()))
-        < 0) {
+        >= 0;
+  }
+
+  List<Finding> findings(WaitJudge judge) {
+    if (!isMostlyInJob()) {
       return List.of();
     }
     return judge.judge(step, port.traffic(), port.load(run.length())).stream()

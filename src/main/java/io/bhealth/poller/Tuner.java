@@ -1,6 +1,7 @@
 package io.bhealth.poller;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.Judges;
 import io.bhealth.config.TuningConfig;
 import io.bhealth.congestion.tuning.Advice;
 import io.bhealth.congestion.tuning.Change;
@@ -8,13 +9,14 @@ import io.bhealth.congestion.tuning.History;
 import io.bhealth.congestion.tuning.Observation;
 import io.bhealth.congestion.tuning.Setting;
 import io.bhealth.congestion.tuning.Step;
+import io.bhealth.congestion.tuning.TuningPolicy;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.OpensmFile;
 import io.bhealth.ib.OpensmOptions;
+import io.bhealth.judge.JobJudge;
 import io.bhealth.model.FileProblems;
 import io.bhealth.poller.Tuning.Result;
 import io.bhealth.store.Store;
-import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class Tuner {
   private final String location;
   private final Store store;
   private final Retuning retuning;
+  private final JobJudge judge;
   private final Clock clock;
   private final String by;
 
@@ -48,6 +51,7 @@ public final class Tuner {
     this.retuning = new Retuning(config.tuning(), store, runner, clock);
     this.clock = clock;
     this.by = by;
+    this.judge = Judges.ofJobs(config);
   }
 
   /** Empty if someone else is at it. */
@@ -96,13 +100,7 @@ public final class Tuner {
     Advice advice =
         request == Request.ROLL_BACK
             ? new Advice(Step.ROLLBACK, "asked for with --rollback")
-            : config
-                .policy()
-                .advise(
-                    inForce(options),
-                    edited ? new History(List.of()) : history,
-                    windows(),
-                    clock.instant());
+            : advise(inForce(options), edited ? new History(List.of()) : history);
     Step step = advice.step();
     if (step == null) {
       return Tuning.without(Result.UNCHANGED, advice.reason());
@@ -148,17 +146,19 @@ public final class Tuner {
   }
 
   /** On a connection of its own: reading a large fabric's sweeps must not hold up the poller. */
-  private List<Observation> windows() {
+  private Advice advise(@Nullable Step inForce, History history) {
+    TuningPolicy policy = config.policy();
     try (Store reader = Store.open(location)) {
       return reader.read(
-          tables -> {
-            List<SweepRow> sweeps = tables.sweeps().latest(config.policy().windowsNeeded() + 1);
-            return sweeps.isEmpty()
-                ? List.of()
-                : tables.congestion().since(sweeps.get(sweeps.size() - 1).time()).stream()
-                    .map(Observation::of)
-                    .toList();
-          });
+          tables ->
+              policy.advise(
+                  inForce,
+                  history,
+                  tables.congestion().latestLive(policy.windowsNeeded()).stream()
+                      .map(Observation::of)
+                      .toList(),
+                  new EndedJobs(tables, judge),
+                  clock.instant()));
     }
   }
 

@@ -10,6 +10,7 @@ import io.bhealth.model.fabric.Sweep;
 import io.bhealth.window.CableSteps;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -49,12 +50,23 @@ public final class CongestionWindows {
         Columns.deflated(CongestionCodec.write(window)));
   }
 
-  /** The windows that end after a time, oldest first, whether or not a poller has examined them. */
-  public List<Congestion> since(Instant since) {
+  /** The sweeps that bound the windows which end after a time, oldest first. */
+  public List<SweepRow> sweepsSince(Instant since) {
     Instant open = Instant.ofEpochMilli(Long.MAX_VALUE);
     List<SweepRow> live = sweeps.around(since, open);
     // Dumps serve where no two live sweeps do.
-    List<SweepRow> rows = live.size() > 1 ? live : new Sweeps(handle, true).around(since, open);
+    return live.size() > 1 ? live : new Sweeps(handle, true).around(since, open);
+  }
+
+  /** The latest windows, oldest first. Never of dumps, whose time and origin cannot be checked. */
+  public List<Congestion> latestLive(int count) {
+    List<SweepRow> rows = new ArrayList<>(sweeps.latest(count + 1));
+    Collections.reverse(rows);
+    return between(rows);
+  }
+
+  /** The windows between consecutive sweeps, whether or not a poller has examined them. */
+  public List<Congestion> between(List<SweepRow> rows) {
     List<Congestion> windows = new ArrayList<>();
     Sweep loaded = null;
     for (int end = 1; end < rows.size(); end++) {

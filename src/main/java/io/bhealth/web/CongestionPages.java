@@ -29,7 +29,7 @@ final class CongestionPages {
     JobJudge judge = Judges.ofJobs(pages.config());
     CongestionReport report =
         pages.read(
-            tables -> CongestionReport.of(tables, judge, since, CongestionReport.USUAL_TREES));
+            tables -> CongestionReport.of(tables, judge, since, CongestionReport.Bounds.PAGE));
     return new Answer(
         "congestion.jte", Map.of("report", report), () -> CongestionJson.write(report));
   }

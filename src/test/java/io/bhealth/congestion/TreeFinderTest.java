@@ -143,6 +143,7 @@ class TreeFinderTest {
             true,
             Duration.ofSeconds(busySeconds),
             false,
+            false,
             false);
     return PartJudge.judge(window, window.trees().get(0), job, port -> jobHost)
         .map(part -> part.role() + " " + part.confidence());

@@ -44,26 +44,47 @@ public record TuningPolicy(
    * @param windows oldest first
    */
   public Advice advise(
-      @Nullable Step inForce, History history, List<Observation> windows, Instant now) {
+      @Nullable Step inForce,
+      History history,
+      List<Observation> windows,
+      Departures departures,
+      Instant now) {
     if (windows.isEmpty()) {
-      return Advice.keep("congestion is unknown: it takes two sweeps to make a window");
+      return Advice.keep("congestion is unknown: it takes two live sweeps to make a window");
     }
     Observation newest = windows.get(windows.size() - 1);
     if (Duration.between(newest.to(), now).abs().compareTo(maxAge) > 0) {
       return Advice.keep("congestion is unknown: no sweep in the last " + Words.duration(maxAge));
+    }
+    if (isTooLong(newest)) {
+      return Advice.keep(
+          "congestion is unknown: the latest sweeps are over "
+              + Words.duration(longestWindow())
+              + " apart, twice congestion.max_age");
     }
     if (!newest.isKnown()) {
       return Advice.keep("congestion is unknown: the latest window was not measured in full");
     }
     Optional<Change> applied = history.lastApplied();
     Instant changed = applied.map(Change::time).orElse(Instant.MIN);
-    List<Observation> since = windows.stream().filter(w -> !w.from().isBefore(changed)).toList();
+    List<Observation> recent =
+        windows.subList(windows.size() - inARow(windows, w -> !isTooLong(w)), windows.size());
+    List<Observation> since = recent.stream().filter(w -> !w.from().isBefore(changed)).toList();
     Advice wanted =
         applied
-            .flatMap(change -> worsening(change, windows, since))
+            .flatMap(change -> worsening(change, recent, since, departures))
             .map(reason -> new Advice(Step.ROLLBACK, reason))
             .orElseGet(() -> react(inForce, since));
     return wanted.step() == null ? wanted : whenAllowed(wanted, history, now);
+  }
+
+  /** A gap in the sweeps says nothing of the present, and neither does what came before it. */
+  private boolean isTooLong(Observation window) {
+    return Duration.between(window.from(), window.to()).compareTo(longestWindow()) > 0;
+  }
+
+  private Duration longestWindow() {
+    return maxAge.multipliedBy(2);
   }
 
   private Advice react(@Nullable Step inForce, List<Observation> since) {
@@ -97,7 +118,7 @@ public record TuningPolicy(
 
   /** How every window of a change's trial was worse than those just before it. */
   private static Optional<String> worsening(
-      Change change, List<Observation> windows, List<Observation> since) {
+      Change change, List<Observation> windows, List<Observation> since, Departures departures) {
     List<Observation> earlier =
         windows.stream().filter(w -> !w.to().isAfter(change.time()) && w.isKnown()).toList();
     if (earlier.isEmpty() || since.size() < TRIAL_WINDOWS) {
@@ -116,7 +137,9 @@ public record TuningPolicy(
     if (change.step() != Step.FIRM) {
       return Optional.empty();
     }
-    double rate = before.stream().mapToDouble(Observation::gbps).min().orElseThrow();
+    Instant end = since.get(since.size() - 1).to();
+    double rate =
+        before.stream().mapToDouble(w -> w.gbps() - departures.gbps(w, end)).min().orElseThrow();
     double best = since.stream().mapToDouble(Observation::gbps).max().orElseThrow();
     if (best < WORSE_THROUGHPUT * rate) {
       return Optional.of(

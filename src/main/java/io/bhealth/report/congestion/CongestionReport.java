@@ -1,22 +1,13 @@
 package io.bhealth.report.congestion;
 
 import io.bhealth.congestion.Congestion;
-import io.bhealth.congestion.Footprint;
-import io.bhealth.congestion.PartJudge;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.judge.Span;
 import io.bhealth.model.Words;
-import io.bhealth.model.fabric.FabricEnd;
-import io.bhealth.store.JobFilter;
-import io.bhealth.store.JobSummary;
+import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * The trees of a period, with their jobs.
@@ -24,24 +15,62 @@ import java.util.Set;
  * @param windows oldest first
  * @param trees latest first
  * @param treeCount how many there were before the list was cut
+ * @param omissions what else was left out, and whether dumps stood in for sweeps
  */
-public record CongestionReport(List<Congestion> windows, List<TreeReport> trees, int treeCount) {
-  public static final int USUAL_TREES = 100;
+public record CongestionReport(
+    List<Congestion> windows, List<TreeReport> trees, int treeCount, List<String> omissions) {
+  /**
+   * How much is read.
+   *
+   * @param jobHosts the hosts of the jobs that are judged, counted once for each job
+   */
+  public record Bounds(int trees, int windows, int jobHosts) {
+    public static final Bounds NONE =
+        new Bounds(Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    public static final Bounds COMMAND = new Bounds(100, Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-  public static CongestionReport of(Tables tables, JobJudge judge, Instant since, int limit) {
-    List<Congestion> windows = tables.congestion().since(since);
+    /** A page is built inside the poller, for anyone who asks. */
+    public static final Bounds PAGE = new Bounds(100, 300, 2_000);
+  }
+
+  public static CongestionReport of(Tables tables, JobJudge judge, Instant since, Bounds bounds) {
+    List<SweepRow> sweeps = tables.congestion().sweepsSince(since);
+    int skipped = Math.max(0, sweeps.size() - 1 - bounds.windows());
+    List<Congestion> windows = tables.congestion().between(sweeps.subList(skipped, sweeps.size()));
+    List<String> omissions = new ArrayList<>();
+    if (!windows.isEmpty() && sweeps.get(0).imported()) {
+      omissions.add(
+          "These windows lie between imported dumps, as the period has no two live sweeps.");
+    }
+    if (skipped > 0) {
+      omissions.add(
+          "Only the latest "
+              + Words.count(windows.size(), "window")
+              + " of "
+              + (sweeps.size() - 1)
+              + " were read; `bhealth congestion` reads all.");
+    }
     List<TreeReport> trees = new ArrayList<>();
     for (int last = windows.size() - 1; last >= 0; last--) {
       Congestion window = windows.get(last);
       window.trees().stream()
-          .limit((long) limit - trees.size())
+          .limit((long) bounds.trees() - trees.size())
           .forEach(tree -> trees.add(new TreeReport(window, tree, new ArrayList<>())));
     }
     if (!trees.isEmpty()) {
-      addJobs(tables, judge, trees);
+      int leftOut = TreeJobs.add(tables, judge, trees, bounds.jobHosts());
+      if (leftOut > 0) {
+        omissions.add(
+            "The widest jobs were examined, leaving out "
+                + Words.count(leftOut, "job")
+                + "; `bhealth congestion` examines all.");
+      }
     }
     return new CongestionReport(
-        windows, trees, windows.stream().mapToInt(window -> window.trees().size()).sum());
+        windows,
+        trees,
+        windows.stream().mapToInt(window -> window.trees().size()).sum(),
+        omissions);
   }
 
   /** What keeps the trees from being the whole truth. */
@@ -50,7 +79,7 @@ public record CongestionReport(List<Congestion> windows, List<TreeReport> trees,
       return List.of(
           "Congestion is unknown: no window between two sweeps ends in this period. Run `bhealth sweep`, or set sweep.interval.");
     }
-    List<String> caveats = new ArrayList<>();
+    List<String> caveats = new ArrayList<>(omissions);
     long partial = windows.stream().filter(Congestion::partial).count();
     int unmeasured = windows.stream().mapToInt(Congestion::unmeasured).max().orElse(0);
     int unexplained = windows.stream().mapToInt(Congestion::unexplained).max().orElse(0);
@@ -73,48 +102,5 @@ public record CongestionReport(List<Congestion> windows, List<TreeReport> trees,
       caveats.add("Only the latest " + trees.size() + " of " + treeCount + " trees are listed.");
     }
     return caveats;
-  }
-
-  /** Each job is judged once, and dropped before the next is read. */
-  private static void addJobs(Tables tables, JobJudge judge, List<TreeReport> trees) {
-    Instant from = trees.get(trees.size() - 1).window().from();
-    Instant to = trees.get(0).window().to();
-    Map<FabricEnd, Boolean> jobHosts = new HashMap<>();
-    tables
-        .jobSummaries()
-        .list(new JobFilter(from, null, null, Set.of(), Integer.MAX_VALUE, 0))
-        .stream()
-        .map(JobSummary::id)
-        .distinct()
-        .flatMap(id -> tables.jobs().uses(id).stream())
-        .filter(use -> use.firstTime().isBefore(to))
-        .flatMap(use -> judge.judge(tables.jobEvidence(use)).stream())
-        .filter(
-            dispatch ->
-                trees.stream()
-                    .anyMatch(
-                        tree ->
-                            Span.of(dispatch.runs())
-                                .overlaps(tree.window().from(), tree.window().to())))
-        .forEach(
-            dispatch -> {
-              Footprint job = Footprints.of(tables, dispatch, tables.jobFabric().pathOf(dispatch));
-              for (TreeReport tree : trees) {
-                PartJudge.judge(
-                        tree.window(),
-                        tree.tree(),
-                        job,
-                        port -> jobHosts.computeIfAbsent(port, tables.congestion()::leadsToJobHost))
-                    .ifPresent(
-                        part ->
-                            tree.jobs().add(new TreeReport.Member(JobSummary.of(dispatch), part)));
-              }
-            });
-    for (TreeReport tree : trees) {
-      tree.jobs()
-          .sort(
-              Comparator.comparing((TreeReport.Member member) -> member.part().confidence())
-                  .thenComparing(member -> member.job().id()));
-    }
   }
 }

@@ -3,10 +3,12 @@ package io.bhealth.report.congestion;
 import io.bhealth.congestion.Footprint;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
+import io.bhealth.judge.PortNotices;
 import io.bhealth.judge.SwitchPath;
 import io.bhealth.model.Delta;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.fabric.NoticeReading;
+import io.bhealth.model.fabric.NoticeStep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
@@ -21,12 +23,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums up a job for {@link PartJudge}. */
 final class Footprints {
-  /** What RoCE drivers call the notices that slowed a sender down. */
-  private static final List<String> HANDLED = List.of("rp_cnp_handled", "cnpHandled");
+  /** What dumps and RoCE drivers call the notices that slowed a sender down. */
+  private static final List<String> HANDLED =
+      List.of(NoticeReading.CNP_HANDLED, "rp_cnp_handled", "cnpHandled");
+
+  private static final List<String> MARKED =
+      List.of(NoticeReading.MARKED_PACKETS, "np_ecn_marked_roce_packets", "RxECNMrkd");
+
+  /** Every busy adapter sees a few. */
+  private static final long FEWEST_NOTICES = 1_000;
 
   private Footprints() {}
 
   static Footprint of(Tables tables, Dispatch dispatch, SwitchPath path) {
+    List<NoticeStep> dumped = dumped(tables, dispatch);
     return new Footprint(
         dispatch.start(),
         // What a running job has done since its last sample is unknown, but it is still there.
@@ -41,7 +51,8 @@ final class Footprints {
         dispatch.hostCount() == 1 || path.routes() == SwitchPath.Routes.KNOWN,
         busyTime(dispatch),
         dispatch.runs().stream().anyMatch(run -> !run.sharedWith().isEmpty()),
-        wasThrottled(tables, dispatch));
+        rose(dispatch, dumped, HANDLED),
+        rose(dispatch, dumped, MARKED));
   }
 
   private static Instant lastSweep(Tables tables) {
@@ -65,20 +76,19 @@ final class Footprints {
     return dispatch.missingHosts().isEmpty() ? Duration.ofMillis(Math.round(millis)) : null;
   }
 
-  private static boolean wasThrottled(Tables tables, Dispatch dispatch) {
-    List<PortWindow> ports = dispatch.runs().stream().flatMap(run -> run.ports().stream()).toList();
-    if (ports.stream()
-        .anyMatch(
-            port ->
-                HANDLED.stream()
-                    .anyMatch(
-                        name -> port.deltas().getOrDefault(name, Delta.UNKNOWN).amount() > 0))) {
-      return true;
-    }
-    List<String> guids =
-        ports.stream().flatMap(port -> Stream.ofNullable(port.status().guid())).toList();
-    return tables.noticeSteps().exist()
-        && tables.noticeSteps().during(guids, dispatch.start(), dispatch.end()).values().stream()
-            .anyMatch(step -> step.delta(NoticeReading.CNP_HANDLED).amount() > 0);
+  /** The rises that dumps saw, but for those of which most may belong to another job. */
+  private static List<NoticeStep> dumped(Tables tables, Dispatch dispatch) {
+    return tables.noticeSteps().of(dispatch.runs()).stream()
+        .filter(PortNotices::isMostlyInJob)
+        .map(PortNotices::step)
+        .toList();
+  }
+
+  private static boolean rose(Dispatch dispatch, List<NoticeStep> dumped, List<String> counters) {
+    return Stream.concat(
+            dispatch.runs().stream().flatMap(run -> run.ports().stream()).map(PortWindow::deltas),
+            dumped.stream().map(NoticeStep::deltas))
+        .flatMap(deltas -> counters.stream().map(name -> deltas.getOrDefault(name, Delta.UNKNOWN)))
+        .anyMatch(rise -> rise.amount() >= FEWEST_NOTICES);
   }
 }

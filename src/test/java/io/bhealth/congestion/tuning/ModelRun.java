@@ -76,7 +76,8 @@ final class ModelRun {
   private void follow(TuningPolicy policy, Instant now) {
     List<Observation> latest =
         seen.subList(Math.max(0, seen.size() - policy.windowsNeeded()), seen.size());
-    Step step = policy.advise(inForce, new History(changes), latest, now).step();
+    Step step =
+        policy.advise(inForce, new History(changes), latest, (window, until) -> 0, now).step();
     if (step == null) {
       return;
     }

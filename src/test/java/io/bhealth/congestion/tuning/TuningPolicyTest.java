@@ -66,7 +66,12 @@ class TuningPolicyTest {
               at(i), at(i + 1), sight, letter == 'V' ? 1 : 0, letter == 's' ? 50 : 100));
     }
     return policy
-        .advise(inForce, new History(List.of(changes)), windows, at(letters.length()))
+        .advise(
+            inForce,
+            new History(List.of(changes)),
+            windows,
+            (window, until) -> 0,
+            at(letters.length()))
         .step();
   }
 
