@@ -11,7 +11,8 @@ key_file: bhealth.key
 # Where hosts leave records for the poller: on a shared file system, mode 0777, not sticky.
 spool_dir: /shared/bhealth/spool
 
-# The poller's SQLite file, on the management host's local disk.
+# The poller's SQLite file, on the management host's local disk. For failover, a URL such as
+# jdbc:postgresql://db/bhealth?user=bhealth, with the password in the poller's ~/.pgpass.
 store: /var/lib/bhealth/bhealth.db
 
 host:

@@ -40,6 +40,7 @@ final class Subcommands {
 
     // Set-up
     all.put("init", InitCommand::new);
+    all.put("move-store", MoveStoreCommand::new);
     all.put("doctor", DoctorCommand::new);
 
     return all;

@@ -6,6 +6,7 @@ import io.bhealth.store.Lease;
 import io.bhealth.store.Store;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -13,8 +14,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Lets one poller, or one sweep, at a time use a store: a file lock beside SQLite, a lease in
- * PostgreSQL. Either is freed when its process dies.
+ * Lets one poller, one sweep and one turn of tuning at a time use a store: a file lock beside
+ * SQLite, a lease in PostgreSQL. Either is freed when its process dies.
  */
 public sealed interface PollerLock extends AutoCloseable {
   /** Empty if another poller holds it. */
@@ -29,6 +30,13 @@ public sealed interface PollerLock extends AutoCloseable {
     return Store.isUrl(store)
         ? Lease.toSweep(store).map(Leased::new)
         : OnFile.acquire(store, ".sweep.lock");
+  }
+
+  /** Empty if another process is tuning OpenSM. */
+  static Optional<PollerLock> forTuning(String store) throws IOException {
+    return Store.isUrl(store)
+        ? Lease.toTune(store).map(Leased::new)
+        : OnFile.acquire(store, ".tuning.lock");
   }
 
   /** The store, created or upgraded, which works only while this lock is held. */
@@ -47,11 +55,19 @@ public sealed interface PollerLock extends AutoCloseable {
       Files.createDirectories(requireNonNull(file.getParent()));
       FileChannel channel =
           FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      if (channel.tryLock() == null) {
+      if (!tryLock(channel)) {
         channel.close();
         return Optional.empty();
       }
       return Optional.of(new OnFile(store, channel));
+    }
+
+    private static boolean tryLock(FileChannel channel) throws IOException {
+      try {
+        return channel.tryLock() != null;
+      } catch (OverlappingFileLockException heldInThisProcess) {
+        return false;
+      }
     }
 
     @Override

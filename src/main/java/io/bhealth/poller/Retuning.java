@@ -37,6 +37,7 @@ final class Retuning {
   /** Returns the problem, if it failed. */
   Optional<String> carryOut(Change intent, OpensmOptions asRead) throws IOException {
     try {
+      store.confirmLead();
       file.replace(asRead, asRead.with(intent.after()));
     } catch (IOException e) {
       if (!file.read().has(intent.after())) {
@@ -68,6 +69,7 @@ final class Retuning {
     if (!options.has(intent.after())) {
       return settle(intent, problem.get() + "; the file was edited meanwhile, and is left alone");
     }
+    store.confirmLead();
     file.replace(options, options.with(intent.before()));
     // A command that failed or hung may still have signalled OpenSM.
     boolean loaded = reload().isEmpty();

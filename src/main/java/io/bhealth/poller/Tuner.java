@@ -59,7 +59,7 @@ public final class Tuner {
     if (!config.apply()) {
       return Optional.of(decide(request));
     }
-    PollerLock lock = PollerLock.acquire(location + ".tuning").orElse(null);
+    PollerLock lock = PollerLock.forTuning(location).orElse(null);
     try (lock) {
       return lock == null ? Optional.empty() : Optional.of(decide(request));
     }

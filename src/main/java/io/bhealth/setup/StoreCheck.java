@@ -12,8 +12,8 @@ final class StoreCheck {
 
   static Result store(Site site) {
     String location = site.config().store();
-    if (location.startsWith("jdbc:")) {
-      return schema(location, "the database");
+    if (Store.isUrl(location)) {
+      return DatabaseCheck.of(location);
     }
     Path file = Path.of(location);
     Path directory = Site.storeDirectory(site.config());
@@ -42,14 +42,14 @@ final class StoreCheck {
           "chown " + poller + " " + Shell.word(file) + "*");
     }
     return Files.isReadable(file)
-        ? schema(location, location)
+        ? schema(location)
         : Result.unknown("cannot read " + file, "run doctor as " + poller + " or as root");
   }
 
-  private static Result schema(String location, String name) {
+  private static Result schema(String location) {
     try {
       Store.open(location).close();
-      return Result.ok(name + " has this version's schema");
+      return Result.ok(location + " has this version's schema");
     } catch (StoreException e) {
       return Result.fail(
           String.valueOf(e.getMessage()), "then see what bhealth poll --once says of it");

@@ -48,6 +48,11 @@ public final class Lease implements AutoCloseable {
         new PostgresUrl(location), PostgresSession.Lock.SWEEP, PostgresSession.STATEMENT);
   }
 
+  /** Empty if another process is tuning OpenSM. */
+  public static Optional<Lease> toTune(String location) {
+    return acquire(new PostgresUrl(location), PostgresSession.Lock.TUNE, PostgresSession.STATEMENT);
+  }
+
   static Optional<Lease> acquire(PostgresUrl url, PostgresSession.Lock lock, Duration statement) {
     PostgresSession session = new PostgresSession(url, statement);
     try {

@@ -19,7 +19,8 @@ final class PostgresSession implements AutoCloseable {
   enum Lock {
     WRITE(0x62680001),
     LEAD(0x62680002),
-    SWEEP(0x62680003);
+    SWEEP(0x62680003),
+    TUNE(0x62680004);
 
     private final int key;
 

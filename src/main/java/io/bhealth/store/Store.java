@@ -37,7 +37,8 @@ public final class Store implements AutoCloseable {
       return location;
     }
     Matcher plain =
-        Pattern.compile("(jdbc:postgresql:(//[\\w.,:\\[\\]-]+/)?[\\w.%+$-]*)(\\?.*)?")
+        Pattern.compile(
+                "(jdbc:postgresql:(//(([\\w.-]+|\\[[\\w:.]+\\])(:\\d+)?,?)++/)?[\\w.%+$-]+)(\\?.*)?")
             .matcher(location);
     return plain.matches() ? plain.group(1) : "(a malformed URL)";
   }

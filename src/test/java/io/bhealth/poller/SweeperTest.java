@@ -12,6 +12,7 @@ import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ManualClock;
+import io.bhealth.testing.TestStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +38,9 @@ class SweeperTest {
   private void configure(String keys) throws Exception {
     config =
         ConfigFile.read(
-            Files.writeString(folder.resolve("c.yaml"), "store: s.db\nsweep: {" + keys + "}"));
+            Files.writeString(
+                folder.resolve("c.yaml"),
+                "store: " + TestStore.in(folder) + "\nsweep: {" + keys + "}"));
     store = Store.openAndMigrate(config.store());
     sweeper = new Sweeper(config, () -> store, tools, clock);
     tools.with("errors", () -> errors("" + symbolErrors.get()));

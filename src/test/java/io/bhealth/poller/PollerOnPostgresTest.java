@@ -1,0 +1,24 @@
+package io.bhealth.poller;
+
+import io.bhealth.testing.TestStore;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The poller's tests that between them run its SQL, once more on PostgreSQL. */
+@ExtendWith(TestStore.OnPostgres.class)
+class PollerOnPostgresTest {
+  @Nested
+  class Announcements extends AnnouncementsTest {}
+
+  @Nested
+  class Metrics extends OwnMetricsTest {}
+
+  @Nested
+  class Posting extends PostingTest {}
+
+  @Nested
+  class Routes extends RoutesTest {}
+
+  @Nested
+  class Sweeping extends SweeperTest {}
+}

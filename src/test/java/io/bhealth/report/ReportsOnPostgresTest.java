@@ -1,0 +1,27 @@
+package io.bhealth.report;
+
+import io.bhealth.testing.TestStore;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The reports and pages, once more on PostgreSQL. */
+@ExtendWith(TestStore.OnPostgres.class)
+class ReportsOnPostgresTest {
+  @Nested
+  class Golden extends GoldenReportsTest {}
+
+  @Nested
+  class Imports extends ImportTest {}
+
+  @Nested
+  class JobPages extends JobPageTest {}
+
+  @Nested
+  class WebPages extends PagesTest {}
+
+  @Nested
+  class Queries extends QueriesTest {}
+
+  @Nested
+  class SweepReports extends SweepReportsTest {}
+}
