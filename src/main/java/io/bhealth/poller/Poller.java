@@ -124,6 +124,7 @@ public final class Poller {
         new Chore(
             "trimming the rejected files",
             () -> {
+              store.confirmLead();
               int removed = spool.trimRejected();
               if (removed > 0) {
                 LOG.warn("the spool's rejected/ is full: removed {}", Words.count(removed, "file"));
