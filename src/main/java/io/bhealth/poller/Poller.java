@@ -136,6 +136,10 @@ public final class Poller {
   /** Does each duty once, and says whether all of them worked. */
   public boolean runOnce() {
     prepare();
+    return takeTurn();
+  }
+
+  boolean takeTurn() {
     boolean worked = ingesting.attempt();
     worked &= sweepIfDue();
     worked &= examining.attempt();
