@@ -58,7 +58,7 @@ public final class SampleFiler {
     tables.samples().add(sample, now, newest);
 
     List<Rise> rises = fileRises(tables, sample, before, newest);
-    boolean linksChanged = fileLinkChanges(tables, sample, before);
+    boolean linksChanged = fileLinkChanges(tables, sample, before, host == null);
     List<PortStatus> current = sample.statuses();
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
@@ -118,7 +118,8 @@ public final class SampleFiler {
     return all;
   }
 
-  private static boolean fileLinkChanges(Tables tables, Sample sample, @Nullable Sample before) {
+  private static boolean fileLinkChanges(
+      Tables tables, Sample sample, @Nullable Sample before, boolean newHost) {
     boolean changed = false;
     for (PortStatus port : sample.statuses()) {
       Link was =
@@ -128,9 +129,11 @@ public final class SampleFiler {
               .filter(link -> link.state() != LinkState.UNKNOWN)
               .orElseGet(
                   () ->
-                      tables
-                          .linkChanges()
-                          .lastKnown(sample.host(), port.name(), sample.at().time()));
+                      newHost
+                          ? Link.UNKNOWN
+                          : tables
+                              .linkChanges()
+                              .lastKnown(sample.host(), port.name(), sample.at().time()));
       if (port.link().state() != LinkState.UNKNOWN && !port.link().equals(was)) {
         tables
             .linkChanges()

@@ -17,7 +17,9 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -30,6 +32,14 @@ final class SharedFiles {
   static final int MAX_BYTES = 4 << 20;
 
   private static final Duration READ_DEADLINE = Duration.ofSeconds(2);
+
+  private static final ExecutorService READERS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread reader = new Thread(work, "spool-read");
+            reader.setDaemon(true);
+            return reader;
+          });
 
   private SharedFiles() {}
 
@@ -47,10 +57,7 @@ final class SharedFiles {
           "too large: " + attributes.size() + " bytes, and the limit is 4 MB");
     }
     // The file can still be swapped for a FIFO, and Java cannot open one without blocking.
-    FutureTask<byte[]> reading = new FutureTask<>(() -> readUpToLimit(file));
-    Thread reader = new Thread(reading, "spool-read");
-    reader.setDaemon(true);
-    reader.start();
+    Future<byte[]> reading = READERS.submit(() -> readUpToLimit(file));
     try {
       return reading.get(READ_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {

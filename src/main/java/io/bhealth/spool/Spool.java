@@ -19,13 +19,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -44,6 +46,7 @@ public final class Spool {
   private final Path directory;
   private final SiteKey key;
   private final Quarantine quarantine;
+  private final Deque<Path> listed = new ArrayDeque<>();
 
   public Spool(Path directory, SiteKey key) {
     this.directory = directory;
@@ -84,15 +87,21 @@ public final class Spool {
     }
   }
 
-  /** Takes up to {@code max} entries in the order of their names, and sets the unusable aside. */
+  /**
+   * Takes up to {@code max} entries in the order of their names, and sets the unusable aside. One
+   * listing serves until it is used up, or a backlog would be listed again for every batch.
+   */
   public Batch read(int max) throws IOException {
-    List<Path> entries = list();
-    clearStale(entries);
+    boolean listedNow = listed.isEmpty();
+    if (listedNow) {
+      List<Path> entries = list();
+      clearStale(entries);
+      listed.addAll(waiting(entries));
+    }
     List<Delivery> deliveries = new ArrayList<>();
     List<Rejection> rejections = new ArrayList<>();
-    Iterator<Path> waiting = waiting(entries).iterator();
-    while (waiting.hasNext() && deliveries.size() + rejections.size() < max) {
-      Path file = waiting.next();
+    while (!listed.isEmpty() && deliveries.size() + rejections.size() < max) {
+      Path file = listed.remove();
       try {
         deliveries.add(new Delivery(file, open(file, Envelope.Kind.RECORD, SampleJson::read)));
       } catch (UnusableFileException e) {
@@ -101,7 +110,12 @@ public final class Spool {
         // Gone, or the file system faltered. A genuine record is still there for the next reading.
       }
     }
-    return new Batch(List.copyOf(deliveries), List.copyOf(rejections), waiting.hasNext());
+    if (listed.isEmpty() && !listedNow) {
+      // Records have arrived meanwhile, and the caller is to know whether it has caught up.
+      listed.addAll(waiting(list()));
+      listed.removeAll(deliveries.stream().map(Delivery::file).collect(Collectors.toSet()));
+    }
+    return new Batch(List.copyOf(deliveries), List.copyOf(rejections), !listed.isEmpty());
   }
 
   /**

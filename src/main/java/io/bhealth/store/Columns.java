@@ -4,17 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** How JSON, times and flags lie in columns. */
@@ -30,21 +22,11 @@ final class Columns {
   }
 
   static byte[] deflated(Object json) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new DeflaterOutputStream(bytes)) {
-      out.write(Json.write(json));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+    return PackedJson.pack(Json.write(json));
   }
 
   static Fields inflated(byte[] body) {
-    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(body))) {
-      return Json.read(in.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.read(PackedJson.unpack(body));
   }
 
   static Instant time(ResultSet row, String column) throws SQLException {

@@ -17,6 +17,7 @@ import org.sqlite.SQLiteOpenMode;
 /** A store in a file. */
 final class SqliteFile implements Database {
   private static final int BUSY_TIMEOUT_MILLIS = 20_000;
+  private static final int POLLER_CACHE_KILOBYTES = 64 * 1024;
 
   private final String file;
   private final boolean owned;
@@ -33,7 +34,8 @@ final class SqliteFile implements Database {
       if (owned) {
         Files.createDirectories(requireNonNull(Path.of(file).toAbsolutePath().getParent()));
       }
-      this.handle = StoredText.on(Jdbi.create(source())).open();
+      this.handle =
+          StoredText.on(Jdbi.create(source())).open().setStatementBuilder(new StatementCache());
     } catch (IOException | JdbiException e) {
       throw failure(e);
     }
@@ -94,7 +96,10 @@ final class SqliteFile implements Database {
     config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setGetGeneratedKeys(false);
-    if (!owned) {
+    if (owned) {
+      // A batch of records touches each index once for every host in it.
+      config.setCacheSize(-POLLER_CACHE_KILOBYTES);
+    } else {
       config.resetOpenMode(SQLiteOpenMode.CREATE);
     }
     SQLiteDataSource source = new SQLiteDataSource(config);

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.BestSeen;
@@ -35,7 +36,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import io.bhealth.exec.Command;
 
 /**
  * 10,000 hosts of 8 ports that run a million jobs a day, and LSF's answers about them. Every host
