@@ -2,7 +2,7 @@
 # A key that is left out takes its default. Relative paths are relative to this file.
 # Hooks read it at every job; restart bhealth-poll after a change, and run "bhealth doctor".
 
-# enforce closes failing hosts. observe records the same decisions and acts on none.
+# enforce closes failing hosts. observe records the same decisions, and closes and refuses nothing.
 mode: enforce
 
 # The secret that signs records: the same bytes on every host, and not world-readable.
@@ -29,6 +29,7 @@ host:
   reset: job-start
   # A sample with no news is delivered only this often.
   heartbeat: 10m
+  # Past this many open runs of one user on a host, that user's oldest is dropped.
   max_runs_per_user: 512
   # A run whose end never comes is dropped after this long. Keep it above your longest job.
   run_expiry: 30d
@@ -87,7 +88,7 @@ closing:
   # bhealth keeps at most the smaller of these closed at once, and holds the rest.
   max_hosts: 20
   max_share: 10%
-  # Counter errors older than this close nothing.
+  # Counter errors older than this close nothing, and an older verification opens nothing.
   max_age: 1h
   # auto reopens a host that passes `bhealth verify`, or whose links have come back.
   # never leaves that to you.
@@ -98,8 +99,8 @@ verify:
   min_duration: 5m
 
 notify:
-  # Run at each closure, hold and opening, with the decision as JSON on stdin. No shell reads it:
-  # [/usr/bin/mail, -s, "bhealth decision", root]
+  # Run at each closure, hold, opening and bad link between switches, with JSON on stdin.
+  # No shell reads it: [/usr/bin/mail, -s, "bhealth decision", root]
   command: []
   timeout: 10s
 
