@@ -11,11 +11,13 @@ import java.util.List;
  * What is known about a host now.
  *
  * @param received when its newest sample reached the poller
+ * @param prompt whether that sample is known to have come at once, however old its date
  * @param rises those of the last {@link CounterJudge#MEMORY}, and a little more
  */
 public record HostEvidence(
     Sample newest,
     Instant received,
+    boolean prompt,
     List<Rise> rises,
     List<LinkChange> linkChanges,
     Spent spent,
@@ -23,6 +25,6 @@ public record HostEvidence(
 
   /** The latest time at which the host is known to have been up, by the poller's clock. */
   public Instant heard() {
-    return newest.at().time().isBefore(received) ? newest.at().time() : received;
+    return !prompt && newest.at().time().isBefore(received) ? newest.at().time() : received;
   }
 }

@@ -68,9 +68,9 @@ public final class HostJudge {
       blindCounters(newest, port).ifPresent(findings::add);
     }
 
-    // Evidence from a host whose clock is ahead is as old as its arrival, and no younger.
-    Duration ahead = Duration.between(evidence.received(), newest.at().time());
-    Instant oldest = now.minus(maxAge).plus(ahead.isNegative() ? Duration.ZERO : ahead);
+    // Rises are dated by the host's clock, which may be ahead of the poller's or behind it.
+    Duration ahead = Duration.between(evidence.heard(), newest.at().time());
+    Instant oldest = now.minus(maxAge).plus(ahead);
     Predicate<Rise> isYoung = rise -> rise.to().onClockOf(newest.at()).isAfter(oldest);
     findings.addAll(
         counters.judgeHost(
@@ -86,7 +86,7 @@ public final class HostJudge {
       }
     }
 
-    silence(host, newest.at().time(), evidence.received(), now).ifPresent(findings::add);
+    silence(host, evidence.heard(), evidence.received(), now).ifPresent(findings::add);
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
   }

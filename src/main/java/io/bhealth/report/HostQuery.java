@@ -143,11 +143,13 @@ public final class HostQuery {
   }
 
   private HostSummary summary(HostRow row) {
-    if (!row.attention()) {
-      return summary(
-          row,
-          judge.silence(row.name(), row.time(), row.received(), now).stream().toList(),
-          List.of());
+    Optional<Finding> silence = judge.silence(row.name(), row.time(), row.received(), now);
+    // An old date on a record that came lately may only be a slow clock, which the evidence tells.
+    boolean inDoubt =
+        silence.isPresent()
+            && judge.silence(row.name(), row.received(), row.received(), now).isEmpty();
+    if (!row.attention() && !inDoubt) {
+      return summary(row, silence.stream().toList(), List.of());
     }
     HostHealth health = judge.judge(tables.hostEvidence(row), now);
     return summary(row, health.findings(), health.spentFaults());

@@ -49,6 +49,7 @@ public final class Hindsight {
               return new HostEvidence(
                   newest.getKey(),
                   newest.getValue(),
+                  new Arrivals(handle).wasPrompt(newest.getKey(), newest.getValue()),
                   known("e.body FROM rise", host, since, until)
                       .map((row, unused) -> RiseJson.read(Columns.json(row, "body")))
                       .list(),

@@ -180,6 +180,7 @@ public final class Tables {
     return new HostEvidence(
         newest,
         host.received(),
+        new Arrivals(handle).wasPrompt(newest, host.received()),
         rises().since(host.name(), since),
         changes,
         spent,

@@ -84,6 +84,13 @@ public final class SimHost {
     advance(length);
   }
 
+  /** Sets the clock forward or back, as NTP or a person does. The uptime stays. */
+  public void stepClock(Duration step) {
+    booted = booted.plus(step);
+    now = now.plus(step);
+    showBootTime();
+  }
+
   /** Takes two minutes, and clears every counter. */
   public void reboot() {
     booted = now.plusSeconds(60);
@@ -146,6 +153,10 @@ public final class SimHost {
 
   private void showBoot() {
     SimFiles.write(directory.resolve("proc/sys/kernel/random/boot_id"), UUID.randomUUID());
+    showBootTime();
+  }
+
+  private void showBootTime() {
     SimFiles.write(
         directory.resolve("proc/stat"),
         "cpu  4705 356 584 3699176 23060 0 277 0 0 0\nctxt 1990473\nbtime "

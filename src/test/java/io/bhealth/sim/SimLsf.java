@@ -180,6 +180,18 @@ public final class SimLsf {
     write("old", "");
   }
 
+  /** A line of LSF's log: {@code closed} or {@code opened}, and the comment. */
+  public record Event(String action, String comment) {}
+
+  /** Every close and open of the host so far, whoever made it. */
+  public List<Event> events(String host) {
+    return lines("events").stream()
+        .map(line -> line.split("\t", -1))
+        .filter(event -> event[1].equals(host))
+        .map(event -> new Event(event[2], event[5]))
+        .toList();
+  }
+
   /** Every call so far, with its words joined by blanks: {@code bhosts -w -X}. */
   public List<String> calls() {
     return lines("calls");
