@@ -176,7 +176,7 @@ public final class OwnMetrics {
           DECISIONS.at(
               Map.of("action", Labels.of(action)), (double) tables.decisions().count(action)));
     }
-    points.add(plain(REJECTED, (double) tables.rejections().countSince(Instant.EPOCH)));
+    points.add(plain(REJECTED, (double) tables.rejections().total()));
     tables
         .facts()
         .find(Facts.Fact.LSF_ANSWERED)

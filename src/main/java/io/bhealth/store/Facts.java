@@ -8,6 +8,8 @@ import org.jdbi.v3.core.Handle;
 public final class Facts {
   /** What can be known. */
   public enum Fact {
+    /** How many spool files have ever been set aside. */
+    REJECTIONS,
     /** The cluster's name, from {@code lsid}. */
     CLUSTER,
     /** When {@code bhosts} last answered, as an ISO instant. */

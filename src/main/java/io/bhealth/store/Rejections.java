@@ -13,6 +13,7 @@ public final class Rejections {
   }
 
   public void add(Instant time, String fileName, String reason) {
+    new Facts(handle).put(Facts.Fact.REJECTIONS, Long.toString(total() + 1));
     handle.execute(
         "INSERT INTO rejection VALUES (?, ?, ?)",
         time.toEpochMilli(),
@@ -25,5 +26,13 @@ public final class Rejections {
         .select("SELECT COUNT(*) FROM rejection WHERE time >= ?", since.toEpochMilli())
         .mapTo(long.class)
         .one();
+  }
+
+  /** Those that retention has removed count too, so it never falls. */
+  public long total() {
+    return new Facts(handle)
+        .find(Facts.Fact.REJECTIONS)
+        .map(Long::valueOf)
+        .orElseGet(() -> countSince(Instant.EPOCH));
   }
 }

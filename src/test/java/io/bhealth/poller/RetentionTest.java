@@ -90,6 +90,17 @@ class RetentionTest {
   }
 
   @Test
+  void theCountOfRejectedFilesOutlivesTheirRows() {
+    rig.store.update(tables -> tables.rejections().add(rig.clock.instant(), "a.rec", "empty"));
+    for (int day = 0; day < 8; day++) {
+      rig.pass(24 * 60);
+      rig.poll();
+    }
+    assertThat(number("SELECT COUNT(*) FROM rejection")).isZero();
+    assertThat(rig.store.<Long>read(tables -> tables.rejections().total())).isEqualTo(1);
+  }
+
+  @Test
   void theStoreStopsGrowing() {
     Map<Integer, Map<String, Long>> rows = new HashMap<>();
     Map<Integer, Long> pages = new HashMap<>();
