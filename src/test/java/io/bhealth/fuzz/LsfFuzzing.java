@@ -1,6 +1,8 @@
 package io.bhealth.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigFile;
@@ -12,6 +14,7 @@ import io.bhealth.lsf.LsfCommands;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.lsf.LsfStatistics;
 import io.bhealth.model.LsfSource;
+import io.bhealth.testing.Corpus;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -33,9 +36,9 @@ final class LsfFuzzing {
   private static final Map<Dialect, String> LSID =
       Map.of(
           Dialect.IBM,
-          "IBM Spectrum LSF Standard 10.1.0.14, Apr 20 2023\n\nMy cluster name is sim\n",
+          "IBM Spectrum LSF Standard 10.1.0.14, Apr 20 2023\n\nMy cluster name is sim\nMy master name is m1\n",
           Dialect.LAVA,
-          "volclava 2.1.0, Jan 5 2026\n\nMy cluster name is sim\n");
+          "volclava 2.1.0, Jan 5 2026\n\nMy cluster name is sim\nMy master name is m1\n");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
   private static final Pattern HOST = Pattern.compile("HOST +([\\w.-]+)|Host <([\\w.-]+)>");
 
@@ -46,6 +49,12 @@ final class LsfFuzzing {
   private LsfFuzzing() {}
 
   static List<FuzzTarget> targets(Path scratch) {
+    // Were these refused, no input would get as far as its parser.
+    LSID.forEach(
+        (dialect, text) ->
+            assertThatCode(
+                    () -> assertThat(lsf(saying(text)).identify().dialect()).isEqualTo(dialect))
+                .doesNotThrowAnyException());
     List<FuzzTarget> targets = new ArrayList<>();
     targets.add(target("lsid", "lsid.*", (r, d, text) -> lsf(saying(text)).identify()));
     targets.add(target("bhosts", "bhosts-w.*|bhosts.txt", (r, d, text) -> lsf(r).hosts()));
@@ -72,7 +81,7 @@ final class LsfFuzzing {
                           CONFIG.lsf(),
                           CONFIG.lsfMetrics(),
                           scratch.resolve("perfmon"),
-                          runner,
+                          source == LsfSource.BHIST_DETAILS ? listingJobs(runner) : runner,
                           Clock.fixed(NOW, ZoneOffset.UTC))
                       .ask(source, dialect, NOW, false);
                 }
@@ -103,6 +112,12 @@ final class LsfFuzzing {
             }
           }
         });
+  }
+
+  /** Details are asked only for jobs that a sound listing has named. */
+  private static Runner listingJobs(Runner details) {
+    Runner listing = saying(Corpus.text("lsf/datadog/bhist.txt"));
+    return command -> (command.arguments().contains("-l") ? details : listing).run(command);
   }
 
   private static Runner saying(String text) {
