@@ -41,6 +41,11 @@ public record Standing(
         spent);
   }
 
+  /** The closure's other causes have turned out to be part of a link's going down. */
+  public Standing forLinksDownAlone() {
+    return new Standing(closure, closure.takesRoom(), episode, spent);
+  }
+
   /** Any opening spends the earlier rises. */
   public Standing openedByUs(Instant time, Moment onHost) {
     return new Standing(Closure.NONE, false, null, spent.upTo(time, onHost));

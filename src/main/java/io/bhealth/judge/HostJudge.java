@@ -74,7 +74,12 @@ public final class HostJudge {
     Predicate<Rise> isYoung = rise -> rise.to().onClockOf(newest.at()).isAfter(oldest);
     findings.addAll(
         counters.judgeHost(
-            host, ports, evidence.rises(), newest.at(), evidence.spent().rises(), isYoung));
+            host,
+            ports,
+            RestartExcuse.unexplained(evidence),
+            newest.at(),
+            evidence.spent().rises(),
+            isYoung));
 
     findings.addAll(switchEnd.rises(evidence, now.minus(maxAge)));
     for (CableStep step : switchEnd.current(evidence, now.minus(maxAge))) {

@@ -12,7 +12,8 @@ import java.util.List;
  *
  * <p>From there a reboot looks like a fault. So a step in which the link went down counts only once
  * the host's own records show that it stayed up throughout, and a link that is down fails only when
- * it has been for ten minutes. On the state of a link, the newer of the two views holds.
+ * it has been for ten minutes, and the host has not come back since the sweep. On the state of a
+ * link, the newer of the two views holds.
  */
 final class SwitchEndJudge {
   private static final Duration LONGEST_REBOOT = Duration.ofMinutes(10);
@@ -56,6 +57,7 @@ final class SwitchEndJudge {
     boolean settled =
         step.link().state().isDown()
             ? !step.linkSince().plus(LONGEST_REBOOT).isAfter(step.to())
+                && !host.switchEnd().bootKnownBy().isAfter(step.to())
             : !step.wentDown() || stayedUp(host, step);
     return cables.link(step).stream()
         .map(finding -> settled ? finding : finding.asWarning("the host may be rebooting"))

@@ -3,10 +3,12 @@ package io.bhealth.poller;
 import io.bhealth.closing.Closure;
 import io.bhealth.closing.Decider;
 import io.bhealth.closing.HostCase;
+import io.bhealth.closing.Standing;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.RestartExcuse;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
@@ -187,6 +189,7 @@ final class ClosingRound {
               some.forEach(
                   name -> {
                     HostHealth health = health(tables, name);
+                    reconsiderClosure(tables, name);
                     tables
                         .hosts()
                         .changeStanding(name, standing -> standing.given(health.failures()));
@@ -203,6 +206,23 @@ final class ClosingRound {
                   }));
     }
     return judged;
+  }
+
+  /**
+   * A sweep shows a switch's restart only after its hosts were closed. Any real failure since then
+   * is still young, and so still stands against them.
+   */
+  private void reconsiderClosure(Tables tables, String name) {
+    HostRow host = tables.hosts().find(name).orElseThrow();
+    if (host.standing().closure() != Closure.OURS || host.standing().linkDownOnly()) {
+      return;
+    }
+    Instant oldest = clock.instant().minus(maxAge.dividedBy(2));
+    if (tables.decisions().since(oldest, name, 1).stream()
+        .anyMatch(
+            closure -> RestartExcuse.accountsFor(closure, tables.hostEvidence(host), oldest))) {
+      tables.hosts().changeStanding(name, Standing::forLinksDownAlone);
+    }
   }
 
   private HostHealth health(Tables tables, String host) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,9 +69,19 @@ final class ClosureTracker {
             String status = listed == null ? null : listed.status();
             if (!Objects.equals(status, host.lsfStatus())) {
               tables.hosts().setLsfStatus(host.name(), status);
+              if (isBack(host, listed)) {
+                tables.hosts().setBootKnownBy(host.name(), clock.instant());
+              }
             }
           }
         });
+  }
+
+  /** LSF can tell of a reboot minutes before the host's own timer does. */
+  private static boolean isBack(HostRow host, @Nullable LsfHost listed) {
+    return "unavail".equalsIgnoreCase(host.lsfStatus())
+        && listed != null
+        && !listed.status().equalsIgnoreCase("unavail");
   }
 
   /** Finds out whose closures these are. The map gives LSF's name for each host. */

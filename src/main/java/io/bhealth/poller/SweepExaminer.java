@@ -66,7 +66,7 @@ public final class SweepExaminer {
     List<CableStep> notable =
         steps.stream()
             .map(step -> step.cable().isBetweenSwitches() ? step : step.withoutPeers())
-            .filter(judge::isNotable)
+            .filter(step -> judge.isNotable(step) || step.restartedAfter() != null)
             .toList();
     Set<String> hosts =
         notable.stream()

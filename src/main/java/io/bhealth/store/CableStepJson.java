@@ -11,6 +11,7 @@ import io.bhealth.model.fabric.HostEnd;
 import io.bhealth.model.json.CableJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.LinkJson;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,10 @@ final class CableStepJson {
       json.put("expected_width", expected.width());
     }
     json.put("usual_gbps", step.usualRateGbps());
+    Instant restartedAfter = step.restartedAfter();
+    if (restartedAfter != null) {
+      json.put("restarted_after_ms", restartedAfter.toEpochMilli());
+    }
     Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
     step.deltas().forEach((name, delta) -> deltas.put(name, delta.amountOrNull()));
     json.put("deltas", deltas);
@@ -86,6 +91,7 @@ final class CableStepJson {
                 json.integerOrNull("expected_width"))
             : null,
         json.decimalOrNull("usual_gbps"),
-        deltas);
+        deltas,
+        json.has("restarted_after_ms") ? json.time("restarted_after_ms") : null);
   }
 }

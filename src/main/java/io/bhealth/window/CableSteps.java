@@ -119,7 +119,10 @@ public final class CableSteps {
         swept.linkSince(),
         expected,
         byHistory ? usualRate(near, far) : null,
-        deltas);
+        deltas,
+        host != null && start != null && later.restarted().contains(near.end().node())
+            ? start.lastUp()
+            : null);
   }
 
   /** Hosts cloned from one image can share a description, which then names none of them. */

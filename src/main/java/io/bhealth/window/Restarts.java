@@ -16,7 +16,9 @@ import java.util.stream.Collectors;
 /**
  * Tells which switches restarted between two sweeps. No counter says so, but most of a restarted
  * switch's cables have gone down together, as seen from one end or the other. If its cables to
- * other switches all stayed up, it was its hosts that restarted.
+ * other switches all stayed up, it was its hosts that restarted. Hosts reset their own counters,
+ * which can hide their cables' fall, so it is also enough that every cable to other switches went
+ * down, if those are several switches.
  */
 final class Restarts {
   private static final int FEWEST_CABLES = 3;
@@ -32,6 +34,8 @@ final class Restarts {
             .map(port -> port.end().node())
             .collect(Collectors.toSet());
     Map<String, Boolean> uplinksStayedUp = new HashMap<>();
+    Map<String, Boolean> uplinksAllFell = new HashMap<>();
+    Map<String, Set<String>> neighbours = new HashMap<>();
     for (FabricPort port : reading.ports()) {
       FabricEnd peer = port.peer();
       if (port.onSwitch() && peer != null) {
@@ -41,6 +45,8 @@ final class Restarts {
           downed.merge(port.end().node(), 1, Integer::sum);
         }
         if (switches.contains(peer.node())) {
+          uplinksAllFell.merge(port.end().node(), down, Boolean::logicalAnd);
+          neighbours.computeIfAbsent(port.end().node(), unused -> new TreeSet<>()).add(peer.node());
           uplinksStayedUp.merge(
               port.end().node(), !down && wouldShow(peer, before, reading), Boolean::logicalAnd);
         }
@@ -52,6 +58,12 @@ final class Restarts {
           if (count >= FEWEST_CABLES
               && 2 * count > cables.getOrDefault(guid, 0)
               && !uplinksStayedUp.getOrDefault(guid, false)) {
+            restarted.add(guid);
+          }
+        });
+    neighbours.forEach(
+        (guid, others) -> {
+          if (others.size() > 1 && uplinksAllFell.getOrDefault(guid, false)) {
             restarted.add(guid);
           }
         });

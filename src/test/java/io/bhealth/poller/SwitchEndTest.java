@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SwitchEndTest {
   @TempDir Path dir;
@@ -170,6 +172,15 @@ class SwitchEndTest {
   }
 
   @Test
+  void aRestartShowsInItsUplinksWhenItsHostsHaveResetTheirCounters() {
+    fabric.set("spine1", 2, "link_downed", 1);
+    assertThat(rig.sweep(fabric).restarted()).isEmpty();
+    rig.pass(5);
+    fabric.set("spine1", 2, "link_downed", 2).set("spine2", 2, "link_downed", 1);
+    assertThat(rig.sweep(fabric).restarted()).containsExactly(fabric.guid("leaf2"));
+  }
+
+  @Test
   void aFlapCountsOnceTheHostShowsThatItStayedUp() {
     fabric.set("leaf2", 1, "link_downed", 2);
     sweep();
@@ -188,10 +199,47 @@ class SwitchEndTest {
     assertThat(rig.actions()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, 0, true", "true, 500, false", "false, 0, false"})
+  void errorsAsALinkFallsKeepAHostClosedUnlessItsSwitchRestarted(
+      boolean restart, int laterErrors, boolean reopens) {
+    rig.pass(1);
+    rig.poll(n5.link(DOWN).raise("link_downed", 1).raise("symbol_error", 9000).sample());
+    assertThat(rig.actions()).containsExactly("close n5");
+    rig.pass(3);
+    rig.poll(n5.link(FULL).sample());
+    for (int port : restart ? List.of(1, 2, 3, 4, 7, 8) : List.of(1)) {
+      fabric.set("leaf2", port, "link_downed", 1);
+    }
+    sweep();
+    if (laterErrors > 0) {
+      n5.raise("symbol_error", laterErrors);
+    }
+    rig.poll(n5.sample());
+    assertThat(rig.actions().contains("open n5")).isEqualTo(reopens);
+    rig.pass(70);
+    rig.poll(n5.sample());
+    assertThat(rig.actions()).hasSize(reopens ? 2 : 1);
+  }
+
   @Test
   void aDownLinkFailsOnlyWhenItOutlastsAReboot() {
     fabric.link("leaf2", 1, DOWN);
     sweep();
+    assertThat(rig.actions()).isEmpty();
+    sweep();
+    assertThat(rig.actions()).containsExactly("close n5");
+  }
+
+  @Test
+  void aSweepFromASlowRebootClosesNothingOnceTheHostIsBack() {
+    rig.lsf.setStatus("n5", "unavail");
+    fabric.link("leaf2", 1, DOWN);
+    sweep();
+    sweep();
+    rig.pass(2);
+    rig.lsf.setStatus("n5", "ok");
+    rig.poll();
     assertThat(rig.actions()).isEmpty();
     sweep();
     assertThat(rig.actions()).containsExactly("close n5");

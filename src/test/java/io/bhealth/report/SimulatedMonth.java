@@ -251,7 +251,8 @@ final class SimulatedMonth {
                 start,
                 null,
                 null,
-                deltas));
+                deltas,
+                null));
   }
 
   private void close(Tables tables, int host, int hour) {

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param expected null at the end that does not speak for the link: a cable's state is told once
  * @param usualRateGbps the rate of its like links, if it is slower and nothing else says what it
  *     should be
+ * @param restartedAfter on a host's cable whose switch has restarted, when the link was last seen
+ *     up before that
  */
 public record CableStep(
     Cable cable,
@@ -28,7 +30,8 @@ public record CableStep(
     Instant linkSince,
     @Nullable Expectation expected,
     @Nullable Double usualRateGbps,
-    Map<String, Delta> deltas) {
+    Map<String, Delta> deltas,
+    @Nullable Instant restartedAfter) {
 
   public @Nullable Double load() {
     return Traffic.of(deltas).load(link.rateGbps(), Duration.between(from, to));
@@ -42,6 +45,7 @@ public record CableStep(
 
   /** The step without the comparison to like links. */
   public CableStep withoutPeers() {
-    return new CableStep(cable, host, from, to, link, linkSince, expected, null, deltas);
+    return new CableStep(
+        cable, host, from, to, link, linkSince, expected, null, deltas, restartedAfter);
   }
 }

@@ -1,0 +1,23 @@
+package io.bhealth.campaign;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CampaignTest {
+  @Test
+  void aSliceMeetsTheTargetsWhereBothBaselinesMiss(@TempDir Path work) {
+    List<Score> scores = Campaign.play(work, 1, 8);
+    Score bhealth = scores.get(0);
+
+    assertThat(bhealth.mistakes).isEmpty();
+    assertThat(bhealth.get("faults")).isEqualTo(7);
+    assertThat(bhealth.get("rises called one job's alone")).isPositive();
+    assertThat(scores.get(1).get("missed faults")).isPositive();
+    assertThat(scores.get(2).get("false closures")).isPositive();
+    assertThat(scores.get(2).get("rises blamed on the wrong job")).isPositive();
+  }
+}
