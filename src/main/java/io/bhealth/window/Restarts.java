@@ -40,7 +40,10 @@ final class Restarts {
       FabricEnd peer = port.peer();
       if (port.onSwitch() && peer != null) {
         cables.merge(port.end().node(), 1, Integer::sum);
-        boolean down = wentDown(port.end(), before, reading) || wentDown(peer, before, reading);
+        boolean down =
+            wentDown(port.end(), before, reading)
+                || wentDown(peer, before, reading)
+                || (switches.contains(peer.node()) && wasDown(peer, before));
         if (down) {
           downed.merge(port.end().node(), 1, Integer::sum);
         }
@@ -68,6 +71,12 @@ final class Restarts {
           }
         });
     return restarted;
+  }
+
+  /** A sweep during a restart has already taken in the neighbours' {@code link_downed}. */
+  private static boolean wasDown(FabricEnd end, Map<FabricEnd, SweptPort> before) {
+    SweptPort earlier = before.get(end);
+    return earlier != null && earlier.lastUp() != null && earlier.port().link().state().isDown();
   }
 
   /** Whether a port was up, and able to count its link's going down. */

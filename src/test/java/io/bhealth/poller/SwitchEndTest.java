@@ -181,6 +181,16 @@ class SwitchEndTest {
   }
 
   @Test
+  void aRestartThatSpansASweepIsSeenAtTheNext() {
+    List<String> spines = List.of("spine1", "spine2");
+    spines.forEach(spine -> fabric.link(spine, 2, DOWN).set(spine, 2, "link_downed", 1));
+    rig.sweep(fabric, "leaf2");
+    rig.pass(5);
+    spines.forEach(spine -> fabric.link(spine, 2, FULL));
+    assertThat(rig.sweep(fabric).restarted()).containsExactly(fabric.guid("leaf2"));
+  }
+
+  @Test
   void aFlapCountsOnceTheHostShowsThatItStayedUp() {
     fabric.set("leaf2", 1, "link_downed", 2);
     sweep();
