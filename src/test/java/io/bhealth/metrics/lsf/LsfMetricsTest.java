@@ -3,6 +3,7 @@ package io.bhealth.metrics.lsf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.lsf.Dialect;
@@ -171,6 +172,8 @@ class LsfMetricsTest {
         command -> {
           if (command.arguments().get(0).endsWith("bqueues")) {
             stuck.acquireUninterruptibly();
+            // Released as the test ends, it must not write in a directory that is being removed.
+            return new Outcome.Failed("released");
           }
           return real.run(command);
         };
