@@ -234,7 +234,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:off</argLine>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
