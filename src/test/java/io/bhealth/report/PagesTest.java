@@ -229,9 +229,10 @@ class PagesTest {
       assertThat(get(server, path).statusCode()).as(path).isEqualTo(404);
     }
     assertThat(get(server, "/api/v1/other").body()).startsWith("{\"error\":");
-    assertThat(get(server, "/search?q=" + "x".repeat(9000)).statusCode()).isEqualTo(414);
     assertThat(send(request(server, "/").POST(HttpRequest.BodyPublishers.noBody())).statusCode())
         .isEqualTo(405);
+    // These end their connection, and the client retries only a GET on one that has just ended.
+    assertThat(get(server, "/search?q=" + "x".repeat(9000)).statusCode()).isEqualTo(414);
     assertThat(
             send(request(server, "/").method("GET", HttpRequest.BodyPublishers.ofString("x")))
                 .statusCode())
