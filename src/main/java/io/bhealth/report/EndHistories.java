@@ -118,7 +118,7 @@ final class EndHistories {
                   rises,
                   rises.get(rises.size() - 1).to(),
                   rise -> true)
-              .ifPresent(finding -> end.addWarning(key.day(), finding.message()));
+              .ifPresent(finding -> end.addWarning(key.day(), finding));
         });
   }
 
@@ -175,7 +175,7 @@ final class EndHistories {
                       finding ->
                           finding.kind() == FindingKind.PHYSICAL_ERRORS
                               || finding.kind() == FindingKind.LINK_FLAP)
-                  .forEach(finding -> end.addWarning(day, finding.message()));
+                  .forEach(finding -> end.addWarning(day, finding));
             });
     stepsOfDay.clear();
   }

@@ -2,11 +2,16 @@ package io.bhealth.judge.suspects;
 
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
+import io.bhealth.model.Finding;
 import io.bhealth.model.Words;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +30,7 @@ public final class EndHistory {
   private final Group group;
   private final NavigableMap<LocalDate, Long> errors = new TreeMap<>();
   private final NavigableMap<LocalDate, String> warnings = new TreeMap<>();
+  private final Map<String, NavigableMap<LocalDate, String>> warningsByCounter = new TreeMap<>();
   private final Map<String, Long> byCounter = new TreeMap<>();
   private boolean lowerBound;
   private double loadSum;
@@ -61,12 +67,24 @@ public final class EndHistory {
     warnings.putIfAbsent(day, message);
   }
 
+  public void addWarning(LocalDate day, Finding finding) {
+    addWarning(day, finding.message());
+    if (finding.evidence() != null) {
+      warningsByCounter
+          .computeIfAbsent(finding.evidence().counter(), unused -> new TreeMap<>())
+          .putIfAbsent(day, finding.message());
+    }
+  }
+
   public Subject subject() {
     return subject;
   }
 
-  String place() {
-    return place;
+  /** A margin under 1 is no sign. */
+  Optional<Sign> sign(Sign.Kind kind, double margin, SortedSet<LocalDate> days, String words) {
+    return margin < 1
+        ? Optional.empty()
+        : Optional.of(new Sign(subject, kind, margin, days, place + ": " + words));
   }
 
   Group group() {
@@ -77,8 +95,15 @@ public final class EndHistory {
     return errors;
   }
 
-  NavigableMap<LocalDate, String> warnings() {
-    return warnings;
+  Set<String> warnedCounters() {
+    return warningsByCounter.keySet();
+  }
+
+  /** Each day's first warning about one counter, or about anything if that is null. */
+  NavigableMap<LocalDate, String> warnings(@Nullable String counter) {
+    return counter == null
+        ? warnings
+        : warningsByCounter.getOrDefault(counter, Collections.emptyNavigableMap());
   }
 
   /**

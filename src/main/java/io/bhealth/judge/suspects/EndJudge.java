@@ -4,15 +4,14 @@ import io.bhealth.model.Words;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Compares each end of a cable with its like, and with its own past. */
 public final class EndJudge {
@@ -21,20 +20,19 @@ public final class EndJudge {
   private static final int FEWEST_ERRORS = 30;
   private static final int RECENT_DAYS = 7;
   private static final double TIMES_PEERS = 10;
-  private static final double TIMES_EARLIER = 4;
-  private static final double TREND_DEVIATIONS = 3.3;
+  private static final double TIMES_RECENT_PEERS = 4;
 
-  /** Even among spotless peers, a link is allowed a warning in 200 days. */
-  private static final double LEAST_DAILY_CHANCE = 0.005;
+  /** Low enough for a rate that doubles every ten days. The trend test is what rules out chance. */
+  private static final double TIMES_EARLIER = 2;
+
+  private static final double TREND_DEVIATIONS = 3.3;
 
   private final Function<EndHistory, SortedSet<LocalDate>> watched;
   private final LocalDate recent;
-  private final int size;
   private final int endsInCluster;
-  private final Peers warningDays;
+  private final List<WarningJudge> warnings;
   private final Peers errors;
   private final Peers recentErrors;
-  private final Map<LocalDate, Integer> warnedOn = new HashMap<>();
 
   private EndJudge(
       List<EndHistory> ends,
@@ -44,13 +42,19 @@ public final class EndJudge {
     LocalDate weekStart = today.minusDays(RECENT_DAYS - 1);
     this.watched = watched;
     this.recent = weekStart;
-    this.size = sizeOf(ends);
+    int size = sizeOf(ends);
     this.endsInCluster = endsInCluster;
-    this.warningDays = new Peers(ends, size, end -> end.warnings().size());
+    this.warnings =
+        Stream.concat(
+                Stream.of(new WarningJudge(ends, size, null)),
+                ends.stream()
+                    .flatMap(end -> end.warnedCounters().stream())
+                    .distinct()
+                    .sorted()
+                    .map(counter -> new WarningJudge(ends, size, counter)))
+            .toList();
     this.errors = new Peers(ends, size, end -> end.errorsWithoutWorst(ACCIDENTS, LocalDate.MIN));
     this.recentErrors = new Peers(ends, size, end -> end.errorsWithoutWorst(1, weekStart));
-    ends.forEach(
-        end -> end.warnings().keySet().forEach(day -> warnedOn.merge(day, 1, Integer::sum)));
   }
 
   /**
@@ -76,30 +80,11 @@ public final class EndJudge {
     return signs;
   }
 
-  /** A day on which many ends warned, as when a switch restarts, says little about any of them. */
+  /** Each counter is also tried alone, or links that often warn of one would hide another. */
   private Optional<Sign> warnings(EndHistory end) {
-    int days = end.warnings().size();
-    if (days < FEWEST_DAYS || days <= 3 * warningDays.high()) {
-      return Optional.empty();
-    }
-    SortedSet<LocalDate> measured = measured(end);
-    List<Double> chances = new ArrayList<>();
-    for (LocalDate day : measured) {
-      double others = warnedOn.getOrDefault(day, 0) - (end.warnings().containsKey(day) ? 1 : 0);
-      chances.add(Math.max(LEAST_DAILY_CHANCE, others / Math.max(1, size - 1)));
-    }
-    return sign(
-        end,
-        Sign.Kind.WARNINGS,
-        Chance.margin(Chance.ofAtLeast(days, chances), endsInCluster),
-        end.warnings().navigableKeySet(),
-        "warnings on %d of %d days measured%s; the latest, on %s: %s"
-            .formatted(
-                days,
-                measured.size(),
-                among(end, warningDays),
-                end.warnings().lastKey(),
-                end.warnings().lastEntry().getValue()));
+    return warnings.stream()
+        .flatMap(judge -> judge.judge(end, () -> measured(end), endsInCluster).stream())
+        .findFirst();
   }
 
   private Optional<Sign> standsOut(EndHistory end) {
@@ -108,8 +93,7 @@ public final class EndJudge {
     if (end.errors().size() <= FEWEST_DAYS || steady < bar) {
       return Optional.empty();
     }
-    return sign(
-        end,
+    return end.sign(
         Sign.Kind.STANDS_OUT,
         steady / bar,
         end.errors().navigableKeySet(),
@@ -119,13 +103,13 @@ public final class EndJudge {
                 end.errors().size(),
                 measured(end).size(),
                 Math.round(steady),
-                among(end, errors)));
+                errors.inWords(end.group())));
   }
 
   private Optional<Sign> climbs(EndHistory end) {
     NavigableMap<LocalDate, Long> lately = end.errors().tailMap(recent, true);
     double steady = end.errorsWithoutWorst(1, recent);
-    double bar = Math.max(FEWEST_ERRORS, TIMES_EARLIER * recentErrors.high());
+    double bar = Math.max(FEWEST_ERRORS, TIMES_RECENT_PEERS * recentErrors.high());
     if (lately.size() < FEWEST_DAYS || steady < bar) {
       return Optional.empty();
     }
@@ -140,8 +124,7 @@ public final class EndJudge {
         || Trend.upward(daily) < TREND_DEVIATIONS) {
       return Optional.empty();
     }
-    return sign(
-        end,
+    return end.sign(
         Sign.Kind.CLIMBING,
         steady / bar,
         lately.navigableKeySet(),
@@ -157,21 +140,8 @@ public final class EndJudge {
   private SortedSet<LocalDate> measured(EndHistory end) {
     SortedSet<LocalDate> days = new TreeSet<>(watched.apply(end));
     days.addAll(end.errors().keySet());
-    days.addAll(end.warnings().keySet());
+    days.addAll(end.warnings(null).keySet());
     return days;
-  }
-
-  private String among(EndHistory end, Peers peers) {
-    long high = Math.round(peers.high());
-    return ", where nine in ten of the %d %s have %s"
-        .formatted(size, end.group().name(), high == 0 ? "none" : "at most " + high);
-  }
-
-  private static Optional<Sign> sign(
-      EndHistory end, Sign.Kind kind, double margin, SortedSet<LocalDate> days, String words) {
-    return margin < 1
-        ? Optional.empty()
-        : Optional.of(new Sign(end.subject(), kind, margin, days, end.place() + ": " + words));
   }
 
   private static int sizeOf(List<EndHistory> group) {

@@ -33,6 +33,12 @@ final class Peers {
     return Math.expm1(Math.log1p(median()) + spread * largest);
   }
 
+  String inWords(EndHistory.Group group) {
+    long high = Math.round(high());
+    return ", where nine in ten of the %d %s have %s"
+        .formatted(sorted.length, group.name(), high == 0 ? "none" : "at most " + high);
+  }
+
   /** Rounds down, so that the worst end of a small group is never its own yardstick. */
   private double quantile(double share) {
     return sorted[(int) (share * (sorted.length - 1))];
