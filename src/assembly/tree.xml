@@ -33,5 +33,21 @@
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}.jar</outputFileNameMapping>
       <fileMode>0644</fileMode>
     </dependencySet>
+    <dependencySet>
+      <!-- The driver would otherwise unpack its library into /tmp at every start. -->
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>org.xerial:sqlite-jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>org/sqlite/native/Linux/x86_64/*</include>
+          <include>org/sqlite/native/Linux/aarch64/*</include>
+        </includes>
+      </unpackOptions>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "hosts", description = "List hosts, those that need attention first.")
 final class HostsCommand implements Callable<Integer> {
-  private record Answer(List<HostSummary> hosts, List<String> caveats) {}
+  private record Answer(HostQuery.Head head, List<String> caveats) {}
 
   private final Invocation invocation;
 
@@ -50,9 +50,9 @@ final class HostsCommand implements Callable<Integer> {
             invocation,
             tables -> {
               HostQuery query = new HostQuery(tables, judge, now);
-              return new Answer(query.list(wanted(tables, glob)), query.caveats());
+              return new Answer(query.head(wanted(tables, glob), limit), query.caveats());
             });
-    List<HostSummary> hosts = answer.hosts();
+    List<HostSummary> hosts = answer.head().hosts();
     list.print(
         invocation,
         hosts.subList(0, Math.min(limit, hosts.size())),
@@ -61,7 +61,7 @@ final class HostsCommand implements Callable<Integer> {
         shown ->
             ListText.hosts(shown, now, Queries.style(invocation))
                 + "\n"
-                + ListText.tally(hosts)
+                + ListText.tally(answer.head())
                 + "\n");
     for (String caveat : answer.caveats()) {
       if (list.isTable()) {
@@ -71,8 +71,8 @@ final class HostsCommand implements Callable<Integer> {
       }
     }
     invocation.out().flush();
-    if (hosts.size() > limit) {
-      list.reportCut(invocation, limit + " of " + hosts.size() + " hosts");
+    if (answer.head().total() > limit) {
+      list.reportCut(invocation, limit + " of " + answer.head().total() + " hosts");
     }
     return 0;
   }

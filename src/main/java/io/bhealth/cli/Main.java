@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Durations;
+import io.bhealth.exec.Workers;
 import io.bhealth.model.FileProblems;
+import io.bhealth.store.Store;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -13,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -22,9 +25,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one subcommand. Exits 0 when done, 1 for not found or failed, 2 for usage or config. */
 public final class Main {
+  /** Their store's libraries are loaded while the arguments and the configuration are read. */
+  private static final Set<String> QUERIES = Set.of("job", "jobs", "host", "hosts", "actions");
+
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (QUERIES.contains(firstWord(arguments))) {
+      Workers.start(Store::warmUp);
+    }
     StandardOutput stdout = new StandardOutput();
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     int status =

@@ -1,13 +1,7 @@
 package io.bhealth.judge;
 
-import static java.util.Objects.requireNonNull;
-
-import io.bhealth.model.Count;
-import io.bhealth.model.Counter;
 import io.bhealth.model.fabric.Sweep;
-import io.bhealth.model.fabric.SweptPort;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,6 +23,12 @@ public enum Coverage {
   /** {@code around} are the sweeps around the dispatch, and {@code contents} reads one. */
   public static Coverage of(
       Dispatch dispatch, List<SweepMark> around, Function<SweepMark, Sweep> contents) {
+    return among(dispatch, around, contents.andThen(SweptEnds::new));
+  }
+
+  /** The same, for a caller that keeps what it has read. */
+  public static Coverage among(
+      Dispatch dispatch, List<SweepMark> around, Function<SweepMark, SweptEnds> ends) {
     if (around.size() < 2) {
       return NONE;
     }
@@ -41,14 +41,9 @@ public enum Coverage {
         Stream.concat(Stream.of(first, last), partial.stream().limit(PARTIAL_SWEEPS_READ))
             .distinct()
             .toList()) {
-      Sweep sweep = contents.apply(mark);
-      Adapters.Found found = new Adapters(sweep).of(dispatch.runs(), List.of());
-      long read =
-          found.ports().stream()
-              .filter(port -> isRead(requireNonNull(sweep.ports().get(port.switchPort().end()))))
-              .count();
-      any |= read > 0;
-      all &= found.all() && read == found.ports().size() && dispatch.missingHosts().isEmpty();
+      SweptEnds.Reach reach = ends.apply(mark).of(dispatch.runs());
+      any |= reach.read() > 0;
+      all &= reach.all() && dispatch.missingHosts().isEmpty();
     }
     Span span = Span.of(dispatch.runs());
     if (!all) {
@@ -58,18 +53,5 @@ public enum Coverage {
       return LATE;
     }
     return last.time().isBefore(span.end()) ? SO_FAR : WHOLE;
-  }
-
-  private static boolean isRead(SweptPort port) {
-    boolean any = false;
-    for (Map.Entry<String, Count> counter : port.odometer().entrySet()) {
-      if (Counter.roleOf(counter.getKey()) == Counter.Role.PHYSICAL) {
-        if (counter.getValue().status() != Count.Status.LIVE) {
-          return false;
-        }
-        any = true;
-      }
-    }
-    return any;
   }
 }

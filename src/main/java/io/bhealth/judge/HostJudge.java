@@ -101,6 +101,16 @@ public final class HostJudge {
     return RepairJudge.obstacle(latest, evidence, judge(evidence, now), now.minus(maxAge));
   }
 
+  /** How far before a host's newest sample an error other than a flap can add to a finding. */
+  public Duration errorSpan() {
+    return maxAge.plusHours(1);
+  }
+
+  /** A host with a sample taken and received since this time is not silent. */
+  public Instant heardSince(Instant now) {
+    return now.minus(silentAfter);
+  }
+
   /** Judges only how old a host's newest sample is, which needs no other evidence. */
   public Optional<Finding> silence(String host, Instant sampled, Instant received, Instant now) {
     Duration age = Duration.between(sampled.isBefore(received) ? sampled : received, now);

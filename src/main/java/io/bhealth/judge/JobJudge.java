@@ -91,6 +91,9 @@ public final class JobJudge {
     boolean loaded = false;
     boolean unknown = false;
     for (HostRun run : runs) {
+      if (loaded) {
+        break;
+      }
       for (PortWindow port : run.ports()) {
         Double load = port.load(run.length());
         // Traffic that cannot be held against a rate is still traffic.

@@ -54,6 +54,11 @@ public final class RouteMap {
   private final Map<String, Switch> switches = new HashMap<>();
   private int hopCount;
 
+  /** A job's judging and then its report ask for the same path. */
+  private volatile @Nullable Answer last;
+
+  private record Answer(List<HostRun> runs, List<String> missingHosts, SwitchPath path) {}
+
   public RouteMap(Sweep sweep, Forwarding forwarding) {
     this.adapters = new Adapters(sweep);
     this.forwarding = forwarding;
@@ -79,7 +84,17 @@ public final class RouteMap {
   }
 
   /** The routes from every port of these hosts to every port of the others in the same subnet. */
+  @SuppressWarnings("ReferenceEquality") // Comparing equal runs takes longer than following routes.
   public SwitchPath pathOf(List<HostRun> runs, List<String> missingHosts) {
+    Answer answer = last;
+    if (answer == null || answer.runs() != runs || !answer.missingHosts().equals(missingHosts)) {
+      answer = new Answer(runs, missingHosts, follow(runs, missingHosts));
+      last = answer;
+    }
+    return answer.path();
+  }
+
+  private SwitchPath follow(List<HostRun> runs, List<String> missingHosts) {
     Adapters.Found found = adapters.of(runs, missingHosts);
     Map<String, Set<SwitchPort>> plugs = new TreeMap<>(NaturalOrder::compare);
     Map<String, Map<String, Set<String>>> hostsBySubnetAndLeaf = new HashMap<>();

@@ -56,14 +56,13 @@ final class RunJudge {
     Duration length = window.length();
     for (PortWindow port : run.ports()) {
       findings.addAll(links(run.host(), port));
-      port.deltas()
-          .forEach(
-              (counter, delta) -> {
-                boolean mayHaveRisen = delta.amount() > 0 || !run.rises().isEmpty();
-                if (mayHaveRisen && Counter.roleOf(counter).isError()) {
-                  errors(run, window, port, counter).ifPresent(findings::add);
-                }
-              });
+      if (!port.isFreeOfErrors() || !run.rises().isEmpty()) {
+        for (String counter : port.deltas().keySet()) {
+          if (Counter.roleOf(counter).isError()) {
+            errors(run, window, port, counter).ifPresent(findings::add);
+          }
+        }
+      }
       Attribution attribution =
           window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
@@ -193,13 +192,15 @@ final class RunJudge {
         }
       }
     }
-    port.deltas()
-        .forEach(
-            (counter, delta) -> {
-              if (!delta.isKnown() && Counter.roleOf(counter).isError()) {
-                unknown.add(counter);
-              }
-            });
+    if (!port.isFreeOfErrors()) {
+      port.deltas()
+          .forEach(
+              (counter, delta) -> {
+                if (!delta.isKnown() && Counter.roleOf(counter).isError()) {
+                  unknown.add(counter);
+                }
+              });
+    }
     unknown.removeAll(excluded);
     if (unknown.isEmpty() && !port.deltas().isEmpty()) {
       return Optional.empty();

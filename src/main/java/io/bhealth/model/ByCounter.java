@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -49,6 +50,16 @@ public final class ByCounter<V> extends AbstractMap<String, V> {
       return known;
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Names names && sorted.equals(names.sorted);
+    }
+
+    @Override
+    public int hashCode() {
+      return sorted.hashCode();
+    }
+
     public int size() {
       return sorted.size();
     }
@@ -63,6 +74,12 @@ public final class ByCounter<V> extends AbstractMap<String, V> {
   public ByCounter(Names names, List<V> values) {
     this.names = names;
     this.values = values;
+  }
+
+  public static <V> ByCounter<V> copyOf(Map<String, V> values) {
+    return values instanceof ByCounter<V> same
+        ? same
+        : new ByCounter<>(Names.of(values.keySet()), List.copyOf(new TreeMap<>(values).values()));
   }
 
   public Names names() {

@@ -15,7 +15,9 @@ public record Moment(String bootId, Duration uptime, Instant time) {
   }
 
   public Duration since(Moment earlier) {
-    return Duration.between(earlier.onClockOf(this), time);
+    return bootId.equals(earlier.bootId)
+        ? uptime.minus(earlier.uptime)
+        : Duration.between(earlier.time, time);
   }
 
   public Moment plus(Duration elapsed) {

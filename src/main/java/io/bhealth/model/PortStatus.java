@@ -23,6 +23,11 @@ public record PortStatus(
     return new PortStatus(name, guid, pciAddress, infiniband, newLink, newPcie, best, expected);
   }
 
+  public PortStatus identifiedAs(
+      PortName newName, @Nullable String newGuid, @Nullable String newPciAddress) {
+    return new PortStatus(newName, newGuid, newPciAddress, infiniband, link, pcie, best, expected);
+  }
+
   public PortStatus expecting(@Nullable BestSeen newBest, @Nullable Expectation newExpected) {
     return new PortStatus(name, guid, pciAddress, infiniband, link, pcie, newBest, newExpected);
   }

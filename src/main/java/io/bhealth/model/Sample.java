@@ -46,11 +46,21 @@ public record Sample(
         host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, event, newVerification);
   }
 
+  public Sample withEvent(@Nullable RunEvent newEvent) {
+    return new Sample(
+        host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, newEvent, verification);
+  }
+
   public List<PortStatus> statuses() {
     return ports.stream().map(PortSample::status).toList();
   }
 
   public Optional<PortSample> port(PortName name) {
-    return ports.stream().filter(port -> port.name().equals(name)).findFirst();
+    for (PortSample port : ports) {
+      if (port.name().equals(name)) {
+        return Optional.of(port);
+      }
+    }
+    return Optional.empty();
   }
 }

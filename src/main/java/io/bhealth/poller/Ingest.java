@@ -1,11 +1,13 @@
 package io.bhealth.poller;
 
+import io.bhealth.exec.Pool;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
 import io.bhealth.spool.Rejection;
 import io.bhealth.spool.Spool;
+import io.bhealth.store.PackedSample;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import java.io.IOException;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +30,8 @@ final class Ingest {
   private static final int BATCH = 500;
   private static final Duration FRESH = Duration.ofMinutes(1);
 
+  private static final Pool PACKERS =
+      new Pool("packing", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
   private static final Comparator<Sample> AS_TAKEN =
       Comparator.comparing((Sample sample) -> sample.at().time()).thenComparing(Sample::sequence);
 
@@ -84,24 +89,18 @@ final class Ingest {
         tables ->
             rejections.forEach(
                 file -> tables.rejections().add(now, file.fileName(), file.reason())));
-    int stuck = 0;
-    for (Delivery delivery : stored) {
-      try {
-        spool.remove(delivery);
-      } catch (IOException e) {
-        if (stuck++ == 0) {
-          LOG.warn(
-              "cannot remove ingested records from the spool; run `bhealth doctor`: {}",
-              Words.printable(e.toString()));
-        }
-      }
+    List<IOException> stuck = spool.removeAll(stored);
+    if (!stuck.isEmpty()) {
+      LOG.warn(
+          "cannot remove ingested records from the spool; run `bhealth doctor`: {}",
+          Words.printable(stuck.get(0).toString()));
     }
     // Reading the same undeletable files again at once would never end.
     return new Result(
         stored.size(),
         rejections.size(),
         urgent,
-        batch.more() && stuck < Math.max(1, stored.size()),
+        batch.more() && stuck.size() < Math.max(1, stored.size()),
         stored.stream()
             .allMatch(delivery -> delivery.sample().at().time().isAfter(now.minus(FRESH))));
   }
@@ -109,12 +108,17 @@ final class Ingest {
   /** Files all of the records or none, and says why not. A failing store is no record's fault. */
   private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> urgent) {
     Set<String> hosts = new HashSet<>();
+    List<Supplier<PackedSample>> records =
+        deliveries.stream()
+            .map(delivery -> PACKERS.start(() -> new PackedSample(delivery.sample())))
+            .toList();
     try {
       store.update(
           tables -> {
-            for (Delivery delivery : deliveries) {
-              if (filer.file(tables, delivery.sample(), now) == SampleFiler.News.URGENT) {
-                hosts.add(delivery.sample().host());
+            for (Supplier<PackedSample> packing : records) {
+              PackedSample record = packing.get();
+              if (filer.file(tables, record, now) == SampleFiler.News.URGENT) {
+                hosts.add(record.sample().host());
               }
             }
           });

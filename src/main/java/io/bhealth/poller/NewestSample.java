@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
@@ -38,24 +40,31 @@ final class NewestSample {
   static void advance(
       Tables tables, Sample sample, @Nullable Sample before, @Nullable HostRow host, Instant now) {
     Instant booted = now.minus(sample.at().uptime());
+    boolean sameLinks =
+        host != null && before != null && before.statuses().equals(sample.statuses());
     Duration linksGoodFor = Duration.ZERO;
     if (host != null && before != null && before.at().bootId().equals(sample.at().bootId())) {
       booted = booted.isBefore(host.booted()) ? booted : host.booted();
       boolean flapped =
           sample.rises().stream().anyMatch(rise -> rise.counter().equals(Counter.LINK_DOWNED));
-      if (!flapped && areLinksGood(before) && areLinksGood(sample)) {
+      if (!flapped && areLinksGood(sample) && (sameLinks || areLinksGood(before))) {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
     }
-    tables.hosts().advance(sample, now, booted, inWords(sample.statuses()), linksGoodFor);
+    tables
+        .hosts()
+        .advance(
+            sample,
+            now,
+            booted,
+            sameLinks ? requireNonNull(host).links() : inWords(sample.statuses()),
+            linksGoodFor);
     if (host == null || !host.isHeard() || before == null) {
       tables.hosts().setBootKnownBy(sample.host(), booted.plus(BOOTING));
     } else if (!before.at().bootId().equals(sample.at().bootId())) {
       tables.hosts().setBootKnownBy(sample.host(), now);
     }
-    if (before == null
-        || !before.statuses().equals(sample.statuses())
-        || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
+    if (before == null || !sameLinks || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
       tables.cables().claimPorts(sample);
     }
   }

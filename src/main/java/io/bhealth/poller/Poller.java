@@ -34,6 +34,7 @@ public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final Duration VERDICT_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration TIDYING_INTERVAL = Duration.ofMinutes(10);
 
   /** A flood or a hung spool puts off decisions for no longer than this. */
   private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
@@ -119,7 +120,7 @@ public final class Poller {
     this.tuningLoop = new TuningLoop(config, store, runner, clock);
     this.trimming =
         new Chore(
-            "removing expired history", new Retention(config.retention(), store, clock)::trim);
+            "removing expired history", new Retention(config.retention(), store, clock)::trimIfDue);
     this.tidying =
         new Chore(
             "trimming the rejected files",
@@ -198,8 +199,8 @@ public final class Poller {
             "notifying",
             () -> announcer.announce(incident -> incident.isCompleteAt(clock.instant()))));
     repeat.accept(TICK, examining);
-    repeat.accept(Retention.INTERVAL, trimming);
-    repeat.accept(Retention.INTERVAL, tidying);
+    repeat.accept(TIDYING_INTERVAL, trimming);
+    repeat.accept(TIDYING_INTERVAL, tidying);
     repeat.accept(TICK, new Chore("timing sweeps", this::sweepIfDue));
     repeat.accept(TICK, new Chore("timing ibdiagnet", dumps::dumpIfDue));
     repeat.accept(VERDICT_INTERVAL, new Chore("tuning congestion control", tuningLoop::turnIfDue));

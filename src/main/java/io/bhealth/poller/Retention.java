@@ -6,6 +6,7 @@ import io.bhealth.store.Horizons;
 import io.bhealth.store.Store;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Predicate;
@@ -15,16 +16,26 @@ import java.util.function.Predicate;
  * store, so closing waits for one of them at most. It can be cut short anywhere.
  */
 public final class Retention {
-  static final Duration INTERVAL = Duration.ofMinutes(10);
+  /** A pass visits every host, however little has expired. */
+  private static final Duration INTERVAL = Duration.ofHours(1);
 
   private final RetentionPolicy policy;
   private final Store store;
   private final Clock clock;
+  private Instant lastPass = Instant.EPOCH;
 
   public Retention(RetentionPolicy policy, Store store, Clock clock) {
     this.policy = policy;
     this.store = store;
     this.clock = clock;
+  }
+
+  void trimIfDue() {
+    Instant now = clock.instant();
+    if (Duration.between(lastPass, now).abs().compareTo(INTERVAL) >= 0) {
+      trim();
+      lastPass = now;
+    }
   }
 
   public void trim() {

@@ -1,14 +1,18 @@
 package io.bhealth.poller;
 
 import io.bhealth.judge.HostRun;
+import io.bhealth.model.JobId;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.Sample;
 import io.bhealth.store.JobRow;
+import io.bhealth.store.Jobs;
+import io.bhealth.store.PackedSample;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Files a sample's run under its job. Ids wrap, so a run long after the others starts a new job.
@@ -21,7 +25,8 @@ final class RunFiler {
 
   private RunFiler() {}
 
-  static void file(Tables tables, Sample sample, Instant now) {
+  static void file(Tables tables, PackedSample packed, Instant now) {
+    Sample sample = packed.sample();
     RunEvent event = sample.event();
     if (event == null) {
       return;
@@ -31,22 +36,27 @@ final class RunFiler {
         event instanceof RunEvent.Ended end && end.window() != null
             ? time.minus(end.window().length())
             : time;
-    List<JobRow> uses = tables.jobs().uses(event.run().job());
+    Optional<Long> known = tables.runs().jobOf(RecordKey.of(sample).at(event.run().sequence()));
+    known.ifPresent(key -> tables.jobs().touch(key, start, time, now));
+    long job = known.orElseGet(() -> jobOfNewRun(tables, event.run().job(), sample, start, now));
+    tables.runs().put(job, packed, now);
+  }
+
+  private static long jobOfNewRun(
+      Tables tables, JobId id, Sample sample, Instant start, Instant now) {
+    Instant time = sample.at().time();
+    Jobs jobs = tables.jobs();
+    if (!jobs.isUsed(id)) {
+      return jobs.addFirstUse(id, start, time, now);
+    }
     long job =
-        tables
-            .runs()
-            .jobOf(RecordKey.of(sample).at(event.run().sequence()))
-            .or(
-                () ->
-                    uses.stream()
-                        .filter(use -> isOf(tables, use, sample, start, now))
-                        .map(JobRow::key)
-                        .findFirst())
-            .orElseGet(() -> tables.jobs().add(event.run().job(), start));
-    boolean latest =
-        uses.isEmpty() || uses.get(0).key() == job || start.isAfter(uses.get(0).firstTime());
-    tables.jobs().touch(job, start, time, now, latest);
-    tables.runs().put(job, sample, event, now);
+        jobs.uses(id).stream()
+            .filter(use -> isOf(tables, use, sample, start, now))
+            .map(JobRow::key)
+            .findFirst()
+            .orElseGet(() -> jobs.add(id, start));
+    jobs.touch(job, start, time, now);
+    return job;
   }
 
   private static boolean isOf(

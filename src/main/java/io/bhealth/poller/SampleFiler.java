@@ -10,16 +10,19 @@ import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
 import io.bhealth.store.HostRow;
+import io.bhealth.store.PackedSample;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Tables;
 import io.bhealth.window.Gaps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -43,19 +46,25 @@ public final class SampleFiler {
   }
 
   public News file(Tables tables, Sample delivered, Instant now) {
+    return file(tables, new PackedSample(delivered), now);
+  }
+
+  News file(Tables tables, PackedSample record, Instant now) {
+    Sample delivered = record.sample();
     RecordKey key = RecordKey.of(delivered);
-    if (tables.samples().contains(key) || tables.expiry().hasPassed(key)) {
+    HostRow host = tables.hosts().find(delivered.host()).orElse(null);
+    if (isRepeat(tables, key, host)) {
       return News.REPEAT;
     }
-    HostRow host = tables.hosts().find(delivered.host()).orElse(null);
     boolean newest = host == null || NewestSample.isNewer(delivered, host, now);
     Sample before =
-        (newest && host != null
-                ? tables.samples().find(host.newest())
-                : tables.samples().before(key))
-            .orElse(null);
+        host == null
+            ? null
+            : (newest ? tables.samples().find(host.newest()) : tables.samples().before(key))
+                .orElse(null);
     Sample sample = history.withHistory(delivered, before);
-    tables.samples().add(sample, now, newest);
+    PackedSample packed = record.revised(sample);
+    tables.samples().add(packed, now, newest);
 
     List<Rise> rises = fileRises(tables, sample, before, newest);
     boolean linksChanged = fileLinkChanges(tables, sample, before, host == null);
@@ -65,7 +74,7 @@ public final class SampleFiler {
     } else {
       current = history.teachNewest(tables, requireNonNull(host), sample);
     }
-    RunFiler.file(tables, sample, now);
+    RunFiler.file(tables, packed, now);
     VerificationFiler.file(tables, sample, now);
     tables
         .jobs()
@@ -76,6 +85,8 @@ public final class SampleFiler {
           .markStale(
               RecordKey.of(before),
               before.openRuns().stream()
+                  // The job of its own event has been marked already.
+                  .filter(run -> sample.event() == null || !run.equals(sample.event().run()))
                   .filter(run -> linksChanged || !sample.openRuns().contains(run))
                   .toList());
     }
@@ -89,6 +100,16 @@ public final class SampleFiler {
         linkFindings.stream().anyMatch(Finding::isFailure)
             || rises.stream().anyMatch(SampleFiler::canFail);
     return urgent ? News.URGENT : News.NOTHING_URGENT;
+  }
+
+  private static boolean isRepeat(Tables tables, RecordKey key, @Nullable HostRow host) {
+    if (host == null) {
+      return false;
+    }
+    // Retention never passes a host's newest record.
+    boolean follows =
+        key.stateId().equals(host.newest().stateId()) && key.sequence() > host.newest().sequence();
+    return tables.samples().contains(key) || (!follows && tables.expiry().hasPassed(key));
   }
 
   private static List<Rise> fileRises(
@@ -145,12 +166,15 @@ public final class SampleFiler {
   }
 
   private static boolean hasBlindCounter(Sample sample) {
-    return sample.ports().stream()
-        .flatMap(port -> port.odometer().entrySet().stream())
-        .anyMatch(
-            entry ->
-                entry.getValue().status() != Count.Status.LIVE
-                    && Counter.roleOf(entry.getKey()).isError());
+    for (PortSample port : sample.ports()) {
+      for (Map.Entry<String, Count> entry : port.odometer().entrySet()) {
+        if (entry.getValue().status() != Count.Status.LIVE
+            && Counter.roleOf(entry.getKey()).isError()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean canFail(Rise rise) {

@@ -7,6 +7,7 @@ import io.bhealth.model.Words;
 import io.bhealth.store.JobRow;
 import io.bhealth.store.Store;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,20 +48,16 @@ public final class Verdicts {
   private boolean refreshSome() {
     return store.write(
         tables -> {
-          int runs = 0;
-          for (JobRow job : tables.jobs().stale(RUNS_AT_A_TIME / 2)) {
-            JobEvidence evidence = tables.jobEvidence(job);
-            if (job.detailExpired()) {
-              tables.expiry().keepVerdict(job);
-            } else {
-              tables.jobSummaries().put(job, judged(evidence));
-            }
-            runs += Math.max(2, evidence.runs().size());
-            if (runs >= RUNS_AT_A_TIME) {
-              return true;
-            }
-          }
-          return false;
+          Map<JobRow, JobEvidence> stale = tables.staleJobEvidence(RUNS_AT_A_TIME);
+          stale.forEach(
+              (job, evidence) -> {
+                if (job.detailExpired()) {
+                  tables.expiry().keepVerdict(job);
+                } else {
+                  tables.jobSummaries().put(job, judged(evidence));
+                }
+              });
+          return !stale.isEmpty();
         });
   }
 }

@@ -49,8 +49,39 @@ public final class HostQuery {
 
   /** The hosts that have reported or that LSF lists, those that need attention first. */
   public List<HostSummary> list(Predicate<String> wanted) {
+    return ranked(tables.hosts().all(), wanted);
+  }
+
+  /**
+   * The start of that list.
+   *
+   * @param hosts at least as many as were asked for, if there are
+   * @param moreOk how many were left out, all of them ok
+   */
+  public record Head(List<HostSummary> hosts, int moreOk) {
+    public int total() {
+      return hosts.size() + moreOk;
+    }
+  }
+
+  /**
+   * Most hosts of a large cluster have nothing to show, and those past the limit are only counted.
+   */
+  public Head head(Predicate<String> wanted, int limit) {
+    Instant heard = judge.heardSince(now);
+    List<String> plain =
+        tables.hosts().plain(heard).stream().filter(wanted).sorted(NaturalOrder::compare).toList();
+    if (plain.size() <= limit || !exemptions.isEmpty()) {
+      return new Head(list(wanted), 0);
+    }
+    List<HostRow> rows = new ArrayList<>(tables.hosts().notPlain(heard));
+    plain.subList(0, limit).forEach(name -> rows.add(tables.hosts().find(name).orElseThrow()));
+    return new Head(ranked(rows, wanted), plain.size() - limit);
+  }
+
+  private List<HostSummary> ranked(List<HostRow> rows, Predicate<String> wanted) {
     Stream<HostSummary> heard =
-        tables.hosts().all().stream().filter(row -> wanted.test(row.name())).map(this::summary);
+        rows.stream().filter(row -> wanted.test(row.name())).map(this::summary);
     Map<Integer, List<HostSummary>> byUrgency =
         Stream.concat(heard, KnownHosts.unheard(tables).stream().filter(wanted).map(this::unheard))
             .collect(Collectors.groupingBy(HostQuery::rank, TreeMap::new, Collectors.toList()));
@@ -151,7 +182,7 @@ public final class HostQuery {
     if (!row.attention() && !inDoubt) {
       return summary(row, silence.stream().toList(), List.of());
     }
-    HostHealth health = judge.judge(tables.hostEvidence(row), now);
+    HostHealth health = judge.judge(tables.hostEvidence(row, judge.errorSpan()), now);
     return summary(row, health.findings(), health.spentFaults());
   }
 

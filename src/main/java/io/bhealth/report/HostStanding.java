@@ -74,9 +74,11 @@ public record HostStanding(
 
   private static @Nullable Exemption covering(
       String host, List<Exemption> exemptions, Instant now) {
-    return exemptions.stream()
-        .filter(exemption -> exemption.covers(host, now))
-        .max(Comparator.comparing(Exemption::until))
-        .orElse(null);
+    return exemptions.isEmpty()
+        ? null
+        : exemptions.stream()
+            .filter(exemption -> exemption.covers(host, now))
+            .max(Comparator.comparing(Exemption::until))
+            .orElse(null);
   }
 }

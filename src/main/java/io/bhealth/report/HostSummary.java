@@ -39,6 +39,9 @@ public record HostSummary(
    * A host that bhealth has closed is not ok merely because, with no jobs, it has no new errors.
    */
   public Health health() {
+    if (findings.isEmpty()) {
+      return spentFaults.isEmpty() && !standing.closure().takesRoom() ? Health.OK : Health.WARN;
+    }
     if (findings.stream().anyMatch(Finding::isFailure)) {
       return Health.FAIL;
     }
@@ -47,7 +50,7 @@ public record HostSummary(
         || standing.closure().takesRoom()) {
       return Health.WARN;
     }
-    return findings.isEmpty() ? Health.OK : Health.UNKNOWN;
+    return Health.UNKNOWN;
   }
 
   /** Whether bhealth would close it, were someone else's closure lifted. */

@@ -19,16 +19,17 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The directory where hosts leave records and the poller leaves its notice. Anyone may write there,
@@ -46,7 +47,12 @@ public final class Spool {
   private final Path directory;
   private final SiteKey key;
   private final Quarantine quarantine;
-  private final Deque<Path> listed = new ArrayDeque<>();
+
+  /** Made at the first reading, which hooks never come to. */
+  private @Nullable ReadAhead<Opened> readAhead;
+
+  /** A file's record, or why it is unusable, or neither. */
+  private record Opened(Path file, @Nullable Sample sample, @Nullable String defect) {}
 
   public Spool(Path directory, SiteKey key) {
     this.directory = directory;
@@ -92,6 +98,10 @@ public final class Spool {
    * listing serves until it is used up, or a backlog would be listed again for every batch.
    */
   public Batch read(int max) throws IOException {
+    if (readAhead == null) {
+      readAhead = new ReadAhead<>(this::openRecord);
+    }
+    ReadAhead<Opened> listed = readAhead;
     boolean listedNow = listed.isEmpty();
     if (listedNow) {
       List<Path> entries = list();
@@ -100,22 +110,33 @@ public final class Spool {
     }
     List<Delivery> deliveries = new ArrayList<>();
     List<Rejection> rejections = new ArrayList<>();
+    listed.begin(max);
     while (!listed.isEmpty() && deliveries.size() + rejections.size() < max) {
-      Path file = listed.remove();
-      try {
-        deliveries.add(new Delivery(file, open(file, Envelope.Kind.RECORD, SampleJson::read)));
-      } catch (UnusableFileException e) {
-        rejections.add(reject(file, String.valueOf(e.getMessage())));
-      } catch (IOException e) {
-        // Gone, or the file system faltered. A genuine record is still there for the next reading.
+      Opened opened = listed.next();
+      if (opened.sample() != null) {
+        deliveries.add(new Delivery(opened.file(), opened.sample()));
+      } else if (opened.defect() != null) {
+        rejections.add(reject(opened.file(), opened.defect()));
       }
     }
     if (listed.isEmpty() && !listedNow) {
       // Records have arrived meanwhile, and the caller is to know whether it has caught up.
-      listed.addAll(waiting(list()));
-      listed.removeAll(deliveries.stream().map(Delivery::file).collect(Collectors.toSet()));
+      Set<Path> taken = deliveries.stream().map(Delivery::file).collect(Collectors.toSet());
+      listed.addAll(waiting(list()).stream().filter(file -> !taken.contains(file)).toList());
     }
+    listed.begin(max);
     return new Batch(List.copyOf(deliveries), List.copyOf(rejections), !listed.isEmpty());
+  }
+
+  private Opened openRecord(Path file) {
+    try {
+      return new Opened(file, open(file, Envelope.Kind.RECORD, SampleJson::read), null);
+    } catch (UnusableFileException e) {
+      return new Opened(file, null, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      // Gone, or the file system faltered. A genuine record is still there for the next reading.
+      return new Opened(file, null, null);
+    }
   }
 
   /**
@@ -132,6 +153,25 @@ public final class Spool {
           "cannot remove records from " + directory + ": it needs mode 0777, with no sticky bit",
           e);
     }
+  }
+
+  /** Does the same for many side by side, and says why each that stays does. */
+  public List<IOException> removeAll(List<Delivery> deliveries) {
+    List<Supplier<Boolean>> tries =
+        deliveries.stream()
+            .map(delivery -> ReadAhead.FILE_CALLS.start(() -> delivery.file().toFile().delete()))
+            .toList();
+    List<IOException> failures = new ArrayList<>();
+    for (int i = 0; i < tries.size(); i++) {
+      try {
+        if (!tries.get(i).get()) {
+          remove(deliveries.get(i));
+        }
+      } catch (IOException e) {
+        failures.add(e);
+      }
+    }
+    return failures;
   }
 
   /** Keeps a genuine record that cannot be stored, out of the way of the rest. */

@@ -27,20 +27,18 @@ final class Arrivals {
     if (sample.at().time().isAfter(before)) {
       return false;
     }
-    return handle
-        .select(
+    return Sql.find(
+            handle,
             "SELECT body, received FROM sample WHERE host = ? AND state_id = ? AND sequence < ? AND received <= ? ORDER BY sequence DESC LIMIT 1",
+            row ->
+                keptPace(
+                    Samples.decode(row.getBytes("body")).at(),
+                    sample.at(),
+                    Duration.between(Columns.time(row, "received"), received)),
             sample.host(),
             sample.epoch().stateId(),
             sample.sequence(),
             before.toEpochMilli())
-        .map(
-            (row, unused) ->
-                keptPace(
-                    Samples.decode(row.getBytes("body")).at(),
-                    sample.at(),
-                    Duration.between(Columns.time(row, "received"), received)))
-        .findOne()
         .orElse(false);
   }
 

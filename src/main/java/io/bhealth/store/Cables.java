@@ -128,7 +128,8 @@ public final class Cables {
     handle.execute("DELETE FROM host_port WHERE host = ?", sample.host());
     for (PortStatus port : sample.statuses()) {
       if (port.guid() != null && port.infiniband() && port.link().state() != LinkState.MISSING) {
-        handle.execute(
+        Sql.execute(
+            handle,
             "INSERT INTO host_port VALUES (?, ?, ?, ?) ON CONFLICT (host, guid) DO NOTHING",
             port.guid(),
             sample.host(),
@@ -172,10 +173,10 @@ public final class Cables {
   }
 
   private List<CableStep> steps(String condition, Object... arguments) {
-    return handle
-        .select(
-            "SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time, body", arguments)
-        .map((row, unused) -> CableStepJson.read(Columns.json(row, "body")))
-        .list();
+    return Sql.list(
+        handle,
+        "SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time, body",
+        row -> CableStepJson.read(Columns.json(row, "body")),
+        arguments);
   }
 }

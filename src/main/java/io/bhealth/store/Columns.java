@@ -17,8 +17,18 @@ final class Columns {
     return new String(Json.write(json), UTF_8);
   }
 
+  /** SQLite's driver gives bytes in a third of the time that it takes for a string. */
+  static @Nullable String text(ResultSet row, String column) throws SQLException {
+    byte[] bytes = row.getBytes(column);
+    return bytes == null ? null : new String(bytes, UTF_8);
+  }
+
   static Fields json(ResultSet row, String column) throws SQLException {
-    return Json.read(row.getString(column).getBytes(UTF_8));
+    return Json.read(row.getBytes(column));
+  }
+
+  static Fields table(ResultSet row, String column) throws SQLException {
+    return Json.readTable(row.getBytes(column));
   }
 
   static byte[] deflated(Object json) {

@@ -47,18 +47,16 @@ public final class Exemptions {
   }
 
   private List<Exemption> list(String condition, Instant now) {
-    return handle
-        .select(
-            "SELECT * FROM exemption WHERE " + condition + " ORDER BY until_time, id",
-            now.toEpochMilli())
-        .map(
-            (row, unused) ->
-                new Exemption(
-                    new HostGlob(row.getString("hosts")),
-                    Columns.time(row, "from_time"),
-                    Columns.time(row, "until_time"),
-                    row.getString("reason"),
-                    row.getString("author")))
-        .list();
+    return Sql.list(
+        handle,
+        "SELECT * FROM exemption WHERE " + condition + " ORDER BY until_time, id",
+        row ->
+            new Exemption(
+                new HostGlob(row.getString("hosts")),
+                Columns.time(row, "from_time"),
+                Columns.time(row, "until_time"),
+                row.getString("reason"),
+                row.getString("author")),
+        now.toEpochMilli());
   }
 }

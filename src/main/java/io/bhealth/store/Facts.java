@@ -32,9 +32,7 @@ public final class Facts {
   }
 
   public Optional<String> find(Fact fact) {
-    return handle
-        .select("SELECT value FROM fact WHERE name = ?", Labels.of(fact))
-        .mapTo(String.class)
-        .findOne();
+    return Sql.find(
+        handle, "SELECT value FROM fact WHERE name = ?", row -> row.getString(1), Labels.of(fact));
   }
 }

@@ -1,5 +1,7 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.Standing;
 import io.bhealth.model.Sample;
 import java.sql.ResultSet;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Each host's newest sample and its standing. */
 public final class Hosts {
+  private static final String PLAIN =
+      " (attention = 0 AND closure = 'none' AND episode IS NULL AND links <> '' AND time > ? AND received > ? AND COALESCE(lsf_status, '') IN ('ok', 'closed_Full')) ";
+
   private final Handle handle;
 
   Hosts(Handle handle) {
@@ -21,10 +26,7 @@ public final class Hosts {
   }
 
   public Optional<HostRow> find(String name) {
-    return handle
-        .select("SELECT * FROM host WHERE name = ?", name)
-        .map((row, unused) -> read(row))
-        .findOne();
+    return Sql.find(handle, "SELECT * FROM host WHERE name = ?", Hosts::read, name);
   }
 
   public List<String> names() {
@@ -35,13 +37,36 @@ public final class Hosts {
   }
 
   public List<HostRow> all() {
-    return handle.select("SELECT * FROM host ORDER BY name").map((row, unused) -> read(row)).list();
+    return Sql.list(handle, "SELECT * FROM host ORDER BY name", Hosts::read);
+  }
+
+  /**
+   * The names of the hosts that have nothing to show but their links, and were heard since a time.
+   */
+  public List<String> plain(Instant heard) {
+    return Sql.list(
+        handle,
+        "SELECT name FROM host WHERE" + PLAIN + "ORDER BY name",
+        row -> requireNonNull(Columns.text(row, "name")),
+        heard.toEpochMilli(),
+        heard.toEpochMilli());
+  }
+
+  /** All that are not {@link #plain}. */
+  public List<HostRow> notPlain(Instant heard) {
+    return Sql.list(
+        handle,
+        "SELECT * FROM host WHERE NOT" + PLAIN,
+        Hosts::read,
+        heard.toEpochMilli(),
+        heard.toEpochMilli());
   }
 
   /** Makes a sample the host's newest, and leaves its standing as it is. */
   public void advance(
       Sample newest, Instant received, Instant booted, String links, Duration linksGoodFor) {
-    handle.execute(
+    Sql.execute(
+        handle,
         """
         INSERT INTO host (name, state_id, sequence, time, received, booted, links, links_good_for, attention)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)
@@ -91,19 +116,19 @@ public final class Hosts {
   }
 
   private static HostRow read(ResultSet row) throws SQLException {
-    String name = row.getString("name");
+    String name = requireNonNull(Columns.text(row, "name"));
     return new HostRow(
         name,
-        new RecordKey(name, row.getString("state_id"), row.getLong("sequence")),
+        new RecordKey(name, requireNonNull(Columns.text(row, "state_id")), row.getLong("sequence")),
         Columns.time(row, "time"),
         Columns.time(row, "received"),
         Columns.time(row, "booted"),
         Columns.time(row, "boot_known_by"),
-        row.getString("links"),
+        requireNonNull(Columns.text(row, "links")),
         Duration.ofMillis(row.getLong("links_good_for")),
         row.getInt("attention") == 1,
         StandingColumns.read(row),
-        row.getString("lsf_status"));
+        Columns.text(row, "lsf_status"));
   }
 
   public void setBootKnownBy(String name, Instant time) {

@@ -113,7 +113,7 @@ public final class JobEndings {
   private static HostJob read(ResultSet row) throws SQLException {
     int slots = 0;
     if (row.getString("hosts") != null) {
-      Fields hosts = Columns.json(row, "hosts");
+      Fields hosts = Columns.table(row, "hosts");
       slots = hosts.names().stream().mapToInt(hosts::integer).sum();
     }
     HostJob.Outcome outcome =

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the sweeps that the poller has examined hold about jobs. */
 public final class JobFabric {
@@ -33,8 +34,8 @@ public final class JobFabric {
 
   public Coverage coverageOf(Dispatch dispatch) {
     Sweeps sweeps = tables.sweeps();
-    return Coverage.of(
-        dispatch, around(Span.of(dispatch.runs())).marks(), mark -> maps.sweep(mark, sweeps));
+    return Coverage.among(
+        dispatch, around(Span.of(dispatch.runs())).marks(), mark -> maps.ends(mark, sweeps));
   }
 
   /** Whether two sweeps enclose any part of a period. */
@@ -42,8 +43,7 @@ public final class JobFabric {
     return around(span).marks().size() > 1;
   }
 
-  FabricEvidence evidence(JobRow job, List<HostRun> runs) {
-    SweepRow last = tables.sweeps().lastExamined().orElse(null);
+  FabricEvidence evidence(JobRow job, List<HostRun> runs, @Nullable SweepRow last) {
     if (last == null || runs.isEmpty()) {
       return new FabricEvidence(Map.of(), List.of(), series(List.of()));
     }

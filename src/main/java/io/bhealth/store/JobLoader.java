@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -32,35 +31,16 @@ import java.util.function.Predicate;
 final class JobLoader {
   private final Tables tables;
   private final JobRow job;
-  private final Map<RecordKey, Progress> uneventful = new ConcurrentHashMap<>();
+  private final JobRuns stored;
 
-  /** A running run's window, up to the record with this sequence. */
-  private record Progress(RunWindow window, long sequence) {}
-
-  JobLoader(Tables tables, JobRow job) {
+  JobLoader(Tables tables, JobRow job, JobRuns stored) {
     this.tables = tables;
     this.job = job;
+    this.stored = stored;
   }
 
   JobEvidence load() {
-    // Runs without their windows would be judged incomplete.
-    List<RunRow> rows = job.detailExpired() ? List.of() : tables.runs().of(job.key());
-    if (rows.stream().anyMatch(row -> row.state() == HostRun.State.NO_END && !isOverForLsf(row))) {
-      // Most hosts of a large running job need only two samples each, and one query finds them all.
-      tables
-          .samples()
-          .forEachUneventfulRun(
-              job.key(),
-              (start, newest) -> {
-                if (holdsOpen(newest, start)) {
-                  uneventful.put(
-                      RecordKey.of(start),
-                      new Progress(
-                          window(start, newest, List.of(), List.of(), List.of()),
-                          newest.sequence()));
-                }
-              });
-    }
+    List<RunRow> rows = stored.of(job);
     String owner = job.lsf() == null ? null : job.lsf().user();
     List<HostRun> runs =
         rows.stream().filter(row -> row.caller().mayRun(owner)).map(this::load).toList();
@@ -69,15 +49,15 @@ final class JobLoader {
         job.lsf(),
         runs,
         rows.size() - runs.size(),
-        tables.jobFabric().evidence(job, runs),
-        tables.noticeSteps().of(runs));
+        tables.jobFabric().evidence(job, runs, stored.lastSweep),
+        stored.dumped ? tables.noticeSteps().of(runs) : List.of());
   }
 
   private HostRun load(RunRow row) {
     if (row.window() != null) {
       return measured(row, HostRun.State.ENDED, row.window(), row.endSequence());
     }
-    Progress progress = uneventful.get(row.key());
+    JobRuns.Progress progress = stored.progressOf(row);
     if (progress != null && !isOverForLsf(row)) {
       return measured(row, HostRun.State.RUNNING, progress.window(), progress.sequence());
     }
@@ -123,7 +103,7 @@ final class JobLoader {
         && (lsf.isFinished() || lsf.status().equals("PEND") || lsf.status().equals("PSUSP"));
   }
 
-  private static boolean holdsOpen(Sample sample, Sample start) {
+  static boolean holdsOpen(Sample sample, Sample start) {
     return sample.epoch().isSameAs(start.epoch())
         && sample.openRuns().stream().anyMatch(run -> run.sequence() == start.sequence());
   }
@@ -138,7 +118,7 @@ final class JobLoader {
         tables.runs().openedAfter(key, last.sequence()));
   }
 
-  private static RunWindow window(
+  static RunWindow window(
       Sample start, Sample last, List<LinkChange> changes, List<Rise> rises, List<RunRef> opened) {
     OpenRun run =
         OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())

@@ -30,24 +30,23 @@ public final class JobSummaries {
 
   /** Stores the verdict of a job's latest dispatch, and the findings of all. */
   public void put(JobRow job, List<Dispatch> dispatches) {
-    handle.execute("DELETE FROM job_finding WHERE job = ?", job.key());
+    Sql.execute(handle, "DELETE FROM job_finding WHERE job = ?", job.key());
     if (dispatches.isEmpty()) {
       handle.execute(
           "UPDATE job SET stale = 0, verdict = NULL, start_time = NULL WHERE id = ?", job.key());
       return;
     }
     Dispatch latest = dispatches.get(0);
-    handle
-        .createUpdate(
-            "UPDATE job SET stale = 0, verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?")
-        .bind(0, Labels.of(latest.verdict()))
-        .bind(1, Columns.flag(latest.isRunning()))
-        .bind(2, latest.start().toEpochMilli())
-        .bind(3, latest.end().toEpochMilli())
-        .bind(4, latest.hostCount())
-        .bind(5, latest.findings().stream().findFirst().map(JobSummaries::headline).orElse(null))
-        .bind(6, job.key())
-        .execute();
+    Sql.execute(
+        handle,
+        "UPDATE job SET stale = 0, verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?",
+        Labels.of(latest.verdict()),
+        Columns.flag(latest.isRunning()),
+        latest.start().toEpochMilli(),
+        latest.end().toEpochMilli(),
+        latest.hostCount(),
+        latest.findings().stream().findFirst().map(JobSummaries::headline).orElse(null),
+        job.key());
     for (Dispatch dispatch : dispatches) {
       long time = dispatch.end().toEpochMilli();
       for (Finding finding : dispatch.findings()) {

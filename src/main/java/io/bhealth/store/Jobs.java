@@ -32,6 +32,14 @@ public final class Jobs {
     return list("job_id = ? AND job_index = ? ORDER BY first_time DESC", id.id(), id.index());
   }
 
+  public boolean isUsed(JobId id) {
+    return Sql.exists(
+        handle,
+        "SELECT 1 FROM job WHERE job_id = ? AND job_index = ? LIMIT 1",
+        id.id(),
+        id.index());
+  }
+
   /** Each use of an id with any index: by index, then latest first. */
   public List<JobRow> elements(long id) {
     return list("job_id = ? ORDER BY job_index, first_time DESC", id);
@@ -45,33 +53,54 @@ public final class Jobs {
         id.id(),
         id.index(),
         millis);
-    return handle
-        .select(
-            "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, 0, 0, 1) RETURNING id",
+    return insert(id, time, time, Instant.EPOCH, 0);
+  }
+
+  /** Adds a job whose id has had no use, with its first record noted. */
+  public long addFirstUse(JobId id, Instant from, Instant to, Instant received) {
+    return insert(id, from, to, received, QUESTIONS);
+  }
+
+  private long insert(JobId id, Instant from, Instant to, Instant received, int questions) {
+    return Sql.list(
+            handle,
+            "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING id",
+            row -> row.getLong(1),
             id.id(),
             id.index(),
-            millis,
-            millis)
-        .mapTo(long.class)
-        .one();
+            from.toEpochMilli(),
+            to.toEpochMilli(),
+            received.toEpochMilli(),
+            questions)
+        .get(0);
   }
 
   /** Notes a record of the job. Only the latest use of an id is worth asking LSF about. */
+  public void touch(long key, Instant from, Instant to, Instant received) {
+    touch(key, from, to, received, true);
+  }
+
+  /** The same, where {@code ask} can rule the question out. */
   public void touch(long key, Instant from, Instant to, Instant received, boolean ask) {
-    handle
-        .createUpdate(
-            """
-            UPDATE job SET first_time = CASE WHEN first_time < :from THEN first_time ELSE :from END,
-              last_time = CASE WHEN last_time > :to THEN last_time ELSE :to END,
-              received = :received, questions_left = :questions, stale = 1
-            WHERE id = :key
-            """)
-        .bind("from", from.toEpochMilli())
-        .bind("to", to.toEpochMilli())
-        .bind("received", received.toEpochMilli())
-        .bind("questions", ask ? QUESTIONS : 0)
-        .bind("key", key)
-        .execute();
+    long first = from.toEpochMilli();
+    long last = to.toEpochMilli();
+    Sql.execute(
+        handle,
+        """
+        UPDATE job SET first_time = CASE WHEN first_time < ? THEN first_time ELSE ? END,
+          last_time = CASE WHEN last_time > ? THEN last_time ELSE ? END, received = ?, stale = 1,
+          questions_left = CASE WHEN EXISTS (SELECT 1 FROM job later WHERE later.job_id = job.job_id AND later.job_index = job.job_index
+            AND later.first_time > job.first_time AND later.first_time >= ?) THEN 0 ELSE ? END
+        WHERE id = ?
+        """,
+        first,
+        first,
+        last,
+        last,
+        received.toEpochMilli(),
+        first,
+        ask ? QUESTIONS : 0,
+        key);
   }
 
   /** The jobs that LSF has not yet shown as finished. */
@@ -83,30 +112,27 @@ public final class Jobs {
    * Stores what LSF said when asked at some time. A record that came since keeps the question open.
    */
   public void answer(JobRow job, LsfJob lsf, Instant asked) {
-    handle
-        .createUpdate(
-            """
-            UPDATE job SET owner = :owner, queue = :queue, name = :name, status = :status, hosts = :hosts,
-              stdout_path = COALESCE(:stdout, stdout_path), stderr_path = COALESCE(:stderr, stderr_path),
-              answered = :asked, last_running = CASE WHEN :running = 1 THEN :asked ELSE last_running END,
-              questions_left = CASE WHEN :finished = 1 AND received = :received THEN 0 ELSE questions_left END,
-              stale = CASE WHEN :changed = 1 THEN 1 ELSE stale END
-            WHERE id = :key
-            """)
-        .bind("owner", lsf.user())
-        .bind("queue", lsf.queue())
-        .bind("name", lsf.name())
-        .bind("status", lsf.status())
-        .bind("stdout", lsf.files().stdout())
-        .bind("stderr", lsf.files().stderr())
-        .bind("hosts", Columns.text(lsf.hosts()))
-        .bind("asked", asked.toEpochMilli())
-        .bind("running", Columns.flag(lsf.isRunning()))
-        .bind("finished", Columns.flag(lsf.isFinished()))
-        .bind("received", job.received().toEpochMilli())
-        .bind("changed", Columns.flag(!lsf.equals(job.lsf()) || !lsf.isRunning()))
-        .bind("key", job.key())
-        .execute();
+    Sql.execute(
+        handle,
+        """
+        UPDATE job SET owner = ?, queue = ?, name = ?, status = ?, hosts = ?,
+          stdout_path = COALESCE(?, stdout_path), stderr_path = COALESCE(?, stderr_path),
+          answered = ?, last_running = COALESCE(?, last_running),
+          questions_left = CASE WHEN received = ? THEN 0 ELSE questions_left END, stale = COALESCE(?, stale)
+        WHERE id = ?
+        """,
+        lsf.user(),
+        lsf.queue(),
+        lsf.name(),
+        lsf.status(),
+        Columns.text(lsf.hosts()),
+        lsf.files().stdout(),
+        lsf.files().stderr(),
+        asked.toEpochMilli(),
+        lsf.isRunning() ? asked.toEpochMilli() : null,
+        lsf.isFinished() ? job.received().toEpochMilli() : null,
+        lsf.equals(job.lsf()) && lsf.isRunning() ? null : 1,
+        job.key());
   }
 
   public void noAnswer(JobRow job) {
@@ -151,18 +177,33 @@ public final class Jobs {
     return list("stale = 1 ORDER BY id LIMIT ?", limit);
   }
 
+  /** The first of those, until they have so many runs. A job counts as two at least. */
+  List<JobRow> staleWithin(int mostRuns) {
+    int jobs = 0;
+    int runs = 0;
+    for (int own :
+        Sql.list(
+            handle,
+            "SELECT (SELECT COUNT(*) FROM run WHERE run.job = job.id) FROM job WHERE stale = 1 ORDER BY id LIMIT ?",
+            row -> row.getInt(1),
+            mostRuns / 2)) {
+      if (runs < mostRuns) {
+        jobs++;
+        runs += Math.max(2, own);
+      }
+    }
+    return stale(jobs);
+  }
+
   private List<JobRow> list(String condition, Object... arguments) {
-    return handle
-        .select("SELECT * FROM job WHERE " + condition, arguments)
-        .map((row, unused) -> read(row))
-        .list();
+    return Sql.list(handle, "SELECT * FROM job WHERE " + condition, Jobs::read, arguments);
   }
 
   private static JobRow read(ResultSet row) throws SQLException {
     JobId id = new JobId(row.getLong("job_id"), row.getInt("job_index"));
     LsfJob lsf = null;
     if (row.getString("owner") != null) {
-      Fields slots = Columns.json(row, "hosts");
+      Fields slots = Columns.table(row, "hosts");
       Map<String, Integer> hosts = new LinkedHashMap<>();
       slots.names().forEach(host -> hosts.put(host, slots.integer(host)));
       lsf =

@@ -30,7 +30,8 @@ public final class LinkChanges {
             LinkJson.write(change.to()),
             "at",
             MomentJson.write(change.at()));
-    handle.execute(
+    Sql.execute(
+        handle,
         "INSERT INTO link_change VALUES (?, ?, ?, ?, ?, ?)",
         key.host(),
         change.port().toString(),

@@ -79,7 +79,7 @@ public final class Move {
         for (int column = 1; column <= columns; column++) {
           Object value = row.getObject(column);
           if (value instanceof String text) {
-            value = StoredText.of(text);
+            value = StoredValues.text(text);
             bytes += text.length();
           } else if (value instanceof byte[] body) {
             bytes += body.length;

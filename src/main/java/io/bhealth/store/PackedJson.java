@@ -42,10 +42,13 @@ final class PackedJson {
       """
           .getBytes(UTF_8);
 
+  /** Higher levels take half as long again, for a twentieth less. */
+  private static final int LEVEL = 3;
+
   private PackedJson() {}
 
   static byte[] pack(byte[] json) {
-    Deflater deflater = new Deflater();
+    Deflater deflater = new Deflater(LEVEL);
     try {
       deflater.setDictionary(DICTIONARY);
       deflater.setInput(json);
@@ -66,7 +69,7 @@ final class PackedJson {
     Inflater inflater = new Inflater();
     try {
       inflater.setInput(body);
-      byte[] json = new byte[12 * 1024];
+      byte[] json = new byte[4 * 1024];
       int length = 0;
       while (true) {
         length += inflater.inflate(json, length, json.length - length);

@@ -53,7 +53,7 @@ final class PostgresSession implements AutoCloseable {
 
   PostgresSession(PostgresUrl url, Duration statement) {
     try {
-      handle = StoredText.on(Jdbi.create(url.source(statement.plusSeconds(10)))).open();
+      handle = StoredValues.on(Jdbi.create(url.source(statement.plusSeconds(10)))).open();
     } catch (JdbiException e) {
       throw url.failure("reach", e);
     }

@@ -22,10 +22,12 @@ public final class Rejections {
   }
 
   public long countSince(Instant since) {
-    return handle
-        .select("SELECT COUNT(*) FROM rejection WHERE time >= ?", since.toEpochMilli())
-        .mapTo(long.class)
-        .one();
+    return Sql.list(
+            handle,
+            "SELECT COUNT(*) FROM rejection WHERE time >= ?",
+            row -> row.getLong(1),
+            since.toEpochMilli())
+        .get(0);
   }
 
   /** Those that retention has removed count too, so it never falls. */

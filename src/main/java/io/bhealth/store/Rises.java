@@ -1,9 +1,17 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
 import io.bhealth.model.json.RiseJson;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** Each rise of an error counter, filed under the record that ended its step. */
@@ -30,6 +38,35 @@ public final class Rises {
 
   public List<Rise> since(String host, Instant since) {
     return list("host = ? AND time >= ?", host, since.toEpochMilli());
+  }
+
+  /**
+   * As {@link #since}, but going back from each state's newest, it decodes only flaps once a rise
+   * has ended before a moment. A noisy host has hundreds a day.
+   */
+  List<Rise> flapsAndRecent(String host, Instant since, Moment oldest) {
+    Set<String> statesPassed = new HashSet<>();
+    List<Rise> rises = new ArrayList<>();
+    Sql.list(
+        handle,
+        "SELECT state_id, counter, body FROM rise WHERE host = ? AND time >= ? ORDER BY sequence DESC, time DESC",
+        row -> {
+          String state = requireNonNull(Columns.text(row, "state_id"));
+          if (!statesPassed.contains(state)
+              || Counter.LINK_DOWNED.equals(Columns.text(row, "counter"))) {
+            Rise rise = RiseJson.read(Columns.json(row, "body"));
+            rises.add(rise);
+            if (rise.to().bootId().equals(oldest.bootId())
+                && rise.to().since(oldest).isNegative()) {
+              statesPassed.add(state);
+            }
+          }
+          return true;
+        },
+        host,
+        since.toEpochMilli());
+    Collections.reverse(rises);
+    return rises;
   }
 
   public List<Rise> between(String host, Instant after, Instant until) {
@@ -63,11 +100,10 @@ public final class Rises {
   }
 
   private List<Rise> list(String condition, Object... arguments) {
-    return handle
-        .select(
-            "SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
-            arguments)
-        .map((row, unused) -> RiseJson.read(Columns.json(row, "body")))
-        .list();
+    return Sql.list(
+        handle,
+        "SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
+        row -> RiseJson.read(Columns.json(row, "body")),
+        arguments);
   }
 }

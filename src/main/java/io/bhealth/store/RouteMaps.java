@@ -2,7 +2,7 @@ package io.bhealth.store;
 
 import io.bhealth.judge.RouteMap;
 import io.bhealth.judge.SweepMark;
-import io.bhealth.model.fabric.Sweep;
+import io.bhealth.judge.SweptEnds;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -14,11 +14,12 @@ final class RouteMaps {
   private static final int KEPT = 4;
 
   private final Map<SweepMark, RouteMap> routes = new LinkedHashMap<>(KEPT, 0.75f, true);
-  private final Map<SweepMark, Sweep> decoded = new LinkedHashMap<>(KEPT, 0.75f, true);
+  private final Map<SweepMark, SweptEnds> decoded = new LinkedHashMap<>(KEPT, 0.75f, true);
 
   /** Decoding a large one takes longer than a page may. */
-  Sweep sweep(SweepMark mark, Sweeps sweeps) {
-    return recall(decoded, mark, () -> sweeps.load(sweeps.find(mark.id()).orElseThrow()));
+  SweptEnds ends(SweepMark mark, Sweeps sweeps) {
+    return recall(
+        decoded, mark, () -> new SweptEnds(sweeps.load(sweeps.find(mark.id()).orElseThrow())));
   }
 
   RouteMap of(SweepMark mark, Sweeps sweeps) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RunRow(
     RecordKey key,
+    long job,
     Caller caller,
     HostRun.State state,
     Instant time,

@@ -1,5 +1,7 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.HostRun;
 import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
@@ -12,6 +14,7 @@ import io.bhealth.model.json.RunWindowJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -19,6 +22,11 @@ import org.jdbi.v3.core.Handle;
 
 /** Each run of a job on a host. Its start and its end may arrive in either order, or alone. */
 public final class Runs {
+  private static final Comparator<RunRow> AS_BEGUN =
+      Comparator.comparing(RunRow::time)
+          .thenComparingLong(row -> row.key().sequence())
+          .thenComparing(row -> row.key().host());
+
   private final Handle handle;
 
   Runs(Handle handle) {
@@ -27,10 +35,11 @@ public final class Runs {
 
   /** The key of the job that a run belongs to, if any record of the run has come. */
   public Optional<Long> jobOf(RecordKey run) {
-    return handle
-        .select("SELECT job FROM run WHERE" + RecordKey.MATCHES, run.arguments())
-        .mapTo(long.class)
-        .findOne();
+    return Sql.find(
+        handle,
+        "SELECT job FROM run WHERE" + RecordKey.MATCHES,
+        row -> row.getLong(1),
+        run.arguments());
   }
 
   /** The stored states of a job's runs on one host. */
@@ -42,6 +51,13 @@ public final class Runs {
   }
 
   public void put(long job, Sample sample, RunEvent event, Instant received) {
+    put(job, new PackedSample(sample.withEvent(event)), received);
+  }
+
+  /** Stores the run that a sample starts, ends or refuses. */
+  public void put(long job, PackedSample packed, Instant received) {
+    Sample sample = packed.sample();
+    RunEvent event = requireNonNull(sample.event());
     RunWindow window = event instanceof RunEvent.Ended end ? end.window() : null;
     HostRun.State state =
         event instanceof RunEvent.Started
@@ -49,40 +65,35 @@ public final class Runs {
             : event instanceof RunEvent.Refused
                 ? HostRun.State.REFUSED
                 : window == null ? HostRun.State.NO_START : HostRun.State.ENDED;
-    handle
-        .createUpdate(
-            """
+    Sql.execute(
+        handle,
+        """
             INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
               time = excluded.time, end_sequence = excluded.end_sequence, body = excluded.body
             WHERE excluded.state = 'ended'
-            """)
-        .bind(0, sample.host())
-        .bind(1, sample.epoch().stateId())
-        .bind(2, event.run().sequence())
-        .bind(3, job)
-        .bind(4, event.run().caller().user())
-        .bind(5, Columns.flag(event.run().caller().privileged()))
-        .bind(6, Labels.of(state))
-        .bind(
-            7,
-            (window == null ? sample.at().time() : window.start().onClockOf(window.end()))
-                .toEpochMilli())
-        .bind(8, received.toEpochMilli())
-        .bind(9, sample.sequence())
-        .bind(10, event instanceof RunEvent.Refused refused ? refused.reason() : null)
-        .bind(11, window == null ? null : Columns.deflated(RunWindowJson.write(window)))
-        .execute();
+            """,
+        sample.host(),
+        sample.epoch().stateId(),
+        event.run().sequence(),
+        job,
+        event.run().caller().user(),
+        Columns.flag(event.run().caller().privileged()),
+        Labels.of(state),
+        (window == null ? sample.at().time() : window.start().onClockOf(window.end()))
+            .toEpochMilli(),
+        received.toEpochMilli(),
+        sample.sequence(),
+        event instanceof RunEvent.Refused refused ? refused.reason() : null,
+        packed.window());
   }
 
-  /** A job's runs, each host's in the order that they began. */
-  List<RunRow> of(long job) {
-    return handle
-        .select("SELECT * FROM run WHERE job = ? ORDER BY time, sequence, host", job)
-        .map((row, unused) -> read(row))
-        .list()
+  /** The runs of some jobs, each host's in the order that they began. */
+  List<RunRow> of(JobChoice jobs) {
+    return Sql.list(handle, "SELECT * FROM run WHERE" + jobs.condition(), Runs::read, jobs.key())
         .parallelStream()
         .map(Supplier::get)
+        .sorted(AS_BEGUN)
         .toList();
   }
 
@@ -122,6 +133,7 @@ public final class Runs {
   private static Supplier<RunRow> read(ResultSet row) throws SQLException {
     RecordKey key =
         new RecordKey(row.getString("host"), row.getString("state_id"), row.getLong("sequence"));
+    long job = row.getLong("job");
     Caller caller = caller(row);
     HostRun.State state = Labels.parse(HostRun.State.class, row.getString("state"));
     Instant time = Columns.time(row, "time");
@@ -132,6 +144,7 @@ public final class Runs {
     return () ->
         new RunRow(
             key,
+            job,
             caller,
             state,
             time,

@@ -1,9 +1,9 @@
 package io.bhealth.store;
 
-import io.bhealth.model.RunEvent;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -18,11 +18,7 @@ public final class Samples {
   }
 
   public boolean contains(RecordKey key) {
-    return handle
-        .select("SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments())
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+    return Sql.exists(handle, "SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments());
   }
 
   /**
@@ -31,14 +27,20 @@ public final class Samples {
    * @param advanced whether it is now its host's newest
    */
   public void add(Sample sample, Instant received, boolean advanced) {
-    handle.execute(
+    add(new PackedSample(sample), received, advanced);
+  }
+
+  public void add(PackedSample packed, Instant received, boolean advanced) {
+    Sample sample = packed.sample();
+    Sql.execute(
+        handle,
         "INSERT INTO sample VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         sample.host(),
         sample.epoch().stateId(),
         sample.sequence(),
         sample.epoch().number(),
         sample.at().time().toEpochMilli(),
-        encode(sample),
+        packed.body(),
         received.toEpochMilli(),
         Columns.flag(advanced));
   }
@@ -47,30 +49,10 @@ public final class Samples {
   public void replace(Sample sample) {
     handle.execute(
         "UPDATE sample SET body = ? WHERE" + RecordKey.MATCHES,
-        encode(sample),
+        new PackedSample(sample).body(),
         sample.host(),
         sample.epoch().stateId(),
         sample.sequence());
-  }
-
-  private static byte[] encode(Sample sample) {
-    // An end's window is the bulk of its record, and lies with the run.
-    RunEvent event =
-        sample.event() instanceof RunEvent.Ended end
-            ? new RunEvent.Ended(end.run(), null)
-            : sample.event();
-    Sample kept =
-        new Sample(
-            sample.host(),
-            sample.epoch(),
-            sample.sequence(),
-            sample.at(),
-            sample.acceptedAt(),
-            sample.ports(),
-            sample.rises(),
-            sample.openRuns(),
-            event);
-    return Columns.deflated(SampleJson.write(kept));
   }
 
   public Sample get(RecordKey key) {
@@ -101,27 +83,35 @@ public final class Samples {
   }
 
   /**
-   * Hands over the start, and the host's newest sample, of each run of a job that has no end and
-   * since whose start its host has had no rise, link change or other run. Calls are concurrent.
+   * Hands over the start, and the host's newest sample, of each run of some jobs that has no end
+   * and since whose start its host has had no rise, link change or other run. Calls are concurrent.
    */
-  void forEachUneventfulRun(long job, BiConsumer<Sample, Sample> action) {
-    handle
-        .select(
+  void forEachUneventfulRun(JobChoice jobs, BiConsumer<Sample, Sample> action) {
+    Sql.list(
+            handle,
             """
             SELECT opening.body, newest.body FROM run
             JOIN host ON host.name = run.host AND host.state_id = run.state_id
             JOIN sample opening ON opening.host = run.host AND opening.state_id = run.state_id AND opening.sequence = run.sequence
             JOIN sample newest ON newest.host = run.host AND newest.state_id = run.state_id AND newest.sequence = host.sequence
-            WHERE run.job = ? AND run.state = 'no-end'
+            WHERE %s AND run.state = 'no-end'
               AND NOT EXISTS (SELECT 1 FROM rise e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
               AND NOT EXISTS (SELECT 1 FROM link_change e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
               AND NOT EXISTS (SELECT 1 FROM run e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
-            """,
-            job)
-        .map((row, unused) -> Map.entry(row.getBytes(1), row.getBytes(2)))
-        .list()
+            """
+                .formatted(jobs.condition()),
+            row -> Map.entry(row.getBytes(1), row.getBytes(2)),
+            jobs.key())
         .parallelStream()
-        .forEach(bodies -> action.accept(decode(bodies.getKey()), decode(bodies.getValue())));
+        .forEach(
+            bodies -> {
+              Sample start = decode(bodies.getKey());
+              action.accept(
+                  start,
+                  Arrays.equals(bodies.getKey(), bodies.getValue())
+                      ? start
+                      : decode(bodies.getValue()));
+            });
   }
 
   static Sample decode(byte[] body) {
@@ -129,9 +119,10 @@ public final class Samples {
   }
 
   private Optional<Sample> first(String condition, Object... arguments) {
-    return handle
-        .select("SELECT body FROM sample " + condition + " LIMIT 1", arguments)
-        .map((row, unused) -> decode(row.getBytes(1)))
-        .findOne();
+    return Sql.find(
+        handle,
+        "SELECT body FROM sample " + condition + " LIMIT 1",
+        row -> decode(row.getBytes(1)),
+        arguments);
   }
 }

@@ -1,16 +1,16 @@
 package io.bhealth.store;
 
-import java.sql.DatabaseMetaData;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
+import org.sqlite.SQLiteConnection;
 
 /** The store's version, and the migrations that reach it. */
 final class Schema {
-  static final int VERSION = 10;
+  static final int VERSION = 11;
   static final String HISTORY = "flyway_schema_history";
 
   private Schema() {}
@@ -19,11 +19,11 @@ final class Schema {
   static int versionOf(Handle handle) {
     return !tables(handle).contains(HISTORY)
         ? 0
-        : handle
-            .select(
-                "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success")
-            .mapTo(int.class)
-            .one();
+        : Sql.list(
+                handle,
+                "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success",
+                row -> row.getInt(1))
+            .get(0);
   }
 
   /** Throws unless the store has this version. */
@@ -45,15 +45,13 @@ final class Schema {
 
   /** The names of all tables, in the order of their making. */
   static List<String> tables(Handle handle) {
-    boolean sqlite =
-        handle.queryMetadata(DatabaseMetaData::getDatabaseProductName).equals("SQLite");
-    return handle
-        .select(
-            sqlite
-                ? "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
-                : "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind = 'r' AND nspname = current_schema() ORDER BY c.oid")
-        .mapTo(String.class)
-        .list();
+    boolean sqlite = handle.getConnection() instanceof SQLiteConnection;
+    return Sql.list(
+        handle,
+        sqlite
+            ? "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
+            : "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind = 'r' AND nspname = current_schema() ORDER BY c.oid",
+        row -> row.getString(1));
   }
 
   /** Kept in a class of its own, so that queries never load Flyway. */

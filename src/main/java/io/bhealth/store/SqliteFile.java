@@ -35,9 +35,24 @@ final class SqliteFile implements Database {
         Files.createDirectories(requireNonNull(Path.of(file).toAbsolutePath().getParent()));
       }
       this.handle =
-          StoredText.on(Jdbi.create(source())).open().setStatementBuilder(new StatementCache());
+          StoredValues.on(Jdbi.create(source())).open().setStatementBuilder(new StatementCache());
+      if (owned) {
+        // The poller's sorts are small and many. Migrations, whose are not, have another
+        // connection.
+        handle.execute("PRAGMA temp_store = MEMORY");
+      }
     } catch (IOException | JdbiException e) {
       throw failure(e);
+    }
+  }
+
+  static void warmUp() {
+    SQLiteDataSource memory = new SQLiteDataSource();
+    memory.setUrl("jdbc:sqlite::memory:");
+    try {
+      StoredValues.on(Jdbi.create(memory)).useHandle(handle -> Schema.versionOf(handle));
+    } catch (JdbiException e) {
+      // Opening the store will say what is wrong, if it matters there.
     }
   }
 
@@ -48,18 +63,18 @@ final class SqliteFile implements Database {
 
   @Override
   public Handle begin(Access access) {
-    handle.execute(access == Access.READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    Sql.execute(handle, access == Access.READ ? "BEGIN" : "BEGIN IMMEDIATE");
     return handle;
   }
 
   @Override
   public void commit() {
-    handle.execute("COMMIT");
+    Sql.execute(handle, "COMMIT");
   }
 
   @Override
   public void rollBack() {
-    handle.execute("ROLLBACK");
+    Sql.execute(handle, "ROLLBACK");
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.Closure;
 import io.bhealth.closing.Standing;
 import io.bhealth.model.Decision;
@@ -26,12 +28,12 @@ final class StandingColumns {
   }
 
   static Standing read(ResultSet row) throws SQLException {
-    String episode = row.getString("episode");
+    String episode = Columns.text(row, "episode");
     return new Standing(
-        Labels.parse(Closure.class, row.getString("closure")),
+        Labels.parse(Closure.class, requireNonNull(Columns.text(row, "closure"))),
         row.getInt("link_down_only") == 1,
         episode == null ? null : Labels.parse(Decision.Action.class, episode),
-        row.getString("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
+        row.getBytes("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
   }
 
   private static Map<String, Object> write(Spent spent) {

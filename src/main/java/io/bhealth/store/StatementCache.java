@@ -30,9 +30,14 @@ final class StatementCache extends DefaultStatementBuilder {
   @Override
   public PreparedStatement create(Connection connection, String sql, StatementContext context)
       throws SQLException {
+    return lend(connection, sql);
+  }
+
+  PreparedStatement lend(Connection connection, String sql) throws SQLException {
     PreparedStatement statement = idle.remove(sql);
     if (statement == null) {
-      statement = super.create(connection, sql, context);
+      // SQLite plans many statements anew whenever a bare parameter is bound. The sign is a no-op.
+      statement = connection.prepareStatement(sql.replace("?", "+?"));
     }
     if (WORTH_KEEPING.matcher(sql).lookingAt()) {
       lent.put(statement, sql);

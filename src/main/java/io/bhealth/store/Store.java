@@ -75,6 +75,11 @@ public final class Store implements AutoCloseable {
     return new Store(database(location, false));
   }
 
+  /** Loads what the first query needs, and touches no store. */
+  public static void warmUp() {
+    SqliteFile.warmUp();
+  }
+
   public <T> T read(Function<Tables, T> query) {
     return transaction(Access.READ, handle -> query.apply(new Tables(handle, routeMaps)));
   }

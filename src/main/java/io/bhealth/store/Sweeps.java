@@ -174,19 +174,19 @@ public final class Sweeps {
   }
 
   private List<SweepRow> list(String condition, Object... arguments) {
-    return handle
-        .select("SELECT * FROM sweep WHERE " + condition, arguments)
-        .map(
-            (row, unused) ->
-                new SweepRow(
-                    row.getLong("id"),
-                    Columns.time(row, "time"),
-                    row.getString("name"),
-                    row.getString("load"),
-                    row.getInt("partial") == 1,
-                    row.getInt("port_count"),
-                    row.getString("forwarding"),
-                    row.getInt("imported") == 1))
-        .list();
+    return Sql.list(
+        handle,
+        "SELECT * FROM sweep WHERE " + condition,
+        row ->
+            new SweepRow(
+                row.getLong("id"),
+                Columns.time(row, "time"),
+                row.getString("name"),
+                row.getString("load"),
+                row.getInt("partial") == 1,
+                row.getInt("port_count"),
+                row.getString("forwarding"),
+                row.getInt("imported") == 1),
+        arguments);
   }
 }

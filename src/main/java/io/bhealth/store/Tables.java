@@ -12,7 +12,9 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.Spent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -165,11 +167,29 @@ public final class Tables {
 
   /** All that is stored about one use of a job id. */
   public JobEvidence jobEvidence(JobRow job) {
-    return new JobLoader(this, job).load();
+    return new JobLoader(this, job, new JobRuns(this, JobChoice.of(job))).load();
+  }
+
+  /**
+   * The evidence of the first jobs that need judging again, as far as they have about so many runs.
+   */
+  public Map<JobRow, JobEvidence> staleJobEvidence(int mostRuns) {
+    List<JobRow> stale = jobs().staleWithin(mostRuns);
+    Map<JobRow, JobEvidence> evidence = new LinkedHashMap<>();
+    if (!stale.isEmpty()) {
+      JobRuns runs = new JobRuns(this, JobChoice.staleThrough(stale.get(stale.size() - 1)));
+      stale.forEach(job -> evidence.put(job, new JobLoader(this, job, runs).load()));
+    }
+    return evidence;
   }
 
   /** What a host is judged on now. */
   public HostEvidence hostEvidence(HostRow host) {
+    return hostEvidence(host, null);
+  }
+
+  /** The same, where errors other than flaps need only reach so far back from its newest sample. */
+  public HostEvidence hostEvidence(HostRow host, @Nullable Duration errorSpan) {
     Sample newest = samples().get(host.newest());
     Instant since = host.time().minus(EVIDENCE_SPAN);
     Spent spent = host.standing().spent();
@@ -181,7 +201,9 @@ public final class Tables {
         newest,
         host.received(),
         new Arrivals(handle).wasPrompt(newest, host.received()),
-        rises().since(host.name(), since),
+        errorSpan == null
+            ? rises().since(host.name(), since)
+            : rises().flapsAndRecent(host.name(), since, newest.at().plus(errorSpan.negated())),
         changes,
         spent,
         switchEnd(

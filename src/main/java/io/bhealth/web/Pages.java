@@ -7,7 +7,6 @@ import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
-import java.io.StringWriter;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -84,9 +83,7 @@ public final class Pages {
   }
 
   void json(Context request, Object json) {
-    StringWriter text = new StringWriter();
-    JsonOutput.writeLine(json, text);
-    request.contentType("application/json").result(text.toString());
+    JsonOutput.writeLine(json, request.contentType("application/json").outputStream());
   }
 
   private void both(RoutesConfig routes, String page, String api, Function<Context, Answer> query) {

@@ -62,6 +62,8 @@ public final class ScaleBenchmark {
       long wall = 0;
       long processor = 0;
       int queries = 0;
+      long wallAtLastMark = 0;
+      int lastMark = 0;
       long sizeAfterFirstJobs = 0;
       for (int records = BusyCluster.HOSTS; records <= total; records += BusyCluster.HOSTS) {
         clock.advance(records / BusyCluster.HOSTS % 2 == 1 ? BusyCluster.PAUSE : BusyCluster.JOB);
@@ -87,6 +89,12 @@ public final class ScaleBenchmark {
               records, wall / 1e9, processor / 1e9);
           double rate = records * 1e9 / (double) wall;
           report("records a second", rate, rate >= 1000);
+          report(
+              "records a second since the report before",
+              (records - lastMark) * 1e9 / (double) (wall - wallAtLastMark),
+              true);
+          lastMark = records;
+          wallAtLastMark = wall;
           long size = Files.size(Path.of(config.store()));
           double bytes = (double) (size - sizeAfterFirstJobs) / (records - 2 * BusyCluster.HOSTS);
           report("bytes for each further record", bytes, bytes <= 1500);

@@ -3,7 +3,7 @@ package io.bhealth.poller;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.anyLong;
-import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.ArgumentMatchers.argThat;
 import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
@@ -21,6 +21,7 @@ import io.bhealth.notify.Notifier;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
+import io.bhealth.store.PackedSample;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -61,7 +62,9 @@ class ServiceTest {
     deliver(poison);
     deliver(n1.link(ScriptedHost.DOWN).sample());
     SampleFiler filer = spy(new SampleFiler(rig.config.links()));
-    doThrow(new ArithmeticException("long overflow")).when(filer).file(any(), eq(poison), any());
+    doThrow(new ArithmeticException("long overflow"))
+        .when(filer)
+        .file(any(), argThat((PackedSample record) -> record.sample().equals(poison)), any());
 
     Ingest.Result result = new Ingest(rig.spool, rig.store, filer, rig.clock).nextBatch();
 

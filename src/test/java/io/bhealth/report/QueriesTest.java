@@ -13,9 +13,11 @@ import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -269,5 +271,41 @@ class QueriesTest {
       })
   void hostNamesFoldIntoRanges(String names, String folded) {
     assertThat(HostRanges.of(List.of(names.split(" ")))).isEqualTo(folded);
+  }
+
+  @Test
+  void aCutListOfHostsIsTheStartOfTheWholeOneAndCountsThemAll() throws IOException {
+    List<String> names = IntStream.rangeClosed(1, 12).mapToObj(number -> "n" + number).toList();
+    cluster.each(names, ScriptedHost::sample);
+    cluster.pass(60);
+    cluster.host("n11").raise("symbol_error", 500);
+    cluster.each(names.subList(1, 12), ScriptedHost::sample);
+    cluster.store.update(
+        tables ->
+            names.forEach(
+                name ->
+                    tables.hosts().setLsfStatus(name, name.equals("n12") ? "closed_Adm" : "ok")));
+
+    assertThat(cluster.json("hosts", "--limit", "5").findValuesAsText("host").stream().distinct())
+        .containsExactly("n11", "n1", "n12", "n2", "n3");
+    assertThat(cluster.text("hosts", "--limit", "5"))
+        .contains("12 hosts: 1 fail, 1 unknown, 10 ok");
+    assertThat(cluster.bhealth("hosts", "--limit", "5").err()).contains("5 of 12 hosts");
+  }
+
+  @Test
+  void theListOfHostsFindsWhatAHostsOwnReportDoesThroughADayOfErrors() throws IOException {
+    ScriptedHost host = cluster.host("n001");
+    cluster.file(host.sample());
+    for (int step = 0; step < 16; step++) {
+      cluster.pass(25);
+      // The clock's step must not make earlier errors look old.
+      host.clockAhead(Duration.ofHours(step < 14 ? 0 : 5)).raise("symbol_error", 70 - step);
+      cluster.file((step % 15 == 0 ? host.raise("link_downed", 1) : host).sample());
+    }
+
+    JsonNode findings = cluster.json("host", "n001").get("findings");
+    assertThat(findings.findValuesAsText("severity")).containsExactly("fail", "fail");
+    assertThat(cluster.json("hosts").at("/0/findings")).isEqualTo(findings);
   }
 }

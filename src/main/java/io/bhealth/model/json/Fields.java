@@ -166,6 +166,22 @@ public final class Fields {
     return List.copyOf(read);
   }
 
+  /** Whole numbers from 0 up. */
+  public long[] amounts(String name) {
+    List<?> elements = elements(name);
+    long[] amounts = new long[elements.size()];
+    for (int i = 0; i < amounts.length; i++) {
+      amounts[i] =
+          elements.get(i) instanceof Integer small
+              ? small
+              : as(Long.class, elements.get(i), name, "a list of whole numbers");
+      if (amounts[i] < 0) {
+        throw invalid(name, "a list of numbers from 0 up");
+      }
+    }
+    return amounts;
+  }
+
   public List<String> texts(String name) {
     List<String> texts = new ArrayList<>();
     for (Object element : elements(name)) {

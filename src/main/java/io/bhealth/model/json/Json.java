@@ -1,5 +1,6 @@
 package io.bhealth.model.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,8 +40,27 @@ public final class Json {
    * @throws IllegalArgumentException if the bytes are anything else
    */
   public static Fields read(byte[] json) {
+    return read(CODEC, json);
+  }
+
+  /**
+   * For an object whose names are data, such as hosts. Jackson copies its table of known names for
+   * each new one.
+   */
+  public static Fields readTable(byte[] json) {
+    return read(Tabular.CODEC, json);
+  }
+
+  private static final class Tabular {
+    static final JSON CODEC =
+        JSON.builder(
+                JsonFactory.builder().disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES).build())
+            .build();
+  }
+
+  private static Fields read(JSON codec, byte[] json) {
     try {
-      if (CODEC.anyFrom(json) instanceof Map<?, ?> object) {
+      if (codec.anyFrom(json) instanceof Map<?, ?> object) {
         return new Fields(object);
       }
       throw new IllegalArgumentException("not a JSON object");

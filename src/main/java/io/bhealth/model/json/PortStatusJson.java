@@ -11,10 +11,7 @@ public final class PortStatusJson {
   private PortStatusJson() {}
 
   public static Map<String, Object> write(PortStatus port) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("port", port.name().toString());
-    Json.putIfPresent(json, "guid", port.guid());
-    Json.putIfPresent(json, "pci_address", port.pciAddress());
+    Map<String, Object> json = writeIdentity(port);
     json.put("infiniband", port.infiniband());
     json.put("link", LinkJson.write(port.link()));
     BestSeenJson.putPcie(json, port.pcie());
@@ -24,6 +21,14 @@ public final class PortStatusJson {
     if (port.expected() != null) {
       json.put("expected", writeExpectation(port.expected()));
     }
+    return json;
+  }
+
+  static Map<String, Object> writeIdentity(PortStatus port) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("port", port.name().toString());
+    Json.putIfPresent(json, "guid", port.guid());
+    Json.putIfPresent(json, "pci_address", port.pciAddress());
     return json;
   }
 

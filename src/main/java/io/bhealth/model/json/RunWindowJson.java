@@ -17,10 +17,19 @@ public final class RunWindowJson {
   private RunWindowJson() {}
 
   public static Map<String, Object> write(RunWindow window) {
+    return write(window, Json.list(window.ports(), RunWindowJson::writePort));
+  }
+
+  /** For the store alone: spool format 1 has every port whole. */
+  public static Map<String, Object> writeBriefly(RunWindow window) {
+    return write(window, LikePorts.writeWindows(window.ports()));
+  }
+
+  private static Map<String, Object> write(RunWindow window, List<Object> ports) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("start", MomentJson.write(window.start()));
     json.put("end", MomentJson.write(window.end()));
-    json.put("ports", Json.list(window.ports(), RunWindowJson::writePort));
+    json.put("ports", ports);
     Json.putIfPresent(json, "shared_with", Json.list(window.sharedWith(), RunRefJson::write));
     return json;
   }
@@ -29,11 +38,11 @@ public final class RunWindowJson {
     return new RunWindow(
         MomentJson.read(json.object("start")),
         MomentJson.read(json.object("end")),
-        json.list("ports", RunWindowJson::readPort),
+        LikePorts.readWindows(json),
         json.list("shared_with", RunRefJson::read));
   }
 
-  private static Map<String, Object> writePort(PortWindow port) {
+  static Map<String, Object> writePort(PortWindow port) {
     Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
     List<String> zeros = new ArrayList<>();
     List<String> lowerBounds = new ArrayList<>();
@@ -56,7 +65,7 @@ public final class RunWindowJson {
     return json;
   }
 
-  private static PortWindow readPort(Fields json) {
+  static PortWindow readPort(Fields json) {
     Fields amounts = json.objectOrEmpty("deltas");
     List<String> lowerBounds = json.texts("lower_bounds");
     Map<String, Delta> deltas =

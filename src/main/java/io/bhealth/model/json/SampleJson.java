@@ -4,6 +4,7 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A {@link Sample}. Whatever holds it carries the format's version. */
@@ -11,6 +12,15 @@ public final class SampleJson {
   private SampleJson() {}
 
   public static Map<String, Object> write(Sample sample) {
+    return write(sample, Json.list(sample.ports(), PortSampleJson::write));
+  }
+
+  /** For the store alone: spool format 1 has every port whole. */
+  public static Map<String, Object> writeBriefly(Sample sample) {
+    return write(sample, LikePorts.writeSamples(sample.ports()));
+  }
+
+  private static Map<String, Object> write(Sample sample, List<Object> ports) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("host", sample.host());
     json.put("epoch", EpochJson.write(sample.epoch()));
@@ -19,7 +29,7 @@ public final class SampleJson {
     if (sample.acceptedAt() != null) {
       json.put("accepted_ms", sample.acceptedAt().toEpochMilli());
     }
-    json.put("ports", Json.list(sample.ports(), PortSampleJson::write));
+    json.put("ports", ports);
     Json.putIfPresent(json, "rises", Json.list(sample.rises(), RiseJson::write));
     Json.putIfPresent(json, "open_runs", Json.list(sample.openRuns(), RunRefJson::write));
     if (sample.event() != null) {
@@ -38,7 +48,7 @@ public final class SampleJson {
         json.amount("sequence"),
         MomentJson.read(json.object("at")),
         json.has("accepted_ms") ? json.time("accepted_ms") : null,
-        json.list("ports", PortSampleJson::read),
+        LikePorts.readSamples(json),
         json.list("rises", RiseJson::read),
         json.list("open_runs", RunRefJson::read),
         json.has("event") ? readEvent(json.object("event")) : null,

@@ -168,7 +168,7 @@ public final class JobJson {
   }
 
   private static Map<String, Object> port(PortWindow port, Duration length) {
-    Map<String, @Nullable Long> deltas = new LinkedHashMap<>();
+    Map<String, @Nullable Long> deltas = new LinkedHashMap<>(2 * port.deltas().size());
     List<String> lowerBounds = new ArrayList<>();
     STANDARD.forEach(counter -> deltas.put(counter, null));
     port.deltas()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
@@ -20,17 +21,26 @@ public final class JsonOutput {
 
   /** On one line, and without flushing. */
   public static void writeLine(Object json, Writer out) {
-    write(json, out, false);
+    write(json, () -> FACTORY.createGenerator(out), false);
+  }
+
+  /** The same as bytes, which spares a wide job's megabytes two copies. */
+  public static void writeLine(Object json, OutputStream out) {
+    write(json, () -> FACTORY.createGenerator(out), false);
   }
 
   /** Ends with a newline, and leaves the writer open. */
   public static void write(Object json, Writer out) {
     // The pretty printer would write "[ ]", and scripts compare an empty list with "[]".
-    write(json, out, !List.of().equals(json));
+    write(json, () -> FACTORY.createGenerator(out), !List.of().equals(json));
   }
 
-  private static void write(Object json, Writer out, boolean indent) {
-    try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+  private interface Target {
+    JsonGenerator open() throws IOException;
+  }
+
+  private static void write(Object json, Target target, boolean indent) {
+    try (JsonGenerator generator = target.open()) {
       generator.configure(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM, indent);
       generator.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setHighestNonEscapedChar('~');
       if (indent) {

@@ -11,6 +11,7 @@ import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
 import io.bhealth.report.JobLink;
 import io.bhealth.report.JobRun;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -102,7 +103,8 @@ final class LinksText {
 
   private static String label(HostRun host) {
     List<@Nullable Double> loads = new ArrayList<>();
-    host.ports().forEach(port -> loads.add(port.load(host.length())));
+    Duration length = host.length();
+    host.ports().forEach(port -> loads.add(port.load(length)));
     if (host.state() == HostRun.State.ENDED && loads.stream().allMatch(Traffic::isIdle)) {
       return "Idle";
     }
@@ -120,6 +122,9 @@ final class LinksText {
     record Minor(JobLink link, String counter, Delta delta) {}
     List<Minor> rises = new ArrayList<>();
     for (JobLink link : links) {
+      if (link.port().isFreeOfErrors()) {
+        continue;
+      }
       link.port()
           .deltas()
           .forEach(

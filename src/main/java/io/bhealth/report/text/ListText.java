@@ -5,6 +5,7 @@ import io.bhealth.model.Exemption;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.Words;
+import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostSummary;
 import io.bhealth.store.JobSummary;
 import java.time.Duration;
@@ -41,9 +42,17 @@ public final class ListText {
 
   /** {@code 16 hosts: 2 fail, 14 ok; 2 closed by bhealth}. */
   public static String tally(List<HostSummary> hosts) {
+    return tally(new HostQuery.Head(hosts, 0));
+  }
+
+  public static String tally(HostQuery.Head head) {
+    List<HostSummary> hosts = head.hosts();
     Map<HostSummary.Health, Integer> counts = new EnumMap<>(HostSummary.Health.class);
+    if (head.moreOk() > 0) {
+      counts.put(HostSummary.Health.OK, head.moreOk());
+    }
     hosts.forEach(host -> counts.merge(host.health(), 1, Integer::sum));
-    StringJoiner text = new StringJoiner(", ", Words.count(hosts.size(), "host") + ": ", "");
+    StringJoiner text = new StringJoiner(", ", Words.count(head.total(), "host") + ": ", "");
     counts.forEach((health, count) -> text.add(count + " " + Labels.of(health)));
     long closed =
         hosts.stream().filter(host -> "bhealth".equals(host.standing().closedBy())).count();

@@ -6,7 +6,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Traffic;
-import java.util.HashMap;
+import io.bhealth.window.OpenRun;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -62,11 +62,7 @@ final class Loads {
   }
 
   private void add(PortSample before, PortSample after, Moment from, Moment to) {
-    Map<String, Delta> deltas = new HashMap<>();
-    after
-        .odometer()
-        .forEach(
-            (name, count) -> deltas.put(name, Delta.between(before.odometer().get(name), count)));
+    Map<String, Delta> deltas = OpenRun.deltas(before.odometer(), after.odometer());
     if (deltas.entrySet().stream()
         .anyMatch(
             entry -> entry.getValue().isKnown() && Counter.roleOf(entry.getKey()).isError())) {

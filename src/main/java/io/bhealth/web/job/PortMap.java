@@ -133,12 +133,7 @@ public record PortMap(List<PortName> ports, List<Row> rows) {
     Map<PortName, Cell> cells = new HashMap<>();
     for (PortWindow port : run.ports()) {
       JobLink link = new JobLink(run, port);
-      Finding worst =
-          findings.stream()
-              .filter(
-                  finding -> finding.port() != null && finding.port().name().equals(port.name()))
-              .min(Comparator.comparing(Grade::of))
-              .orElse(null);
+      Finding worst = findings.isEmpty() ? null : worstOn(port.name(), findings);
       cells.put(port.name(), new Cell(worst == null ? quiet(link) : Grade.of(worst), link, worst));
     }
     Grade grade =
@@ -146,6 +141,13 @@ public record PortMap(List<PortName> ports, List<Row> rows) {
             .min(Comparator.naturalOrder())
             .orElse(Grade.UNKNOWN);
     return new Row(run.host(), grade, run, findings, cells);
+  }
+
+  private static @Nullable Finding worstOn(PortName port, List<Finding> findings) {
+    return findings.stream()
+        .filter(finding -> finding.port() != null && finding.port().name().equals(port))
+        .min(Comparator.comparing(Grade::of))
+        .orElse(null);
   }
 
   /** Only a link that carried load through a whole run is called clean. */

@@ -1,0 +1,2 @@
+-- From this version on, the body of a sample or a run may write a port as its difference from the
+-- port before. Older bodies stay as they are. The version keeps an older bhealth from misreading.
