@@ -1,7 +1,5 @@
 package io.bhealth.poller;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
@@ -51,14 +49,7 @@ final class NewestSample {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
     }
-    tables
-        .hosts()
-        .advance(
-            sample,
-            now,
-            booted,
-            sameLinks ? requireNonNull(host).links() : inWords(sample.statuses()),
-            linksGoodFor);
+    tables.hosts().advance(sample, now, booted, inWords(sample.statuses()), linksGoodFor);
     if (host == null || !host.isHeard() || before == null) {
       tables.hosts().setBootKnownBy(sample.host(), booted.plus(BOOTING));
     } else if (!before.at().bootId().equals(sample.at().bootId())) {

@@ -16,7 +16,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -58,7 +57,7 @@ final class SharedFiles {
           "too large: " + attributes.size() + " bytes, and the limit is 4 MB");
     }
     // The file can still be swapped for a FIFO, and Java cannot open one without blocking.
-    Future<byte[]> reading = READERS.submit(() -> readUpTo(file, (int) attributes.size()));
+    Future<byte[]> reading = READERS.submit(() -> readUpToLimit(file));
     try {
       return reading.get(READ_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
@@ -110,11 +109,9 @@ final class SharedFiles {
         .setPermissions(PosixFilePermissions.fromString(permissions));
   }
 
-  private static byte[] readUpTo(Path file, int length) throws IOException {
+  private static byte[] readUpToLimit(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
-      byte[] content = new byte[length];
-      int read = in.readNBytes(content, 0, length);
-      return read == length ? content : Arrays.copyOf(content, read);
+      return in.readNBytes(MAX_BYTES);
     }
   }
 

@@ -51,7 +51,7 @@ final class SqliteFile implements Database {
     memory.setUrl("jdbc:sqlite::memory:");
     try {
       StoredValues.on(Jdbi.create(memory)).useHandle(handle -> Schema.versionOf(handle));
-    } catch (JdbiException e) {
+    } catch (RuntimeException | LinkageError e) {
       // Opening the store will say what is wrong, if it matters there.
     }
   }

@@ -7,11 +7,13 @@ import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import org.slf4j.LoggerFactory;
 
 /** The web pages and the JSON API. They only read the store, on a connection of their own. */
 public final class Pages {
@@ -83,7 +85,11 @@ public final class Pages {
   }
 
   void json(Context request, Object json) {
-    JsonOutput.writeLine(json, request.contentType("application/json").outputStream());
+    try {
+      JsonOutput.writeLine(json, request.contentType("application/json").outputStream());
+    } catch (UncheckedIOException e) {
+      LoggerFactory.getLogger(Pages.class).debug("the client left before its answer was whole", e);
+    }
   }
 
   private void both(RoutesConfig routes, String page, String api, Function<Context, Answer> query) {

@@ -10,6 +10,7 @@ import io.bhealth.spool.Spool;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedHost;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -171,14 +172,14 @@ class FailoverIT {
   }
 
   private void await(Callable<Boolean> condition) throws Exception {
-    Instant limit = Instant.now().plus(PATIENCE);
-    while (!condition.call()) {
-      StringBuilder logs = new StringBuilder();
-      for (Candidate candidate : candidates) {
-        logs.append(candidate.said()).append("----\n");
-      }
-      assertThat(Instant.now()).as("%s", logs).isBefore(limit);
-      Thread.sleep(200);
-    }
+    Wait.until(
+        condition,
+        () -> {
+          StringBuilder logs = new StringBuilder();
+          for (Candidate candidate : candidates) {
+            logs.append(candidate.said()).append("----\n");
+          }
+          return logs.toString();
+        });
   }
 }

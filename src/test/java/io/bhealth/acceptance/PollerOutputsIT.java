@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.testing.UdpListener;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,7 +19,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,10 +125,6 @@ class PollerOutputsIT {
   }
 
   private void await(Callable<Boolean> condition) throws Exception {
-    Instant limit = Instant.now().plusSeconds(60);
-    while (!condition.call()) {
-      assertThat(Instant.now()).as(log()).isBefore(limit);
-      Thread.sleep(100);
-    }
+    Wait.until(condition, this::log);
   }
 }

@@ -15,6 +15,7 @@ import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.testing.Requires;
 import io.bhealth.testing.UdpListener;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -24,7 +25,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -197,10 +197,6 @@ class PrometheusIT {
   }
 
   private void await(String log, Callable<Boolean> condition) throws Exception {
-    Instant limit = Instant.now().plusSeconds(90);
-    while (!condition.call()) {
-      assertThat(Instant.now()).as(Files.readString(folder.resolve(log))).isBefore(limit);
-      Thread.sleep(100);
-    }
+    Wait.until(condition, () -> Files.readString(folder.resolve(log)));
   }
 }

@@ -6,19 +6,17 @@ import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
-import java.io.IOException;
+import io.bhealth.testing.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code poll} as a service. */
 class RunningPollerIT {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   @TempDir Path folder;
   private Process poller;
@@ -66,11 +64,7 @@ class RunningPollerIT {
     assertThat(cluster.changesAsked()).hasSize(1);
   }
 
-  private void await(BooleanSupplier condition) throws IOException, InterruptedException {
-    Instant limit = Instant.now().plus(PATIENCE);
-    while (!condition.getAsBoolean()) {
-      assertThat(Instant.now()).as(Files.readString(folder.resolve("poller.log"))).isBefore(limit);
-      Thread.sleep(100);
-    }
+  private void await(Callable<Boolean> condition) throws Exception {
+    Wait.until(condition, () -> Files.readString(folder.resolve("poller.log")));
   }
 }

@@ -11,10 +11,10 @@ import io.bhealth.sim.Ibsim;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.store.Store;
 import io.bhealth.testing.Requires;
+import io.bhealth.testing.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -123,10 +123,8 @@ class TuningIT {
   private void awaitLoaded(String option, int times) throws Exception {
     Path out = folder.resolve("fabric/opensm.out");
     Pattern line = Pattern.compile("Loading Cached Option:" + option + "\\b");
-    long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
-    while (line.matcher(Files.readString(out)).results().count() < times) {
-      assertThat(System.nanoTime()).as(Files.readString(out)).isLessThan(deadline);
-      Thread.sleep(20);
-    }
+    Wait.until(
+        () -> line.matcher(Files.readString(out)).results().count() >= times,
+        () -> Files.readString(out));
   }
 }

@@ -1,16 +1,13 @@
 package io.bhealth.agent;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.bhealth.host.TestHost;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimHost;
 import io.bhealth.testing.Requires;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +15,6 @@ import java.util.concurrent.Callable;
 
 /** The built {@code bhealth agent}, on a simulated host. */
 final class RunningAgent implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   final Process process;
   private final Path log;
@@ -49,11 +45,7 @@ final class RunningAgent implements AutoCloseable {
   }
 
   void await(Callable<Boolean> condition) throws Exception {
-    Instant limit = Instant.now().plus(PATIENCE);
-    while (!condition.call()) {
-      assertThat(Instant.now()).as(log()).isBefore(limit);
-      Thread.sleep(20);
-    }
+    Wait.until(condition, this::log);
   }
 
   /** With SIGKILL. */

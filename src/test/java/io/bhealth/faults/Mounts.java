@@ -1,6 +1,7 @@
 package io.bhealth.faults;
 
 import io.bhealth.sim.Ran;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

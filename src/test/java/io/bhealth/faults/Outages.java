@@ -5,6 +5,7 @@ import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package io.bhealth.faults;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.testing.Wait;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -34,6 +34,7 @@ class DebIT {
               machine.ok(
                   "find $(dpkg -L bhealth | grep bhealth) -prune ! -type l \\( -perm /022 -o ! -user root \\)"))
           .isEmpty();
+      assertThat(machine.existing("/opt/bhealth/lib/org/sqlite/native/Linux/*/*.so")).hasSize(2);
       assertThat(machine.ok("man bhealth")).contains("bhealth sweep diff");
       assertThat(machine.existing("/usr/share/bash-completion/completions/bhealth")).hasSize(1);
 

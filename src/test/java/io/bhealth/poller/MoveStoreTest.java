@@ -11,6 +11,7 @@ import io.bhealth.store.Store;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
+import io.bhealth.testing.Wait;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -23,6 +24,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
@@ -30,7 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code move-store}. */
+/** {@code move-store} and {@code backup}. */
 class MoveStoreTest {
   private record Output(int exit, String out, String err) {}
 
@@ -39,6 +43,7 @@ class MoveStoreTest {
           "hosts",
           "host n1",
           "host n2",
+          "host n4",
           "jobs --since 2026-01-01",
           "jobs --since 2026-01-01 --host n2 --verdict errors",
           "jobs --since 2026-01-01 --user user1",
@@ -78,18 +83,66 @@ class MoveStoreTest {
 
     assertThat(move().out()).startsWith("Moved ");
 
-    for (String query : QUERIES) {
-      for (String form : List.of(query, query + " --json")) {
-        Output original = bhealth("bhealth.yaml", form);
-        assertThat(original.exit()).as(form + ": " + original.err()).isZero();
-        assertThat(bhealth("moved.yaml", form)).as(form).isEqualTo(original);
-      }
-    }
+    assertThatEveryQueryAgreesWith("moved.yaml");
     assertThat(bhealth("moved.yaml", "suspects --since 2026-01-01").out()).contains("n1", "n2");
     assertThat(rows(url)).isEqualTo(rows("jdbc:sqlite:" + rig.config.store()));
     try (Store moved = Store.open(url)) {
       long key = moved.write(tables -> tables.jobs().add(new JobId(99, 0), rig.clock.instant()));
       assertThat(key).isEqualTo(rows(url).get("job").size());
+    }
+  }
+
+  @Test
+  void aBackupUnderLoadAnswersEveryQueryAsTheStoreDidAtThatMoment() throws Exception {
+    playAWeek();
+    Files.writeString(dir.resolve("copy.yaml"), "store: copy.db\n");
+    Files.writeString(dir.resolve("busy.yaml"), "store: busy.db\n");
+    bhealth("bhealth.yaml", "backup " + dir.resolve("busy.db"));
+    List<Sample> load = new CopyOnWriteArrayList<>();
+    AtomicBoolean done = new AtomicBoolean();
+    try (Store busy = Store.openAndMigrate(dir.resolve("busy.db").toString())) {
+      CompletableFuture<Void> filing =
+          CompletableFuture.runAsync(
+              () -> {
+                for (long job = 100; !done.get(); job++) {
+                  for (Sample record :
+                      List.of(
+                          rig.host("n4").start(job),
+                          rig.host("n4").raise("symbol_error", 1).end(job))) {
+                    load.add(record);
+                    file(busy, record);
+                  }
+                }
+              });
+      Wait.until("the load", () -> load.size() > 2 || filing.isDone());
+      assertThat(bhealth("busy.yaml", "backup " + dir.resolve("copy.db")).exit()).isZero();
+      done.set(true);
+      filing.get();
+    }
+
+    try (Store copy = Store.open(dir.resolve("copy.db").toString())) {
+      long reached =
+          copy.read(tables -> tables.hosts().find("n4").orElseThrow().newest().sequence());
+      assertThat(reached).isGreaterThan(load.get(0).sequence());
+      load.stream()
+          .filter(record -> record.sequence() <= reached)
+          .forEach(record -> file(rig.store, record));
+    }
+    assertThatEveryQueryAgreesWith("copy.yaml");
+  }
+
+  private void file(Store store, Sample record) {
+    store.update(
+        tables -> new SampleFiler(rig.config.links()).file(tables, record, rig.clock.instant()));
+  }
+
+  private void assertThatEveryQueryAgreesWith(String config) {
+    for (String query : QUERIES) {
+      for (String form : List.of(query, query + " --json")) {
+        Output original = bhealth("bhealth.yaml", form);
+        assertThat(original.exit()).as(form + ": " + original.err()).isZero();
+        assertThat(bhealth(config, form)).as(form).isEqualTo(original);
+      }
     }
   }
 

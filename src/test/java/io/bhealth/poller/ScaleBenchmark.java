@@ -20,16 +20,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * For {@code examples/benchmark-scale}: feeds the real poller a {@link BusyCluster}, and reports at
- * each given number of records. Only the poller's turns are timed, not the making of the records.
- * Arguments: the configuration, the {@code bhealth} command, and the numbers.
+ * For {@code examples/benchmark-scale}: feeds the real poller a {@link BusyCluster}, and reports.
+ * Only the poller's turns are timed, not the making of the records. Arguments: the configuration,
+ * the {@code bhealth} command, and how many records.
  */
 public final class ScaleBenchmark {
   private static final OperatingSystemMXBean SYSTEM =
@@ -41,8 +40,7 @@ public final class ScaleBenchmark {
 
   public static void main(String[] arguments) throws Exception {
     Config config = ConfigFile.read(Path.of(arguments[0]));
-    List<Integer> marks = Stream.of(arguments).skip(2).map(Integer::valueOf).toList();
-    int total = Collections.max(marks);
+    int total = Integer.parseInt(arguments[2]);
     Duration history =
         BusyCluster.JOB.plus(BusyCluster.PAUSE).multipliedBy(total / (2L * BusyCluster.HOSTS));
     ManualClock clock = new ManualClock(Instant.now().minus(history));
@@ -62,8 +60,7 @@ public final class ScaleBenchmark {
       long wall = 0;
       long processor = 0;
       int queries = 0;
-      long wallAtLastMark = 0;
-      int lastMark = 0;
+
       long sizeAfterFirstJobs = 0;
       for (int records = BusyCluster.HOSTS; records <= total; records += BusyCluster.HOSTS) {
         clock.advance(records / BusyCluster.HOSTS % 2 == 1 ? BusyCluster.PAUSE : BusyCluster.JOB);
@@ -82,19 +79,13 @@ public final class ScaleBenchmark {
           // A host's first record also stores its ports, once.
           sizeAfterFirstJobs = Files.size(Path.of(config.store()));
         }
-        if (marks.contains(records)) {
+        if (records == total) {
           checkWork(store, spool, records);
           System.out.printf(
               "%,d records: %.0f s, %.0f s of processor time%n",
               records, wall / 1e9, processor / 1e9);
           double rate = records * 1e9 / (double) wall;
           report("records a second", rate, rate >= 1000);
-          report(
-              "records a second since the report before",
-              (records - lastMark) * 1e9 / (double) (wall - wallAtLastMark),
-              true);
-          lastMark = records;
-          wallAtLastMark = wall;
           long size = Files.size(Path.of(config.store()));
           double bytes = (double) (size - sizeAfterFirstJobs) / (records - 2 * BusyCluster.HOSTS);
           report("bytes for each further record", bytes, bytes <= 1500);

@@ -22,6 +22,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.store.Store;
+import io.bhealth.testing.TestStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +81,7 @@ class UnreliableDeliveryTest {
     }
     Collections.shuffle(delivered, random);
 
-    try (Store store = Store.openAndMigrate(dir.resolve("store.db").toString())) {
+    try (Store store = Store.openAndMigrate(TestStore.copyOfEmptyFile(dir.resolve("store.db")))) {
       store.update(
           tables -> {
             delivered.forEach(

@@ -10,6 +10,7 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.fabric.Sweep;
+import io.bhealth.poller.Retention;
 import io.bhealth.poller.SweepExaminer;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -237,6 +238,24 @@ class PagesTest {
             send(request(server, "/").method("GET", HttpRequest.BodyPublishers.ofString("x")))
                 .statusCode())
         .isEqualTo(413);
+  }
+
+  @Test
+  void aJobWhoseDetailHasExpiredKeepsItsVerdict(@TempDir Path dir) throws Exception {
+    try (StoredCluster old = new StoredCluster(dir);
+        WebServer site = serve(old)) {
+      old.run(7, List.of("n1"), () -> {});
+      for (int day = 0; day < 10; day++) {
+        new Retention(old.config.retention(), old.store, old.clock).trim();
+        old.pass(24 * 60);
+      }
+
+      assertThat(old.text("job", "7")).contains("clean, detail expired");
+      assertThat(get(site, "/jobs/7").statusCode()).isEqualTo(410);
+      assertThat(get(site, "/jobs/7").body()).contains("clean, detail expired");
+      assertThat(new ObjectMapper().readTree(get(site, "/api/v1/jobs/7").body()))
+          .isEqualTo(old.json("job", "7"));
+    }
   }
 
   private static void sweep(StoredCluster into, ScriptedFabric fabric) {

@@ -83,7 +83,9 @@ public final class EndJudge {
   /** Each counter is also tried alone, or links that often warn of one would hide another. */
   private Optional<Sign> warnings(EndHistory end) {
     return warnings.stream()
-        .flatMap(judge -> judge.judge(end, () -> measured(end), endsInCluster).stream())
+        .flatMap(
+            judge ->
+                judge.judge(end, () -> measured(end), endsInCluster * warnings.size()).stream())
         .findFirst();
   }
 
