@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Finds a job's adapters in a sweep. The GUIDs in the job's own records decide, so a report stays
@@ -55,7 +54,10 @@ final class Adapters {
         anyGuid |= port.guid() != null;
         if (port.infiniband()) {
           infiniband++;
-          Optional.ofNullable(byGuid.get(port.guid())).ifPresent(cabled::add);
+          Cabled known = byGuid.get(port.guid());
+          if (known != null) {
+            cabled.add(known);
+          }
         }
       }
       if (!anyGuid) {

@@ -30,7 +30,9 @@ public final class SweptEnds {
   Reach of(List<HostRun> runs) {
     Adapters.Found found = adapters.of(runs, List.of());
     long read =
-        found.ports().stream().filter(port -> !unread.contains(port.switchPort().end())).count();
+        found.ports().stream()
+            .filter(port -> unread.isEmpty() || !unread.contains(port.switchPort().end()))
+            .count();
     return new Reach(read, found.all() && read == found.ports().size());
   }
 

@@ -71,6 +71,11 @@ public final class Words {
 
   /** Replaces what a terminal or a log would obey: control and direction characters. */
   public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+      }
+    }
+    return text;
   }
 }

@@ -5,6 +5,7 @@ import io.bhealth.judge.HostRun;
 import io.bhealth.judge.PortNotices;
 import io.bhealth.model.Decision;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -36,9 +37,9 @@ public record JobRun(
 
   /** Every port in use, by host and name. */
   public List<JobLink> links() {
-    return dispatch.runs().stream()
-        .flatMap(run -> run.ports().stream().map(port -> new JobLink(run, port)))
-        .toList();
+    List<JobLink> links = new ArrayList<>();
+    dispatch.runs().forEach(run -> run.ports().forEach(port -> links.add(new JobLink(run, port))));
+    return links;
   }
 
   /** The first of the slowest links. One that was down is slower than any that was up. */

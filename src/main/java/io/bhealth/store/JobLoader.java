@@ -120,9 +120,7 @@ final class JobLoader {
 
   static RunWindow window(
       Sample start, Sample last, List<LinkChange> changes, List<Rise> rises, List<RunRef> opened) {
-    OpenRun run =
-        OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
-            .observe(List.of(), List.of(), start.openRuns());
+    OpenRun run = OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports());
     for (LinkChange change : changes) {
       List<PortStatus> changed =
           last
@@ -133,9 +131,10 @@ final class JobLoader {
               .toList();
       run = run.observe(changed, List.of(), List.of());
     }
-    return run.observe(last.statuses(), rises, opened)
-        .observe(List.of(), List.of(), last.openRuns())
-        .windowTo(last.at(), last.ports());
+    List<RunRef> neighbours = new ArrayList<>(start.openRuns());
+    neighbours.addAll(opened);
+    neighbours.addAll(last.openRuns());
+    return run.observe(last.statuses(), rises, neighbours).windowTo(last.at(), last.ports());
   }
 
   private static RunWindow asLowerBounds(RunWindow window) {

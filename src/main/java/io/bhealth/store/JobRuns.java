@@ -21,7 +21,7 @@ final class JobRuns {
   private final Map<Long, List<RunRow>> byJob;
   private final Map<RecordKey, Progress> uneventful = new ConcurrentHashMap<>();
 
-  JobRuns(Tables tables, JobChoice jobs) {
+  JobRuns(Tables tables, JobChoice jobs, RunningSamples running) {
     lastSweep = tables.sweeps().lastExamined().orElse(null);
     dumped = tables.noticeSteps().exist();
     List<RunRow> rows = tables.runs().of(jobs);
@@ -32,6 +32,7 @@ final class JobRuns {
           .samples()
           .forEachUneventfulRun(
               jobs,
+              running.nextReading(),
               (start, newest) -> {
                 if (JobLoader.holdsOpen(newest, start)) {
                   uneventful.put(

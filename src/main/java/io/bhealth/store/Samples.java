@@ -3,10 +3,10 @@ package io.bhealth.store;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /** Every delivered sample. */
@@ -86,7 +86,8 @@ public final class Samples {
    * Hands over the start, and the host's newest sample, of each run of some jobs that has no end
    * and since whose start its host has had no rise, link change or other run. Calls are concurrent.
    */
-  void forEachUneventfulRun(JobChoice jobs, BiConsumer<Sample, Sample> action) {
+  void forEachUneventfulRun(
+      JobChoice jobs, Function<byte[], Sample> decoder, BiConsumer<Sample, Sample> action) {
     Sql.list(
             handle,
             """
@@ -104,14 +105,8 @@ public final class Samples {
             jobs.key())
         .parallelStream()
         .forEach(
-            bodies -> {
-              Sample start = decode(bodies.getKey());
-              action.accept(
-                  start,
-                  Arrays.equals(bodies.getKey(), bodies.getValue())
-                      ? start
-                      : decode(bodies.getValue()));
-            });
+            bodies ->
+                action.accept(decoder.apply(bodies.getKey()), decoder.apply(bodies.getValue())));
   }
 
   static Sample decode(byte[] body) {

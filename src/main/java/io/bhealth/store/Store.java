@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
   private final ReentrantLock turn = new ReentrantLock(true);
   private final RouteMaps routeMaps = new RouteMaps();
+  private final RunningSamples running = new RunningSamples();
   private final Database database;
 
   /** The connection on which the version was last found right. */
@@ -81,11 +82,12 @@ public final class Store implements AutoCloseable {
   }
 
   public <T> T read(Function<Tables, T> query) {
-    return transaction(Access.READ, handle -> query.apply(new Tables(handle, routeMaps)));
+    return transaction(Access.READ, handle -> query.apply(new Tables(handle, routeMaps, running)));
   }
 
   public <T> T write(Function<Tables, T> change) {
-    return transaction(Access.WRITE, handle -> change.apply(new Tables(handle, routeMaps)));
+    return transaction(
+        Access.WRITE, handle -> change.apply(new Tables(handle, routeMaps, running)));
   }
 
   public void update(Consumer<Tables> change) {

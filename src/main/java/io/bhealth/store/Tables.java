@@ -25,8 +25,10 @@ public final class Tables {
 
   private final Handle handle;
   private final RouteMaps routeMaps;
+  private final RunningSamples running;
 
-  Tables(Handle handle, RouteMaps routeMaps) {
+  Tables(Handle handle, RouteMaps routeMaps, RunningSamples running) {
+    this.running = running;
     this.routeMaps = routeMaps;
     this.handle = handle;
   }
@@ -167,7 +169,7 @@ public final class Tables {
 
   /** All that is stored about one use of a job id. */
   public JobEvidence jobEvidence(JobRow job) {
-    return new JobLoader(this, job, new JobRuns(this, JobChoice.of(job))).load();
+    return new JobLoader(this, job, new JobRuns(this, JobChoice.of(job), running)).load();
   }
 
   /**
@@ -177,7 +179,8 @@ public final class Tables {
     List<JobRow> stale = jobs().staleWithin(mostRuns);
     Map<JobRow, JobEvidence> evidence = new LinkedHashMap<>();
     if (!stale.isEmpty()) {
-      JobRuns runs = new JobRuns(this, JobChoice.staleThrough(stale.get(stale.size() - 1)));
+      JobRuns runs =
+          new JobRuns(this, JobChoice.staleThrough(stale.get(stale.size() - 1)), running);
       stale.forEach(job -> evidence.put(job, new JobLoader(this, job, runs).load()));
     }
     return evidence;

@@ -15,7 +15,7 @@ public final class Templates {
       TemplateEngine.createPrecompiled(null, ContentType.Html, null, "io.bhealth.web.templates");
 
   /** Escaping leaves these, and they would hide or reorder the text around them. */
-  private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n\\r\\t]]");
+  private static final Pattern INVISIBLE = Pattern.compile("[[^ -~\\n\\r\\t]&&[\\p{Cc}\\p{Cf}]]");
 
   private Templates() {}
 
