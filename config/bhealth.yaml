@@ -116,7 +116,7 @@ lsf:
   lock_id:
   # Post an ended job's verdict with bpost, if it is one of these, in this message slot of the job.
   bpost: false
-  bpost_verdicts: [degraded, errors, congested, incomplete]
+  bpost_verdicts: [degraded, errors, congested, incomplete, idle]
   bpost_index: 100
   # The tag lsf_cluster_name on LSF's metrics. Without it, the name that lsid gives.
   cluster_name:

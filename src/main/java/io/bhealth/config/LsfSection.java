@@ -30,7 +30,7 @@ final class LsfSection {
             ? given.items().stream()
                 .map(item -> item.oneOf("degraded", "errors", "congested", "incomplete", "idle"))
                 .toList()
-            : List.of("degraded", "errors", "congested", "incomplete");
+            : List.of("degraded", "errors", "congested", "incomplete", "idle");
     return new PostingConfig(
         lsf.get("bpost").flag(false)
             ? chosen.stream()

@@ -22,7 +22,8 @@ public final class Postings {
 
   /**
    * The ended jobs that LSF knows. One with a record missing is due only once LSF has finished it
-   * and its hosts have had their time, since that record could change its verdict.
+   * and its hosts have had their time, since that record could change its verdict. Idle jobs may be
+   * most of all, and come last.
    *
    * @param oldest jobs whose last record came earlier are passed over
    * @param quietSince a missing record is given up if none has come since then
@@ -39,7 +40,7 @@ public final class Postings {
                   (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
               AND NOT EXISTS (SELECT 1 FROM job later
                 WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
-            ORDER BY failed_posts, received, id LIMIT :limit
+            ORDER BY verdict = 'idle', failed_posts, received, id LIMIT :limit
             """)
         .bind("oldest", oldest.toEpochMilli())
         .bind("quiet", quietSince.toEpochMilli())

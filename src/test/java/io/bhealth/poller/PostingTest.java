@@ -47,7 +47,8 @@ class PostingTest {
     runToItsEnd(new JobId(3, 0), 0);
     rig.pass(15);
     rig.poll();
-    assertThat(rig.commands("bpost")).containsExactly(ERRORS + "2[7]");
+    assertThat(rig.commands("bpost"))
+        .containsExactly(ERRORS + "2[7]", "bpost -i 100 -d bhealth - network verdict idle 3");
   }
 
   @Test
