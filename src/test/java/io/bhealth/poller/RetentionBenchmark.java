@@ -61,11 +61,10 @@ public final class RetentionBenchmark {
       }
       clock.advance(Duration.ofSeconds(30));
       for (int i = 0; i < HOSTS; i++) {
-        samples.add(
-            hosts
-                .get(i)
-                .raise("symbol_error", (first / HOSTS + i) % 100 == 0 ? 50 : 0)
-                .end(first + i));
+        if ((first / HOSTS + i) % 100 == 0) {
+          hosts.get(i).raise("symbol_error", 50);
+        }
+        samples.add(hosts.get(i).end(first + i));
       }
       store.update(
           tables -> samples.forEach(sample -> filer.file(tables, sample, clock.instant())));
