@@ -2,9 +2,10 @@ package io.bhealth.exec;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
-/** Work on a thread of its own, whose result or failure is collected later. */
+/** Work on another thread, whose result or failure is collected later. */
 public final class Background<T> {
   private final CompletableFuture<T> future;
 
@@ -13,7 +14,11 @@ public final class Background<T> {
   }
 
   public static <T> Background<T> start(Supplier<T> work) {
-    return new Background<>(CompletableFuture.supplyAsync(work, Background::onNewThread));
+    return on(Background::onNewThread, work);
+  }
+
+  static <T> Background<T> on(Executor threads, Supplier<T> work) {
+    return new Background<>(CompletableFuture.supplyAsync(work, threads));
   }
 
   /** Waits for it, and throws what it threw. */

@@ -1,8 +1,6 @@
 package io.bhealth.exec;
 
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -30,20 +28,7 @@ public final class Pool {
     threads.allowCoreThreadTimeOut(true);
   }
 
-  /** The supplier waits for the result, or throws what the work threw. */
-  public <R> Supplier<R> start(Supplier<R> work) {
-    CompletableFuture<R> result = CompletableFuture.supplyAsync(work, threads);
-    return () -> await(result);
-  }
-
-  private static <R> R await(CompletableFuture<R> result) {
-    try {
-      return result.join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+  public <R> Background<R> start(Supplier<R> work) {
+    return Background.on(threads, work);
   }
 }

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.exec.Background;
 import io.bhealth.exec.Pool;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
@@ -20,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -108,15 +108,15 @@ final class Ingest {
   /** Files all of the records or none, and says why not. A failing store is no record's fault. */
   private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> urgent) {
     Set<String> hosts = new HashSet<>();
-    List<Supplier<PackedSample>> records =
+    List<Background<PackedSample>> records =
         deliveries.stream()
             .map(delivery -> PACKERS.start(() -> new PackedSample(delivery.sample())))
             .toList();
     try {
       store.update(
           tables -> {
-            for (Supplier<PackedSample> packing : records) {
-              PackedSample record = packing.get();
+            for (Background<PackedSample> packing : records) {
+              PackedSample record = packing.result();
               if (filer.file(tables, record, now) == SampleFiler.News.URGENT) {
                 hosts.add(record.sample().host());
               }

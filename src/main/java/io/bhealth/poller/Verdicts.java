@@ -57,12 +57,7 @@ public final class Verdicts {
                   tables.jobSummaries().put(job, judged(evidence));
                 }
               });
-          // A full batch may have more behind it. An expired job hides how many runs it had.
-          return stale.values().stream()
-                      .mapToInt(job -> Math.max(2, job.runs().size() + job.setAside()))
-                      .sum()
-                  >= RUNS_AT_A_TIME
-              || stale.keySet().stream().anyMatch(JobRow::detailExpired);
+          return !tables.jobs().stale(1).isEmpty();
         });
   }
 }

@@ -1,12 +1,12 @@
 package io.bhealth.spool;
 
+import io.bhealth.exec.Background;
 import io.bhealth.exec.Pool;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * The files of one listing, in order. Each costs round trips to the file server and then decoding,
@@ -18,7 +18,7 @@ final class ReadAhead<T> {
 
   private final Function<Path, T> opener;
   private final Deque<Path> listed = new ArrayDeque<>();
-  private final Deque<Supplier<T>> begun = new ArrayDeque<>();
+  private final Deque<Background<T>> begun = new ArrayDeque<>();
 
   ReadAhead(Function<Path, T> opener) {
     this.opener = opener;
@@ -42,6 +42,6 @@ final class ReadAhead<T> {
 
   T next() {
     begin(1);
-    return begun.remove().get();
+    return begun.remove().result();
   }
 }

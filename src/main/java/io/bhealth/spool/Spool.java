@@ -3,6 +3,7 @@ package io.bhealth.spool;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.exec.Background;
 import io.bhealth.model.Notice;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
@@ -26,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -157,14 +157,14 @@ public final class Spool {
 
   /** Does the same for many side by side, and says why each that stays does. */
   public List<IOException> removeAll(List<Delivery> deliveries) {
-    List<Supplier<Boolean>> tries =
+    List<Background<Boolean>> tries =
         deliveries.stream()
             .map(delivery -> ReadAhead.FILE_CALLS.start(() -> delivery.file().toFile().delete()))
             .toList();
     List<IOException> failures = new ArrayList<>();
     for (int i = 0; i < tries.size(); i++) {
       try {
-        if (!tries.get(i).get()) {
+        if (!tries.get(i).result()) {
           remove(deliveries.get(i));
         }
       } catch (IOException e) {
