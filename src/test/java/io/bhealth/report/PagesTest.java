@@ -40,7 +40,7 @@ class PagesTest {
   private static final String ESCAPED = "&lt;b id='x'&gt;?&amp;";
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private static final ScriptedFabric FABRIC = new ScriptedFabric(4);
+  private static ScriptedFabric swept;
 
   private static StoredCluster cluster;
   private static WebServer server;
@@ -48,13 +48,14 @@ class PagesTest {
   @BeforeAll
   static void fill(@TempDir Path dir) throws Exception {
     cluster = new StoredCluster(dir);
+    swept = new ScriptedFabric(4);
     List<String> names = IntStream.rangeClosed(1, 16).mapToObj(n -> "n" + n).toList();
     cluster.each(names, ScriptedHost::sample);
-    FABRIC.describe("spine2", "spine" + MARKUP);
-    sweep(cluster, FABRIC);
+    swept.describe("spine2", "spine" + MARKUP);
+    sweep(cluster, swept);
     cluster.pass(180);
     cluster.run(1, names.subList(8, 12), () -> {});
-    sweep(cluster, FABRIC);
+    sweep(cluster, swept);
     cluster.run(
         2,
         names.subList(0, 4),
@@ -80,11 +81,11 @@ class PagesTest {
                         Map.of("n1", 1)),
                     cluster.clock.instant()));
     cluster.each(names.subList(0, 15), ScriptedHost::sample);
-    FABRIC
+    swept
         .set("leaf1", 8, "symbol_error", 900)
         .set("leaf3", 7, "port_xmit_discards", 5000)
         .set("leaf2", 1, "symbol_error", 15);
-    sweep(cluster, FABRIC);
+    sweep(cluster, swept);
     cluster.judgeJobs();
     cluster.lsfLists("ok", names.toArray(String[]::new));
     cluster.decide("n1", Decision.Action.CLOSE, "mlx5_0/1 symbol_error 500 in 15 min - job 2");
@@ -173,7 +174,7 @@ class PagesTest {
             "/hosts/n1",
             "/fabric",
             "/fabric?switch=leaf1",
-            "/fabric?switch=" + FABRIC.guid("spine2"),
+            "/fabric?switch=" + swept.guid("spine2"),
             "/search?q=" + typed,
             "/hosts/" + typed)) {
       HttpResponse<String> answer = get(server, path);
