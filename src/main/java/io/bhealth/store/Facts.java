@@ -15,7 +15,9 @@ public final class Facts {
     /** When {@code bhosts} last answered, as an ISO instant. */
     LSF_ANSWERED,
     /** The hosts that {@code bhosts} lists and that have sent no record, separated by blanks. */
-    UNHEARD_HOSTS
+    UNHEARD_HOSTS,
+    /** What the leading poller runs with, as JSON. */
+    POLLER
   }
 
   private final Handle handle;
