@@ -33,7 +33,7 @@ final class LimitsSection {
     Long warn = rise(keys.get("warn"), standard.warn());
     Long idleWarn = rise(keys.get("idle_warn"), standard.idleWarn());
     Long fail = rise(keys.get("fail"), standard.fail());
-    if (fail != null && role != Counter.Role.PHYSICAL && role != Counter.Role.FLAP) {
+    if (fail != null && !role.canClose()) {
       keys.get("fail")
           .mistake(
               "this counter does not show a fault in the host's own link, so it may only warn");

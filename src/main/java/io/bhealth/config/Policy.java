@@ -3,11 +3,20 @@ package io.bhealth.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.model.Internal;
+import io.bhealth.model.Limit;
+import io.bhealth.model.Limits;
+import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.LinkRule;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a configuration that findings depend on, named by a hash. */
 @Internal
@@ -20,11 +29,49 @@ public final class Policy {
   public static String hashOf(Config config) {
     return hash(
         List.of(
-            config.limits(),
-            config.links(),
-            config.closing().maxAge(),
-            config.host().silentAfter(),
+            gateHashOf(config),
+            config.closing().maxAge().toMillis(),
+            config.host().silentAfter().toMillis(),
             new TreeSet<>(config.host().excludeCounters())));
+  }
+
+  /**
+   * Equal where a host's gate and the poller agree on what fails: the link rules and the limits.
+   */
+  public static String gateHashOf(Config config) {
+    return hash(List.of(links(config.links()), limits(config.limits())));
+  }
+
+  // These are spelled out as plain lists: a record's own text may differ from one Java to the next,
+  // and takes a hook tens of milliseconds to link.
+
+  private static List<Object> links(LinkPolicy links) {
+    List<Object> parts = new ArrayList<>();
+    parts.add(new TreeSet<>(links.excludeDevices()));
+    for (LinkRule rule : links.rules()) {
+      parts.add(
+          Arrays.asList(
+              rule.hosts(),
+              new TreeSet<>(rule.ports()),
+              bits(rule.rateGbps()),
+              rule.width(),
+              new TreeSet<>(rule.excludeDevices())));
+    }
+    return parts;
+  }
+
+  private static List<Object> limits(Limits limits) {
+    Map<String, Object> counters = new TreeMap<>();
+    for (Map.Entry<String, Limit> counter : limits.counters().entrySet()) {
+      Limit limit = counter.getValue();
+      counters.put(counter.getKey(), Arrays.asList(limit.warn(), limit.idleWarn(), limit.fail()));
+    }
+    return Arrays.asList(counters, bits(limits.waitPerWord()), bits(limits.noticesPerMegabyte()));
+  }
+
+  /** Java 19 changed how some decimals are printed. */
+  private static @Nullable Long bits(@Nullable Double number) {
+    return number == null ? null : Double.doubleToLongBits(number);
   }
 
   private static String hash(List<Object> parts) {

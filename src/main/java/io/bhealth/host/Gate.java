@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Gate {
   private static final Duration FRESH_FAILURE = Duration.ofMinutes(1);
-  private static final Duration HOUR = Duration.ofHours(1);
+
   private static final int MAX_RECENT = 1000;
 
   private final Limits limits;
@@ -86,8 +86,7 @@ final class Gate {
 
   private boolean canAddToFailure(Rise rise, Moment now) {
     Limit limit = limits.counters().get(rise.counter());
-    Duration period =
-        Counter.roleOf(rise.counter()) == Counter.Role.FLAP ? CounterJudge.MEMORY : HOUR;
+    Duration period = Counter.roleOf(rise.counter()).period();
     return limit != null
         && limit.fail() != null
         && now.since(rise.to()).compareTo(period.plus(FRESH_FAILURE)) < 0;

@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,18 @@ public record Counter(String name, Directory directory, int bits, Role role) {
         case PHYSICAL, FLAP, UPSTREAM, TRANSPORT, DISCARD -> true;
         case WAIT, CONGESTION_NOTICE, TRAFFIC, OTHER -> false;
       };
+    }
+
+    /** Only a fault in the host's own link may have a {@code fail} limit, and so close the host. */
+    @Internal
+    public boolean canClose() {
+      return this == PHYSICAL || this == FLAP;
+    }
+
+    /** The window that a limit is counted over. */
+    @Internal
+    public Duration period() {
+      return Duration.ofHours(this == FLAP ? 24 : 1);
     }
   }
 

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The poller's word to the hosts' gates.
@@ -11,9 +12,17 @@ import java.util.Map;
  * @param closable the LSF hosts that the poller would close if they failed
  * @param spent for hosts lately opened or exempt, by their own names: rises up to that moment no
  *     longer count
+ * @param policy the hash of the link rules and limits that the poller closes by; null from a poller
+ *     that does not say
  */
-public record Notice(Instant written, List<String> closable, Map<String, Moment> spent) {
+public record Notice(
+    Instant written, List<String> closable, Map<String, Moment> spent, @Nullable String policy) {
   public static final Duration LIFETIME = Duration.ofMinutes(10);
+
+  /** A notice that names no policy. */
+  public Notice(Instant written, List<String> closable, Map<String, Moment> spent) {
+    this(written, closable, spent, null);
+  }
 
   /** A notice from the future is fresh: the host's clock may be behind. */
   public boolean isFreshAt(Instant now) {

@@ -18,6 +18,7 @@ public final class NoticeJson {
     json.put("written_ms", notice.written().toEpochMilli());
     json.put("closable", notice.closable());
     Json.putIfPresent(json, "spent", spent);
+    Json.putIfPresent(json, "policy", notice.policy());
     return json;
   }
 
@@ -27,6 +28,10 @@ public final class NoticeJson {
     for (String host : moments.names()) {
       spent.put(host, MomentJson.read(moments.object(host)));
     }
-    return new Notice(json.time("written_ms"), json.texts("closable"), Map.copyOf(spent));
+    return new Notice(
+        json.time("written_ms"),
+        json.texts("closable"),
+        Map.copyOf(spent),
+        json.textOrNull("policy"));
   }
 }
