@@ -81,7 +81,6 @@ class ArchitectureTest {
             "io.bhealth.store..",
             "io.bhealth.lsf..",
             "picocli..",
-            "org.jdbi..",
             "org.flywaydb..",
             "org.slf4j..",
             "com.fasterxml.jackson.databind..")

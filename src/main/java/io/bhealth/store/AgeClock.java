@@ -4,7 +4,6 @@ import io.bhealth.model.RetentionPolicy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Measures age in the time that the poller has run. A jump of its clock, or an outage, counts as a
@@ -19,10 +18,10 @@ final class AgeClock {
     }
   }
 
-  private final Handle handle;
+  private final Sql sql;
 
-  AgeClock(Handle handle) {
-    this.handle = handle;
+  AgeClock(Sql sql) {
+    this.sql = sql;
   }
 
   Horizons advance(Instant instant, RetentionPolicy policy) {
@@ -33,11 +32,11 @@ final class AgeClock {
       Mark last = marks.get(0);
       running = last.running() + Math.max(0, Math.min(LONGEST_STEP, now - last.time()));
       if (marks.size() == 2 && marks.get(1).offset() == last.offset()) {
-        handle.execute("DELETE FROM clock_mark WHERE id = ?", last.id());
+        sql.execute("DELETE FROM clock_mark WHERE id = ?", last.id());
       }
     }
-    handle.execute("INSERT INTO clock_mark (running, time) VALUES (?, ?)", running, now);
-    handle.execute(
+    sql.execute("INSERT INTO clock_mark (running, time) VALUES (?, ?)", running, now);
+    sql.execute(
         "DELETE FROM clock_mark WHERE id < (SELECT MAX(id) FROM clock_mark WHERE running < ?)",
         running - policy.findings().toMillis());
     return new Horizons(
@@ -58,9 +57,9 @@ final class AgeClock {
   }
 
   private List<Mark> marks(String condition, Object... arguments) {
-    return handle
-        .select("SELECT id, running, time FROM clock_mark WHERE " + condition, arguments)
-        .map((row, unused) -> new Mark(row.getLong(1), row.getLong(2), row.getLong(3)))
-        .list();
+    return sql.list(
+        "SELECT id, running, time FROM clock_mark WHERE " + condition,
+        row -> new Mark(row.getLong(1), row.getLong(2), row.getLong(3)),
+        arguments);
   }
 }

@@ -4,7 +4,6 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.Sample;
 import java.time.Duration;
 import java.time.Instant;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Tells a host whose clock is behind from one whose records are late. One record cannot: both bear
@@ -15,10 +14,10 @@ final class Arrivals {
   private static final Duration APART = Duration.ofMinutes(1);
   private static final Duration JITTER = Duration.ofSeconds(10);
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Arrivals(Handle handle) {
-    this.handle = handle;
+  Arrivals(Sql sql) {
+    this.sql = sql;
   }
 
   /** Whether a sample with an old date kept pace with an earlier one. Unknown is false. */
@@ -27,8 +26,7 @@ final class Arrivals {
     if (sample.at().time().isAfter(before)) {
       return false;
     }
-    return Sql.find(
-            handle,
+    return sql.find(
             "SELECT body, received FROM sample WHERE host = ? AND state_id = ? AND sequence < ? AND received <= ? ORDER BY sequence DESC LIMIT 1",
             row ->
                 keptPace(
@@ -38,7 +36,7 @@ final class Arrivals {
             sample.host(),
             sample.epoch().stateId(),
             sample.sequence(),
-            before.toEpochMilli())
+            before)
         .orElse(false);
   }
 

@@ -8,9 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.function.Function;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
 
@@ -27,12 +27,16 @@ public final class Backup {
     Path directory = requireNonNull(target.toAbsolutePath().getParent());
     Path partial = Files.createTempFile(directory, ".bhealth-backup-", "");
     partial.toFile().deleteOnExit();
+    Function<SQLException, StoreException> failure =
+        e ->
+            new StoreException(
+                "cannot copy the store " + store + " to " + target + ": " + e.getMessage(), e);
     try {
-      try (Handle original = open(store)) {
+      try (Sql original = new Sql(open(store), failure)) {
         original.execute("VACUUM INTO ?", partial.toString());
       }
-      try (Handle copy = open(partial)) {
-        String health = copy.select("PRAGMA quick_check(1)").mapTo(String.class).one();
+      try (Sql copy = new Sql(open(partial), failure)) {
+        String health = copy.one("PRAGMA quick_check(1)", Sql.TEXT);
         if (!health.equals("ok")) {
           throw new StoreException("the copy of " + store + " is damaged: " + health, null);
         }
@@ -45,22 +49,20 @@ public final class Backup {
         Files.move(partial, target);
       }
       sync(directory);
-    } catch (JdbiException e) {
-      Throwable cause = e.getCause() == null ? e : e.getCause();
-      throw new StoreException(
-          "cannot copy the store " + store + " to " + target + ": " + cause.getMessage(), e);
+    } catch (SQLException e) {
+      throw failure.apply(e);
     } finally {
       Files.deleteIfExists(partial);
     }
   }
 
-  private static Handle open(Path file) {
+  private static Connection open(Path file) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
     config.setReadOnly(true);
     SQLiteDataSource source = new SQLiteDataSource(config);
     source.setUrl("jdbc:sqlite:" + file.toUri());
-    return Jdbi.open(source);
+    return source.getConnection();
   }
 
   private static void sync(Path path) throws IOException {

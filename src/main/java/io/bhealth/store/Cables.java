@@ -12,12 +12,13 @@ import io.bhealth.model.json.PortStatusJson;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where hosts are plugged in, and what switch ports did between sweeps. */
@@ -25,30 +26,25 @@ public final class Cables {
   /** A host's cable. The port is null if only a description names the host. */
   public record Plug(String host, @Nullable PortName port, SwitchPort switchPort) {}
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Cables(Handle handle) {
-    this.handle = handle;
+  Cables(Sql sql) {
+    this.sql = sql;
   }
 
   public void addStep(CableStep step) {
-    handle
-        .createUpdate("INSERT INTO cable_step VALUES (?, ?, ?, ?, ?)")
-        .bind(0, step.host() == null ? null : step.host().host())
-        .bind(1, Columns.flag(step.cable().isBetweenSwitches()))
-        .bind(2, step.from().toEpochMilli())
-        .bind(3, step.to().toEpochMilli())
-        .bind(4, Columns.text(CableStepJson.write(step)))
-        .execute();
+    sql.execute(
+        "INSERT INTO cable_step VALUES (?, ?, ?, ?, ?)",
+        step.host() == null ? null : step.host().host(),
+        step.cable().isBetweenSwitches(),
+        step.from(),
+        step.to(),
+        Columns.text(CableStepJson.write(step)));
   }
 
   /** The notable steps of a host's cables that overlap a window, oldest first. */
   public List<CableStep> stepsOf(String host, Instant from, Instant to) {
-    return steps(
-        "host = ? AND to_time >= ? AND from_time <= ?",
-        host,
-        from.toEpochMilli(),
-        to.toEpochMilli());
+    return steps("host = ? AND to_time >= ? AND from_time <= ?", host, from, to);
   }
 
   /** The same for all the hosts of a job. */
@@ -56,84 +52,69 @@ public final class Cables {
     return steps(
         "host IN (SELECT host FROM run WHERE job = ?) AND to_time >= ? AND from_time <= ?",
         job.key(),
-        from.toEpochMilli(),
-        to.toEpochMilli());
+        from,
+        to);
   }
 
   /** The notable steps of all hosts' cables that end in a window, both ends included. */
   public List<CableStep> stepsOfHosts(Instant from, Instant to) {
-    return steps(
-        "between_switches = 0 AND host IS NOT NULL AND to_time BETWEEN ? AND ?",
-        from.toEpochMilli(),
-        to.toEpochMilli());
+    return steps("between_switches = 0 AND host IS NOT NULL AND to_time BETWEEN ? AND ?", from, to);
   }
 
   /** The notable steps of the cables between switches that overlap a window. */
   public List<CableStep> stepsBetweenSwitches(Instant from, Instant to) {
-    return steps(
-        "between_switches = 1 AND to_time >= ? AND from_time <= ?",
-        from.toEpochMilli(),
-        to.toEpochMilli());
+    return steps("between_switches = 1 AND to_time >= ? AND from_time <= ?", from, to);
   }
 
   /** The same for the cables that lead to no known host: between switches, or to other nodes. */
   public List<CableStep> stepsOfNoHost(Instant from, Instant to) {
-    return steps(
-        "host IS NULL AND to_time >= ? AND from_time <= ?", from.toEpochMilli(), to.toEpochMilli());
+    return steps("host IS NULL AND to_time >= ? AND from_time <= ?", from, to);
   }
 
   /** The notable steps of all cables that end at a sweep. */
   public List<CableStep> stepsEndingAt(Instant sweep) {
     // Naming both values lets the index be used.
-    return steps("between_switches IN (0, 1) AND to_time = ?", sweep.toEpochMilli());
+    return steps("between_switches IN (0, 1) AND to_time = ?", sweep);
   }
 
   public void replacePlugs(List<Plug> plugs) {
-    handle.execute("DELETE FROM host_cable");
-    PreparedBatch batch = handle.prepareBatch("INSERT INTO host_cable VALUES (?, ?, ?, ?, ?)");
+    sql.execute("DELETE FROM host_cable");
     for (Plug plug : plugs) {
       SwitchPort end = plug.switchPort();
-      batch
-          .bind(0, plug.host())
-          .bind(1, plug.port() == null ? null : plug.port().toString())
-          .bind(2, end.guid())
-          .bind(3, end.name())
-          .bind(4, end.number())
-          .add();
+      sql.execute(
+          "INSERT INTO host_cable VALUES (?, ?, ?, ?, ?)",
+          plug.host(),
+          Objects.toString(plug.port(), null),
+          end.guid(),
+          end.name(),
+          end.number());
     }
-    batch.execute();
   }
 
   public List<Plug> plugsOf(String host) {
-    return handle
-        .select(
-            "SELECT * FROM host_cable WHERE host = ? ORDER BY port NULLS FIRST, switch_guid, switch_port",
-            host)
-        .map(
-            (row, unused) ->
-                new Plug(
-                    host,
-                    Optional.ofNullable(row.getString("port"))
-                        .flatMap(PortName::parse)
-                        .orElse(null),
-                    new SwitchPort(
-                        row.getString("switch_guid"),
-                        row.getString("switch_name"),
-                        row.getInt("switch_port"))))
-        .list();
+    return sql.list(
+        "SELECT * FROM host_cable WHERE host = ? ORDER BY port NULLS FIRST, switch_guid, switch_port",
+        row ->
+            new Plug(
+                host,
+                Optional.ofNullable(row.getString("port")).flatMap(PortName::parse).orElse(null),
+                new SwitchPort(
+                    row.getString("switch_guid"),
+                    row.getString("switch_name"),
+                    row.getInt("switch_port"))),
+        host);
   }
 
   /** Notes the port GUIDs in a host's newest sample. An adapter that moved is its new host's. */
   public void claimPorts(Sample sample) {
-    handle.execute("DELETE FROM host_port WHERE host = ?", sample.host());
+    sql.execute("DELETE FROM host_port WHERE host = ?", sample.host());
     for (PortStatus port : sample.statuses()) {
       if (port.guid() != null && port.infiniband() && port.link().state() != LinkState.MISSING) {
-        Sql.execute(
-            handle,
+        sql.execute(
             "INSERT INTO host_port VALUES (?, ?, ?, ?) ON CONFLICT (host, guid) DO NOTHING",
             port.guid(),
             sample.host(),
-            Columns.flag(sample.acceptedAt() != null),
+            sample.acceptedAt() != null,
             Columns.text(PortStatusJson.write(port)));
       }
     }
@@ -141,31 +122,27 @@ public final class Cables {
 
   /** The hosts whose newest records hold any of these port GUIDs. */
   public Set<String> hostsClaiming(Set<String> guids) {
-    return handle
-        .select("SELECT guid, host FROM host_port")
-        .map((row, unused) -> Map.entry(row.getString("guid"), row.getString("host")))
-        .filter(claim -> guids.contains(claim.getKey()))
-        .map(Map.Entry::getValue)
-        .set();
+    Map<String, List<String>> claims =
+        sql.grouped("SELECT guid, host FROM host_port", Sql.TEXT, row -> row.getString("host"));
+    claims.keySet().retainAll(guids);
+    return claims.values().stream()
+        .flatMap(List::stream)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /** Finds the hosts of adapters. */
   public AdapterOwners owners(LinkPolicy policy) {
     List<AdapterOwners.Claim> claims =
-        handle
-            .select(
-                "SELECT host_port.*, host.received FROM host_port JOIN host ON host.name = host_port.host")
-            .map(
-                (row, unused) ->
-                    new AdapterOwners.Claim(
-                        row.getString("host"),
-                        PortStatusJson.read(Columns.json(row, "body")),
-                        row.getInt("accepted") == 1,
-                        Columns.time(row, "received")))
-            .list();
-    List<String> hosts =
-        new ArrayList<>(handle.select("SELECT name FROM host").mapTo(String.class).list());
-    new Facts(handle)
+        sql.list(
+            "SELECT host_port.*, host.received FROM host_port JOIN host ON host.name = host_port.host",
+            row ->
+                new AdapterOwners.Claim(
+                    row.getString("host"),
+                    PortStatusJson.read(Columns.json(row, "body")),
+                    row.getInt("accepted") == 1,
+                    Columns.time(row, "received")));
+    List<String> hosts = new ArrayList<>(sql.list("SELECT name FROM host", Sql.TEXT));
+    new Facts(sql)
         .find(Facts.Fact.UNHEARD_HOSTS)
         .filter(names -> !names.isEmpty())
         .ifPresent(names -> hosts.addAll(List.of(names.split(" "))));
@@ -173,8 +150,7 @@ public final class Cables {
   }
 
   private List<CableStep> steps(String condition, Object... arguments) {
-    return Sql.list(
-        handle,
+    return sql.list(
         "SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time, body",
         row -> CableStepJson.read(Columns.json(row, "body")),
         arguments);

@@ -7,9 +7,11 @@ import io.bhealth.model.json.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How JSON, times and flags lie in columns. */
+/** How JSON and times lie in columns. */
 final class Columns {
   private Columns() {}
 
@@ -47,7 +49,12 @@ final class Columns {
     return row.getObject(column) == null ? null : time(row, column);
   }
 
-  static int flag(boolean value) {
-    return value ? 1 : 0;
+  /** A row as it is stored, for copying. */
+  static List<@Nullable Object> all(ResultSet row) throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int column = 1; column <= row.getMetaData().getColumnCount(); column++) {
+      values.add(row.getObject(column));
+    }
+    return values;
   }
 }

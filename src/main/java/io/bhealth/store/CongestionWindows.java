@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** The congestion trees and the throughput of each window between consecutive sweeps. */
 public final class CongestionWindows {
@@ -31,21 +30,21 @@ public final class CongestionWindows {
 
   private record Size(long sweep, int links) {}
 
-  private final Handle handle;
+  private final Sql sql;
   private final Sweeps sweeps;
 
-  CongestionWindows(Handle handle) {
-    this.handle = handle;
-    this.sweeps = new Sweeps(handle, false);
+  CongestionWindows(Sql sql) {
+    this.sql = sql;
+    this.sweeps = new Sweeps(sql, false);
   }
 
   /** Stores the window that ends at a sweep. */
   public void add(SweepRow end, Congestion window) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO congestion_window VALUES (?, ?, ?, ?, ?) ON CONFLICT (sweep) DO NOTHING",
         end.id(),
-        window.from().toEpochMilli(),
-        window.to().toEpochMilli(),
+        window.from(),
+        window.to(),
         window.trees().stream().mapToInt(tree -> 1 + tree.victims().size()).sum(),
         Columns.deflated(CongestionCodec.write(window)));
   }
@@ -55,7 +54,7 @@ public final class CongestionWindows {
     Instant open = Instant.ofEpochMilli(Long.MAX_VALUE);
     List<SweepRow> live = sweeps.around(since, open);
     // Dumps serve where no two live sweeps do.
-    return live.size() > 1 ? live : new Sweeps(handle, true).around(since, open);
+    return live.size() > 1 ? live : new Sweeps(sql, true).around(since, open);
   }
 
   /** The latest windows, oldest first. Never of dumps, whose time and origin cannot be checked. */
@@ -89,13 +88,11 @@ public final class CongestionWindows {
   /** The stored windows that overlap a span and have trees. It reads no sweep. */
   public Troubled withTrees(Span span) {
     List<Size> sizes =
-        handle
-            .select(
-                "SELECT sweep, links FROM congestion_window WHERE to_time > ? AND from_time < ? AND links > 0 ORDER BY to_time DESC",
-                span.start().toEpochMilli(),
-                span.end().toEpochMilli())
-            .map((row, unused) -> new Size(row.getLong("sweep"), row.getInt("links")))
-            .list();
+        sql.list(
+            "SELECT sweep, links FROM congestion_window WHERE to_time > ? AND from_time < ? AND links > 0 ORDER BY to_time DESC",
+            row -> new Size(row.getLong("sweep"), row.getInt("links")),
+            span.start(),
+            span.end());
     List<Congestion> windows = new ArrayList<>();
     for (int links = 0; windows.size() < sizes.size() && links < MOST_LINKS; ) {
       Size next = sizes.get(windows.size());
@@ -107,23 +104,19 @@ public final class CongestionWindows {
 
   /** Whether the adapter on a switch's port is in a host that sends records. */
   public boolean leadsToJobHost(FabricEnd switchPort) {
-    Hosts hosts = new Hosts(handle);
-    return handle
-        .select(
+    Hosts hosts = new Hosts(sql);
+    return sql
+        .list(
             "SELECT host FROM host_cable WHERE switch_guid = ? AND switch_port = ?",
+            Sql.TEXT,
             switchPort.node(),
             switchPort.port())
-        .mapTo(String.class)
-        .list()
         .stream()
         .anyMatch(host -> hosts.find(host).filter(HostRow::isHeard).isPresent());
   }
 
   private Optional<Congestion> endingAt(long sweep) {
-    return handle
-        .select("SELECT body FROM congestion_window WHERE sweep = ?", sweep)
-        .mapTo(byte[].class)
-        .findOne()
+    return sql.find("SELECT body FROM congestion_window WHERE sweep = ?", Sql.BYTES, sweep)
         .map(body -> CongestionCodec.read(Columns.inflated(body)));
   }
 }

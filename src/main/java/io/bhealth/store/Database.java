@@ -1,7 +1,5 @@
 package io.bhealth.store;
 
-import org.jdbi.v3.core.Handle;
-
 /**
  * One connection, and all that differs between SQLite and PostgreSQL. It need not be threadsafe.
  */
@@ -16,11 +14,14 @@ interface Database {
   String name();
 
   /** Starts a transaction, and returns the connection that it runs on. */
-  Handle begin(Access access);
+  Sql begin(Access access);
 
   void commit();
 
   void rollBack();
+
+  /** A further connection to the same store, which neither owns it nor leads. */
+  Database another();
 
   /** Applies the migrations that are missing. */
   void migrate();
@@ -31,7 +32,6 @@ interface Database {
   void close();
 
   default StoreException failure(Exception e) {
-    Throwable cause = e.getCause() == null ? e : e.getCause();
-    return new StoreException("cannot use the store " + name() + ": " + cause, e);
+    return new StoreException("cannot use the store " + name() + ": " + e, e);
   }
 }

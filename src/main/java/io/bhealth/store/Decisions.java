@@ -2,13 +2,11 @@ package io.bhealth.store;
 
 import io.bhealth.model.Decision;
 import io.bhealth.model.JobId;
-import io.bhealth.model.Labels;
 import io.bhealth.model.json.DecisionJson;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Every decision, with its evidence. One that is only intended shows in no list. */
@@ -16,10 +14,10 @@ public final class Decisions {
   /** A decision and its key. */
   public record Stored(long key, Decision decision) {}
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Decisions(Handle handle) {
-    this.handle = handle;
+  Decisions(Sql sql) {
+    this.sql = sql;
   }
 
   /** Stores a decision that needs no command, or something that was seen done. */
@@ -38,20 +36,18 @@ public final class Decisions {
   }
 
   public void confirmIntent(String host) {
-    handle.execute("UPDATE decision SET confirmed = 1 WHERE host = ? AND confirmed = 0", host);
+    sql.execute("UPDATE decision SET confirmed = 1 WHERE host = ? AND confirmed = 0", host);
   }
 
   public void dropIntent(String host) {
-    handle.execute("DELETE FROM decision WHERE host = ? AND confirmed = 0", host);
+    sql.execute("DELETE FROM decision WHERE host = ? AND confirmed = 0", host);
   }
 
   /** The last decisions since some time, on one host or all, oldest first. */
   public List<Decision> since(Instant since, @Nullable String host, int limit) {
     String tail = "confirmed = 1 AND time >= ? ORDER BY time DESC, id DESC LIMIT ?";
     List<Stored> latestFirst =
-        host == null
-            ? list(tail, since.toEpochMilli(), limit)
-            : list("host = ? AND " + tail, host, since.toEpochMilli(), limit);
+        host == null ? list(tail, since, limit) : list("host = ? AND " + tail, host, since, limit);
     return latestFirst.stream()
         .sorted(
             Comparator.comparing((Stored stored) -> stored.decision().time())
@@ -64,8 +60,8 @@ public final class Decisions {
   public List<Decision> naming(JobId job, Instant from, Instant until) {
     return list(
             "confirmed = 1 AND time BETWEEN ? AND ? AND body LIKE ? ORDER BY time, id",
-            from.toEpochMilli(),
-            until.toEpochMilli(),
+            from,
+            until,
             "%\"" + job + "\"%")
         .stream()
         .map(Stored::decision)
@@ -74,13 +70,11 @@ public final class Decisions {
   }
 
   public long count(Decision.Action action) {
-    return handle
-        .select(
-            "SELECT COUNT(*) + COALESCE((SELECT amount FROM expired_decisions WHERE action = ?), 0) FROM decision WHERE confirmed = 1 AND action = ?",
-            Labels.of(action),
-            Labels.of(action))
-        .mapTo(long.class)
-        .one();
+    return sql.one(
+        "SELECT COUNT(*) + COALESCE((SELECT amount FROM expired_decisions WHERE action = ?), 0) FROM decision WHERE confirmed = 1 AND action = ?",
+        Sql.NUMBER,
+        action,
+        action);
   }
 
   public List<Stored> unannounced() {
@@ -88,27 +82,25 @@ public final class Decisions {
   }
 
   public void markAnnounced(long key) {
-    handle.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
+    sql.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
   }
 
   private void insert(Decision decision, boolean confirmed) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO decision (time, host, action, reason, body, confirmed, announced) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        decision.time().toEpochMilli(),
+        decision.time(),
         decision.host(),
-        Labels.of(decision.action()),
+        decision.action(),
         decision.reason(),
         Columns.text(DecisionJson.write(decision)),
-        Columns.flag(confirmed),
-        Columns.flag(decision.action() == Decision.Action.WOULD_CLOSE));
+        confirmed,
+        decision.action() == Decision.Action.WOULD_CLOSE);
   }
 
   private List<Stored> list(String condition, Object... arguments) {
-    return handle
-        .select("SELECT id, body FROM decision WHERE " + condition, arguments)
-        .map(
-            (row, unused) ->
-                new Stored(row.getLong("id"), DecisionJson.read(Columns.json(row, "body"))))
-        .list();
+    return sql.list(
+        "SELECT id, body FROM decision WHERE " + condition,
+        row -> new Stored(row.getLong("id"), DecisionJson.read(Columns.json(row, "body"))),
+        arguments);
   }
 }

@@ -4,33 +4,32 @@ import io.bhealth.model.Exemption;
 import io.bhealth.model.HostGlob;
 import java.time.Instant;
 import java.util.List;
-import org.jdbi.v3.core.Handle;
 
 /** The exemptions, past and present. */
 public final class Exemptions {
-  private final Handle handle;
+  private final Sql sql;
 
-  Exemptions(Handle handle) {
-    this.handle = handle;
+  Exemptions(Sql sql) {
+    this.sql = sql;
   }
 
   public void add(Exemption exemption) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO exemption (hosts, from_time, until_time, reason, author) VALUES (?, ?, ?, ?, ?)",
         exemption.hosts().toString(),
-        exemption.from().toEpochMilli(),
-        exemption.until().toEpochMilli(),
+        exemption.from(),
+        exemption.until(),
         exemption.reason(),
         exemption.author());
   }
 
   /** Ends the exemptions with exactly this pattern, and says how many there were. */
   public int end(HostGlob hosts, Instant now) {
-    return handle.execute(
+    return sql.update(
         "UPDATE exemption SET until_time = ? WHERE hosts = ? AND until_time > ?",
-        now.toEpochMilli(),
+        now,
         hosts.toString(),
-        now.toEpochMilli());
+        now);
   }
 
   public List<Exemption> inForce(Instant now) {
@@ -41,14 +40,13 @@ public final class Exemptions {
   public List<Exemption> windUp(Instant now) {
     List<Exemption> ended = list("wound_up = 0 AND until_time <= ?", now);
     if (!ended.isEmpty()) {
-      handle.execute("UPDATE exemption SET wound_up = 1 WHERE until_time <= ?", now.toEpochMilli());
+      sql.execute("UPDATE exemption SET wound_up = 1 WHERE until_time <= ?", now);
     }
     return ended;
   }
 
   private List<Exemption> list(String condition, Instant now) {
-    return Sql.list(
-        handle,
+    return sql.list(
         "SELECT * FROM exemption WHERE " + condition + " ORDER BY until_time, id",
         row ->
             new Exemption(
@@ -57,6 +55,6 @@ public final class Exemptions {
                 Columns.time(row, "until_time"),
                 row.getString("reason"),
                 row.getString("author")),
-        now.toEpochMilli());
+        now);
   }
 }

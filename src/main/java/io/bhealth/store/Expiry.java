@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Removes what has outlived its retention. Each call does a small, bounded step that leaves every
@@ -49,61 +48,54 @@ public final class Expiry {
   /** A few rows for each change to opensm.conf, all of which a rollback may need. */
   public static final Set<String> PERMANENT = Set.of("tuning_change");
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Expiry(Handle handle) {
-    this.handle = handle;
+  Expiry(Sql sql) {
+    this.sql = sql;
   }
 
   public Horizons horizons(Instant now, RetentionPolicy policy) {
-    return new AgeClock(handle).advance(now, policy);
+    return new AgeClock(sql).advance(now, policy);
   }
 
   /**
    * Comes before {@link #samples}, so that {@code replay} never has a round without its records.
    */
   public boolean rounds(Horizons horizons) {
-    return new RoundExpiry(handle, horizons).step();
+    return new RoundExpiry(sql, horizons).step();
   }
 
   public boolean jobs(Horizons horizons) {
-    return new JobExpiry(handle, horizons).step();
+    return new JobExpiry(sql, horizons).step();
   }
 
   /** Takes the hosts that it has finished off the queue. */
   public boolean samples(Horizons horizons, Queue<String> hosts) {
-    return new SampleExpiry(handle, horizons).step(hosts);
+    return new SampleExpiry(sql, horizons).step(hosts);
   }
 
   public boolean sweeps(Horizons horizons) {
-    return new SweepExpiry(handle, horizons).step();
+    return new SweepExpiry(sql, horizons).step();
   }
 
   public boolean history(Horizons horizons) {
-    return new HistoryExpiry(handle, horizons).step();
+    return new HistoryExpiry(sql, horizons).step();
   }
 
   /** Whether a record is from a stretch that was counted, and has since been thinned. */
   public boolean hasPassed(RecordKey key) {
-    return handle
-        .select(
-            "SELECT 1 FROM thinned WHERE host = ? AND state_id = ? AND through > ?",
-            key.arguments())
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+    return sql.exists(
+        "SELECT 1 FROM thinned WHERE host = ? AND state_id = ? AND through > ?", key.arguments());
   }
 
   /** The stored verdict of a job whose detail has gone, unless all its runs were set aside. */
   public Optional<JobSummary> summaryOf(JobRow job) {
-    return handle
-        .select("SELECT * FROM job WHERE id = ? AND verdict IS NOT NULL", job.key())
-        .map((row, unused) -> JobSummaries.read(row))
-        .findOne();
+    return sql.find(
+        "SELECT * FROM job WHERE id = ? AND verdict IS NOT NULL", JobSummaries::read, job.key());
   }
 
   /** For a job that cannot be judged again. */
   public void keepVerdict(JobRow job) {
-    handle.execute("UPDATE job SET stale = 0 WHERE id = ?", job.key());
+    sql.execute("UPDATE job SET stale = 0 WHERE id = ?", job.key());
   }
 }

@@ -1,8 +1,6 @@
 package io.bhealth.store;
 
-import io.bhealth.model.Labels;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** Single values that the poller leaves for queries. */
 public final class Facts {
@@ -20,21 +18,20 @@ public final class Facts {
     POLLER
   }
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Facts(Handle handle) {
-    this.handle = handle;
+  Facts(Sql sql) {
+    this.sql = sql;
   }
 
   public void put(Fact fact, String value) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO fact VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        Labels.of(fact),
+        fact,
         value);
   }
 
   public Optional<String> find(Fact fact) {
-    return Sql.find(
-        handle, "SELECT value FROM fact WHERE name = ?", row -> row.getString(1), Labels.of(fact));
+    return sql.find("SELECT value FROM fact WHERE name = ?", Sql.TEXT, fact);
   }
 }

@@ -2,15 +2,12 @@ package io.bhealth.store;
 
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.model.Spent;
-import io.bhealth.model.json.RiseJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 
 /** The evidence as the poller had it at some earlier round: nothing that arrived later. */
 public final class Hindsight {
@@ -23,75 +20,63 @@ public final class Hindsight {
   private static final String WITH_SAMPLE =
       " e JOIN sample s ON s.host = e.host AND s.state_id = e.state_id AND s.sequence = e.sequence WHERE ";
 
-  private final Handle handle;
+  private final Sql sql;
   private final Tables tables;
 
-  Hindsight(Handle handle, Tables tables) {
-    this.handle = handle;
+  Hindsight(Sql sql, Tables tables) {
+    this.sql = sql;
     this.tables = tables;
   }
 
   /** Empty if no record of the host is left from that time. */
   public Optional<HostEvidence> evidence(Situation host, Spent spent, Round round) {
     long until = round.time().toEpochMilli();
-    return handle
-        .select(
+    return sql.find(
             "SELECT body, received FROM sample WHERE host = ? AND advanced = 1 AND received <= ? ORDER BY received DESC, time DESC, sequence DESC LIMIT 1",
+            row -> Map.entry(Samples.decode(row.getBytes(1)), Columns.time(row, "received")),
             host.host(),
             until)
-        .map(
-            (row, unused) ->
-                Map.entry(Samples.decode(row.getBytes(1)), Columns.time(row, "received")))
-        .findOne()
         .map(
             newest -> {
               Instant since = newest.getKey().at().time().minus(Tables.EVIDENCE_SPAN);
               return new HostEvidence(
                   newest.getKey(),
                   newest.getValue(),
-                  new Arrivals(handle).wasPrompt(newest.getKey(), newest.getValue()),
-                  known("e.body FROM rise", host, since, until)
-                      .map((row, unused) -> RiseJson.read(Columns.json(row, "body")))
-                      .list(),
-                  known("e.port, e.body FROM link_change", host, since, until)
-                      .map((row, unused) -> LinkChanges.read(row))
-                      .list(),
+                  new Arrivals(sql).wasPrompt(newest.getKey(), newest.getValue()),
+                  known("e.body FROM rise", Rises::read, host, since, until),
+                  known("e.port, e.body FROM link_change", LinkChanges::read, host, since, until),
                   spent,
                   tables.switchEnd(host.host(), round.lastSweep(), host.bootKnownBy()));
             });
   }
 
   public List<Arrival> linkChangesSince(Instant since) {
-    return handle
-        .select(
-            "SELECT DISTINCT e.host, s.received FROM link_change" + WITH_SAMPLE + "s.received >= ?",
-            since.toEpochMilli())
-        .map((row, unused) -> arrival(row))
-        .list();
+    return sql.list(
+        "SELECT DISTINCT e.host, s.received FROM link_change" + WITH_SAMPLE + "s.received >= ?",
+        Hindsight::arrival,
+        since);
   }
 
   public List<RiseArrival> risesSince(String counter, Instant since) {
-    return handle
-        .select(
-            "SELECT e.host, s.received, e.time, e.amount FROM rise"
-                + WITH_SAMPLE
-                + "e.counter = ? AND s.received >= ?",
-            counter,
-            since.toEpochMilli())
-        .map(
-            (row, unused) ->
-                new RiseArrival(arrival(row), Columns.time(row, "time"), row.getLong("amount")))
-        .list();
+    return sql.list(
+        "SELECT e.host, s.received, e.time, e.amount FROM rise"
+            + WITH_SAMPLE
+            + "e.counter = ? AND s.received >= ?",
+        row -> new RiseArrival(arrival(row), Columns.time(row, "time"), row.getLong("amount")),
+        counter,
+        since);
   }
 
-  private Query known(String what, Situation host, Instant since, long until) {
-    return handle.select(
+  private <T> List<T> known(
+      String what, Sql.Reader<T> reader, Situation host, Instant since, long until) {
+    return sql.list(
         "SELECT "
             + what
             + WITH_SAMPLE
             + "e.host = ? AND e.time >= ? AND s.received <= ? ORDER BY e.time, e.sequence, e.body",
+        reader,
         host.host(),
-        since.toEpochMilli(),
+        since,
         until);
   }
 

@@ -1,7 +1,6 @@
 package io.bhealth.store;
 
 import java.util.List;
-import org.jdbi.v3.core.Handle;
 
 /** Removes the old rows of the tables that nothing else rests on. */
 final class HistoryExpiry {
@@ -10,11 +9,11 @@ final class HistoryExpiry {
   /** More alerts than this wait only if the notify command has long been broken. */
   private static final int MOST_ALERTS = 10_000;
 
-  private final Handle handle;
+  private final Sql sql;
   private final Horizons horizons;
 
-  HistoryExpiry(Handle handle, Horizons horizons) {
-    this.handle = handle;
+  HistoryExpiry(Sql sql, Horizons horizons) {
+    this.sql = sql;
     this.horizons = horizons;
   }
 
@@ -46,36 +45,29 @@ final class HistoryExpiry {
   }
 
   private long beforeLastDump() {
-    long last = handle.select("SELECT COALESCE(MAX(time), 0) FROM dump").mapTo(long.class).one();
+    long last = sql.one("SELECT COALESCE(MAX(time), 0) FROM dump", Sql.NUMBER);
     return horizons.evidence() - Math.max(0, horizons.now() - last);
   }
 
   /** A host that is still closed, held or failing keeps the reason. */
   private boolean decisions() {
     List<Long> old =
-        handle
-            .select(
-                "SELECT id FROM decision WHERE time < ? AND confirmed = 1 AND host NOT IN (SELECT name FROM host WHERE closure <> 'none' OR episode IS NOT NULL) LIMIT ?",
-                horizons.evidence(),
-                ROWS)
-            .mapTo(long.class)
-            .list();
+        sql.list(
+            "SELECT id FROM decision WHERE time < ? AND confirmed = 1 AND host NOT IN (SELECT name FROM host WHERE closure <> 'none' OR episode IS NOT NULL) LIMIT ?",
+            Sql.NUMBER,
+            horizons.evidence(),
+            ROWS);
     if (!old.isEmpty()) {
-      handle
-          .createUpdate(
-              "INSERT INTO expired_decisions SELECT action, COUNT(*) FROM decision WHERE id IN (<old>) GROUP BY action ON CONFLICT (action) DO UPDATE SET amount = expired_decisions.amount + excluded.amount")
-          .bindList("old", old)
-          .execute();
-      handle
-          .createUpdate("DELETE FROM decision WHERE id IN (<old>)")
-          .bindList("old", old)
-          .execute();
+      sql.execute(
+          "INSERT INTO expired_decisions SELECT action, COUNT(*) FROM decision WHERE id IN (?) GROUP BY action ON CONFLICT (action) DO UPDATE SET amount = expired_decisions.amount + excluded.amount",
+          old);
+      sql.execute("DELETE FROM decision WHERE id IN (?)", old);
     }
     return old.size() == ROWS;
   }
 
   private boolean remove(String table, String key, String condition, long bound) {
-    return handle.execute(
+    return sql.update(
             "DELETE FROM %1$s WHERE (%2$s) IN (SELECT %2$s FROM %1$s WHERE %3$s LIMIT ?)"
                 .formatted(table, key, condition),
             bound,

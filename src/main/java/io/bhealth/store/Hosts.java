@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Each host's newest sample and its standing. */
@@ -19,54 +18,44 @@ public final class Hosts {
   private static final String PLAIN =
       " (attention = 0 AND closure = 'none' AND episode IS NULL AND links <> '' AND time > ? AND received > ? AND COALESCE(lsf_status, '') IN ('ok', 'closed_Full')) ";
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Hosts(Handle handle) {
-    this.handle = handle;
+  Hosts(Sql sql) {
+    this.sql = sql;
   }
 
   public Optional<HostRow> find(String name) {
-    return Sql.find(handle, "SELECT * FROM host WHERE name = ?", Hosts::read, name);
+    return sql.find("SELECT * FROM host WHERE name = ?", Hosts::read, name);
   }
 
   public List<String> names() {
-    return handle
-        .select("SELECT name FROM host ORDER BY name")
-        .map((row, unused) -> row.getString(1))
-        .list();
+    return sql.list("SELECT name FROM host ORDER BY name", Sql.TEXT);
   }
 
   public List<HostRow> all() {
-    return Sql.list(handle, "SELECT * FROM host ORDER BY name", Hosts::read);
+    return sql.list("SELECT * FROM host ORDER BY name", Hosts::read);
   }
 
   /**
    * The names of the hosts that have nothing to show but their links, and were heard since a time.
    */
   public List<String> plain(Instant heard) {
-    return Sql.list(
-        handle,
+    return sql.list(
         "SELECT name FROM host WHERE" + PLAIN + "ORDER BY name",
         row -> requireNonNull(Columns.text(row, "name")),
-        heard.toEpochMilli(),
-        heard.toEpochMilli());
+        heard,
+        heard);
   }
 
   /** All that are not {@link #plain}. */
   public List<HostRow> notPlain(Instant heard) {
-    return Sql.list(
-        handle,
-        "SELECT * FROM host WHERE NOT" + PLAIN,
-        Hosts::read,
-        heard.toEpochMilli(),
-        heard.toEpochMilli());
+    return sql.list("SELECT * FROM host WHERE NOT" + PLAIN, Hosts::read, heard, heard);
   }
 
   /** Makes a sample the host's newest, and leaves its standing as it is. */
   public void advance(
       Sample newest, Instant received, Instant booted, String links, Duration linksGoodFor) {
-    Sql.execute(
-        handle,
+    sql.execute(
         """
         INSERT INTO host (name, state_id, sequence, time, received, booted, links, links_good_for, attention)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)
@@ -77,27 +66,23 @@ public final class Hosts {
         newest.host(),
         newest.epoch().stateId(),
         newest.sequence(),
-        newest.at().time().toEpochMilli(),
-        received.toEpochMilli(),
-        booted.toEpochMilli(),
+        newest.at().time(),
+        received,
+        booted,
         links,
         linksGoodFor.toMillis());
   }
 
   public void setAttention(String name, boolean attention) {
-    handle.execute("UPDATE host SET attention = ? WHERE name = ?", Columns.flag(attention), name);
+    sql.execute("UPDATE host SET attention = ? WHERE name = ?", attention, name);
   }
 
   public void attendToAll() {
-    handle.execute("UPDATE host SET attention = 1");
+    sql.execute("UPDATE host SET attention = 1");
   }
 
   public void setLsfStatus(String name, @Nullable String status) {
-    handle
-        .createUpdate("UPDATE host SET lsf_status = ? WHERE name = ?")
-        .bind(0, status)
-        .bind(1, name)
-        .execute();
+    sql.execute("UPDATE host SET lsf_status = ? WHERE name = ?", status, name);
   }
 
   /** Changes a host's standing as it is in this transaction. */
@@ -105,13 +90,10 @@ public final class Hosts {
     Standing before = find(name).orElseThrow().standing();
     Standing after = change.apply(before);
     if (!after.equals(before)) {
-      StandingColumns.bind(
-              handle.createUpdate(
-                  "UPDATE host SET closure = ?, link_down_only = ?, episode = ?, spent = ? WHERE name = ?"),
-              0,
-              after)
-          .bind(4, name)
-          .execute();
+      sql.execute(
+          "UPDATE host SET (closure, link_down_only, episode, spent) = (?) WHERE name = ?",
+          StandingColumns.of(after),
+          name);
     }
   }
 
@@ -132,6 +114,6 @@ public final class Hosts {
   }
 
   public void setBootKnownBy(String name, Instant time) {
-    handle.execute("UPDATE host SET boot_known_by = ? WHERE name = ?", time.toEpochMilli(), name);
+    sql.execute("UPDATE host SET boot_known_by = ? WHERE name = ?", time, name);
   }
 }

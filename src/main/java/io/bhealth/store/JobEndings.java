@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /** How jobs ended, by the hosts of their latest dispatch. */
 public final class JobEndings {
@@ -29,10 +28,10 @@ public final class JobEndings {
   private static final String COLUMNS =
       "job.id, owner, status, hosts, start_time, end_time, " + WIDTH + " AS width";
 
-  private final Handle handle;
+  private final Sql sql;
 
-  JobEndings(Handle handle) {
-    this.handle = handle;
+  JobEndings(Sql sql) {
+    this.sql = sql;
   }
 
   /**
@@ -42,9 +41,8 @@ public final class JobEndings {
    */
   public Map<String, Map<HostJob.Sort, Double>> ratesElsewhere(Instant since) {
     Map<String, Map<HostJob.Sort, Double>> rates = new TreeMap<>();
-    handle
-        .select(
-            """
+    sql.forEach(
+        """
             WITH batch AS (
               SELECT run.host, owner, %s AS width, AVG(CASE WHEN status = 'EXIT' THEN 1.0 ELSE 0.0 END) AS failed
               FROM job JOIN run ON run.job = job.id
@@ -60,18 +58,12 @@ public final class JobEndings {
               HAVING SUM(failed - trials * rate) > 1
                 AND SUM(failed - trials * rate) * SUM(failed - trials * rate) > 4 * SUM(trials * rate * (1 - rate)))
             """
-                .formatted(WIDTH, RAN, Days.MILLIS),
-            since.toEpochMilli())
-        .map(
-            (row, unused) ->
-                Map.entry(
-                    row.getString(1),
-                    Map.entry(new HostJob.Sort(row.getString(2), row.getInt(3)), row.getDouble(4))))
-        .forEach(
-            row ->
-                rates
-                    .computeIfAbsent(row.getKey(), unused -> new HashMap<>())
-                    .put(row.getValue().getKey(), row.getValue().getValue()));
+            .formatted(WIDTH, RAN, Days.MILLIS),
+        row ->
+            rates
+                .computeIfAbsent(row.getString(1), unused -> new HashMap<>())
+                .put(new HostJob.Sort(row.getString(2), row.getInt(3)), row.getDouble(4)),
+        since);
     return rates;
   }
 
@@ -96,18 +88,16 @@ public final class JobEndings {
 
   /** Adding 0 keeps the planner off the indexes by time, which cover the whole cluster. */
   private List<HostJob> jobs(String condition, Instant since, Object... arguments) {
-    return handle
-        .select(
-            "SELECT "
-                + COLUMNS
-                + " FROM job WHERE id IN (SELECT job.id FROM run JOIN job ON job.id = run.job WHERE "
-                + condition
-                + " AND "
-                + RAN
-                + " AND (end_time + 0 >= ? OR running + 0 = 1)) ORDER BY id",
-            Stream.concat(Arrays.stream(arguments), Stream.of(since.toEpochMilli())).toArray())
-        .map((row, unused) -> read(row))
-        .list();
+    return sql.list(
+        "SELECT "
+            + COLUMNS
+            + " FROM job WHERE id IN (SELECT job.id FROM run JOIN job ON job.id = run.job WHERE "
+            + condition
+            + " AND "
+            + RAN
+            + " AND (end_time + 0 >= ? OR running + 0 = 1)) ORDER BY id",
+        JobEndings::read,
+        Stream.concat(Arrays.stream(arguments), Stream.of(since.toEpochMilli())).toArray());
   }
 
   private static HostJob read(ResultSet row) throws SQLException {

@@ -4,8 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ages the jobs that are over. One with a finding stays whole until it goes. Any other loses its
@@ -20,24 +19,14 @@ final class JobExpiry {
 
   private static final int JOBS = 250;
   private static final int RUNS = 1_000;
-  private static final List<String> RUN_COLUMNS =
-      List.of(
-          "host",
-          "state_id",
-          "sequence",
-          "job",
-          "caller",
-          "privileged",
-          "state",
-          "time",
-          "received",
-          "end_sequence");
+  private static final String RUN_COLUMNS =
+      "host, state_id, sequence, job, caller, privileged, state, time, received, end_sequence";
 
-  private final Handle handle;
+  private final Sql sql;
   private final Horizons horizons;
 
-  JobExpiry(Handle handle, Horizons horizons) {
-    this.handle = handle;
+  JobExpiry(Sql sql, Horizons horizons) {
+    this.sql = sql;
     this.horizons = horizons;
   }
 
@@ -54,15 +43,13 @@ final class JobExpiry {
 
   private boolean withSome(int aged, long before, Consumer<List<Long>> action) {
     List<long[]> due =
-        handle
-            .select(
-                "SELECT id, host_count FROM job WHERE aged + 0 = ? AND received < ? AND stale = 0 AND (running = 0 OR verdict IS NULL) AND (questions_left = 0 OR COALESCE(answered, 0) < ?) ORDER BY received LIMIT ?",
-                aged,
-                before,
-                before,
-                JOBS)
-            .map((row, unused) -> new long[] {row.getLong(1), row.getLong(2)})
-            .list();
+        sql.list(
+            "SELECT id, host_count FROM job WHERE aged + 0 = ? AND received < ? AND stale = 0 AND (running = 0 OR verdict IS NULL) AND (questions_left = 0 OR COALESCE(answered, 0) < ?) ORDER BY received LIMIT ?",
+            row -> new long[] {row.getLong(1), row.getLong(2)},
+            aged,
+            before,
+            before,
+            JOBS);
     List<Long> jobs = new ArrayList<>();
     for (long runs = 0; jobs.size() < due.size() && runs < RUNS; ) {
       long[] job = due.get(jobs.size());
@@ -80,7 +67,7 @@ final class JobExpiry {
     List<Long> notable =
         select(
             """
-            SELECT id FROM job WHERE id IN (<jobs>) AND (
+            SELECT id FROM job WHERE id IN (:jobs) AND (
               EXISTS (SELECT 1 FROM job same JOIN job_finding f ON f.job = same.id
                 WHERE same.job_id = job.job_id AND same.job_index = job.job_index)
               OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND refusal IS NOT NULL))
@@ -91,8 +78,8 @@ final class JobExpiry {
     update(
         """
         UPDATE thinned SET resume = (SELECT MIN(CASE WHEN h.sequence < thinned.resume THEN h.sequence ELSE thinned.resume END)
-          FROM held_run h WHERE h.job IN (<jobs>) AND h.host = thinned.host AND h.state_id = thinned.state_id)
-        WHERE (host, state_id) IN (SELECT host, state_id FROM held_run WHERE job IN (<jobs>))
+          FROM held_run h WHERE h.job IN (:jobs) AND h.host = thinned.host AND h.state_id = thinned.state_id)
+        WHERE (host, state_id) IN (SELECT host, state_id FROM held_run WHERE job IN (:jobs))
         """,
         jobs);
     keepWhole(notable);
@@ -104,9 +91,9 @@ final class JobExpiry {
     update(
         "UPDATE held_run SET last_sequence = (SELECT "
             + SampleExpiry.LAST_NEEDED
-            + " FROM run JOIN job ON job.id = run.job WHERE run.host = held_run.host AND run.state_id = held_run.state_id AND run.sequence = held_run.sequence) WHERE job IN (<jobs>)",
+            + " FROM run JOIN job ON job.id = run.job WHERE run.host = held_run.host AND run.state_id = held_run.state_id AND run.sequence = held_run.sequence) WHERE job IN (:jobs)",
         jobs);
-    jobs.forEach(new SweepExpiry(handle, horizons)::keepFor);
+    jobs.forEach(new SweepExpiry(sql, horizons)::keepFor);
   }
 
   private void dropDetail(List<Long> jobs) {
@@ -114,21 +101,12 @@ final class JobExpiry {
       return;
     }
     mark(jobs, SUMMARY);
-    update("DELETE FROM held_run WHERE job IN (<jobs>)", jobs);
+    update("DELETE FROM held_run WHERE job IN (:jobs)", jobs);
     // Emptying the bodies in place would free none of SQLite's pages.
-    String columns = String.join(", ", RUN_COLUMNS);
-    List<Map<String, Object>> runs =
-        handle
-            .createQuery("SELECT " + columns + " FROM run WHERE job IN (<jobs>)")
-            .bindList("jobs", jobs)
-            .mapToMap()
-            .list();
-    update("DELETE FROM run WHERE job IN (<jobs>)", jobs);
-    PreparedBatch batch =
-        handle.prepareBatch(
-            "INSERT INTO run (" + columns + ") VALUES (:" + String.join(", :", RUN_COLUMNS) + ")");
-    runs.forEach(batch::add);
-    batch.execute();
+    List<List<@Nullable Object>> runs =
+        sql.list("SELECT " + RUN_COLUMNS + " FROM run WHERE job IN (?)", Columns::all, jobs);
+    update("DELETE FROM run WHERE job IN (:jobs)", jobs);
+    runs.forEach(run -> sql.execute("INSERT INTO run (" + RUN_COLUMNS + ") VALUES (?)", run));
   }
 
   /** An array that had lost its clean elements would look as if all of it had failed. */
@@ -136,9 +114,9 @@ final class JobExpiry {
     List<Long> elements =
         select(
             """
-            SELECT id FROM job WHERE id IN (<jobs>) AND job_index + 0 > 0 AND job_id + 0 IN (
+            SELECT id FROM job WHERE id IN (:jobs) AND job_index + 0 > 0 AND job_id + 0 IN (
               SELECT other.job_id FROM job other
-              WHERE other.job_id IN (SELECT job_id FROM job WHERE id IN (<jobs>) AND job_index + 0 > 0)
+              WHERE other.job_id IN (SELECT job_id FROM job WHERE id IN (:jobs) AND job_index + 0 > 0)
                 AND EXISTS (SELECT 1 FROM job_finding f WHERE f.job = other.id))
             """,
             jobs);
@@ -148,22 +126,22 @@ final class JobExpiry {
 
   private void remove(List<Long> jobs) {
     for (String table : List.of("held_run", "job_finding", "run")) {
-      update("DELETE FROM " + table + " WHERE job IN (<jobs>)", jobs);
+      update("DELETE FROM " + table + " WHERE job IN (:jobs)", jobs);
     }
-    update("DELETE FROM job WHERE id IN (<jobs>)", jobs);
+    update("DELETE FROM job WHERE id IN (:jobs)", jobs);
   }
 
   private void mark(List<Long> jobs, int aged) {
-    update("UPDATE job SET aged = " + aged + " WHERE id IN (<jobs>)", jobs);
+    update("UPDATE job SET aged = " + aged + " WHERE id IN (:jobs)", jobs);
   }
 
-  private List<Long> select(String sql, List<Long> jobs) {
-    return handle.createQuery(sql).bindList("jobs", jobs).mapTo(long.class).list();
+  private List<Long> select(String query, List<Long> jobs) {
+    return sql.list(query, Sql.NUMBER, Map.of("jobs", jobs));
   }
 
-  private void update(String sql, List<Long> jobs) {
+  private void update(String statement, List<Long> jobs) {
     if (!jobs.isEmpty()) {
-      handle.createUpdate(sql).bindList("jobs", jobs).execute();
+      sql.execute(statement, Map.of("jobs", jobs));
     }
   }
 }

@@ -13,18 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.EmptyHandling;
 
 /** The jobs that hosts have reported, and what LSF says of them. */
 public final class Jobs {
   /** How often LSF may not know a job before it is asked no more. */
   private static final int QUESTIONS = 3;
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Jobs(Handle handle) {
-    this.handle = handle;
+  Jobs(Sql sql) {
+    this.sql = sql;
   }
 
   /** Each use of an id and index, latest first. */
@@ -33,11 +31,8 @@ public final class Jobs {
   }
 
   public boolean isUsed(JobId id) {
-    return Sql.exists(
-        handle,
-        "SELECT 1 FROM job WHERE job_id = ? AND job_index = ? LIMIT 1",
-        id.id(),
-        id.index());
+    return sql.exists(
+        "SELECT 1 FROM job WHERE job_id = ? AND job_index = ? LIMIT 1", id.id(), id.index());
   }
 
   /** Each use of an id with any index: by index, then latest first. */
@@ -47,12 +42,12 @@ public final class Jobs {
 
   /** Starts a new use of an id. LSF's answers are about the latest, so earlier ones ask no more. */
   public long add(JobId id, Instant time) {
-    long millis = time.toEpochMilli();
-    handle.execute(
+
+    sql.execute(
         "UPDATE job SET questions_left = 0 WHERE job_id = ? AND job_index = ? AND first_time < ?",
         id.id(),
         id.index(),
-        millis);
+        time);
     return insert(id, time, time, Instant.EPOCH, 0);
   }
 
@@ -62,17 +57,15 @@ public final class Jobs {
   }
 
   private long insert(JobId id, Instant from, Instant to, Instant received, int questions) {
-    return Sql.list(
-            handle,
-            "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING id",
-            row -> row.getLong(1),
-            id.id(),
-            id.index(),
-            from.toEpochMilli(),
-            to.toEpochMilli(),
-            received.toEpochMilli(),
-            questions)
-        .get(0);
+    return sql.one(
+        "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING id",
+        Sql.NUMBER,
+        id.id(),
+        id.index(),
+        from,
+        to,
+        received,
+        questions);
   }
 
   /** Notes a record of the job. Only the latest use of an id is worth asking LSF about. */
@@ -82,10 +75,8 @@ public final class Jobs {
 
   /** The same, where {@code ask} can rule the question out. */
   public void touch(long key, Instant from, Instant to, Instant received, boolean ask) {
-    long first = from.toEpochMilli();
-    long last = to.toEpochMilli();
-    Sql.execute(
-        handle,
+
+    sql.execute(
         """
         UPDATE job SET first_time = CASE WHEN first_time < ? THEN first_time ELSE ? END,
           last_time = CASE WHEN last_time > ? THEN last_time ELSE ? END, received = ?, stale = 1,
@@ -93,12 +84,12 @@ public final class Jobs {
             AND later.first_time > job.first_time AND later.first_time >= ?) THEN 0 ELSE ? END
         WHERE id = ?
         """,
-        first,
-        first,
-        last,
-        last,
-        received.toEpochMilli(),
-        first,
+        from,
+        from,
+        to,
+        to,
+        received,
+        from,
         ask ? QUESTIONS : 0,
         key);
   }
@@ -112,8 +103,7 @@ public final class Jobs {
    * Stores what LSF said when asked at some time. A record that came since keeps the question open.
    */
   public void answer(JobRow job, LsfJob lsf, Instant asked) {
-    Sql.execute(
-        handle,
+    sql.execute(
         """
         UPDATE job SET owner = ?, queue = ?, name = ?, status = ?, hosts = ?,
           stdout_path = COALESCE(?, stdout_path), stderr_path = COALESCE(?, stderr_path),
@@ -128,15 +118,15 @@ public final class Jobs {
         Columns.text(lsf.hosts()),
         lsf.files().stdout(),
         lsf.files().stderr(),
-        asked.toEpochMilli(),
-        lsf.isRunning() ? asked.toEpochMilli() : null,
-        lsf.isFinished() ? job.received().toEpochMilli() : null,
+        asked,
+        lsf.isRunning() ? asked : null,
+        lsf.isFinished() ? job.received() : null,
         lsf.equals(job.lsf()) && lsf.isRunning() ? null : 1,
         job.key());
   }
 
   public void noAnswer(JobRow job) {
-    handle.execute(
+    sql.execute(
         "UPDATE job SET questions_left = questions_left - 1 WHERE id = ? AND questions_left > 0",
         job.key());
   }
@@ -144,7 +134,7 @@ public final class Jobs {
   /** Has the jobs with a run open on a host judged again. */
   public void markStale(RecordKey record, List<RunRef> runs) {
     for (RunRef run : runs) {
-      handle.execute(
+      sql.execute(
           "UPDATE job SET stale = 1 WHERE id = (SELECT job FROM run WHERE"
               + RecordKey.MATCHES
               + ")",
@@ -154,18 +144,16 @@ public final class Jobs {
 
   /** Has the jobs that ran since some time judged again: those on some hosts, or on several. */
   public void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs) {
-    handle
-        .createUpdate(
-            """
+    sql.execute(
+        """
             UPDATE job SET stale = 1
-            WHERE id IN (SELECT id FROM job WHERE last_time >= :since UNION SELECT id FROM job WHERE running = 1)
-              AND ((:parallel = 1 AND host_count > 1)
-                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (<hosts>)))
-            """)
-        .bind("since", since.toEpochMilli())
-        .bind("parallel", Columns.flag(allParallelJobs))
-        .bindList(EmptyHandling.NULL_KEYWORD, "hosts", List.copyOf(hosts))
-        .execute();
+            WHERE id IN (SELECT id FROM job WHERE last_time >= ? UNION SELECT id FROM job WHERE running = 1)
+              AND ((? = 1 AND host_count > 1)
+                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?)))
+            """,
+        since,
+        allParallelJobs,
+        hosts);
   }
 
   public Optional<JobRow> find(long key) {
@@ -182,8 +170,7 @@ public final class Jobs {
     int jobs = 0;
     int runs = 0;
     for (int own :
-        Sql.list(
-            handle,
+        sql.list(
             "SELECT (SELECT COUNT(*) FROM run WHERE run.job = job.id) FROM job WHERE stale = 1 ORDER BY id LIMIT ?",
             row -> row.getInt(1),
             mostRuns / 2)) {
@@ -196,7 +183,7 @@ public final class Jobs {
   }
 
   private List<JobRow> list(String condition, Object... arguments) {
-    return Sql.list(handle, "SELECT * FROM job WHERE " + condition, Jobs::read, arguments);
+    return sql.list("SELECT * FROM job WHERE " + condition, Jobs::read, arguments);
   }
 
   private static JobRow read(ResultSet row) throws SQLException {
@@ -230,13 +217,9 @@ public final class Jobs {
 
   /** Whether there is such a job, or an array with such an id. */
   public boolean isKnown(JobId job) {
-    return handle
-        .select(
-            "SELECT 1 FROM job WHERE job_id = ? AND ? IN (0, job_index) LIMIT 1",
-            job.id(),
-            job.index())
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+    return sql.exists(
+        "SELECT 1 FROM job WHERE job_id = ? AND ? IN (0, job_index) LIMIT 1",
+        job.id(),
+        job.index());
   }
 }

@@ -7,37 +7,34 @@ import io.bhealth.model.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
 
 /** The faults of links between switches that are known, and those still to be announced. */
 public final class LinkAlerts {
   /** The new faults that one sweep showed. */
   public record Alert(long key, Instant time, List<Finding> findings) {}
 
-  private final Handle handle;
+  private final Sql sql;
 
-  LinkAlerts(Handle handle) {
-    this.handle = handle;
+  LinkAlerts(Sql sql) {
+    this.sql = sql;
   }
 
   /** Ends the episodes of the faults that have not been seen since some time. */
   public void forgetUnseenSince(Instant since) {
-    handle.execute("DELETE FROM link_fault WHERE last_seen < ?", since.toEpochMilli());
+    sql.execute("DELETE FROM link_fault WHERE last_seen < ?", since);
   }
 
   /** Notes a fault as seen, and says whether that begins an episode. */
   public boolean see(String fault, Instant time) {
-    if (handle.execute(
-            "UPDATE link_fault SET last_seen = ? WHERE fault = ?", time.toEpochMilli(), fault)
-        > 0) {
+    if (sql.update("UPDATE link_fault SET last_seen = ? WHERE fault = ?", time, fault) > 0) {
       return false;
     }
-    handle.execute("INSERT INTO link_fault VALUES (?, ?)", fault, time.toEpochMilli());
+    sql.execute("INSERT INTO link_fault VALUES (?, ?)", fault, time);
     return true;
   }
 
   public void add(Instant time, List<Finding> findings) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO link_alert (body) VALUES (?)",
         Columns.text(
             Map.of(
@@ -48,20 +45,16 @@ public final class LinkAlerts {
   }
 
   public List<Alert> waiting() {
-    return handle
-        .select("SELECT * FROM link_alert ORDER BY id")
-        .map(
-            (row, unused) -> {
-              Fields body = Columns.json(row, "body");
-              return new Alert(
-                  row.getLong("id"),
-                  body.time("time_ms"),
-                  body.list("findings", FindingJson::read));
-            })
-        .list();
+    return sql.list(
+        "SELECT * FROM link_alert ORDER BY id",
+        row -> {
+          Fields body = Columns.json(row, "body");
+          return new Alert(
+              row.getLong("id"), body.time("time_ms"), body.list("findings", FindingJson::read));
+        });
   }
 
   public void remove(Alert alert) {
-    handle.execute("DELETE FROM link_alert WHERE id = ?", alert.key());
+    sql.execute("DELETE FROM link_alert WHERE id = ?", alert.key());
   }
 }

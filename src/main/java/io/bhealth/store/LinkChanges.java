@@ -11,14 +11,13 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
 
 /** Each change of a link's state, rate or width. */
 public final class LinkChanges {
-  private final Handle handle;
+  private final Sql sql;
 
-  LinkChanges(Handle handle) {
-    this.handle = handle;
+  LinkChanges(Sql sql) {
+    this.sql = sql;
   }
 
   public void add(RecordKey key, LinkChange change) {
@@ -30,20 +29,19 @@ public final class LinkChanges {
             LinkJson.write(change.to()),
             "at",
             MomentJson.write(change.at()));
-    Sql.execute(
-        handle,
+    sql.execute(
         "INSERT INTO link_change VALUES (?, ?, ?, ?, ?, ?)",
         key.host(),
         change.port().toString(),
         key.stateId(),
         key.sequence(),
-        change.at().time().toEpochMilli(),
+        change.at().time(),
         Columns.text(body));
   }
 
   /** Oldest first. */
   public List<LinkChange> since(String host, Instant since) {
-    return list("host = ? AND time >= ? ORDER BY time, sequence, port", host, since.toEpochMilli());
+    return list("host = ? AND time >= ? ORDER BY time, sequence, port", host, since);
   }
 
   /** How a link was last seen up to some time. */
@@ -51,7 +49,7 @@ public final class LinkChanges {
     return list(
             "host = ? AND time <= ? AND port = ? ORDER BY time DESC, sequence DESC LIMIT 1",
             host,
-            until.toEpochMilli(),
+            until,
             port.toString())
         .stream()
         .map(LinkChange::to)
@@ -70,10 +68,8 @@ public final class LinkChanges {
   }
 
   private List<LinkChange> list(String condition, Object... arguments) {
-    return handle
-        .select("SELECT port, body FROM link_change WHERE " + condition, arguments)
-        .map((row, unused) -> read(row))
-        .list();
+    return sql.list(
+        "SELECT port, body FROM link_change WHERE " + condition, LinkChanges::read, arguments);
   }
 
   static LinkChange read(ResultSet row) throws SQLException {

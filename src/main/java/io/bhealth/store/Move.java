@@ -1,26 +1,16 @@
 package io.bhealth.store;
 
 import io.bhealth.store.Database.Access;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jdbi.v3.core.Handle;
+import java.util.stream.Collectors;
 
 /**
  * Copies every table of a SQLite store into an empty one in PostgreSQL, in one transaction. It
  * knows no table by name, and leaves the original as it is.
  */
 public final class Move {
-  private static final int BATCH_ROWS = 1_000;
-  private static final int BATCH_BYTES = 8 << 20;
 
   private Move() {}
 
@@ -40,11 +30,9 @@ public final class Move {
     }
   }
 
-  private static Map<String, Long> copy(Handle from, Handle to, PostgresUrl url) {
+  private static Map<String, Long> copy(Sql from, Sql to, PostgresUrl url) {
     for (String table : dataTables(to)) {
-      if (to.select("SELECT EXISTS (SELECT 1 FROM " + quoted(table) + ")")
-          .mapTo(boolean.class)
-          .one()) {
+      if (to.exists("SELECT 1 FROM " + quoted(table) + " LIMIT 1")) {
         throw new StoreException(
             "the store %s is not empty: it has rows in %s; nothing was moved"
                 .formatted(url.name(), table),
@@ -55,82 +43,47 @@ public final class Move {
     for (String table : dataTables(from)) {
       try {
         rows.put(table, copyRows(from, to, table));
-      } catch (SQLException e) {
-        // A batch's own message quotes all its values.
-        throw url.failure(
-            "move " + table + ", so nothing was moved, into",
-            Objects.requireNonNullElse(e.getNextException(), e));
+      } catch (StoreException e) {
+        throw new StoreException(
+            "cannot move " + table + ", so nothing was moved: " + e.getMessage(), e);
       }
       continueKeys(to, table);
-      to.execute("ANALYZE " + quoted(table));
+      to.update("ANALYZE " + quoted(table));
     }
     return rows;
   }
 
-  private static long copyRows(Handle from, Handle to, String table) throws SQLException {
-    try (Statement select = from.getConnection().createStatement();
-        ResultSet row = select.executeQuery("SELECT * FROM " + quoted(table));
-        PreparedStatement insert =
-            to.getConnection().prepareStatement(insert(table, row.getMetaData()))) {
-      int columns = row.getMetaData().getColumnCount();
-      long count = 0;
-      long bytes = 0;
-      while (row.next()) {
-        for (int column = 1; column <= columns; column++) {
-          Object value = row.getObject(column);
-          if (value instanceof String text) {
-            value = StoredValues.text(text);
-            bytes += text.length();
-          } else if (value instanceof byte[] body) {
-            bytes += body.length;
-          } else if (value instanceof Integer small) {
-            // One type for a column, or the driver prepares the statement anew.
-            value = small.longValue();
-          }
-          insert.setObject(column, value);
-        }
-        insert.addBatch();
-        if (++count % BATCH_ROWS == 0 || bytes > BATCH_BYTES) {
-          insert.executeBatch();
-          bytes = 0;
-        }
-      }
-      insert.executeBatch();
-      return count;
-    }
-  }
-
-  private static String insert(String table, ResultSetMetaData columns) throws SQLException {
-    List<String> names = new ArrayList<>();
-    for (int column = 1; column <= columns.getColumnCount(); column++) {
-      names.add(quoted(columns.getColumnName(column)));
-    }
-    return "INSERT INTO %s (%s) VALUES (%s)"
-        .formatted(
-            quoted(table),
-            String.join(", ", names),
-            String.join(", ", Collections.nCopies(names.size(), "?")));
-  }
-
-  private static void continueKeys(Handle to, String table) {
-    for (String key :
-        to.select(
-                "SELECT column_name FROM information_schema.columns WHERE table_schema = current_schema() AND table_name = ? AND is_identity = 'YES'",
+  private static long copyRows(Sql from, Sql to, String table) {
+    String columns =
+        from
+            .list(
+                "SELECT name FROM pragma_table_info(?) ORDER BY cid",
+                row -> quoted(row.getString(1)),
                 table)
-            .mapTo(String.class)
-            .list()) {
-      to.select(
-              "SELECT setval(pg_get_serial_sequence(?, ?), COALESCE(MAX(%s), 0) + 1, false) FROM %s"
-                  .formatted(quoted(key), quoted(table)),
-              quoted(table),
-              key)
-          .mapTo(long.class)
-          .one();
+            .stream()
+            .collect(Collectors.joining(", "));
+    String insert = "INSERT INTO %s (%s) VALUES (?)".formatted(quoted(table), columns);
+    from.forEach("SELECT * FROM " + quoted(table), row -> to.execute(insert, Columns.all(row)));
+    return to.one("SELECT COUNT(*) FROM " + quoted(table), Sql.NUMBER);
+  }
+
+  private static void continueKeys(Sql to, String table) {
+    for (String key :
+        to.list(
+            "SELECT column_name FROM information_schema.columns WHERE table_schema = current_schema() AND table_name = ? AND is_identity = 'YES'",
+            Sql.TEXT,
+            table)) {
+      to.one(
+          "SELECT setval(pg_get_serial_sequence(?, ?), COALESCE(MAX(%s), 0) + 1, false) FROM %s"
+              .formatted(quoted(key), quoted(table)),
+          Sql.NUMBER,
+          quoted(table),
+          key);
     }
   }
 
-  private static List<String> dataTables(Handle handle) {
-    return Schema.tables(handle).stream().filter(name -> !name.equals(Schema.HISTORY)).toList();
+  private static List<String> dataTables(Sql sql) {
+    return Schema.tables(sql).stream().filter(name -> !name.equals(Schema.HISTORY)).toList();
   }
 
   private static String quoted(String name) {

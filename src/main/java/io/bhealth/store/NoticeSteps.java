@@ -17,26 +17,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Update;
 
 /** The rises in adapters' CNPs and marked packets between ibdiagnet's dumps. */
 public final class NoticeSteps {
   private static final int GUIDS_A_QUERY = 1_000;
 
-  private final Handle handle;
+  private final Sql sql;
 
-  NoticeSteps(Handle handle) {
-    this.handle = handle;
+  NoticeSteps(Sql sql) {
+    this.sql = sql;
   }
 
   /** Whether any dump has held congestion counters. */
   public boolean exist() {
-    return handle
-        .select("SELECT 1 FROM notice_reading LIMIT 1")
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+    return sql.exists("SELECT 1 FROM notice_reading LIMIT 1");
   }
 
   /**
@@ -47,14 +41,14 @@ public final class NoticeSteps {
     Map<String, NoticeStep> sums = new HashMap<>();
     List<String> guids = portGuids.stream().distinct().toList();
     for (int first = 0; first < guids.size(); first += GUIDS_A_QUERY) {
-      handle
-          .createQuery(
-              "SELECT * FROM notice_step WHERE guid IN (<guids>) AND to_time > :from AND from_time < :to ORDER BY guid, to_time")
-          .bindList("guids", guids.subList(first, Math.min(guids.size(), first + GUIDS_A_QUERY)))
-          .bind("from", from.toEpochMilli())
-          .bind("to", to.toEpochMilli())
-          .map((row, unused) -> trimmed(step(row), from, to))
-          .forEach(step -> sums.merge(step.portGuid(), step, NoticeStep::followedBy));
+      sql.forEach(
+          "SELECT * FROM notice_step WHERE guid IN (?) AND to_time > ? AND from_time < ? ORDER BY guid, to_time",
+          row ->
+              sums.merge(
+                  row.getString("guid"), trimmed(step(row), from, to), NoticeStep::followedBy),
+          guids.subList(first, Math.min(guids.size(), first + GUIDS_A_QUERY)),
+          from,
+          to);
     }
     return sums;
   }
@@ -82,56 +76,44 @@ public final class NoticeSteps {
   /** Takes a dump's readings, which are later than all before, and returns their steps. */
   public List<NoticeStep> advance(List<NoticeReading> readings) {
     Map<String, NoticeReading> last = new HashMap<>();
-    handle
-        .select("SELECT * FROM notice_reading")
-        .map((row, unused) -> reading(row))
-        .forEach(reading -> last.put(reading.portGuid(), reading));
+    sql.forEach(
+        "SELECT * FROM notice_reading", row -> last.put(row.getString("guid"), reading(row)));
     List<NoticeStep> steps = new ArrayList<>();
     for (NoticeReading reading : readings) {
       NoticeReading earlier = last.remove(reading.portGuid());
       if (earlier != null) {
         steps.add(NoticeStep.between(earlier, reading));
       }
-      Update update =
-          handle
-              .createUpdate(
-                  """
-                  INSERT INTO notice_reading VALUES (:guid, :time, :cleared, :cnp_ignored, :cnp_handled, :marked_packets, :cnp_sent)
+      sql.execute(
+          """
+                  INSERT INTO notice_reading VALUES (?, ?, ?, ?)
                   ON CONFLICT (guid) DO UPDATE SET time = excluded.time, cleared = excluded.cleared,
                     cnp_ignored = excluded.cnp_ignored, cnp_handled = excluded.cnp_handled,
                     marked_packets = excluded.marked_packets, cnp_sent = excluded.cnp_sent
-                  """)
-              .bind("guid", reading.portGuid())
-              .bind("time", reading.time().toEpochMilli())
-              .bind("cleared", Columns.flag(reading.cleared()));
-      NoticeReading.COUNTERS.forEach(name -> update.bind(name, reading.values().get(name)));
-      update.execute();
+                  """,
+          reading.portGuid(),
+          reading.time(),
+          reading.cleared(),
+          NoticeReading.COUNTERS.stream().map(reading.values()::get).toList());
     }
     steps.forEach(this::add);
     return steps;
   }
 
   private void add(NoticeStep step) {
-    long from = step.from().toEpochMilli();
-    long to = step.to().toEpochMilli();
     String extend =
         "UPDATE notice_step SET to_time = ? WHERE guid = ? AND to_time = ? AND still = 1";
-    if (step.isStill() && handle.execute(extend, to, step.portGuid(), from) > 0) {
+    if (step.isStill() && sql.update(extend, step.to(), step.portGuid(), step.from()) > 0) {
       return;
     }
-    Update insert =
-        handle
-            .createUpdate(
-                "INSERT INTO notice_step VALUES (:guid, :to, :from, :still, :bound, :cnp_ignored, :cnp_handled, :marked_packets, :cnp_sent)")
-            .bind("guid", step.portGuid())
-            .bind("to", to)
-            .bind("from", from)
-            .bind("still", Columns.flag(step.isStill()))
-            .bind(
-                "bound",
-                Columns.flag(step.deltas().values().stream().anyMatch(Delta::isLowerBound)));
-    NoticeReading.COUNTERS.forEach(name -> insert.bind(name, step.delta(name).amountOrNull()));
-    insert.execute();
+    sql.execute(
+        "INSERT INTO notice_step VALUES (?, ?, ?, ?, ?, ?)",
+        step.portGuid(),
+        step.to(),
+        step.from(),
+        step.isStill(),
+        step.deltas().values().stream().anyMatch(Delta::isLowerBound),
+        NoticeReading.COUNTERS.stream().map(name -> step.delta(name).amountOrNull()).toList());
   }
 
   /** What was still for the whole of a step was still for any part of it. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.store.Database.Access;
 import java.sql.SQLException;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +16,8 @@ final class PostgresDatabase implements Database {
   private @Nullable PostgresSession session;
   private boolean closed;
 
-  PostgresDatabase(String location) {
-    this.url = new PostgresUrl(location);
+  PostgresDatabase(PostgresUrl url) {
+    this.url = url;
     this.lease = null;
   }
 
@@ -33,7 +32,7 @@ final class PostgresDatabase implements Database {
   }
 
   @Override
-  public Handle begin(Access access) {
+  public Sql begin(Access access) {
     try {
       if (lease != null) {
         session = lease.session();
@@ -69,11 +68,16 @@ final class PostgresDatabase implements Database {
   }
 
   @Override
+  public Database another() {
+    return new PostgresDatabase(url);
+  }
+
+  @Override
   public void migrate() {
     int version;
-    Handle handle = begin(Access.READ);
+    Sql sql = begin(Access.READ);
     try {
-      version = Schema.versionOf(handle);
+      version = Schema.versionOf(sql);
     } finally {
       rollBack();
     }

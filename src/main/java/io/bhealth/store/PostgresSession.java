@@ -5,9 +5,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -47,22 +44,26 @@ final class PostgresSession implements AutoCloseable {
       WHERE locktype = 'advisory' AND granted AND classid = %d AND objid = %d AND datname = current_database()
       """;
 
-  private final Handle handle;
+  /**
+   * For the thread in a transaction. The locks do without it, since any thread may ask after them.
+   */
+  private final Sql sql;
+
   private final Connection connection;
   private final int schemaKey;
 
   PostgresSession(PostgresUrl url, Duration statement) {
     try {
-      handle = StoredValues.on(Jdbi.create(url.source(statement.plusSeconds(10)))).open();
-    } catch (JdbiException e) {
+      connection = url.source(statement.plusSeconds(10)).getConnection();
+    } catch (SQLException e) {
       throw url.failure("reach", e);
     }
-    connection = handle.getConnection();
+    sql = new Sql(connection, e -> url.failure("use", e));
     try {
       schemaKey = prepare(statement);
-    } catch (JdbiException | SQLException e) {
+    } catch (StoreException | SQLException e) {
       close();
-      throw url.failure("use", e);
+      throw e instanceof StoreException worded ? worded : url.failure("use", e);
     }
   }
 
@@ -70,7 +71,7 @@ final class PostgresSession implements AutoCloseable {
    * A reader sees one snapshot. A writer waits for its turn and then sees all earlier writes, as
    * with SQLite.
    */
-  synchronized Handle begin(Database.Access access) throws SQLException {
+  synchronized Sql begin(Database.Access access) throws SQLException {
     // The driver streams a large result only outside auto-commit.
     connection.setAutoCommit(false);
     try {
@@ -85,13 +86,15 @@ final class PostgresSession implements AutoCloseable {
       }
       throw e;
     }
-    return handle;
+    return sql;
   }
 
   synchronized void end(boolean commit) throws SQLException {
     if (commit) {
+      sql.flush();
       connection.commit();
     } else {
+      sql.dropQueue();
       connection.rollback();
     }
     connection.setAutoCommit(true);
@@ -171,16 +174,16 @@ final class PostgresSession implements AutoCloseable {
       throw new SQLException(
           "its encoding is not UTF8; make it with createdb -E UTF8 -T template0");
     }
-    String schema = handle.select("SELECT current_schema()").mapTo(String.class).one();
-    if (schema == null) {
+    String schema = sql.one("SELECT COALESCE(current_schema(), '')", Sql.TEXT);
+    if (schema.isEmpty()) {
       throw new SQLException("its schema does not exist, or this role may not use it");
     }
     return schema.hashCode() & Integer.MAX_VALUE;
   }
 
-  private void execute(String sql) throws SQLException {
+  private void execute(String command) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
+      statement.execute(command);
     }
   }
 

@@ -6,7 +6,6 @@ import io.bhealth.model.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Which jobs have had their verdict posted. */
@@ -14,10 +13,10 @@ public final class Postings {
   /** A job whose verdict can be posted. */
   public record Due(long key, JobId job, Verdict verdict, @Nullable String headline) {}
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Postings(Handle handle) {
-    this.handle = handle;
+  Postings(Sql sql) {
+    this.sql = sql;
   }
 
   /**
@@ -29,40 +28,37 @@ public final class Postings {
    * @param quietSince a missing record is given up if none has come since then
    */
   public List<Due> due(Set<Verdict> verdicts, Instant oldest, Instant quietSince, int limit) {
-    return handle
-        .createQuery(
-            """
+    return sql.list(
+        """
             SELECT id, job_id, job_index, verdict, headline FROM job
-            WHERE posted = 0 AND verdict <> 'clean' AND received >= :oldest AND verdict || '' IN (<verdicts>)
+            WHERE posted = 0 AND verdict <> 'clean' AND received >= ? AND verdict || '' IN (?)
               AND running = 0 AND stale = 0 AND owner IS NOT NULL
-              AND ((received <= :quiet AND status IN ('DONE', 'EXIT'))
+              AND ((received <= ? AND status IN ('DONE', 'EXIT'))
                 OR (verdict <> 'incomplete' AND NOT EXISTS
                   (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
               AND NOT EXISTS (SELECT 1 FROM job later
                 WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
-            ORDER BY verdict = 'idle', failed_posts, received, id LIMIT :limit
-            """)
-        .bind("oldest", oldest.toEpochMilli())
-        .bind("quiet", quietSince.toEpochMilli())
-        .bind("limit", limit)
-        .bindList("verdicts", verdicts.stream().map(Labels::of).toList())
-        .map(
-            (row, unused) ->
-                new Due(
-                    row.getLong("id"),
-                    new JobId(row.getLong("job_id"), row.getInt("job_index")),
-                    Labels.parse(Verdict.class, row.getString("verdict")),
-                    row.getString("headline")))
-        .list();
+            ORDER BY verdict = 'idle', failed_posts, received, id LIMIT ?
+            """,
+        row ->
+            new Due(
+                row.getLong("id"),
+                new JobId(row.getLong("job_id"), row.getInt("job_index")),
+                Labels.parse(Verdict.class, row.getString("verdict")),
+                row.getString("headline")),
+        oldest,
+        verdicts,
+        quietSince,
+        limit);
   }
 
   public void markPosted(Due job) {
-    handle.execute("UPDATE job SET posted = 1 WHERE id = ?", job.key());
+    sql.execute("UPDATE job SET posted = 1 WHERE id = ?", job.key());
   }
 
   /** It goes to the back of the queue, so that it holds up no other. */
   public void markRefused(Due job) {
-    handle.execute(
+    sql.execute(
         "UPDATE job SET posted = 0, failed_posts = failed_posts + 1 WHERE id = ?", job.key());
   }
 }

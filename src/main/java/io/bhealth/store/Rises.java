@@ -6,20 +6,21 @@ import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
 import io.bhealth.model.json.RiseJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 
 /** Each rise of an error counter, filed under the record that ended its step. */
 public final class Rises {
-  private final Handle handle;
+  private final Sql sql;
 
-  Rises(Handle handle) {
-    this.handle = handle;
+  Rises(Sql sql) {
+    this.sql = sql;
   }
 
   public void addReported(RecordKey key, List<Rise> rises) {
@@ -33,11 +34,11 @@ public final class Rises {
 
   /** Forgets what was worked out for the gap before a record, because part of it has arrived. */
   public void dropRecovered(RecordKey key) {
-    handle.execute("DELETE FROM rise WHERE recovered = 1 AND" + RecordKey.MATCHES, key.arguments());
+    sql.execute("DELETE FROM rise WHERE recovered = 1 AND" + RecordKey.MATCHES, key.arguments());
   }
 
   public List<Rise> since(String host, Instant since) {
-    return list("host = ? AND time >= ?", host, since.toEpochMilli());
+    return list("host = ? AND time >= ?", host, since);
   }
 
   /**
@@ -47,31 +48,28 @@ public final class Rises {
   List<Rise> flapsAndRecent(String host, Instant since, Moment oldest) {
     Set<String> statesPassed = new HashSet<>();
     List<Rise> rises = new ArrayList<>();
-    Sql.list(
-        handle,
+    sql.forEach(
         "SELECT state_id, counter, body FROM rise WHERE host = ? AND time >= ? ORDER BY sequence DESC, time DESC",
         row -> {
           String state = requireNonNull(Columns.text(row, "state_id"));
           if (!statesPassed.contains(state)
               || Counter.LINK_DOWNED.equals(Columns.text(row, "counter"))) {
-            Rise rise = RiseJson.read(Columns.json(row, "body"));
+            Rise rise = read(row);
             rises.add(rise);
             if (rise.to().bootId().equals(oldest.bootId())
                 && rise.to().since(oldest).isNegative()) {
               statesPassed.add(state);
             }
           }
-          return true;
         },
         host,
-        since.toEpochMilli());
+        since);
     Collections.reverse(rises);
     return rises;
   }
 
   public List<Rise> between(String host, Instant after, Instant until) {
-    return list(
-        "host = ? AND time > ? AND time <= ?", host, after.toEpochMilli(), until.toEpochMilli());
+    return list("host = ? AND time > ? AND time <= ?", host, after, until);
   }
 
   /** The rises of the records after one, up to and including another. */
@@ -86,24 +84,27 @@ public final class Rises {
 
   private void add(RecordKey key, List<Rise> rises, boolean recovered) {
     for (Rise rise : rises) {
-      handle.execute(
+      sql.execute(
           "INSERT INTO rise VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           key.host(),
           key.stateId(),
           key.sequence(),
-          Columns.flag(recovered),
-          rise.to().time().toEpochMilli(),
+          recovered,
+          rise.to().time(),
           rise.counter(),
           rise.amount(),
           Columns.text(RiseJson.write(rise)));
     }
   }
 
+  static Rise read(ResultSet row) throws SQLException {
+    return RiseJson.read(Columns.json(row, "body"));
+  }
+
   private List<Rise> list(String condition, Object... arguments) {
-    return Sql.list(
-        handle,
+    return sql.list(
         "SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
-        row -> RiseJson.read(Columns.json(row, "body")),
+        Rises::read,
         arguments);
   }
 }

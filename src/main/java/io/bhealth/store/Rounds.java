@@ -3,55 +3,46 @@ package io.bhealth.store;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** The journal of the poller's rounds, and of the changes that each found in the hosts. */
 public final class Rounds {
-  private final Handle handle;
+  private final Sql sql;
 
-  Rounds(Handle handle) {
-    this.handle = handle;
+  Rounds(Sql sql) {
+    this.sql = sql;
   }
 
   public void add(Instant time, int clusterSize, List<Situation> changed) {
-    handle.execute(
+    sql.execute(
         "INSERT INTO closing_round (time, cluster_size, last_sweep) VALUES (?, ?, (SELECT time FROM sweep WHERE examined = 1 ORDER BY id DESC LIMIT 1))",
-        time.toEpochMilli(),
+        time,
         clusterSize);
-    long round = handle.select("SELECT MAX(id) FROM closing_round").mapTo(long.class).one();
-    PreparedBatch batch =
-        handle.prepareBatch("INSERT INTO host_situation VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    long round = sql.one("SELECT MAX(id) FROM closing_round", Sql.NUMBER);
     for (Situation situation : changed) {
-      batch
-          .bind(0, situation.host())
-          .bind(1, round)
-          .bind(2, situation.lsfName())
-          .bind(3, Columns.flag(situation.closable()))
-          .bind(4, situation.bootKnownBy().toEpochMilli());
-      StandingColumns.bind(batch, 5, situation.standing()).add();
+      sql.execute(
+          "INSERT INTO host_situation VALUES (?, ?, ?, ?, ?, ?)",
+          situation.host(),
+          round,
+          situation.lsfName(),
+          situation.closable(),
+          situation.bootKnownBy(),
+          StandingColumns.of(situation.standing()));
     }
-    batch.execute();
   }
 
   /** In the order in which they ran. */
   public List<Round> since(Instant since) {
-    return handle
-        .select(
-            "SELECT * FROM closing_round WHERE id >= (SELECT MIN(id) FROM closing_round WHERE time >= ?) ORDER BY id",
-            since.toEpochMilli())
-        .map(
-            (row, unused) ->
-                new Round(
-                    row.getLong("id"),
-                    Columns.time(row, "time"),
-                    row.getInt("cluster_size"),
-                    Columns.timeOrNull(row, "last_sweep")))
-        .list();
+    return sql.list(
+        "SELECT * FROM closing_round WHERE id >= (SELECT MIN(id) FROM closing_round WHERE time >= ?) ORDER BY id",
+        row ->
+            new Round(
+                row.getLong("id"),
+                Columns.time(row, "time"),
+                row.getInt("cluster_size"),
+                Columns.timeOrNull(row, "last_sweep")),
+        since);
   }
 
   /** Every host, as the last round found it. */
@@ -65,25 +56,18 @@ public final class Rounds {
 
   /** By the id of the round that found them. */
   public Map<Long, List<Situation>> changesAfter(Round round) {
-    Map<Long, List<Situation>> changes = new HashMap<>();
-    handle
-        .select("SELECT * FROM host_situation WHERE round > ?", round.id())
-        .map((row, unused) -> Map.entry(row.getLong("round"), read(row)))
-        .forEach(
-            entry ->
-                changes
-                    .computeIfAbsent(entry.getKey(), unused -> new ArrayList<>())
-                    .add(entry.getValue()));
-    return changes;
+    return sql.grouped(
+        "SELECT * FROM host_situation WHERE round > ?",
+        row -> row.getLong("round"),
+        Rounds::read,
+        round.id());
   }
 
   private List<Situation> situationsUpTo(long round) {
-    return handle
-        .select(
-            "SELECT * FROM host_situation WHERE (host, round) IN (SELECT host, MAX(round) FROM host_situation WHERE round <= ? GROUP BY host)",
-            round)
-        .map((row, unused) -> read(row))
-        .list();
+    return sql.list(
+        "SELECT * FROM host_situation WHERE (host, round) IN (SELECT host, MAX(round) FROM host_situation WHERE round <= ? GROUP BY host)",
+        Rounds::read,
+        round);
   }
 
   private static Situation read(ResultSet row) throws SQLException {

@@ -32,11 +32,19 @@ final class RouteMaps {
         });
   }
 
+  /** Loads outside the lock, so that no reader waits for another's sweep. */
   private static <T> T recall(
       Map<SweepMark, T> leastRecentFirst, SweepMark mark, Supplier<T> load) {
-    T value = leastRecentFirst.computeIfAbsent(mark, unused -> load.get());
-    if (leastRecentFirst.size() > KEPT) {
-      leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
+    T known;
+    synchronized (leastRecentFirst) {
+      known = leastRecentFirst.get(mark);
+    }
+    T value = known != null ? known : load.get();
+    synchronized (leastRecentFirst) {
+      leastRecentFirst.put(mark, value);
+      if (leastRecentFirst.size() > KEPT) {
+        leastRecentFirst.remove(leastRecentFirst.keySet().iterator().next());
+      }
     }
     return value;
   }

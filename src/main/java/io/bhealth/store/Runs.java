@@ -18,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.Handle;
 
 /** Each run of a job on a host. Its start and its end may arrive in either order, or alone. */
 public final class Runs {
@@ -27,27 +26,24 @@ public final class Runs {
           .thenComparingLong(row -> row.key().sequence())
           .thenComparing(row -> row.key().host());
 
-  private final Handle handle;
+  private final Sql sql;
 
-  Runs(Handle handle) {
-    this.handle = handle;
+  Runs(Sql sql) {
+    this.sql = sql;
   }
 
   /** The key of the job that a run belongs to, if any record of the run has come. */
   public Optional<Long> jobOf(RecordKey run) {
-    return Sql.find(
-        handle,
-        "SELECT job FROM run WHERE" + RecordKey.MATCHES,
-        row -> row.getLong(1),
-        run.arguments());
+    return sql.find("SELECT job FROM run WHERE" + RecordKey.MATCHES, Sql.NUMBER, run.arguments());
   }
 
   /** The stored states of a job's runs on one host. */
   public List<HostRun.State> statesOn(long job, String host) {
-    return handle
-        .select("SELECT state FROM run WHERE job = ? AND host = ?", job, host)
-        .map((row, unused) -> Labels.parse(HostRun.State.class, row.getString(1)))
-        .list();
+    return sql.list(
+        "SELECT state FROM run WHERE job = ? AND host = ?",
+        row -> Labels.parse(HostRun.State.class, row.getString(1)),
+        job,
+        host);
   }
 
   public void put(long job, Sample sample, RunEvent event, Instant received) {
@@ -65,8 +61,7 @@ public final class Runs {
             : event instanceof RunEvent.Refused
                 ? HostRun.State.REFUSED
                 : window == null ? HostRun.State.NO_START : HostRun.State.ENDED;
-    Sql.execute(
-        handle,
+    sql.execute(
         """
             INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
@@ -78,11 +73,11 @@ public final class Runs {
         event.run().sequence(),
         job,
         event.run().caller().user(),
-        Columns.flag(event.run().caller().privileged()),
-        Labels.of(state),
+        event.run().caller().privileged(),
+        state,
         (window == null ? sample.at().time() : window.start().onClockOf(window.end()))
             .toEpochMilli(),
-        received.toEpochMilli(),
+        received,
         sample.sequence(),
         event instanceof RunEvent.Refused refused ? refused.reason() : null,
         packed.window());
@@ -90,7 +85,8 @@ public final class Runs {
 
   /** The runs of some jobs, each host's in the order that they began. */
   List<RunRow> of(JobChoice jobs) {
-    return Sql.list(handle, "SELECT * FROM run WHERE" + jobs.condition(), Runs::read, jobs.key())
+    return sql
+        .list("SELECT * FROM run WHERE" + jobs.condition(), Runs::read, jobs.key())
         .parallelStream()
         .map(Supplier::get)
         .sorted(AS_BEGUN)
@@ -99,34 +95,29 @@ public final class Runs {
 
   /** The runs opened after one record, up to and including another. */
   List<RunRef> openedAfter(RecordKey key, long lastSequence) {
-    return handle
-        .select(
-            """
+    return sql.list(
+        """
             SELECT job_id, job_index, caller, privileged, sequence FROM run JOIN job ON job.id = run.job
             WHERE host = ? AND state_id = ? AND sequence > ? AND sequence <= ? AND state IN ('no-end', 'ended')
             """,
-            key.host(),
-            key.stateId(),
-            key.sequence(),
-            lastSequence)
-        .map(
-            (row, unused) ->
-                new RunRef(
-                    new JobId(row.getLong("job_id"), row.getInt("job_index")),
-                    caller(row),
-                    row.getLong("sequence")))
-        .list();
+        row ->
+            new RunRef(
+                new JobId(row.getLong("job_id"), row.getInt("job_index")),
+                caller(row),
+                row.getLong("sequence")),
+        key.host(),
+        key.stateId(),
+        key.sequence(),
+        lastSequence);
   }
 
   /** The owner of a run's job, if LSF has named one. */
   Optional<String> ownerOf(RecordKey run) {
-    return handle
-        .select(
-            "SELECT owner FROM run JOIN job ON job.id = run.job WHERE owner IS NOT NULL AND"
-                + RecordKey.MATCHES,
-            run.arguments())
-        .mapTo(String.class)
-        .findOne();
+    return sql.find(
+        "SELECT owner FROM run JOIN job ON job.id = run.job WHERE owner IS NOT NULL AND"
+            + RecordKey.MATCHES,
+        Sql.TEXT,
+        run.arguments());
   }
 
   /** Decoding a window is the slow part, and is left for later so that all cores can share it. */

@@ -2,12 +2,9 @@ package io.bhealth.store;
 
 import io.bhealth.judge.suspects.Days;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.Update;
 
 /**
  * Thins each host's samples in the order of their sequence, which no clock can upset. The last
@@ -38,19 +35,19 @@ final class SampleExpiry {
       """;
 
   private record State(String host, String id) {
-    <S extends SqlStatement<S>> S bind(S statement) {
-      return statement.bind("host", host).bind("state", id);
+    Map<String, String> names() {
+      return Map.of("host", host, "state", id);
     }
   }
 
   private record Thinned(long through, long resume) {}
 
-  private final Handle handle;
+  private final Sql sql;
   private final Horizons horizons;
   private int rowsLeft = ROWS;
 
-  SampleExpiry(Handle handle, Horizons horizons) {
-    this.handle = handle;
+  SampleExpiry(Sql sql, Horizons horizons) {
+    this.sql = sql;
     this.horizons = horizons;
   }
 
@@ -70,38 +67,36 @@ final class SampleExpiry {
         return false;
       }
     }
-    handle.execute(
+    sql.execute(
         "DELETE FROM watched_day WHERE host = ? AND day < ?",
         host,
         horizons.evidence() / Days.MILLIS);
     // Each port keeps one old change, which tells how it was before the rest.
-    handle
-        .createUpdate(
-            """
+    sql.execute(
+        """
             DELETE FROM link_change WHERE host = :host AND time < :old
               AND NOT EXISTS (SELECT 1 FROM sample s WHERE s.host = :host AND s.state_id = link_change.state_id AND s.sequence = link_change.sequence)
               AND EXISTS (SELECT 1 FROM link_change later WHERE later.host = :host AND later.time > link_change.time
                 AND later.time < :old AND later.port = link_change.port)
-            """)
-        .bind("host", host)
-        .bind("old", horizons.evidence())
-        .execute();
+            """,
+        Map.of("host", host, "old", horizons.evidence()));
     return true;
   }
 
   private Optional<State> next(State state) {
-    return query(
-            state,
-            "SELECT state_id FROM sample WHERE host = :host AND state_id > :state ORDER BY state_id LIMIT 1")
-        .map((row, unused) -> new State(state.host(), row.getString(1)))
-        .findOne();
+    return sql.find(
+        "SELECT state_id FROM sample WHERE host = ? AND state_id > ? ORDER BY state_id LIMIT 1",
+        row -> new State(state.host(), row.getString(1)),
+        state.host(),
+        state.id());
   }
 
   private void thin(State state) {
     Thinned before =
-        query(state, "SELECT through, resume FROM thinned WHERE" + OWN)
-            .map((row, unused) -> new Thinned(row.getLong(1), row.getLong(2)))
-            .findOne()
+        sql.find(
+                "SELECT through, resume FROM thinned WHERE" + OWN,
+                row -> new Thinned(row.getLong(1), row.getLong(2)),
+                state.names())
             .orElse(new Thinned(-1, -1));
     List<Long> expired = oldest(state, before.resume(), horizons.detail(), "");
     long through = before.through();
@@ -110,12 +105,11 @@ final class SampleExpiry {
       through = Math.max(through, last);
       holdRuns(state, before.through(), through);
       removeUneventful(state, before.resume(), last);
-      update(
-              state,
-              "INSERT INTO thinned VALUES (:host, :state, :through, :resume) ON CONFLICT (host, state_id) DO UPDATE SET through = excluded.through, resume = excluded.resume")
-          .bind("through", through)
-          .bind("resume", last)
-          .execute();
+      sql.execute(
+          "INSERT INTO thinned VALUES (:host, :state, ?, ?) ON CONFLICT (host, state_id) DO UPDATE SET through = excluded.through, resume = excluded.resume",
+          state.names(),
+          through,
+          last);
     }
     if (through >= 0 && rowsLeft > 0) {
       removeEvidence(state, through);
@@ -127,84 +121,66 @@ final class SampleExpiry {
    * future, by a clock that has been put right, holds up none.
    */
   private List<Long> oldest(State state, long after, long horizon, String condition) {
-    String candidates =
-        "SELECT sequence FROM sample WHERE" + OWN + "AND sequence > :after AND" + CAME;
+    String candidates = "SELECT sequence FROM sample WHERE" + OWN + "AND sequence > ? AND" + CAME;
     long young =
-        query(state, candidates + "BETWEEN :horizon AND :now ORDER BY sequence LIMIT 1")
-            .bind("after", after)
-            .bind("horizon", horizon)
-            .bind("now", horizons.now())
-            .mapTo(long.class)
-            .findOne()
+        sql.find(
+                candidates + "BETWEEN ? AND ? ORDER BY sequence LIMIT 1",
+                Sql.NUMBER,
+                state.names(),
+                after,
+                horizon,
+                horizons.now())
             .orElse(Long.MAX_VALUE);
+    String query = candidates + "< ? AND sequence < ?" + condition + " ORDER BY sequence LIMIT ?";
     List<Long> sequences =
-        query(
-                state,
-                candidates
-                    + "< :horizon AND sequence < :young"
-                    + condition
-                    + " ORDER BY sequence LIMIT :rows")
-            .bind("after", after)
-            .bind("horizon", horizon)
-            .bind("young", young)
-            .bind("rows", rowsLeft)
-            .mapTo(long.class)
-            .list();
+        sql.list(query, Sql.NUMBER, state.names(), after, horizon, young, rowsLeft);
     rowsLeft -= sequences.size();
     return sequences;
   }
 
   private void holdRuns(State state, long after, long through) {
-    update(
-            state,
-            "INSERT INTO held_run SELECT run.host, run.state_id, run.sequence, "
-                + LAST_NEEDED
-                + ", run.job FROM run JOIN job ON job.id = run.job WHERE"
-                + OWN
-                + "AND run.sequence > :after AND run.sequence <= :through AND job.aged IN (0, 2) ON CONFLICT DO NOTHING")
-        .bind("after", after)
-        .bind("through", through)
-        .execute();
+    sql.execute(
+        "INSERT INTO held_run SELECT run.host, run.state_id, run.sequence, "
+            + LAST_NEEDED
+            + ", run.job FROM run JOIN job ON job.id = run.job WHERE"
+            + OWN
+            + "AND run.sequence > ? AND run.sequence <= ? AND job.aged IN (0, 2) ON CONFLICT DO NOTHING",
+        state.names(),
+        after,
+        through);
   }
 
   private void removeUneventful(State state, long from, long before) {
+    Map<String, Object> names =
+        Map.of("host", state.host(), "state", state.id(), "from", from, "before", before);
     String range = " FROM sample WHERE" + OWN + "AND sequence >= :from AND sequence < :before";
-    update(
-            state,
-            "INSERT INTO watched_day SELECT DISTINCT host, time / "
-                + Days.MILLIS
-                + range
-                + " ON CONFLICT DO NOTHING")
-        .bind("from", from)
-        .bind("before", before)
-        .execute();
-    update(
-            state,
-            "DELETE"
-                + range
-                + NOT_HELD
-                + """
+    sql.execute(
+        "INSERT INTO watched_day SELECT DISTINCT host, time / "
+            + Days.MILLIS
+            + range
+            + " ON CONFLICT DO NOTHING",
+        names);
+    sql.execute(
+        "DELETE"
+            + range
+            + NOT_HELD
+            + """
                 AND sequence NOT IN (SELECT sequence FROM rise WHERE %1$s AND sequence >= :from AND sequence < :before)
                 AND sequence NOT IN (SELECT sequence FROM link_change WHERE %1$s)
                 """
-                    .formatted(OWN))
-        .bind("from", from)
-        .bind("before", before)
-        .execute();
+                .formatted(OWN),
+        names);
   }
 
   /** A state that its host has left behind goes whole in the end. */
   private void removeEvidence(State state, long through) {
     boolean inUse =
-        query(
-                state,
-                "SELECT 1 FROM host WHERE name = :host AND state_id = :state UNION SELECT 1 FROM (SELECT 1 FROM sample WHERE"
-                    + OWN
-                    + "AND sequence > :through LIMIT 1) later")
-            .bind("through", through)
-            .mapTo(int.class)
-            .findOne()
-            .isPresent();
+        sql.exists(
+            "SELECT 1 FROM host WHERE name = :host AND state_id = :state UNION SELECT 1 FROM (SELECT 1 FROM sample WHERE"
+                + OWN
+                + "AND sequence > ? LIMIT 1) later",
+            state.names(),
+            through);
     List<Long> expired =
         oldest(
             state,
@@ -215,25 +191,15 @@ final class SampleExpiry {
       return;
     }
     for (String table : List.of("rise", "sample")) {
-      update(state, "DELETE FROM " + table + " WHERE" + OWN + "AND sequence IN (<expired>)")
-          .bindList("expired", expired)
-          .execute();
+      sql.execute(
+          "DELETE FROM " + table + " WHERE" + OWN + "AND sequence IN (?)", state.names(), expired);
     }
-    update(
-            state,
-            "DELETE FROM thinned WHERE"
-                + OWN
-                + "AND NOT EXISTS (SELECT 1 FROM sample WHERE"
-                + OWN
-                + ")")
-        .execute();
-  }
-
-  private Query query(State state, String sql) {
-    return state.bind(handle.createQuery(sql));
-  }
-
-  private Update update(State state, String sql) {
-    return state.bind(handle.createUpdate(sql));
+    sql.execute(
+        "DELETE FROM thinned WHERE"
+            + OWN
+            + "AND NOT EXISTS (SELECT 1 FROM sample WHERE"
+            + OWN
+            + ")",
+        state.names());
   }
 }

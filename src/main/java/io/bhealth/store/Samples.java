@@ -7,18 +7,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
 
 /** Every delivered sample. */
 public final class Samples {
-  private final Handle handle;
+  private final Sql sql;
 
-  Samples(Handle handle) {
-    this.handle = handle;
+  Samples(Sql sql) {
+    this.sql = sql;
   }
 
   public boolean contains(RecordKey key) {
-    return Sql.exists(handle, "SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments());
+    return sql.exists("SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments());
   }
 
   /**
@@ -32,22 +31,21 @@ public final class Samples {
 
   public void add(PackedSample packed, Instant received, boolean advanced) {
     Sample sample = packed.sample();
-    Sql.execute(
-        handle,
+    sql.execute(
         "INSERT INTO sample VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         sample.host(),
         sample.epoch().stateId(),
         sample.sequence(),
         sample.epoch().number(),
-        sample.at().time().toEpochMilli(),
+        sample.at().time(),
         packed.body(),
-        received.toEpochMilli(),
-        Columns.flag(advanced));
+        received,
+        advanced);
   }
 
   /** Replaces a sample once more is known of what its links should be. */
   public void replace(Sample sample) {
-    handle.execute(
+    sql.execute(
         "UPDATE sample SET body = ? WHERE" + RecordKey.MATCHES,
         new PackedSample(sample).body(),
         sample.host(),
@@ -76,10 +74,7 @@ public final class Samples {
   }
 
   public Optional<Sample> lastUntil(String host, Instant time) {
-    return first(
-        "WHERE host = ? AND time <= ? ORDER BY time DESC, sequence DESC",
-        host,
-        time.toEpochMilli());
+    return first("WHERE host = ? AND time <= ? ORDER BY time DESC, sequence DESC", host, time);
   }
 
   /**
@@ -88,8 +83,8 @@ public final class Samples {
    */
   void forEachUneventfulRun(
       JobChoice jobs, Function<byte[], Sample> decoder, BiConsumer<Sample, Sample> action) {
-    Sql.list(
-            handle,
+    sql
+        .list(
             """
             SELECT opening.body, newest.body FROM run
             JOIN host ON host.name = run.host AND host.state_id = run.state_id
@@ -114,8 +109,7 @@ public final class Samples {
   }
 
   private Optional<Sample> first(String condition, Object... arguments) {
-    return Sql.find(
-        handle,
+    return sql.find(
         "SELECT body FROM sample " + condition + " LIMIT 1",
         row -> decode(row.getBytes(1)),
         arguments);

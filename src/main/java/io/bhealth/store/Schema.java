@@ -5,8 +5,6 @@ import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.jdbi.v3.core.Handle;
-import org.sqlite.SQLiteConnection;
 
 /** The store's version, and the migrations that reach it. */
 final class Schema {
@@ -16,19 +14,17 @@ final class Schema {
   private Schema() {}
 
   /** The last migration applied; 0 for an empty database. */
-  static int versionOf(Handle handle) {
-    return !tables(handle).contains(HISTORY)
+  static int versionOf(Sql sql) {
+    return !tables(sql).contains(HISTORY)
         ? 0
-        : Sql.list(
-                handle,
-                "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success",
-                row -> row.getInt(1))
-            .get(0);
+        : sql.one(
+            "SELECT COALESCE(MAX(CAST(version AS INTEGER)), 0) FROM flyway_schema_history WHERE success",
+            row -> row.getInt(1));
   }
 
   /** Throws unless the store has this version. */
-  static void check(Handle handle, String name) {
-    int version = versionOf(handle);
+  static void check(Sql sql, String name) {
+    int version = versionOf(sql);
     if (version == 0 && Store.isUrl(name)) {
       throw StoreException.missing(name);
     }
@@ -44,14 +40,13 @@ final class Schema {
   }
 
   /** The names of all tables, in the order of their making. */
-  static List<String> tables(Handle handle) {
-    boolean sqlite = handle.getConnection() instanceof SQLiteConnection;
-    return Sql.list(
-        handle,
-        sqlite
+  static List<String> tables(Sql sql) {
+
+    return sql.list(
+        sql.isSqlite()
             ? "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
             : "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind = 'r' AND nspname = current_schema() ORDER BY c.oid",
-        row -> row.getString(1));
+        Sql.TEXT);
   }
 
   /** Kept in a class of its own, so that queries never load Flyway. */

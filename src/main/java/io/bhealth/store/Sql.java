@@ -1,80 +1,304 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGStatement;
+import org.sqlite.SQLiteConnection;
 
 /**
- * Runs the statements that every record or command needs, on plain JDBC. JDBI's setting-up of a
- * statement takes longer than SQLite needs for one of these. Failures are thrown as JDBI's are.
+ * Runs statements on one connection, for one thread at a time.
+ *
+ * <p>Each {@code ?} takes the next value. An instant is stored as epoch milliseconds, a boolean as
+ * 0 or 1, and an enum as its label. A collection fills {@code IN (?)}; with an empty one, neither
+ * that nor {@code NOT IN (?)} matches. If the first value is a map, it fills each {@code :name}.
+ *
+ * <p>The database's failures are thrown as {@link StoreException}, and a reader's own as they are.
  */
-final class Sql {
+final class Sql implements AutoCloseable {
   /** Reads the row that a result stands at. */
   interface Reader<T> {
     T read(ResultSet row) throws SQLException;
+  }
+
+  /** Takes the row that a result stands at. */
+  interface Visitor {
+    void visit(ResultSet row) throws SQLException;
   }
 
   private interface Work<T> {
     T on(PreparedStatement statement) throws SQLException;
   }
 
-  private Sql() {}
+  static final Reader<Long> NUMBER = row -> row.getLong(1);
+  static final Reader<String> TEXT = row -> row.getString(1);
+  static final Reader<byte[]> BYTES = row -> row.getBytes(1);
 
-  static void execute(Handle handle, String sql, @Nullable Object... values) {
-    run(handle, sql, values, PreparedStatement::executeUpdate);
+  /** PostgreSQL's driver waits for answers after 256 statements. */
+  private static final int STATEMENTS_A_TRIP = 250;
+
+  private static final int MOST_QUEUED = 20 * STATEMENTS_A_TRIP;
+  private static final int MOST_QUEUED_BYTES = 8 << 20;
+
+  /** From here on, planning a statement only once saves more than a trip of its own costs. */
+  private static final int SHORTEST_BATCH = 32;
+
+  /** Queries must fit the socket's buffers, since nobody reads answers until all are sent. */
+  private static final int QUERY_BYTES_A_TRIP = 48_000;
+
+  private static final int FETCH_ROWS = 1_000;
+
+  /** Lists of values make new texts without end, so the one unused for longest goes. */
+  private static final int MOST_KEPT = 200;
+
+  /** A pragma whose row nobody reads, or a BEGIN that found the store busy, would stay open. */
+  private static final Pattern WORTH_KEEPING = Pattern.compile("SELECT|INSERT|UPDATE|DELETE");
+
+  private final Connection connection;
+  private final boolean sqlite;
+  private final Function<SQLException, StoreException> failure;
+
+  /** SQLite's driver keeps no statements, and preparing one costs more than running it. */
+  private final Map<String, PreparedStatement> idle = new LinkedHashMap<>();
+
+  private final List<BoundSql> queue = new ArrayList<>();
+  private long queuedBytes;
+
+  Sql(Connection connection, Function<SQLException, StoreException> failure) {
+    this.connection = connection;
+    this.sqlite = connection instanceof SQLiteConnection;
+    this.failure = failure;
   }
 
-  static <T> List<T> list(Handle handle, String sql, Reader<T> reader, Object... values) {
+  boolean isSqlite() {
+    return sqlite;
+  }
+
+  /**
+   * On PostgreSQL it is only queued, to be sent with others before the next query, update or
+   * commit, which may then fail in its place. Long runs of one text are the cheapest to send.
+   */
+  void execute(String sql, @Nullable Object... values) {
+    if (sqlite) {
+      update(sql, values);
+      return;
+    }
+    BoundSql statement = BoundSql.of(sql, values);
+    queue.add(statement);
+    queuedBytes += statement.size();
+    if (queue.size() >= MOST_QUEUED || queuedBytes >= MOST_QUEUED_BYTES) {
+      flush();
+    }
+  }
+
+  /** Runs now, and says how many rows it changed. */
+  int update(String sql, @Nullable Object... values) {
     return run(
-        handle,
-        sql,
-        values,
+        BoundSql.of(sql, values),
+        statement -> statement.execute() ? 0 : statement.getUpdateCount());
+  }
+
+  <T> List<T> list(String sql, Reader<T> reader, @Nullable Object... values) {
+    return run(BoundSql.of(sql, values), statement -> read(statement.executeQuery(), reader));
+  }
+
+  /** The first row. */
+  <T> Optional<T> find(String sql, Reader<T> reader, @Nullable Object... values) {
+    return list(sql, reader, values).stream().findFirst();
+  }
+
+  /** For a query that always has a row. */
+  <T> T one(String sql, Reader<T> reader, @Nullable Object... values) {
+    return find(sql, reader, values).orElseThrow();
+  }
+
+  boolean exists(String sql, @Nullable Object... values) {
+    return !list(sql, row -> true, values).isEmpty();
+  }
+
+  /** Holds only a few of the rows at a time. */
+  void forEach(String sql, Visitor visitor, @Nullable Object... values) {
+    run(
+        BoundSql.of(sql, values),
         statement -> {
-          List<T> read = new ArrayList<>();
+          statement.setFetchSize(FETCH_ROWS);
           try (ResultSet rows = statement.executeQuery()) {
             while (rows.next()) {
-              read.add(reader.read(rows));
+              visitor.visit(rows);
             }
           }
-          return read;
+          return true;
         });
   }
 
-  /** For a query with at most one row. */
-  static <T> Optional<T> find(Handle handle, String sql, Reader<T> reader, Object... values) {
-    List<T> read = list(handle, sql, reader, values);
-    return read.isEmpty() ? Optional.empty() : Optional.of(read.get(0));
+  /** The rows by some key of theirs, in the query's order. */
+  <K, T> Map<K, List<T>> grouped(
+      String sql, Reader<K> key, Reader<T> reader, @Nullable Object... values) {
+    Map<K, List<T>> groups = new LinkedHashMap<>();
+    forEach(
+        sql,
+        row ->
+            groups
+                .computeIfAbsent(key.read(row), unused -> new ArrayList<>())
+                .add(reader.read(row)),
+        values);
+    return groups;
   }
 
-  static boolean exists(Handle handle, String sql, Object... values) {
-    return !list(handle, sql, row -> true, values).isEmpty();
+  /** Runs a query once for each key, in few round trips. Every key gets a list, in their order. */
+  <K, T> Map<K, List<T>> listEach(
+      String sql, Collection<K> keys, Function<K, Object[]> values, Reader<T> reader) {
+    Map<K, List<T>> lists = new LinkedHashMap<>();
+    List<K> all = List.copyOf(keys);
+    for (int next = 0; next < all.size(); ) {
+      int first = next;
+      List<BoundSql> trip = new ArrayList<>();
+      int most = Math.min(sqlite ? 1 : STATEMENTS_A_TRIP, all.size() - first);
+      for (long bytes = 0; trip.size() < most && bytes < QUERY_BYTES_A_TRIP; next++) {
+        trip.add(BoundSql.of(sql, values.apply(all.get(next))));
+        bytes += trip.get(next - first).size();
+      }
+      List<K> asked = all.subList(first, next);
+      if (asked.size() == 1) {
+        lists.put(
+            asked.get(0), run(trip.get(0), statement -> read(statement.executeQuery(), reader)));
+        continue;
+      }
+      runJoined(
+          trip,
+          statement -> {
+            statement.execute();
+            for (K key : asked) {
+              lists.put(key, read(statement.getResultSet(), reader));
+              statement.getMoreResults();
+            }
+            return true;
+          });
+    }
+    return lists;
   }
 
-  private static <T> T run(Handle handle, String sql, @Nullable Object[] values, Work<T> work) {
-    Connection connection = handle.getConnection();
+  /** Sends what {@link #execute} has queued. */
+  void flush() {
+    if (queue.isEmpty()) {
+      return;
+    }
+    List<BoundSql> statements = List.copyOf(queue);
+    dropQueue();
+    int sent = 0;
+    for (int start = 0, end = 0; start < statements.size(); start = end) {
+      while (end < statements.size()
+          && statements.get(end).text().equals(statements.get(start).text())) {
+        end++;
+      }
+      if (end - start >= SHORTEST_BATCH) {
+        sendJoined(statements.subList(sent, start));
+        sendBatch(statements.subList(start, end));
+        sent = end;
+      }
+    }
+    sendJoined(statements.subList(sent, statements.size()));
+  }
+
+  void dropQueue() {
+    queue.clear();
+    queuedBytes = 0;
+  }
+
+  @Override
+  public void close() {
     try {
-      PreparedStatement statement =
-          handle.getStatementBuilder() instanceof StatementCache cache
-              ? cache.lend(connection, sql)
-              : connection.prepareStatement(sql);
+      connection.close();
+    } catch (SQLException e) {
+      throw failure.apply(e);
+    }
+  }
+
+  private void sendJoined(List<BoundSql> statements) {
+    for (int first = 0; first < statements.size(); first += STATEMENTS_A_TRIP) {
+      runJoined(
+          statements.subList(first, Math.min(statements.size(), first + STATEMENTS_A_TRIP)),
+          PreparedStatement::execute);
+    }
+  }
+
+  private void sendBatch(List<BoundSql> statements) {
+    run(
+        statements.get(0),
+        batch -> {
+          for (BoundSql statement : statements) {
+            statement.bind(batch);
+            batch.addBatch();
+          }
+          return batch.executeBatch();
+        });
+  }
+
+  private void runJoined(List<BoundSql> statements, Work<Boolean> work) {
+    run(
+        BoundSql.joined(statements),
+        statement -> {
+          if (statements.size() > 1) {
+            // Or the server would keep a plan for each part of each combination.
+            statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+          }
+          return work.on(statement);
+        });
+  }
+
+  private <T> T run(BoundSql sql, Work<T> work) {
+    flush();
+    try {
+      PreparedStatement statement = idle.remove(sql.text());
+      if (statement == null) {
+        // SQLite plans many statements anew whenever a bare parameter is bound. The sign is a
+        // no-op.
+        statement =
+            connection.prepareStatement(sqlite ? sql.text().replace("?", "+?") : sql.text());
+      }
+      boolean reusable = false;
       try {
-        for (int i = 0; i < values.length; i++) {
-          statement.setObject(
-              i + 1, values[i] instanceof String text ? StoredValues.text(text) : values[i]);
-        }
-        return work.on(statement);
+        sql.bind(statement);
+        T result = work.on(statement);
+        // SQLite's driver discards a statement after most errors.
+        reusable = sqlite && WORTH_KEEPING.matcher(sql.text()).lookingAt();
+        return result;
       } finally {
-        handle.getStatementBuilder().close(connection, sql, statement);
+        if (reusable && idle.putIfAbsent(sql.text(), statement) == null) {
+          statement.clearParameters();
+        } else {
+          statement.close();
+        }
+        if (idle.size() > MOST_KEPT) {
+          requireNonNull(idle.remove(idle.keySet().iterator().next())).close();
+        }
       }
     } catch (SQLException e) {
-      throw new UnableToExecuteStatementException(e, null);
+      // A batch's own message can quote all its values.
+      throw failure.apply(Objects.requireNonNullElse(e.getNextException(), e));
+    }
+  }
+
+  private static <T> List<T> read(ResultSet rows, Reader<T> reader) throws SQLException {
+    try (rows) {
+      List<T> read = new ArrayList<>();
+      while (rows.next()) {
+        read.add(reader.read(rows));
+      }
+      return read;
     }
   }
 }

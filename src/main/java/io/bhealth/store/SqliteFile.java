@@ -6,9 +6,7 @@ import io.bhealth.store.Database.Access;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
+import java.sql.SQLException;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
@@ -21,7 +19,7 @@ final class SqliteFile implements Database {
 
   private final String file;
   private final boolean owned;
-  private final Handle handle;
+  private final Sql sql;
 
   /** An owner makes the file if need be, and keeps it in WAL mode while it has it open. */
   SqliteFile(String file, boolean owned) {
@@ -34,14 +32,13 @@ final class SqliteFile implements Database {
       if (owned) {
         Files.createDirectories(requireNonNull(Path.of(file).toAbsolutePath().getParent()));
       }
-      this.handle =
-          StoredValues.on(Jdbi.create(source())).open().setStatementBuilder(new StatementCache());
+      this.sql = new Sql(source().getConnection(), this::failure);
       if (owned) {
         // The poller's sorts are small and many. Migrations, whose are not, have another
         // connection.
-        handle.execute("PRAGMA temp_store = MEMORY");
+        sql.execute("PRAGMA temp_store = MEMORY");
       }
-    } catch (IOException | JdbiException e) {
+    } catch (IOException | SQLException e) {
       throw failure(e);
     }
   }
@@ -49,9 +46,9 @@ final class SqliteFile implements Database {
   static void warmUp() {
     SQLiteDataSource memory = new SQLiteDataSource();
     memory.setUrl("jdbc:sqlite::memory:");
-    try {
-      StoredValues.on(Jdbi.create(memory)).useHandle(handle -> Schema.versionOf(handle));
-    } catch (RuntimeException | LinkageError e) {
+    try (Sql sql = new Sql(memory.getConnection(), e -> new StoreException("no SQLite", e))) {
+      Schema.versionOf(sql);
+    } catch (SQLException | RuntimeException | LinkageError e) {
       // Opening the store will say what is wrong, if it matters there.
     }
   }
@@ -62,35 +59,40 @@ final class SqliteFile implements Database {
   }
 
   @Override
-  public Handle begin(Access access) {
-    Sql.execute(handle, access == Access.READ ? "BEGIN" : "BEGIN IMMEDIATE");
-    return handle;
+  public Sql begin(Access access) {
+    sql.execute(access == Access.READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    return sql;
   }
 
   @Override
   public void commit() {
-    Sql.execute(handle, "COMMIT");
+    sql.execute("COMMIT");
   }
 
   @Override
   public void rollBack() {
-    Sql.execute(handle, "ROLLBACK");
+    sql.execute("ROLLBACK");
+  }
+
+  @Override
+  public Database another() {
+    return new SqliteFile(file, false);
   }
 
   @Override
   public void migrate() {
-    if (Schema.versionOf(handle) < Schema.VERSION) {
+    if (Schema.versionOf(sql) < Schema.VERSION) {
       Schema.Migrations.applyToSqlite(source(), file);
     }
-    if (Schema.versionOf(handle) == Schema.VERSION) {
-      handle.execute("PRAGMA journal_mode = WAL");
+    if (Schema.versionOf(sql) == Schema.VERSION) {
+      sql.execute("PRAGMA journal_mode = WAL");
     }
   }
 
   @Override
   public void close() {
-    try (handle) {
-      if (owned && !handle.isClosed()) {
+    try (sql) {
+      if (owned) {
         leaveReadable();
       }
     }
@@ -99,10 +101,10 @@ final class SqliteFile implements Database {
   /** Only someone who may write its directory can open a closed WAL database. */
   private void leaveReadable() {
     try {
-      handle.execute("PRAGMA busy_timeout = 200");
-      handle.execute("PRAGMA journal_mode = DELETE");
-    } catch (JdbiException stillInUse) {
-      LoggerFactory.getLogger(Store.class).debug("the store stays in WAL mode", stillInUse);
+      sql.execute("PRAGMA busy_timeout = 200");
+      sql.execute("PRAGMA journal_mode = DELETE");
+    } catch (StoreException stillInUseOrClosed) {
+      LoggerFactory.getLogger(Store.class).debug("the store stays in WAL mode", stillInUseOrClosed);
     }
   }
 

@@ -11,20 +11,22 @@ import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.MomentJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.statement.SqlStatement;
+import org.jspecify.annotations.Nullable;
 
 /** A standing as four columns: closure, link_down_only, episode and spent. */
 final class StandingColumns {
   private StandingColumns() {}
 
-  static <S extends SqlStatement<S>> S bind(S statement, int first, Standing standing) {
-    return statement
-        .bind(first, Labels.of(standing.closure()))
-        .bind(first + 1, Columns.flag(standing.linkDownOnly()))
-        .bind(first + 2, standing.episode() == null ? null : Labels.of(standing.episode()))
-        .bind(first + 3, Columns.text(write(standing.spent())));
+  static List<@Nullable Object> of(Standing standing) {
+    return Arrays.asList(
+        standing.closure(),
+        standing.linkDownOnly(),
+        standing.episode(),
+        Columns.text(write(standing.spent())));
   }
 
   static Standing read(ResultSet row) throws SQLException {

@@ -1,13 +1,17 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.store.Database.Access;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +20,21 @@ import org.jspecify.annotations.Nullable;
  * Threads take turns.
  */
 public final class Store implements AutoCloseable {
+  private static final int MOST_ASIDE = 4;
+
   private final ReentrantLock turn = new ReentrantLock(true);
-  private final RouteMaps routeMaps = new RouteMaps();
+  private final RouteMaps routeMaps;
   private final RunningSamples running = new RunningSamples();
   private final Database database;
+  private final Semaphore asideTurns = new Semaphore(MOST_ASIDE, true);
+  private final Deque<Store> idleAside = new ConcurrentLinkedDeque<>();
+  private volatile boolean closed;
 
   /** The connection on which the version was last found right. */
-  private @Nullable Handle checked;
+  private @Nullable Sql checked;
 
-  private Store(Database database) {
+  private Store(Database database, RouteMaps routeMaps) {
+    this.routeMaps = routeMaps;
     this.database = database;
   }
 
@@ -73,7 +83,7 @@ public final class Store implements AutoCloseable {
 
   /** For a service's readers: the server need not be up, nor the store made, until it is read. */
   public static Store openWhenUsed(String location) {
-    return new Store(database(location, false));
+    return new Store(database(location, false), new RouteMaps());
   }
 
   /** Loads what the first query needs, and touches no store. */
@@ -82,12 +92,35 @@ public final class Store implements AutoCloseable {
   }
 
   public <T> T read(Function<Tables, T> query) {
-    return transaction(Access.READ, handle -> query.apply(new Tables(handle, routeMaps, running)));
+    return transaction(Access.READ, sql -> query.apply(new Tables(sql, routeMaps, running)));
+  }
+
+  /**
+   * Reads what is committed on one of a few further connections, so that it neither waits for other
+   * work nor holds it up. It waits only while all of those are in use.
+   */
+  @Internal
+  public <T> T readAside(Function<Tables, T> query) {
+    asideTurns.acquireUninterruptibly();
+    try {
+      if (closed) {
+        throw database.failure(new SQLException("it has been closed"));
+      }
+      Store aside =
+          Objects.requireNonNullElseGet(
+              idleAside.poll(), () -> new Store(database.another(), routeMaps));
+      try {
+        return aside.read(query);
+      } finally {
+        idleAside.push(aside);
+      }
+    } finally {
+      asideTurns.release();
+    }
   }
 
   public <T> T write(Function<Tables, T> change) {
-    return transaction(
-        Access.WRITE, handle -> change.apply(new Tables(handle, routeMaps, running)));
+    return transaction(Access.WRITE, sql -> change.apply(new Tables(sql, routeMaps, running)));
   }
 
   public void update(Consumer<Tables> change) {
@@ -105,32 +138,36 @@ public final class Store implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
+    asideTurns.acquireUninterruptibly(MOST_ASIDE);
     turn.lock();
     try {
+      // These go first, since SQLite leaves WAL mode only on its last connection.
+      idleAside.forEach(Store::close);
       database.close();
     } finally {
       turn.unlock();
+      asideTurns.release(MOST_ASIDE);
     }
   }
 
-  <T> T transaction(Access access, Function<Handle, T> work) {
+  <T> T transaction(Access access, Function<Sql, T> work) {
     turn.lock();
     try {
-      Handle handle = database.begin(access);
+      Sql sql = database.begin(access);
       try {
-        if (!handle.equals(checked)) {
-          Schema.check(handle, database.name());
-          checked = handle;
+        if (!sql.equals(checked)) {
+          Schema.check(sql, database.name());
+          checked = sql;
         }
-        T result = work.apply(handle);
+        T result = work.apply(sql);
         database.commit();
         return result;
       } catch (RuntimeException | Error e) {
         rollBack(e);
         throw e;
       }
-    } catch (JdbiException e) {
-      throw database.failure(e);
+
     } finally {
       turn.unlock();
     }
@@ -139,13 +176,15 @@ public final class Store implements AutoCloseable {
   private void rollBack(Throwable cause) {
     try {
       database.rollBack();
-    } catch (JdbiException | StoreException alreadyRolledBack) {
+    } catch (StoreException alreadyRolledBack) {
       cause.addSuppressed(alreadyRolledBack);
     }
   }
 
   private static Database database(String location, boolean owned) {
-    return isUrl(location) ? new PostgresDatabase(location) : new SqliteFile(location, owned);
+    return isUrl(location)
+        ? new PostgresDatabase(new PostgresUrl(location))
+        : new SqliteFile(location, owned);
   }
 
   private static Store ready(Database database, boolean migrate) {
@@ -153,12 +192,12 @@ public final class Store implements AutoCloseable {
       if (migrate) {
         database.migrate();
       }
-      Store store = new Store(database);
+      Store store = new Store(database, new RouteMaps());
       store.transaction(Access.READ, versionChecked -> true);
       return store;
     } catch (RuntimeException e) {
       database.close();
-      throw e instanceof JdbiException ? database.failure(e) : e;
+      throw e;
     }
   }
 }

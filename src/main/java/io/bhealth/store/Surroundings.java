@@ -1,7 +1,5 @@
 package io.bhealth.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bhealth.judge.Dispatch;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.RunRef;
@@ -14,8 +12,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 
 /** What happened on the hosts of one dispatch around its time. Every answer has a bounded size. */
 public final class Surroundings {
@@ -34,14 +30,14 @@ public final class Surroundings {
        WHERE job_id = :id AND job_index = :index AND run.time BETWEEN :start AND :end) own
       """;
   private static final String IN_PERIOD =
-      " host IN (SELECT host FROM " + OWN_RUNS + ") AND time > :from AND time <= :to ";
+      " host IN (SELECT host FROM " + OWN_RUNS + ") AND time > ? AND time <= ? ";
   private static final int MOST_RISES = 2_000;
 
-  private final Handle handle;
+  private final Sql sql;
   private final Map<String, Object> dispatch;
 
-  Surroundings(Handle handle, Dispatch dispatch) {
-    this.handle = handle;
+  Surroundings(Sql sql, Dispatch dispatch) {
+    this.sql = sql;
     this.dispatch =
         Map.of(
             "id",
@@ -49,26 +45,24 @@ public final class Surroundings {
             "index",
             dispatch.id().index(),
             "start",
-            dispatch.start().toEpochMilli(),
+            dispatch.start(),
             "end",
-            dispatch.end().toEpochMilli());
+            dispatch.end());
   }
 
   /** Each rise with its own window; or, if there are very many, their sums by step. */
   public List<Errors> errors(Instant from, Instant to, Duration step) {
-    List<String> bodies =
-        during(
-                "SELECT body FROM rise WHERE"
-                    + IN_PERIOD
-                    + "ORDER BY time, host, body LIMIT "
-                    + MOST_RISES,
-                from,
-                to)
-            .mapTo(String.class)
-            .list();
+    List<byte[]> bodies =
+        sql.list(
+            "SELECT body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
+            Sql.BYTES,
+            dispatch,
+            from,
+            to,
+            MOST_RISES);
     if (bodies.size() < MOST_RISES) {
       return bodies.stream()
-          .map(body -> RiseJson.read(Json.read(body.getBytes(UTF_8))))
+          .map(body -> RiseJson.read(Json.read(body)))
           .map(
               rise ->
                   new Errors(
@@ -78,50 +72,45 @@ public final class Surroundings {
                       rise.to().time()))
           .toList();
     }
-    return during(
-            "SELECT counter, (time - :from - 1) / :step, SUM(amount) FROM rise WHERE"
-                + IN_PERIOD
-                + "GROUP BY 1, 2 ORDER BY 1, 2",
-            from,
-            to)
-        .bind("step", step.toMillis())
-        .map(
-            (row, unused) -> {
-              Instant start = from.plus(step.multipliedBy(row.getLong(2)));
-              return new Errors(row.getString(1), row.getLong(3), start, start.plus(step));
-            })
-        .list();
+    return sql.list(
+        "SELECT counter, (time - ? - 1) / ?, SUM(amount) FROM rise WHERE"
+            + IN_PERIOD
+            + "GROUP BY 1, 2 ORDER BY 1, 2",
+        row -> {
+          Instant start = from.plus(step.multipliedBy(row.getLong(2)));
+          return new Errors(row.getString(1), row.getLong(3), start, start.plus(step));
+        },
+        dispatch,
+        from,
+        step.toMillis(),
+        from,
+        to);
   }
 
   /** The first so many, oldest first, without the first sight of each port. */
   public List<Change> linkChanges(Instant from, Instant to, int limit) {
-    return during(
-            "SELECT host, port, body FROM link_change seen WHERE"
-                + IN_PERIOD
-                + "AND EXISTS (SELECT 1 FROM link_change e WHERE e.host = seen.host AND e.time < seen.time AND e.port = seen.port)"
-                + " ORDER BY time, host, port LIMIT :limit",
-            from,
-            to)
-        .bind("limit", limit)
-        .map((row, unused) -> new Change(row.getString("host"), LinkChanges.read(row)))
-        .list();
+    return sql.list(
+        "SELECT host, port, body FROM link_change seen WHERE"
+            + IN_PERIOD
+            + "AND EXISTS (SELECT 1 FROM link_change e WHERE e.host = seen.host AND e.time < seen.time AND e.port = seen.port)"
+            + " ORDER BY time, host, port LIMIT ?",
+        row -> new Change(row.getString("host"), LinkChanges.read(row)),
+        dispatch,
+        from,
+        to,
+        limit);
   }
 
   /** A host's last sample in each step of a period, and the first one after it. */
   public List<Sample> samples(String host, Instant from, Instant to, Duration step) {
-    return handle
-        .createQuery(
-            """
+    return sql.list(
+        """
             SELECT body FROM sample WHERE host = :host AND time IN (
               SELECT MAX(time) FROM sample WHERE host = :host AND time > :from AND time <= :to GROUP BY (time - :from) / :step
               UNION SELECT MIN(time) FROM sample WHERE host = :host AND time > :to)
-            """)
-        .bind("host", host)
-        .bind("from", from.toEpochMilli())
-        .bind("to", to.toEpochMilli())
-        .bind("step", step.toMillis())
-        .map((row, unused) -> SampleJson.read(Columns.inflated(row.getBytes(1))))
-        .list();
+            """,
+        row -> SampleJson.read(Columns.inflated(row.getBytes(1))),
+        Map.of("host", host, "from", from, "to", to, "step", step.toMillis()));
   }
 
   /** The jobs that were the last to start on a host before this one, those on most hosts first. */
@@ -136,21 +125,18 @@ public final class Surroundings {
 
   /** The job of a run that a host's window names. */
   public Optional<JobSummary> jobOf(String host, RunRef run) {
-    return handle
-        .select(
-            "SELECT job.* FROM job JOIN run ON run.job = job.id WHERE job_id = ? AND job_index = ? AND host = ? AND sequence = ? AND verdict IS NOT NULL",
-            run.job().id(),
-            run.job().index(),
-            host,
-            run.sequence())
-        .map((row, unused) -> JobSummaries.read(row))
-        .findFirst();
+    return sql.find(
+        "SELECT job.* FROM job JOIN run ON run.job = job.id WHERE job_id = ? AND job_index = ? AND host = ? AND sequence = ? AND verdict IS NOT NULL",
+        JobSummaries::read,
+        run.job().id(),
+        run.job().index(),
+        host,
+        run.sequence());
   }
 
   private List<Adjacent> adjacent(String nearest, String side, int limit) {
-    return handle
-        .createQuery(
-            """
+    return sql.list(
+        """
             SELECT job.*, near.shared FROM (
               SELECT other.job, other.caller, other.privileged, COUNT(*) AS shared FROM %s
               JOIN run other ON other.host = own.host AND other.state_id = own.state_id AND other.sequence =
@@ -158,20 +144,11 @@ public final class Surroundings {
               WHERE other.job <> own.job GROUP BY other.job, other.caller, other.privileged) near
             JOIN job ON job.id = near.job
             WHERE verdict IS NOT NULL AND (near.privileged = 1 OR owner IS NULL OR owner = near.caller)
-            ORDER BY near.shared DESC, start_time, job.id LIMIT :limit
+            ORDER BY near.shared DESC, start_time, job.id LIMIT ?
             """
-                .formatted(OWN_RUNS, nearest, side))
-        .bindMap(dispatch)
-        .bind("limit", limit)
-        .map((row, unused) -> new Adjacent(JobSummaries.read(row), row.getInt("shared")))
-        .list();
-  }
-
-  private Query during(String sql, Instant from, Instant to) {
-    return handle
-        .createQuery(sql)
-        .bindMap(dispatch)
-        .bind("from", from.toEpochMilli())
-        .bind("to", to.toEpochMilli());
+            .formatted(OWN_RUNS, nearest, side),
+        row -> new Adjacent(JobSummaries.read(row), row.getInt("shared")),
+        dispatch,
+        limit);
   }
 }

@@ -3,7 +3,6 @@ package io.bhealth.store;
 import io.bhealth.judge.suspects.Days;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Removes old sweeps with their congestion windows. Named ones and the last few stay for good.
@@ -15,43 +14,39 @@ final class SweepExpiry {
 
   private record Old(long id, long time, boolean wasNeeded, boolean examined) {}
 
-  private final Handle handle;
+  private final Sql sql;
   private final Horizons horizons;
 
-  SweepExpiry(Handle handle, Horizons horizons) {
-    this.handle = handle;
+  SweepExpiry(Sql sql, Horizons horizons) {
+    this.sql = sql;
     this.horizons = horizons;
   }
 
   /** Keeps the sweeps during a job, and one on either side, for as long as the job. */
   void keepFor(long job) {
-    handle
-        .select("SELECT first_time, last_time, end_time, received FROM job WHERE id = ?", job)
-        .map(
-            (row, unused) ->
+    sql.find(
+            "SELECT first_time, last_time, end_time, received FROM job WHERE id = ?",
+            row ->
                 Map.of(
                     "from", row.getLong(1),
                     "to", Math.max(row.getLong(2), row.getLong(3)),
-                    "received", row.getLong(4)))
-        .findOne()
+                    "received", row.getLong(4)),
+            job)
         .ifPresent(
             times ->
-                handle
-                    .createUpdate(
-                        """
+                sql.execute(
+                    """
                         UPDATE sweep SET needed = :received WHERE imported = 0 AND COALESCE(needed, 0) < :received
                           AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE imported = 0 AND time <= :from), :from)
                           AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE imported = 0 AND time >= :to), :to)
-                        """)
-                    .bindMap(times)
-                    .execute());
+                        """,
+                    times));
   }
 
   boolean step() {
     List<Old> due =
-        handle
-            .createQuery(
-                """
+        sql.list(
+            """
                 WITH old AS (
                   SELECT id, time, needed, examined,
                     COALESCE((SELECT MAX(time) FROM sweep s WHERE imported = 0 AND s.time < sweep.time), 0) AS previous,
@@ -65,22 +60,22 @@ final class SweepExpiry {
                       OR EXISTS (SELECT 1 FROM run JOIN host ON host.name = run.host
                         WHERE run.job = job.id AND job.running = 1 AND host.time >= previous)))
                 ORDER BY time LIMIT :sweeps
-                """)
-            .bind("detail", horizons.detail())
-            .bind("findings", horizons.findings())
-            .bind("last", LAST_KEPT - 1)
-            .bind("sweeps", SWEEPS)
-            .map(
-                (row, unused) ->
-                    new Old(
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getObject(3) != null,
-                        row.getInt(4) == 1))
-            .list();
+                """,
+            row ->
+                new Old(
+                    row.getLong(1), row.getLong(2), row.getObject(3) != null, row.getInt(4) == 1),
+            Map.of(
+                "detail",
+                horizons.detail(),
+                "findings",
+                horizons.findings(),
+                "last",
+                LAST_KEPT - 1,
+                "sweeps",
+                SWEEPS));
     for (Old sweep : due) {
       if (!sweep.wasNeeded() && sawRestart(sweep)) {
-        handle.execute("UPDATE sweep SET needed = time WHERE id = ?", sweep.id());
+        sql.execute("UPDATE sweep SET needed = time WHERE id = ?", sweep.id());
       } else {
         remove(sweep);
       }
@@ -88,9 +83,9 @@ final class SweepExpiry {
     if (!due.isEmpty()) {
       return true;
     }
-    handle.execute(
+    sql.execute(
         "DELETE FROM watched_day WHERE host = '' AND day < ?", horizons.evidence() / Days.MILLIS);
-    return handle.execute(
+    return sql.update(
             "DELETE FROM forwarding WHERE digest IN (SELECT digest FROM forwarding WHERE digest NOT IN (SELECT forwarding FROM sweep WHERE forwarding IS NOT NULL) LIMIT ?)",
             SWEEPS)
         == SWEEPS;
@@ -99,21 +94,18 @@ final class SweepExpiry {
   /** A diff across it must still know that the switch's counters began again. */
   private boolean sawRestart(Old sweep) {
     return !SweepCodec.readRestarted(
-            handle
-                .select("SELECT body FROM sweep_body WHERE sweep = ?", sweep.id())
-                .mapTo(byte[].class)
-                .one())
+            sql.one("SELECT body FROM sweep_body WHERE sweep = ?", Sql.BYTES, sweep.id()))
         .isEmpty();
   }
 
   private void remove(Old sweep) {
     if (sweep.examined()) {
-      handle.execute(
+      sql.execute(
           "INSERT INTO watched_day VALUES ('', ?) ON CONFLICT DO NOTHING",
           sweep.time() / Days.MILLIS);
     }
-    handle.execute("DELETE FROM congestion_window WHERE sweep = ?", sweep.id());
-    handle.execute("DELETE FROM sweep_body WHERE sweep = ?", sweep.id());
-    handle.execute("DELETE FROM sweep WHERE id = ?", sweep.id());
+    sql.execute("DELETE FROM congestion_window WHERE sweep = ?", sweep.id());
+    sql.execute("DELETE FROM sweep_body WHERE sweep = ?", sweep.id());
+    sql.execute("DELETE FROM sweep WHERE id = ?", sweep.id());
   }
 }

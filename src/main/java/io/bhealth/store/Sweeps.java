@@ -11,7 +11,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,49 +19,45 @@ import org.jspecify.annotations.Nullable;
  * on both, and the rest on this object's series.
  */
 public final class Sweeps {
-  private final Handle handle;
+  private final Sql sql;
   private final boolean imported;
 
-  Sweeps(Handle handle, boolean imported) {
+  Sweeps(Sql sql, boolean imported) {
     this.imported = imported;
-    this.handle = handle;
+    this.sql = sql;
   }
 
   public SweepRow add(
       Sweep sweep, Forwarding forwarding, @Nullable String name, @Nullable String load) {
     long id =
-        handle
-            .createQuery(
-                "INSERT INTO sweep (time, name, load, partial, port_count, forwarding, imported) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id")
-            .bind(0, sweep.time().toEpochMilli())
-            .bind(1, name)
-            .bind(2, load)
-            .bind(3, Columns.flag(!sweep.problems().isEmpty()))
-            .bind(4, sweep.ports().size())
-            .bind(5, forwarding.tables().isEmpty() ? null : add(forwarding))
-            .bind(6, Columns.flag(imported))
-            .mapTo(long.class)
-            .one();
-    handle.execute("INSERT INTO sweep_body VALUES (?, ?)", id, SweepCodec.write(sweep));
+        sql.one(
+            "INSERT INTO sweep (time, name, load, partial, port_count, forwarding, imported) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            Sql.NUMBER,
+            sweep.time(),
+            name,
+            load,
+            !sweep.problems().isEmpty(),
+            sweep.ports().size(),
+            forwarding.tables().isEmpty() ? null : add(forwarding),
+            imported);
+    sql.execute("INSERT INTO sweep_body VALUES (?, ?)", id, SweepCodec.write(sweep));
     return find(id).orElseThrow();
   }
 
   /** Stores a sweep again, once its ports have been cleared. */
   public void replace(SweepRow row, Sweep sweep) {
-    handle.execute(
+    sql.execute(
         "UPDATE sweep_body SET body = ? WHERE sweep = ?", SweepCodec.write(sweep), row.id());
   }
 
   /** Notes how long the tools took. */
   public void setLength(SweepRow row, Duration length) {
-    handle.execute("UPDATE sweep SET length = ? WHERE id = ?", length.toMillis(), row.id());
+    sql.execute("UPDATE sweep SET length = ? WHERE id = ?", length.toMillis(), row.id());
   }
 
   public Optional<Duration> lengthOf(SweepRow row) {
-    return handle
-        .select("SELECT length FROM sweep WHERE id = ? AND length IS NOT NULL", row.id())
-        .mapTo(long.class)
-        .findOne()
+    return sql.find(
+            "SELECT length FROM sweep WHERE id = ? AND length IS NOT NULL", Sql.NUMBER, row.id())
         .map(Duration::ofMillis);
   }
 
@@ -77,7 +72,7 @@ public final class Sweeps {
 
   /** Latest first. */
   public List<SweepRow> latest(int limit) {
-    return list("imported = ? ORDER BY id DESC LIMIT ?", Columns.flag(imported), limit);
+    return list("imported = ? ORDER BY id DESC LIMIT ?", imported, limit);
   }
 
   /** Latest first, live and imported alike. */
@@ -86,10 +81,7 @@ public final class Sweeps {
   }
 
   public Optional<SweepRow> before(SweepRow row) {
-    return list(
-            "imported = ? AND id < ? ORDER BY id DESC LIMIT 1",
-            Columns.flag(row.imported()),
-            row.id())
+    return list("imported = ? AND id < ? ORDER BY id DESC LIMIT 1", row.imported(), row.id())
         .stream()
         .findFirst();
   }
@@ -98,7 +90,7 @@ public final class Sweeps {
    * The sweeps in a window, with the last one before it and the first one after it; oldest first.
    */
   public List<SweepRow> around(Instant from, Instant to) {
-    String series = "imported = " + Columns.flag(imported);
+    String series = "imported = " + (imported ? 1 : 0);
     return list(
         series
             + " AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE "
@@ -106,9 +98,9 @@ public final class Sweeps {
             + " AND time <= ?), 0) AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE "
             + series
             + " AND time >= ?), ?) ORDER BY id",
-        from.toEpochMilli(),
-        to.toEpochMilli(),
-        to.toEpochMilli());
+        from,
+        to,
+        to);
   }
 
   /** Never an imported one: what is not examined can close no host. */
@@ -124,7 +116,7 @@ public final class Sweeps {
   }
 
   public void markExamined(SweepRow row) {
-    handle.execute("UPDATE sweep SET examined = 1 WHERE id = ?", row.id());
+    sql.execute("UPDATE sweep SET examined = 1 WHERE id = ?", row.id());
   }
 
   public Sweep load(SweepRow row) {
@@ -139,7 +131,7 @@ public final class Sweeps {
   /** The GUIDs of the switches that restarted between two sweeps, however many lie between. */
   public Set<String> restartedBetween(SweepRow from, SweepRow to) {
     Set<String> restarted = new HashSet<>();
-    list("imported = ? AND id > ? AND id <= ?", Columns.flag(to.imported()), from.id(), to.id())
+    list("imported = ? AND id > ? AND id <= ?", to.imported(), from.id(), to.id())
         .forEach(row -> restarted.addAll(SweepCodec.readRestarted(body(row))));
     return restarted;
   }
@@ -148,24 +140,18 @@ public final class Sweeps {
     return row.forwarding() == null
         ? Forwarding.NONE
         : SweepCodec.readForwarding(
-            handle
-                .select("SELECT body FROM forwarding WHERE digest = ?", row.forwarding())
-                .mapTo(byte[].class)
-                .one());
+            sql.one("SELECT body FROM forwarding WHERE digest = ?", Sql.BYTES, row.forwarding()));
   }
 
   private byte[] body(SweepRow row) {
-    return handle
-        .select("SELECT body FROM sweep_body WHERE sweep = ?", row.id())
-        .mapTo(byte[].class)
-        .one();
+    return sql.one("SELECT body FROM sweep_body WHERE sweep = ?", Sql.BYTES, row.id());
   }
 
   private String add(Forwarding forwarding) {
     byte[] body = SweepCodec.write(forwarding);
     try {
       String digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(body));
-      handle.execute(
+      sql.execute(
           "INSERT INTO forwarding VALUES (?, ?) ON CONFLICT (digest) DO NOTHING", digest, body);
       return digest;
     } catch (NoSuchAlgorithmException e) {
@@ -174,8 +160,7 @@ public final class Sweeps {
   }
 
   private List<SweepRow> list(String condition, Object... arguments) {
-    return Sql.list(
-        handle,
+    return sql.list(
         "SELECT * FROM sweep WHERE " + condition,
         row ->
             new SweepRow(

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The store's tables, for the length of one transaction. */
@@ -23,114 +22,114 @@ public final class Tables {
   /** How far before a host's newest sample its evidence is read. */
   static final Duration EVIDENCE_SPAN = CounterJudge.MEMORY.plusHours(2);
 
-  private final Handle handle;
+  private final Sql sql;
   private final RouteMaps routeMaps;
   private final RunningSamples running;
 
-  Tables(Handle handle, RouteMaps routeMaps, RunningSamples running) {
+  Tables(Sql sql, RouteMaps routeMaps, RunningSamples running) {
     this.running = running;
     this.routeMaps = routeMaps;
-    this.handle = handle;
+    this.sql = sql;
   }
 
   public Samples samples() {
-    return new Samples(handle);
+    return new Samples(sql);
   }
 
   public Rises rises() {
-    return new Rises(handle);
+    return new Rises(sql);
   }
 
   public LinkChanges linkChanges() {
-    return new LinkChanges(handle);
+    return new LinkChanges(sql);
   }
 
   public Hosts hosts() {
-    return new Hosts(handle);
+    return new Hosts(sql);
   }
 
   public Jobs jobs() {
-    return new Jobs(handle);
+    return new Jobs(sql);
   }
 
   public JobSummaries jobSummaries() {
-    return new JobSummaries(handle);
+    return new JobSummaries(sql);
   }
 
   public JobEndings jobEndings() {
-    return new JobEndings(handle);
+    return new JobEndings(sql);
   }
 
   public Recurrences recurrences() {
-    return new Recurrences(handle);
+    return new Recurrences(sql);
   }
 
   public Runs runs() {
-    return new Runs(handle);
+    return new Runs(sql);
   }
 
   public Decisions decisions() {
-    return new Decisions(handle);
+    return new Decisions(sql);
   }
 
   public Exemptions exemptions() {
-    return new Exemptions(handle);
+    return new Exemptions(sql);
   }
 
   public Rejections rejections() {
-    return new Rejections(handle);
+    return new Rejections(sql);
   }
 
   public Postings postings() {
-    return new Postings(handle);
+    return new Postings(sql);
   }
 
   public Rounds rounds() {
-    return new Rounds(handle);
+    return new Rounds(sql);
   }
 
   public Hindsight hindsight() {
-    return new Hindsight(handle, this);
+    return new Hindsight(sql, this);
   }
 
   public TuningChanges tuningChanges() {
-    return new TuningChanges(handle);
+    return new TuningChanges(sql);
   }
 
   public Expiry expiry() {
-    return new Expiry(handle);
+    return new Expiry(sql);
   }
 
   public Facts facts() {
-    return new Facts(handle);
+    return new Facts(sql);
   }
 
   public Sweeps sweeps() {
-    return new Sweeps(handle, false);
+    return new Sweeps(sql, false);
   }
 
   public Sweeps importedSweeps() {
-    return new Sweeps(handle, true);
+    return new Sweeps(sql, true);
   }
 
   public Dumps dumps() {
-    return new Dumps(handle);
+    return new Dumps(sql);
   }
 
   public NoticeSteps noticeSteps() {
-    return new NoticeSteps(handle);
+    return new NoticeSteps(sql);
   }
 
   public CongestionWindows congestion() {
-    return new CongestionWindows(handle);
+    return new CongestionWindows(sql);
   }
 
   public LinkAlerts linkAlerts() {
-    return new LinkAlerts(handle);
+    return new LinkAlerts(sql);
   }
 
   public Verifications verifications() {
-    return new Verifications(handle);
+    return new Verifications(sql);
   }
 
   public JobFabric jobFabric() {
@@ -138,11 +137,11 @@ public final class Tables {
   }
 
   public Surroundings surroundings(Dispatch dispatch) {
-    return new Surroundings(handle, dispatch);
+    return new Surroundings(sql, dispatch);
   }
 
   public Cables cables() {
-    return new Cables(handle);
+    return new Cables(sql);
   }
 
   /**
@@ -203,7 +202,7 @@ public final class Tables {
     return new HostEvidence(
         newest,
         host.received(),
-        new Arrivals(handle).wasPrompt(newest, host.received()),
+        new Arrivals(sql).wasPrompt(newest, host.received()),
         errorSpan == null
             ? rises().since(host.name(), since)
             : rises().flapsAndRecent(host.name(), since, newest.at().plus(errorSpan.negated())),

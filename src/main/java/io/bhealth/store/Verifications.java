@@ -10,48 +10,40 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 
 /** Each host's attempts to prove a repair. */
 public final class Verifications {
   /** An attempt whose switch end is open, and the last sweep that could not settle it. */
   public record Awaiting(Attempt attempt, long sweptTo) {}
 
-  private static final String AWAITING = Labels.of(Proof.Status.AWAITING_SWEEP);
+  private final Sql sql;
 
-  private final Handle handle;
-
-  Verifications(Handle handle) {
-    this.handle = handle;
+  Verifications(Sql sql) {
+    this.sql = sql;
   }
 
   /** A result replaces its start, in whichever order they come. */
   public void put(Attempt attempt) {
-    handle
-        .createUpdate(
-            """
+    sql.execute(
+        """
             INSERT INTO verification (host, state_id, sequence, began, ended, body, switch_end, wants_sweep)
             VALUES (?, ?, ?, ?, ?, ?, ?, 1)
             ON CONFLICT (host, state_id, sequence) DO UPDATE SET began = excluded.began,
               ended = excluded.ended, body = excluded.body, wants_sweep = 1
             WHERE verification.ended IS NULL
-            """)
-        .bind(0, attempt.host())
-        .bind(1, attempt.stateId())
-        .bind(2, attempt.verification().sequence())
-        .bind(3, attempt.began().toEpochMilli())
-        .bind(4, attempt.ended() == null ? null : Long.valueOf(attempt.ended().toEpochMilli()))
-        .bind(5, Columns.text(VerificationJson.write(attempt.verification())))
-        .bind(6, Labels.of(attempt.switchEnd().status()))
-        .execute();
+            """,
+        attempt.host(),
+        attempt.stateId(),
+        attempt.verification().sequence(),
+        attempt.began(),
+        attempt.ended(),
+        Columns.text(VerificationJson.write(attempt.verification())),
+        attempt.switchEnd().status());
   }
 
   /** Oldest first. */
   public List<Attempt> since(String host, Instant since) {
-    return list(
-        "host = ? AND began >= ? ORDER BY COALESCE(ended, began), sequence",
-        host,
-        since.toEpochMilli());
+    return list("host = ? AND began >= ? ORDER BY COALESCE(ended, began), sequence", host, since);
   }
 
   /** The last one that a host began with the state that it has now. */
@@ -65,17 +57,17 @@ public final class Verifications {
   }
 
   public List<Awaiting> awaitingSweep() {
-    return handle
-        .select("SELECT * FROM verification WHERE switch_end = ? AND ended IS NOT NULL", AWAITING)
-        .map((row, unused) -> new Awaiting(read(row), row.getLong("swept_to")))
-        .list();
+    return sql.list(
+        "SELECT * FROM verification WHERE switch_end = ? AND ended IS NOT NULL",
+        row -> new Awaiting(read(row), row.getLong("swept_to")),
+        Proof.Status.AWAITING_SWEEP);
   }
 
   public void setSwitchEnd(Attempt attempt, Proof proof, long sweptTo) {
-    handle.execute(
+    sql.execute(
         "UPDATE verification SET switch_end = ?, switch_end_body = ?, swept_to = ? WHERE"
             + RecordKey.MATCHES,
-        Labels.of(proof.status()),
+        proof.status(),
         Columns.text(Map.of("reasons", proof.reasons())),
         sweptTo,
         attempt.host(),
@@ -89,14 +81,12 @@ public final class Verifications {
   }
 
   public void sweepWasAsked() {
-    handle.execute("UPDATE verification SET wants_sweep = 0 WHERE wants_sweep = 1");
+    sql.execute("UPDATE verification SET wants_sweep = 0 WHERE wants_sweep = 1");
   }
 
   private List<Attempt> list(String condition, Object... arguments) {
-    return handle
-        .select("SELECT * FROM verification WHERE " + condition, arguments)
-        .map((row, unused) -> read(row))
-        .list();
+    return sql.list(
+        "SELECT * FROM verification WHERE " + condition, Verifications::read, arguments);
   }
 
   private static Attempt read(ResultSet row) throws SQLException {

@@ -15,7 +15,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
-/** The web pages and the JSON API. They only read the store, on a connection of their own. */
+/** The web pages and the JSON API. They only read the store, on connections of their own. */
 public final class Pages {
   static final String API = "/api/v1";
 
@@ -67,7 +67,7 @@ public final class Pages {
       throw new Refusal(503, "too many requests are waiting; try again in a moment");
     }
     try {
-      return store.read(query);
+      return store.readAside(query);
     } finally {
       readers.release();
     }

@@ -8,6 +8,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.store.Lease;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -27,8 +28,6 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -223,19 +222,17 @@ class MoveStoreTest {
   /** Every row of every table, sorted. */
   private static Map<String, List<String>> rows(String url) {
     Map<String, List<String>> rows = new TreeMap<>();
-    try (Handle handle = Jdbi.open(url)) {
-      for (String table :
-          handle
-              .queryMetadata(data -> data.getTables(null, null, "%", new String[] {"TABLE"}))
-              .map((row, unused) -> row.getString("TABLE_NAME"))
-              .list()) {
-        rows.put(
-            table,
-            handle.select("SELECT * FROM " + table).mapToMap().list().stream()
-                .map(row -> Arrays.deepToString(row.values().toArray()))
-                .sorted()
-                .toList());
-      }
+    String tables =
+        url.startsWith("jdbc:sqlite:")
+            ? "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+            : "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()";
+    for (String table : Jdbc.column(url, tables)) {
+      rows.put(
+          table,
+          Jdbc.run(url, "SELECT * FROM " + table).stream()
+              .map(Arrays::deepToString)
+              .sorted()
+              .toList());
     }
     rows.remove("flyway_schema_history");
     return rows;

@@ -6,6 +6,7 @@ import io.bhealth.config.Judges;
 import io.bhealth.model.RetentionPolicy;
 import io.bhealth.model.Sample;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.ScriptedHost;
 import java.lang.management.ManagementFactory;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.jdbi.v3.core.Jdbi;
 
 /** For {@code examples/benchmark-retention}: ages a store of one-host jobs through every tier. */
 public final class RetentionBenchmark {
@@ -90,14 +90,11 @@ public final class RetentionBenchmark {
     }
     double seconds = (System.nanoTime() - began) / 1e9;
     long bytes =
-        Jdbi.create("jdbc:sqlite:" + location)
-            .withHandle(
-                handle ->
-                    handle
-                        .select(
-                            "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
-                        .mapTo(long.class)
-                        .one());
+        Long.parseLong(
+            Jdbc.column(
+                    "jdbc:sqlite:" + location,
+                    "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size")
+                .get(0));
     System.out.printf(
         "%-12s %6.1f s, %6.1f s of CPU; another duty waited %4d ms at most; %5d bytes a job are left%n",
         stage, seconds, cpu.join() / 1e9, longestWait / 1_000_000, bytes / jobs);

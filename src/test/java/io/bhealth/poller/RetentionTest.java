@@ -25,6 +25,7 @@ import io.bhealth.store.Backup;
 import io.bhealth.store.Expiry;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
+import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
@@ -44,7 +45,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -335,15 +335,10 @@ class RetentionTest {
       }
       // A job's two records went in together, and with its row.
       assertThat(
-              Jdbi.create("jdbc:sqlite:" + dir.resolve("copy" + i))
-                  .<Long, RuntimeException>withHandle(
-                      handle ->
-                          handle
-                              .select(
-                                  "SELECT COUNT(*) - 2 * (SELECT COUNT(*) FROM job WHERE job_id >= 100) FROM sample WHERE host = 'n3'")
-                              .mapTo(long.class)
-                              .one()))
-          .isZero();
+              Jdbc.column(
+                  "jdbc:sqlite:" + dir.resolve("copy" + i),
+                  "SELECT COUNT(*) - 2 * (SELECT COUNT(*) FROM job WHERE job_id >= 100) FROM sample WHERE host = 'n3'"))
+          .containsExactly("0");
     }
   }
 
@@ -415,7 +410,6 @@ class RetentionTest {
   }
 
   private List<String> column(String sql) {
-    return Jdbi.create((isSqlite() ? "jdbc:sqlite:" : "") + rig.config.store())
-        .withHandle(handle -> handle.select(sql).mapTo(String.class).list());
+    return Jdbc.column((isSqlite() ? "jdbc:sqlite:" : "") + rig.config.store(), sql);
   }
 }

@@ -7,6 +7,7 @@ import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.poller.FencedRunner;
+import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.Postgres;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 
 /** What SQLite gives for nothing and PostgreSQL has to be asked for. */
@@ -64,10 +64,10 @@ class PostgresTest {
               () ->
                   store.transaction(
                       Database.Access.WRITE,
-                      handle -> {
-                        handle.execute("INSERT INTO fact VALUES ('cluster', 'lost')");
+                      sql -> {
+                        sql.execute("INSERT INTO fact VALUES ('cluster', 'lost')");
                         try {
-                          return handle.execute("DELETE FROM nowhere");
+                          return sql.update("DELETE FROM nowhere");
                         } finally {
                           store.confirmLead();
                         }
@@ -137,7 +137,7 @@ class PostgresTest {
     String url = server.emptyDatabase();
     String east = url + "&currentSchema=east";
     assertThatThrownBy(() -> Lease.toLead(east)).hasMessageContaining("schema does not exist");
-    Jdbi.create(url).useHandle(handle -> handle.execute("CREATE SCHEMA east"));
+    Jdbc.run(url, "CREATE SCHEMA east");
     try (Store one = Store.openAndMigrate(Lease.toLead(url).orElseThrow());
         Store other = Store.openAndMigrate(Lease.toLead(east).orElseThrow())) {
       other.update(tables -> tables.facts().put(Facts.Fact.CLUSTER, "east"));

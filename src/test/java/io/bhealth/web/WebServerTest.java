@@ -8,6 +8,8 @@ import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Endpoint;
+import io.bhealth.store.Store;
+import io.bhealth.testing.TestStore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -18,6 +20,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -89,6 +94,31 @@ class WebServerTest {
         .isInstanceOfSatisfying(
             ConfigException.class,
             e -> assertThat(e.mistakes()).singleElement().asString().contains("web.token_file"));
+  }
+
+  @Test
+  void aSlowPageHoldsUpNoOther() throws Exception {
+    CountDownLatch reading = new CountDownLatch(1);
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    try (Store store = Store.openAndMigrate(TestStore.in(folder))) {
+      Pages pages = new Pages(defaults(), store, Clock.systemUTC());
+      CompletableFuture<Boolean> slow =
+          CompletableFuture.supplyAsync(
+              () ->
+                  pages.read(
+                      tables -> {
+                        tables.hosts().names();
+                        reading.countDown();
+                        return released.completeOnTimeout(false, 1, TimeUnit.MINUTES).join();
+                      }));
+      assertThat(reading.await(1, TimeUnit.MINUTES)).isTrue();
+
+      List<String> hosts = pages.read(tables -> tables.hosts().names());
+      released.complete(true);
+
+      assertThat(hosts).isEmpty();
+      assertThat(slow.join()).as("the other page came first").isTrue();
+    }
   }
 
   private WebServer start(Path tokenFile) throws IOException {
