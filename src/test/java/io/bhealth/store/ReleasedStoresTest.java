@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.bhealth.cli.Main;
 import io.bhealth.testing.ManualClock;
+import io.bhealth.testing.Released;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -16,25 +17,24 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
-import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Each released version's store, as its demo left it, with what that version answered. The answers
- * are by command line, at the time under {@code "now"}.
+ * Each released version's stores, with what that version answered. The answers are by command line,
+ * at the time under {@code "now"}.
  */
 class ReleasedStoresTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   @ParameterizedTest
-  @ValueSource(strings = {"v10", "v10-swept"})
+  @ValueSource(strings = {"v10", "v10-swept", "v11", "v11-swept", "v11-busy"})
   void anUpgradedStoreAnswersAsItDid(String store, @TempDir Path dir) throws IOException {
     Path file = dir.resolve("store.db");
-    Files.write(file, unzipped(store + ".db.gz"));
+    Files.write(file, Released.gunzip(store + ".db"));
     Path config = Files.writeString(dir.resolve("bhealth.yaml"), "store: store.db\n");
-    JsonNode released = JSON.readTree(unzipped(store + ".json.gz"));
+    JsonNode released = JSON.readTree(Released.gunzip(store + ".json"));
     Clock clock = new ManualClock(Instant.parse(released.get("now").asText()));
 
     Store.openAndMigrate(file.toString()).close();
@@ -46,13 +46,6 @@ class ReleasedStoresTest {
       assertThat(Main.run(line, new PrintWriter(out), new PrintWriter(Writer.nullWriter()), clock))
           .isZero();
       assertThat(JSON.readTree(out.toString())).as(answer.getKey()).isEqualTo(answer.getValue());
-    }
-  }
-
-  private static byte[] unzipped(String name) throws IOException {
-    try (InputStream in =
-        new GZIPInputStream(ReleasedStoresTest.class.getResourceAsStream("/released/" + name))) {
-      return in.readAllBytes();
     }
   }
 }
