@@ -7,7 +7,7 @@ import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.metrics.PrometheusText;
 import io.bhealth.metrics.lsf.LsfMetrics;
 import io.bhealth.model.metric.Point;
-import io.bhealth.poller.Chore;
+import io.bhealth.poller.Task;
 import io.bhealth.web.Pages;
 import io.bhealth.web.WebServer;
 import java.io.ByteArrayOutputStream;
@@ -16,9 +16,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,7 +33,7 @@ final class PollerOutputs implements AutoCloseable {
   private final Config config;
   private final OwnMetrics own;
   private final Pages pages;
-  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3);
+  private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(0);
   private volatile @Nullable WebServer server;
 
   /** Null on a standby. */
@@ -60,17 +58,20 @@ final class PollerOutputs implements AutoCloseable {
   void start() {
     Endpoint address = config.web().listen();
     Endpoint target = config.metrics().dogstatsd();
+    List<Task> tasks = new ArrayList<>();
     if (address != null || target != null) {
-      repeat(LSF_TICK, new Chore("collecting LSF's metrics", this::refreshLsf));
+      tasks.add(new Task("collecting LSF's metrics", LSF_TICK, this::refreshLsf));
     }
     if (address != null) {
-      repeat(LISTEN_AGAIN, new Chore("serving metrics", () -> listen(address)));
+      tasks.add(new Task("serving metrics", LISTEN_AGAIN, () -> listen(address)));
     }
     if (target != null) {
       DogStatsd sender = new DogStatsd(target, config.metrics().tags());
-      repeat(
-          config.metrics().interval(), new Chore("sending metrics", () -> sender.send(points())));
+      tasks.add(
+          new Task("sending metrics", config.metrics().interval(), () -> sender.send(points())));
     }
+    threads.setCorePoolSize(tasks.size());
+    var unused = Task.repeat(tasks, threads);
   }
 
   @Override
@@ -116,10 +117,5 @@ final class PollerOutputs implements AutoCloseable {
     List<Point> points = new ArrayList<>(own.collect());
     points.addAll(leading.latest());
     return points;
-  }
-
-  private void repeat(Duration pause, Chore chore) {
-    var unused =
-        threads.scheduleWithFixedDelay(chore::attempt, 0, pause.toMillis(), TimeUnit.MILLISECONDS);
   }
 }

@@ -21,13 +21,12 @@ import java.util.concurrent.TimeUnit;
  * which another poller may have acted.
  */
 final class Term implements AutoCloseable {
-  private static final int THREADS = 15;
 
   private final PollerLock lock;
   private final Store store;
   private final LsfMetrics lsfMetrics;
   private final Poller poller;
-  private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS);
+  private final ScheduledExecutorService threads;
 
   Term(Config config, PollerLock lock, Spool spool, Runner unfenced, Clock clock) {
     this.lock = lock;
@@ -43,6 +42,7 @@ final class Term implements AutoCloseable {
             new Notifier(config.notifications(), runner),
             runner,
             clock);
+    this.threads = Executors.newScheduledThreadPool(poller.taskCount());
   }
 
   LsfMetrics lsfMetrics() {

@@ -1,5 +1,7 @@
 package io.bhealth.closing;
 
+import io.bhealth.model.Internal;
+
 /** Who has a host closed, as far as the poller knows. */
 public enum Closure {
   NONE,
@@ -13,5 +15,11 @@ public enum Closure {
   /** Whether it counts toward the cap. Doubt does. */
   public boolean takesRoom() {
     return this == CLOSING || this == OURS || this == OPENING;
+  }
+
+  /** Whether a command may have run that LSF has not confirmed. */
+  @Internal
+  public boolean isInDoubt() {
+    return this == CLOSING || this == OPENING;
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.closing;
 import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Words;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The closing policy.
@@ -38,16 +40,27 @@ public final class Decider {
    * @param closed how many hosts take room under the cap now
    */
   public List<Decision> decide(Instant now, List<HostCase> cases, int closed, int clusterSize) {
+    return decide(now, cases, closed, clusterSize, Map.of());
+  }
+
+  /**
+   * The same, where commands have failed on some hosts.
+   *
+   * @param stuck those hosts, which come after all others, and in the order of their numbers
+   */
+  @Internal
+  public List<Decision> decide(
+      Instant now, List<HostCase> cases, int closed, int clusterSize, Map<String, Long> stuck) {
+    Comparator<String> queue = Comparator.comparing(host -> stuck.getOrDefault(host, 0L));
     List<Decision> decisions = new ArrayList<>();
     cases.stream().filter(this::mayReopen).forEach(host -> decisions.add(reopening(now, host)));
 
     List<HostCase> failing =
         cases.stream()
-            .filter(host -> !host.failures().isEmpty() && !host.exempt())
-            .filter(host -> host.lsf().isOpen() && host.standing().closure() == Closure.NONE)
+            .filter(HostCase::callsForClosing)
             .sorted(
-                Comparator.<HostCase, Finding>comparing(
-                        host -> host.failures().get(0), Finding::worstFirst)
+                Comparator.comparing(HostCase::host, queue)
+                    .thenComparing(host -> host.failures().get(0), Finding::worstFirst)
                     .thenComparing(HostCase::host, NaturalOrder::compare))
             .toList();
     int cap = policy.cap(clusterSize);
@@ -76,6 +89,7 @@ public final class Decider {
                 " - cap of " + Words.count(cap, "host") + " reached"));
       }
     }
+    decisions.sort(Comparator.comparing(Decision::host, queue));
     return decisions;
   }
 

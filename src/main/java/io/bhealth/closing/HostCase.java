@@ -23,4 +23,9 @@ public record HostCase(
     List<JobId> jobs,
     boolean exempt,
     Duration linksGoodFor,
-    @Nullable Duration verifiedFor) {}
+    @Nullable Duration verifiedFor) {
+  /** Whether it is to be closed, as far as the mode and the cap allow. */
+  boolean callsForClosing() {
+    return !failures.isEmpty() && Guard.of(standing.closure(), lsf.isOpen(), exempt) == Guard.NONE;
+  }
+}

@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the poller remembers about a host between rounds.
+ * What the poller remembers about a host between rounds. {@link ClosureMachine} says when it
+ * changes.
  *
  * @param linkDownOnly whether our closure has had no other cause than links being down
  * @param episode the hold or would-close already recorded for the failure that stands
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 public record Standing(
     Closure closure, boolean linkDownOnly, Decision.@Nullable Action episode, Spent spent) {
   public static final Standing CLEAR = new Standing(Closure.NONE, false, null, Spent.NOTHING);
+
+  /** A host that anyone has closed is not held open, nor waiting to be closed. */
+  public Standing {
+    episode = closure == Closure.NONE ? episode : null;
+  }
 
   public Standing with(Closure newClosure) {
     return new Standing(newClosure, linkDownOnly && newClosure.takesRoom(), episode, spent);

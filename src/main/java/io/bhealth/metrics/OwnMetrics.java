@@ -2,9 +2,11 @@ package io.bhealth.metrics;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
+import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Verdict;
@@ -63,7 +65,7 @@ public final class OwnMetrics {
 
   private static final Duration SPOOL_PATIENCE = Duration.ofSeconds(2);
 
-  private final Config config;
+  private final LiveConfig live;
   private final Store store;
   private final Spool spool;
   private final CommandTimes commands;
@@ -71,7 +73,12 @@ public final class OwnMetrics {
   private CompletableFuture<Integer> counting = CompletableFuture.completedFuture(0);
 
   public OwnMetrics(Config config, Store store, Spool spool, CommandTimes commands, Clock clock) {
-    this.config = config;
+    this(() -> config, store, spool, commands, clock);
+  }
+
+  @Internal
+  public OwnMetrics(LiveConfig live, Store store, Spool spool, CommandTimes commands, Clock clock) {
+    this.live = live;
     this.store = store;
     this.spool = spool;
     this.commands = commands;
@@ -118,6 +125,7 @@ public final class OwnMetrics {
 
   /** Reads the store and lists the spool. It runs no command, and leaves out what is unknown. */
   public synchronized List<Point> collect() {
+    Config config = live.get();
     List<Point> points =
         new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforce() ? 1 : 0)));
     points.add(plain(LEADING, 1));
@@ -151,12 +159,8 @@ public final class OwnMetrics {
       }
     }
     points.add(plain(CLOSED, count(hosts, host -> host.standing().closure().takesRoom())));
-    points.add(
-        plain(HELD, count(hosts, host -> host.standing().episode() == Decision.Action.HOLD)));
-    points.add(
-        plain(
-            WOULD_CLOSE,
-            count(hosts, host -> host.standing().episode() == Decision.Action.WOULD_CLOSE)));
+    points.add(plain(HELD, count(hosts, host -> host.standing().isHeld())));
+    points.add(plain(WOULD_CLOSE, count(hosts, host -> host.standing().wouldBeClosed())));
     points.add(plain(SILENT, count(hosts, HostSummary::isSilent)));
     return points;
   }

@@ -14,6 +14,7 @@ import io.bhealth.store.Tables;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,9 +26,9 @@ final class Announcer {
   private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
 
   private final Store store;
-  private final Notifier notifier;
+  private final Supplier<Notifier> notifier;
 
-  Announcer(Store store, Notifier notifier) {
+  Announcer(Store store, Supplier<Notifier> notifier) {
     this.store = store;
     this.notifier = notifier;
   }
@@ -65,7 +66,7 @@ final class Announcer {
   }
 
   private void send(Map<String, Object> json) {
-    notifier.send(json).ifPresent(LOG::warn);
+    notifier.get().send(json).ifPresent(LOG::warn);
   }
 
   private static List<SwitchPort> switchesOf(Tables tables, Decision decision) {

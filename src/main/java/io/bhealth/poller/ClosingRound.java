@@ -1,254 +1,195 @@
 package io.bhealth.poller;
 
 import io.bhealth.closing.Closure;
-import io.bhealth.closing.Decider;
+import io.bhealth.closing.ClosureEvent;
+import io.bhealth.closing.Guard;
 import io.bhealth.closing.HostCase;
-import io.bhealth.closing.Standing;
 import io.bhealth.config.Config;
-import io.bhealth.config.Judges;
-import io.bhealth.judge.HostHealth;
-import io.bhealth.judge.HostJudge;
-import io.bhealth.judge.RestartExcuse;
+import io.bhealth.config.LiveConfig;
+import io.bhealth.judge.HostAssessment;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.LsfHost;
-import io.bhealth.model.Moment;
-import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
-import io.bhealth.store.Tables;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One look at LSF's hosts: follow what people did, judge, decide, act, and write the notice. */
+/** One look at LSF's hosts: follow what people did, judge, decide, act, and draft the notice. */
 final class ClosingRound {
+  private final LiveConfig live;
+  private final Supplier<Evaluator> evaluator;
   private final Store store;
   private final Lsf lsf;
-  private final Clock clock;
-  private final HostJudge judge;
-  private final Duration maxAge;
-  private final Decider decider;
-  private final ClosureTracker tracker;
-  private final Enforcer enforcer;
   private final Notices notices;
+  private final Clock clock;
+  private final Enforcer enforcer;
   private final RoundJournal journal;
+  private final Timer timer;
+  private final Set<String> urgent = ConcurrentHashMap.newKeySet();
+  private volatile boolean wanted;
+  private boolean lsfAnswered = true;
+  private @Nullable Config lastPolicy;
 
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
   private Set<String> failing = Set.of();
 
-  ClosingRound(Config config, Store store, Lsf lsf, Notices notices, Clock clock) {
+  ClosingRound(
+      LiveConfig live,
+      Supplier<Evaluator> evaluator,
+      Store store,
+      Lsf lsf,
+      Notices notices,
+      Clock clock) {
+    this.live = live;
+    this.evaluator = evaluator;
     this.store = store;
     this.lsf = lsf;
-    this.clock = clock;
-    this.judge = Judges.ofHosts(config);
-    this.maxAge = config.closing().maxAge();
-    this.decider = new Decider(config.closing());
-    this.tracker = new ClosureTracker(lsf, store, clock);
-    this.enforcer = new Enforcer(lsf, store, tracker);
     this.notices = notices;
+    this.clock = clock;
+    this.enforcer = new Enforcer(lsf, live, clock);
     this.journal = new RoundJournal(store);
+    this.timer = new Timer(clock);
   }
 
-  /** Whether any of these hosts has begun to fail. LSF is not asked. */
-  boolean isCalledFor(Set<String> hosts) {
-    return hosts.stream()
-        .filter(host -> !failing.contains(host))
-        .anyMatch(host -> !store.read(tables -> health(tables, host)).failures().isEmpty());
+  /** Tells of hosts that may have begun to fail. */
+  void lookAt(Set<String> hosts) {
+    urgent.addAll(hosts);
+  }
+
+  /** Asks for a round before its time. */
+  void ask() {
+    wanted = true;
+  }
+
+  /** LSF is asked at its interval, and at once for a new failure, verification or policy. */
+  boolean isDue() {
+    Set<String> news = new HashSet<>(urgent);
+    urgent.removeAll(news);
+    news.removeAll(failing);
+    if (lsfAnswered && !news.isEmpty() && evaluator.get().anyFails(news)) {
+      ask();
+    }
+    Config policy = live.get();
+    return (timer.hasRun(policy.lsf().hostsInterval())
+            || (lsfAnswered && wanted)
+            || !policy.equals(lastPolicy))
+        && live.stands(policy);
   }
 
   void run() throws LsfException {
-    // Even with LSF down: wound up late, an exemption would spend the rises since its end too.
-    windUpExemptions(clock.instant());
-    Roster roster;
+    Config policy = live.get();
+    lastPolicy = policy;
+    wanted = false;
+    lsfAnswered = false;
+    Optional<LsfException> failure;
     try {
-      roster = askLsf();
-    } catch (LsfException e) {
-      notices.withdraw(clock.instant());
-      throw e;
-    }
-    Instant now = clock.instant();
-    List<Exemption> exemptions = windUpExemptions(now);
-    List<HostRow> known = store.read(tables -> tables.hosts().all());
-    journal.note(now, known, roster);
-    List<HostCase> cases = new ArrayList<>();
-    Set<String> openedWithFault = new HashSet<>();
-    Set<String> nowFailing = new HashSet<>();
-    judge(known)
-        .forEach(
-            (host, health) -> {
-              LsfHost listed = roster.joined().get(host.name());
-              if (!health.spentFaults().isEmpty()) {
-                openedWithFault.add(host.name());
-              }
-              if (!health.failures().isEmpty()) {
-                nowFailing.add(host.name());
-              }
-              if (listed != null) {
-                boolean exempt =
-                    exemptions.stream()
-                        .anyMatch(
-                            exemption ->
-                                exemption.covers(host.name(), now)
-                                    || exemption.covers(listed.name(), now));
-                cases.add(
-                    new HostCase(
-                        host.name(),
-                        listed,
-                        host.standing(),
-                        health.failures(),
-                        health.jobs(),
-                        exempt,
-                        host.linksGoodFor(),
-                        verifiedFor(host, now)));
-              }
-            });
-    failing = nowFailing;
-    try {
-      enforcer.carryOut(
-          decider.decide(now, cases, Notices.closedByUs(known, roster), roster.cluster().size()),
-          roster);
+      // Even with LSF down: wound up late, an exemption would spend the rises since its end too.
+      windUpExemptions();
+      failure = look(policy);
     } catch (LsfException e) {
       // A refusal buys nothing while hosts cannot be closed.
-      notices.withdraw(clock.instant());
+      notices.withdraw(policy);
       throw e;
+    } finally {
+      timer.restart();
     }
-    if (enforcer.isPermitted()) {
-      notices.write(
-          clock.instant(),
-          roster,
-          store.read(tables -> tables.hosts().all()),
-          exemptions,
-          openedWithFault);
-    } else {
-      notices.withdraw(clock.instant());
+    lsfAnswered = true;
+    if (!live.stands(policy)) {
+      ask();
+    }
+    if (failure.isPresent()) {
+      throw failure.get();
     }
   }
 
-  /** Spends the rises of hosts whose exemption has ended, and returns the exemptions in force. */
-  List<Exemption> windUpExemptions(Instant now) {
-    return store.write(
-        tables -> {
-          for (Exemption ended : tables.exemptions().windUp(now)) {
-            for (HostRow host : tables.hosts().all()) {
-              if (ended.hosts().matches(host.name())) {
-                Moment end = host.momentAt(ended.until(), tables.samples().get(host.newest()).at());
-                tables
-                    .hosts()
-                    .changeStanding(
-                        host.name(), standing -> standing.exemptUntil(ended.until(), end));
-              }
-            }
-          }
-          return tables.exemptions().inForce(now);
-        });
+  List<Exemption> windUpExemptions() {
+    return store.write(tables -> Standings.windUpExemptions(tables, clock.instant()));
   }
 
-  private Roster askLsf() throws LsfException {
+  private Optional<LsfException> look(Config policy) throws LsfException {
     String cluster = lsf.identify().name();
     List<LsfHost> listed = lsf.hosts();
-    List<HostRow> known = store.read(tables -> tables.hosts().all());
-    Roster roster = new Roster(known, listed);
-    tracker.follow(known, roster);
-    store.update(
-        tables -> {
-          tables.facts().put(Facts.Fact.CLUSTER, cluster);
-          tables.facts().put(Facts.Fact.LSF_ANSWERED, clock.instant().toString());
-          tables
-              .facts()
-              .put(
-                  Facts.Fact.UNHEARD_HOSTS,
-                  roster.unheard().stream().map(LsfHost::name).collect(Collectors.joining(" ")));
-        });
-    return roster;
+    List<Exemption> exemptions = windUpExemptions();
+    Standings standings = new Standings(store);
+    Roster roster = new Roster(standings.all(), listed);
+    ClosureTracker tracker = new ClosureTracker(lsf, store, standings, roster, clock);
+    tracker.follow().forEach(enforcer::sendToTheBack);
+    Instant now = clock.instant();
+    journal.note(now, cluster, standings.all(), roster);
+
+    Map<String, HostAssessment> judged = evaluator.get().judgeHosts();
+    Map<String, ClosureEvent> events = new HashMap<>();
+    for (HostRow host : standings.all()) {
+      HostAssessment found = judged.get(host.name());
+      if (found == null) {
+        events.put(host.name(), new ClosureEvent.Judged(List.of(), false));
+      } else if (found.known()) {
+        events.put(
+            host.name(),
+            new ClosureEvent.Judged(found.health().failures(), found.closedByRestart()));
+      }
+    }
+    standings.apply(events);
+
+    List<HostCase> cases = new ArrayList<>();
+    roster
+        .joined()
+        .forEach(
+            (host, inLsf) -> {
+              HostAssessment found = judged.get(host);
+              if (found != null && found.known()) {
+                cases.add(
+                    new HostCase(
+                        host,
+                        inLsf,
+                        standings.row(host).standing(),
+                        found.health().failures(),
+                        found.health().jobs(),
+                        Guard.isExempt(exemptions, host, inLsf.name(), now),
+                        standings.row(host).linksGoodFor(),
+                        found.verifiedFor()));
+              }
+            });
+    failing =
+        judged.entrySet().stream()
+            .filter(host -> events.containsKey(host.getKey()))
+            .filter(host -> !host.getValue().health().failures().isEmpty())
+            .map(Map.Entry::getKey)
+            .collect(Collectors.toSet());
+    Optional<LsfException> failure = enforcer.carryOut(policy, now, cases, tracker);
+
+    int closed =
+        roster.countClosed(
+            standings,
+            host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING);
+    if (enforcer.isPermitted() && closed < policy.closing().cap(listed.size())) {
+      notices.draft(
+          policy,
+          roster,
+          standings,
+          exemptions,
+          host -> enforcer.isStuck(host) || isSpared(judged.get(host)));
+    } else {
+      notices.withdraw(policy);
+    }
+    return failure;
   }
 
-  /** Judges the hosts that may have findings or that we have closed, as they stand now. */
-  private Map<HostRow, HostHealth> judge(List<HostRow> known) {
-    List<String> names =
-        known.stream()
-            .filter(host -> host.attention() || host.standing().closure().takesRoom())
-            .map(HostRow::name)
-            .toList();
-    Map<HostRow, HostHealth> judged = new LinkedHashMap<>();
-    // A few at a time, so that ingest gets its turn.
-    int chunk = 200;
-    for (int start = 0; start < names.size(); start += chunk) {
-      List<String> some = names.subList(start, Math.min(names.size(), start + chunk));
-      store.update(
-          tables ->
-              some.forEach(
-                  name -> {
-                    HostHealth health = health(tables, name);
-                    reconsiderClosure(tables, name);
-                    tables
-                        .hosts()
-                        .changeStanding(name, standing -> standing.given(health.failures()));
-                    if (health.spentFaults().isEmpty()
-                        && health.findings().stream()
-                            .allMatch(finding -> finding.port() == null && finding.cable() == null)
-                        && tables
-                            .cables()
-                            .stepsOf(name, clock.instant().minus(maxAge), clock.instant())
-                            .isEmpty()) {
-                      tables.hosts().setAttention(name, false);
-                    }
-                    judged.put(tables.hosts().find(name).orElseThrow(), health);
-                  }));
-    }
-    return judged;
-  }
-
-  /**
-   * A sweep shows a switch's restart only after its hosts were closed. Any real failure since then
-   * is still young, and so still stands against them.
-   */
-  private void reconsiderClosure(Tables tables, String name) {
-    HostRow host = tables.hosts().find(name).orElseThrow();
-    if (host.standing().closure() != Closure.OURS || host.standing().linkDownOnly()) {
-      return;
-    }
-    Instant oldest = clock.instant().minus(maxAge.dividedBy(2));
-    if (tables.decisions().since(oldest, name, 1).stream()
-        .anyMatch(
-            closure -> RestartExcuse.accountsFor(closure, tables.hostEvidence(host), oldest))) {
-      tables.hosts().changeStanding(name, Standing::forLinksDownAlone);
-    }
-  }
-
-  private HostHealth health(Tables tables, String host) {
-    return judge.judge(
-        tables.hostEvidence(tables.hosts().find(host).orElseThrow()), clock.instant());
-  }
-
-  private @Nullable Duration verifiedFor(HostRow host, Instant now) {
-    if (host.standing().closure() != Closure.OURS) {
-      return null;
-    }
-    return store
-        .read(
-            tables -> {
-              HostRow fresh = tables.hosts().find(host.name()).orElseThrow();
-              return tables
-                  .verifications()
-                  .latest(fresh)
-                  .filter(
-                      attempt ->
-                          judge
-                              .obstacleToReopening(attempt, tables.hostEvidence(fresh), now)
-                              .isEmpty());
-            })
-        .map(attempt -> attempt.verification().result())
-        .map(result -> result.window().length())
-        .orElse(null);
+  /** Whether what the host's gate sees may not close it. */
+  private static boolean isSpared(@Nullable HostAssessment host) {
+    return host != null && (!host.known() || !host.health().spentFaults().isEmpty());
   }
 }

@@ -1,8 +1,7 @@
 package io.bhealth.poller;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureEvent;
 import io.bhealth.lsf.Comments;
 import io.bhealth.lsf.HostDetail;
 import io.bhealth.lsf.HostEvent;
@@ -10,8 +9,6 @@ import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Decision;
 import io.bhealth.model.LsfHost;
-import io.bhealth.model.Moment;
-import io.bhealth.model.Words;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
@@ -22,199 +19,127 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps each host's standing in step with what LSF shows. A closure is ours only while LSF shows
- * our mark on it. A status that could hide a closure changes nothing.
+ * Turns what LSF shows in one round into events. A closure is ours only while LSF shows our mark on
+ * it. A status that could hide a closure changes nothing.
  */
-final class ClosureTracker {
+record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(ClosureTracker.class);
 
-  private final Lsf lsf;
-  private final Store store;
-  private final Clock clock;
-
-  ClosureTracker(Lsf lsf, Store store, Clock clock) {
-    this.lsf = lsf;
-    this.store = store;
-    this.clock = clock;
-  }
-
-  /** Takes in a fresh {@code bhosts}. */
-  void follow(List<HostRow> known, Roster roster) throws LsfException {
-    Map<String, String> toInspect = new HashMap<>();
-    List<HostRow> opened = new ArrayList<>();
-    for (HostRow host : known) {
-      LsfHost listed = roster.joined().get(host.name());
-      Closure closure = host.standing().closure();
-      if (listed != null && listed.isOpen() && closure != Closure.NONE) {
-        opened.add(host);
-      } else if (listed != null
-          && listed.isClosedByAdministrator()
-          && closure != Closure.SOMEONE_ELSES) {
-        toInspect.put(host.name(), listed.name());
-      }
-    }
-    for (HostRow host : opened) {
-      seenOpen(host, requireNonNull(roster.joined().get(host.name())).name());
-    }
-    inspect(toInspect);
-    store.update(
-        tables -> {
-          for (HostRow host : known) {
-            LsfHost listed = roster.joined().get(host.name());
-            String status = listed == null ? null : listed.status();
-            if (!Objects.equals(status, host.lsfStatus())) {
-              tables.hosts().setLsfStatus(host.name(), status);
-              if (isBack(host, listed)) {
-                tables.hosts().setBootKnownBy(host.name(), clock.instant());
+  /**
+   * Takes in a fresh {@code bhosts}, and returns the hosts that a close turns out to have missed.
+   */
+  List<String> follow() throws LsfException {
+    List<String> missed = new ArrayList<>();
+    List<String> closed = new ArrayList<>();
+    roster
+        .joined()
+        .forEach(
+            (host, listed) -> {
+              Closure closure = standings.closureOf(host);
+              if (listed.isOpen() && closure != Closure.NONE && !seenOpen(host)) {
+                missed.add(host);
+              } else if (listed.isClosedByAdministrator() && closure != Closure.SOMEONE_ELSES) {
+                closed.add(host);
               }
-            }
-          }
-        });
+            });
+    noteStatuses(standings.all(), roster.joined()::get);
+    inspect(closed);
+    return missed;
   }
 
-  /** LSF can tell of a reboot minutes before the host's own timer does. */
-  private static boolean isBack(HostRow host, @Nullable LsfHost listed) {
-    return "unavail".equalsIgnoreCase(host.lsfStatus())
-        && listed != null
-        && !listed.status().equalsIgnoreCase("unavail");
-  }
-
-  /** Finds out whose closures these are. The map gives LSF's name for each host. */
-  void inspect(Map<String, String> hosts) throws LsfException {
-    if (hosts.isEmpty()) {
-      return;
-    }
-    Map<String, HostDetail> details = lsf.details(hosts.values());
-    for (Map.Entry<String, String> entry : hosts.entrySet()) {
-      HostDetail detail = details.get(entry.getValue());
-      HostRow host = store.read(tables -> tables.hosts().find(entry.getKey())).orElseThrow();
-      if (detail == null) {
-        continue;
-      }
-      if (detail.host().isClosedByAdministrator()) {
-        seenClosed(host, detail);
-      } else if (detail.host().isOpen() && host.standing().closure() == Closure.OPENING) {
-        seenOpen(host, entry.getValue());
-      }
-      if (!detail.host().status().equals(host.lsfStatus())) {
-        store.update(tables -> tables.hosts().setLsfStatus(host.name(), detail.host().status()));
+  /** Finds out whose closures these are. One that LSF does not show yet stays in doubt. */
+  Map<String, HostDetail> inspect(List<String> hosts) throws LsfException {
+    Map<String, HostDetail> byLsfName =
+        hosts.isEmpty() ? Map.of() : lsf.details(hosts.stream().map(roster::lsfName).toList());
+    Map<String, HostDetail> details = new HashMap<>();
+    for (String host : hosts) {
+      HostDetail detail = byLsfName.get(roster.lsfName(host));
+      if (detail != null) {
+        details.put(host, detail);
+        if (detail.host().isClosedByAdministrator()) {
+          standings.apply(host, new ClosureEvent.SeenClosed(isOurs(host, detail)));
+        } else if (detail.host().isOpen() && standings.closureOf(host) == Closure.OPENING) {
+          seenOpen(host);
+        }
       }
     }
+    noteStatuses(
+        details.keySet().stream().map(standings::row).toList(),
+        host -> Objects.requireNonNull(details.get(host)).host());
+    return details;
   }
 
-  private void seenClosed(HostRow host, HostDetail detail) {
-    Closure before = host.standing().closure();
-    boolean inDoubt = detail.comment() == null && before.takesRoom();
-    boolean ours =
-        detail.ours()
-            || (inDoubt
-                && lastEvent(detail.host().name())
-                    .filter(event -> event.closed() && event.ours())
-                    .isPresent());
-    if (ours && before == Closure.OURS) {
-      return;
+  /** Returns false if our close of the host never took effect. */
+  boolean seenOpen(String host) {
+    if (standings.closureOf(host) == Closure.CLOSING && !wasClosedAndOpened(host)) {
+      standings.apply(host, new ClosureEvent.NotDone());
+      return false;
     }
-    store.update(
-        tables -> {
-          if (ours && before == Closure.CLOSING) {
-            tables
-                .decisions()
-                .intent(host.name())
-                .ifPresent(
-                    close ->
-                        LOG.info("closed {}: {}", host.name(), Words.printable(close.reason())));
-            tables.decisions().confirmIntent(host.name());
-          } else {
-            tables.decisions().dropIntent(host.name());
-          }
-          tables
-              .hosts()
-              .changeStanding(
-                  host.name(),
-                  standing -> standing.with(ours ? Closure.OURS : Closure.SOMEONE_ELSES));
-        });
-  }
-
-  private void seenOpen(HostRow host, String lsfName) {
-    Closure before = host.standing().closure();
-    boolean neverClosed = before == Closure.CLOSING && !wasClosedAndOpened(host, lsfName);
     Instant now = clock.instant();
-    store.update(
-        tables -> {
-          if (neverClosed) {
-            tables.decisions().dropIntent(host.name());
-            tables.hosts().changeStanding(host.name(), standing -> standing.with(Closure.NONE));
-            return;
+    store
+        .read(tables -> Standings.momentOn(tables, host, now))
+        .ifPresent(onHost -> standings.apply(host, new ClosureEvent.SeenOpen(host, now, onHost)));
+    return true;
+  }
+
+  Optional<HostEvent> lastEvent(String host) {
+    return history(host).stream().reduce((earlier, later) -> later);
+  }
+
+  private void noteStatuses(List<HostRow> hosts, Function<String, @Nullable LsfHost> listing) {
+    Function<String, @Nullable String> statusOf =
+        host -> Optional.ofNullable(listing.apply(host)).map(LsfHost::status).orElse(null);
+    standings.change(
+        hosts.stream()
+            .filter(host -> !Objects.equals(statusOf.apply(host.name()), host.lsfStatus()))
+            .map(HostRow::name)
+            .toList(),
+        (tables, host) -> {
+          String status = statusOf.apply(host);
+          tables.hosts().setLsfStatus(host, status);
+          // LSF can tell of a reboot minutes before the host's own timer does.
+          if (status != null && "unavail".equalsIgnoreCase(standings.row(host).lsfStatus())) {
+            tables.hosts().setBootKnownBy(host, clock.instant());
           }
-          HostRow fresh = tables.hosts().find(host.name()).orElseThrow();
-          Moment onHost = fresh.momentAt(now, tables.samples().get(fresh.newest()).at());
-          tables.decisions().confirmIntent(host.name());
-          tables
-              .hosts()
-              .changeStanding(
-                  host.name(),
-                  standing ->
-                      before == Closure.OPENING
-                          ? standing.openedByUs(now, onHost)
-                          : standing.openedByPerson(now, onHost));
-          if (before == Closure.OURS || before == Closure.CLOSING) {
-            tables
-                .decisions()
-                .add(
-                    new Decision(
-                        now,
-                        host.name(),
-                        Decision.Action.OPEN,
-                        "opened by an administrator",
-                        List.of(),
-                        List.of()));
-          }
-          LOG.info("{} is open again; its earlier evidence is spent", host.name());
         });
+  }
+
+  private boolean isOurs(String host, HostDetail detail) {
+    return detail.ours()
+        || (detail.comment() == null
+            && standings.closureOf(host).takesRoom()
+            && lastEvent(host).filter(event -> event.closed() && event.ours()).isPresent());
   }
 
   /** Whether a close that was never confirmed took effect, and a person has since undone it. */
-  private boolean wasClosedAndOpened(HostRow host, String lsfName) {
+  private boolean wasClosedAndOpened(String host) {
     String reason =
-        store
-            .read(tables -> tables.decisions().intent(host.name()))
-            .map(Decision::reason)
-            .orElse("");
-    List<HostEvent> events = history(lsfName);
-    if (events.isEmpty()) {
-      return false;
+        store.read(tables -> tables.decisions().intent(host)).map(Decision::reason).orElse("");
+    // LSF may lose a blank where it wraps a line.
+    String comment = Comments.closing(reason).replace(" ", "");
+    boolean closedByIntent = false;
+    boolean openedByPerson = false;
+    for (HostEvent event : history(host)) {
+      if (event.closed()) {
+        closedByIntent = event.ours() && event.comment().replace(" ", "").startsWith(comment);
+      }
+      openedByPerson = !event.closed() && !event.ours();
     }
-    HostEvent last = events.get(events.size() - 1);
-    Optional<HostEvent> lastClose =
-        events.stream().filter(HostEvent::closed).reduce((earlier, later) -> later);
-    return lastClose.isPresent()
-        && lastClose.get().ours()
-        && withoutBlanks(lastClose.get().comment())
-            .startsWith(withoutBlanks(Comments.closing(reason)))
-        && !last.closed()
-        && !last.ours();
+    return closedByIntent && openedByPerson;
   }
 
-  Optional<HostEvent> lastEvent(String lsfName) {
-    return history(lsfName).stream().reduce((earlier, later) -> later);
-  }
-
-  private List<HostEvent> history(String lsfName) {
+  private List<HostEvent> history(String host) {
     try {
-      return lsf.hostHistory(lsfName);
+      return lsf.hostHistory(roster.lsfName(host));
     } catch (LsfException e) {
-      LOG.warn("no history for {}: {}", lsfName, e.getMessage());
+      LOG.warn("no history for {}: {}", host, e.getMessage());
       return List.of();
     }
-  }
-
-  /** LSF may lose a blank where it wraps a line. */
-  private static String withoutBlanks(String text) {
-    return text.replace(" ", "");
   }
 }

@@ -1,6 +1,7 @@
 package io.bhealth.poller;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.LiveConfig;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.FabricException;
 import io.bhealth.ib.NodeNameMap;
@@ -25,39 +26,35 @@ import org.slf4j.LoggerFactory;
 final class DumpSchedule {
   private static final Logger LOG = LoggerFactory.getLogger(DumpSchedule.class);
 
-  private final Config config;
-  private final Ibdiagnet ibdiagnet;
+  private final LiveConfig live;
   private final Store store;
+  private final Runner runner;
   private final Clock clock;
-  private final Chore dumping = new Chore("running ibdiagnet", this::dump);
-  private Instant lastTry = Instant.EPOCH;
+  private final Timer sinceLastTry;
 
-  DumpSchedule(Config config, Store store, Runner runner, Clock clock) {
-    this.config = config;
-    this.ibdiagnet = new Ibdiagnet(config.ibdiagnet(), runner);
+  DumpSchedule(LiveConfig live, Store store, Runner runner, Clock clock) {
+    this.live = live;
     this.store = store;
+    this.runner = runner;
     this.clock = clock;
+    this.sinceLastTry = new Timer(clock);
   }
 
-  /** False if a run failed. A run loads the fabric, so a failed one waits a whole interval too. */
-  boolean dumpIfDue() {
-    Duration interval = config.ibdiagnet().interval();
-    boolean due =
-        interval != null
-            && hasPassed(interval, lastTry)
-            && hasPassed(
-                interval, store.read(tables -> tables.dumps().latestTime()).orElse(Instant.EPOCH));
-    return !due || dumping.attempt();
+  /** A run loads the fabric, so a failed one waits a whole interval too. */
+  boolean isDue() {
+    Duration interval = live.get().ibdiagnet().interval();
+    return interval != null
+        && sinceLastTry.hasRun(interval)
+        && sinceLastTry.hasPassed(
+            interval, store.read(tables -> tables.dumps().latestTime()).orElse(Instant.EPOCH));
   }
 
-  /** The clock may have been stepped back. */
-  private boolean hasPassed(Duration length, Instant since) {
-    return Duration.between(since, clock.instant()).abs().compareTo(length) >= 0;
-  }
-
-  private void dump() throws IOException {
-    lastTry = clock.instant();
-    Dump dump = ibdiagnet.run(NodeNameMap.read(config.sweep().nodeNameMap()));
+  void dump() throws IOException {
+    sinceLastTry.restart();
+    Config config = live.get();
+    Dump dump =
+        new Ibdiagnet(config.ibdiagnet(), runner)
+            .run(NodeNameMap.read(config.sweep().nodeNameMap()));
     List<Finding> known = store.read(tables -> tables.dumps().latestAudit());
     Imported imported =
         new DumpFiler(config, store).file(dump, clock.instant(), Imported.TimeSource.GIVEN, null);

@@ -1,38 +1,53 @@
 package io.bhealth.poller;
 
-import static java.util.Objects.requireNonNull;
-
-import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureEvent;
+import io.bhealth.closing.Decider;
+import io.bhealth.closing.HostCase;
+import io.bhealth.config.Config;
+import io.bhealth.config.LiveConfig;
 import io.bhealth.lsf.HostDetail;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Decision;
-import io.bhealth.model.Labels;
-import io.bhealth.model.Words;
-import io.bhealth.store.Store;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.stream.Collectors;
 
 /**
  * Carries out decisions. A close or open is checked against the host's state at that moment, stored
- * as an intent, run on that one host, and then confirmed. A crash at any point is settled by the
- * next round.
+ * as an intent, run on that one host, and then confirmed. A host whose command fails gives its room
+ * under the cap to the next, and goes to the back of the queue.
  */
 final class Enforcer {
-  private static final Logger LOG = LoggerFactory.getLogger(Enforcer.class);
+  /** A round gives up on LSF once failed commands have taken this many of {@code lsf.timeout}. */
+  private static final int MOST_TIMEOUTS = 2;
+
+  private static final int MOST_RETRIES = 3;
 
   private final Lsf lsf;
-  private final Store store;
-  private final ClosureTracker tracker;
+  private final LiveConfig live;
+  private final Clock clock;
+
+  /** The hosts whose last command came to nothing, each with its place in the queue. */
+  private final Map<String, Long> stuck = new HashMap<>();
+
+  private long lastPlace;
   private boolean denied;
 
-  Enforcer(Lsf lsf, Store store, ClosureTracker tracker) {
+  Enforcer(Lsf lsf, LiveConfig live, Clock clock) {
     this.lsf = lsf;
-    this.store = store;
-    this.tracker = tracker;
+    this.live = live;
+    this.clock = clock;
   }
 
   /** False from when LSF refuses this account until it accepts it. */
@@ -40,98 +55,136 @@ final class Enforcer {
     return !denied;
   }
 
+  boolean isStuck(String host) {
+    return stuck.containsKey(host);
+  }
+
+  void sendToTheBack(String host) {
+    stuck.put(host, ++lastPlace);
+  }
+
   /**
-   * Acts on each decision.
+   * Decides on the cases and acts, for as long as the policy stands.
    *
-   * @throws LsfException the last failure, once the rest have been tried
+   * @return the last failure of a command on one host
    */
-  void carryOut(List<Decision> decisions, Roster roster) throws LsfException {
-    Map<String, String> commanded = new HashMap<>();
+  Optional<LsfException> carryOut(
+      Config policy, Instant now, List<HostCase> cases, ClosureTracker tracker)
+      throws LsfException {
+    stuck
+        .keySet()
+        .retainAll(
+            cases.stream()
+                .filter(host -> policy.closing().enforcesOn(host.lsf().name()))
+                .filter(host -> !host.failures().isEmpty() || host.standing().closure().takesRoom())
+                .map(HostCase::host)
+                .collect(Collectors.toSet()));
+    Map<String, HostCase> left = new LinkedHashMap<>();
+    cases.forEach(host -> left.put(host.host(), host));
+    List<String> commanded = new ArrayList<>();
+    Duration timeout = policy.lsf().timeout();
+    Duration patience = timeout.multipliedBy(MOST_TIMEOUTS);
     LsfException failure = null;
-    int failures = 0;
-    for (Decision decision : decisions) {
-      if (decision.action() == Decision.Action.HOLD
-          || decision.action() == Decision.Action.WOULD_CLOSE) {
-        note(decision);
+    boolean roomInDoubt = false;
+    int retries = 0;
+    Queue<Decision> queue = decide(policy, now, left.values(), tracker);
+    while (!queue.isEmpty() && patience.compareTo(Duration.ZERO) > 0) {
+      Decision decision = queue.remove();
+      String host = decision.host();
+      left.remove(host);
+      if (decision.action() == Decision.Action.WOULD_CLOSE
+          || decision.action() == Decision.Action.HOLD) {
+        // The next round may find that room free, and a hold sets off an alarm.
+        if (!roomInDoubt || decision.action() != Decision.Action.HOLD) {
+          tracker.standings().apply(host, new ClosureEvent.Decided(decision));
+        }
         continue;
       }
-      // One host may refuse; when several do, LSF is down and each would wait out its timeout.
-      if (failures >= 3) {
-        continue;
+      if (!live.stands(policy) || (isStuck(host) && ++retries > MOST_RETRIES)) {
+        break;
       }
-      String lsfName = requireNonNull(roster.joined().get(decision.host())).name();
+      Instant began = clock.instant();
       try {
-        if (command(decision, lsfName)) {
-          commanded.put(decision.host(), lsfName);
+        if (command(policy, decision, tracker)) {
+          stuck.remove(host);
+          commanded.add(host);
+          continue;
         }
       } catch (LsfException e) {
         failure = e;
-        failures++;
+        if (e.isPermissionDenied()) {
+          denied = true;
+          tracker.standings().apply(host, new ClosureEvent.NotDone());
+          break;
+        }
+        sendToTheBack(host);
+        // A command that was killed may yet take effect, so it keeps its room for this round.
+        if (since(began).compareTo(timeout) < 0) {
+          settle(host, tracker);
+        }
+        roomInDoubt |= tracker.standings().closureOf(host).isInDoubt();
       }
+      patience = patience.minus(since(began));
+      queue = decide(policy, now, left.values(), tracker);
     }
     tracker.inspect(commanded);
-    if (failure != null) {
-      throw failure;
-    }
+    return Optional.ofNullable(failure);
   }
 
-  private void note(Decision decision) {
-    LOG.info(
-        "{} {}: {}",
-        Labels.of(decision.action()),
-        decision.host(),
-        Words.printable(decision.reason()));
-    store.update(
-        tables -> {
-          tables.decisions().add(decision);
-          tables.hosts().changeStanding(decision.host(), standing -> standing.after(decision));
-        });
+  private Queue<Decision> decide(
+      Config policy, Instant now, Collection<HostCase> cases, ClosureTracker tracker) {
+    Roster roster = tracker.roster();
+    return new ArrayDeque<>(
+        new Decider(policy.closing())
+            .decide(
+                now,
+                List.copyOf(cases),
+                roster.countClosed(tracker.standings(), host -> true),
+                roster.cluster().size(),
+                stuck));
   }
 
-  private boolean command(Decision decision, String lsfName) throws LsfException {
+  /** Returns whether the command ran. */
+  private boolean command(Config policy, Decision decision, ClosureTracker tracker)
+      throws LsfException {
+    String host = decision.host();
     boolean closing = decision.action() == Decision.Action.CLOSE;
-    if (!closing && tracker.lastEvent(lsfName).filter(event -> !event.ours()).isPresent()) {
+    if (!closing && tracker.lastEvent(host).filter(event -> !event.ours()).isPresent()) {
       // Someone has closed it too, behind our comment. It is theirs to open.
-      store.update(
-          tables ->
-              tables
-                  .hosts()
-                  .changeStanding(
-                      decision.host(), standing -> standing.with(Closure.SOMEONE_ELSES)));
+      tracker.standings().apply(host, new ClosureEvent.SeenClosed(false));
       return false;
     }
-    HostDetail detail = lsf.details(List.of(lsfName)).get(lsfName);
+    HostDetail detail = tracker.inspect(List.of(host)).get(host);
     if (detail == null
         || !(closing ? detail.host().isOpen() : detail.ours() && !detail.alsoOthers())) {
       return false;
     }
-    store.update(
-        tables -> {
-          tables.decisions().intend(decision);
-          tables.hosts().changeStanding(decision.host(), standing -> standing.after(decision));
-        });
-    try {
-      if (closing) {
-        lsf.close(lsfName, decision.reason());
-      } else {
-        lsf.open(lsfName, decision.reason());
-      }
-      denied = false;
-      return true;
-    } catch (LsfException e) {
-      if (e.isPermissionDenied()) {
-        denied = true;
-        store.update(
-            tables -> {
-              tables.decisions().dropIntent(decision.host());
-              tables
-                  .hosts()
-                  .changeStanding(
-                      decision.host(),
-                      standing -> standing.with(closing ? Closure.NONE : Closure.OURS));
-            });
-      }
-      throw e;
+    tracker.standings().apply(host, new ClosureEvent.Decided(decision));
+    // Asking LSF and storing the intent take time, in which the mode may have changed.
+    if (!live.stands(policy)) {
+      tracker.standings().apply(host, new ClosureEvent.NotDone());
+      return false;
     }
+    if (closing) {
+      lsf.close(tracker.roster().lsfName(host), decision.reason());
+    } else {
+      lsf.open(tracker.roster().lsfName(host), decision.reason());
+    }
+    denied = false;
+    return true;
+  }
+
+  /** Asks what came of a command that failed. If LSF cannot say, it is down for every host. */
+  private static void settle(String host, ClosureTracker tracker) throws LsfException {
+    if (tracker.standings().closureOf(host).isInDoubt()) {
+      HostDetail detail = tracker.inspect(List.of(host)).get(host);
+      if (detail != null && detail.host().isOpen()) {
+        tracker.seenOpen(host);
+      }
+    }
+  }
+
+  private Duration since(Instant start) {
+    return Duration.between(start, clock.instant()).abs();
   }
 }

@@ -1,9 +1,11 @@
 package io.bhealth.poller;
 
 import io.bhealth.closing.Closure;
-import io.bhealth.closing.Standing;
+import io.bhealth.closing.Guard;
+import io.bhealth.config.Config;
+import io.bhealth.config.LiveConfig;
+import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
-import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.Moment;
@@ -11,94 +13,89 @@ import io.bhealth.model.Notice;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.HostRow;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the hosts' gates which of them would be closed if they failed. */
+/** Tells the hosts' gates which of them would be closed if they failed, and under what rules. */
 final class Notices {
-  private final ClosingPolicy policy;
+  private record Draft(Config policy, Notice notice) {}
+
+  private final LiveConfig live;
   private final Spool spool;
-  private final AtomicReference<@Nullable Notice> unwritten = new AtomicReference<>();
+  private final Clock clock;
+  private volatile @Nullable Draft newest;
+  private @Nullable Draft written;
 
-  Notices(ClosingPolicy policy, Spool spool) {
-    this.policy = policy;
+  Notices(LiveConfig live, Spool spool, Clock clock) {
+    this.live = live;
     this.spool = spool;
+    this.clock = clock;
   }
 
-  /** Puts the newest notice in the spool. It is a duty of its own, since the spool may hang. */
+  /** Puts the newest notice in the spool. It is a task of its own, since the spool may hang. */
   void publish(Runnable confirmLead) throws IOException {
-    Notice notice = unwritten.get();
-    if (notice != null) {
+    Draft draft = newest;
+    Config policy = live.get();
+    // The first round under a new policy may be slow, and no gate may go by the old one till then.
+    if (draft != null && !draft.policy().equals(policy)) {
+      draft = of(policy, draft.notice().written(), List.of(), Map.of());
+    }
+    if (draft != null && !draft.equals(written)) {
       confirmLead.run();
-      spool.writeNotice(notice);
-      unwritten.compareAndSet(notice, null);
+      spool.writeNotice(draft.notice());
+      written = draft;
     }
   }
 
-  /** For when the poller cannot close any host. */
-  void withdraw(Instant now) {
-    unwritten.set(new Notice(now, List.of(), Map.of()));
+  /** For when the poller can close no host. */
+  void withdraw(Config policy) {
+    newest = of(policy, clock.instant(), List.of(), Map.of());
   }
 
-  /**
-   * Makes the notice for the end of a round.
-   *
-   * @param openedWithFault the hosts that a person opened with a link fault that still stands
-   */
-  void write(
-      Instant now,
+  /** Drafts the notice at the end of a round, without the hosts that it spares. */
+  void draft(
+      Config policy,
       Roster roster,
-      List<HostRow> known,
+      Standings standings,
       List<Exemption> exemptions,
-      Set<String> openedWithFault) {
-    if (closedByUs(known, roster) >= policy.cap(roster.cluster().size())) {
-      withdraw(now);
-      return;
-    }
-    List<LsfHost> closable =
-        new ArrayList<>(roster.unheard().stream().filter(LsfHost::isOpen).toList());
+      Predicate<String> spared) {
+    Instant now = clock.instant();
+    List<String> closable = new ArrayList<>();
     Map<String, Moment> spent = new TreeMap<>();
-    for (HostRow host : known) {
-      LsfHost listed = roster.joined().get(host.name());
-      Standing standing = host.standing();
-      boolean notExempt =
-          exemptions.stream().noneMatch(exemption -> exemption.covers(host.name(), now));
-      if (listed != null
-          && notExempt
-          && !openedWithFault.contains(host.name())
-          && (listed.isOpen() || standing.closure() == Closure.OURS)) {
-        closable.add(listed);
-        Moment until = standing.spent().rises();
-        if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
-          spent.put(host.name(), until);
-        }
+    for (LsfHost host : roster.unheard()) {
+      boolean exempt = Guard.isExempt(exemptions, host.name(), host.name(), now);
+      if (Guard.of(Closure.NONE, host.isOpen(), exempt) == Guard.NONE) {
+        closable.add(host.name());
       }
     }
-    List<String> names =
-        closable.stream()
-            .map(LsfHost::name)
-            .filter(
-                name ->
-                    policy.enforcesOn(name)
-                        && exemptions.stream().noneMatch(exemption -> exemption.covers(name, now)))
-            .toList();
-    unwritten.set(new Notice(now, names, spent));
+    roster
+        .joined()
+        .forEach(
+            (name, listed) -> {
+              HostRow host = standings.row(name);
+              boolean exempt = Guard.isExempt(exemptions, name, listed.name(), now);
+              Guard guard = Guard.of(host.standing().closure(), listed.isOpen(), exempt);
+              // A job may already be on its way to a host that we have just closed.
+              if ((guard == Guard.NONE || guard == Guard.CLOSED_BY_US) && !spared.test(name)) {
+                closable.add(listed.name());
+                Moment until = host.standing().spent().rises();
+                if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
+                  spent.put(name, until);
+                }
+              }
+            });
+    newest =
+        of(policy, now, closable.stream().filter(policy.closing()::enforcesOn).toList(), spent);
   }
 
-  /** A host that has left the cluster takes no room. */
-  static int closedByUs(List<HostRow> known, Roster roster) {
-    return (int)
-        known.stream()
-            .filter(
-                host ->
-                    host.standing().closure().takesRoom()
-                        && roster.joined().containsKey(host.name()))
-            .count();
+  private static Draft of(
+      Config policy, Instant time, List<String> closable, Map<String, Moment> spent) {
+    return new Draft(policy, new Notice(time, closable, spent, Policy.gateHashOf(policy)));
   }
 }

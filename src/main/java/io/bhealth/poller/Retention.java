@@ -6,10 +6,10 @@ import io.bhealth.store.Horizons;
 import io.bhealth.store.Store;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Keeps the store from growing. It works in many short transactions, and threads take turns at the
@@ -19,33 +19,36 @@ public final class Retention {
   /** A pass visits every host, however little has expired. */
   private static final Duration INTERVAL = Duration.ofHours(1);
 
-  private final RetentionPolicy policy;
+  private final Supplier<RetentionPolicy> policy;
   private final Store store;
   private final Clock clock;
-  private Instant lastPass = Instant.EPOCH;
+  private final Timer sinceLastPass;
 
   public Retention(RetentionPolicy policy, Store store, Clock clock) {
+    this(() -> policy, store, clock);
+  }
+
+  Retention(Supplier<RetentionPolicy> policy, Store store, Clock clock) {
     this.policy = policy;
     this.store = store;
     this.clock = clock;
+    this.sinceLastPass = new Timer(clock);
   }
 
-  void trimIfDue() {
-    Instant now = clock.instant();
-    if (Duration.between(lastPass, now).abs().compareTo(INTERVAL) >= 0) {
-      trim();
-      lastPass = now;
-    }
+  boolean isDue() {
+    return sinceLastPass.hasRun(INTERVAL);
   }
 
   public void trim() {
-    Horizons horizons = store.write(tables -> tables.expiry().horizons(clock.instant(), policy));
+    Horizons horizons =
+        store.write(tables -> tables.expiry().horizons(clock.instant(), policy.get()));
     repeat(expiry -> expiry.rounds(horizons));
     repeat(expiry -> expiry.jobs(horizons));
     Queue<String> hosts = new ArrayDeque<>(store.read(tables -> tables.hosts().names()));
     repeat(expiry -> expiry.samples(horizons, hosts));
     repeat(expiry -> expiry.sweeps(horizons));
     repeat(expiry -> expiry.history(horizons));
+    sinceLastPass.restart();
   }
 
   private void repeat(Predicate<Expiry> step) {

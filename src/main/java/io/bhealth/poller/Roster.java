@@ -11,9 +11,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The hosts that have sent records, joined to those that LSF lists. Only a host that is joined can
@@ -43,6 +45,18 @@ final class Roster {
   /** By the names that the hosts give themselves. */
   Map<String, LsfHost> joined() {
     return byOwnName;
+  }
+
+  String lsfName(String joinedHost) {
+    return Objects.requireNonNull(byOwnName.get(joinedHost)).name();
+  }
+
+  /** How many of some hosts take room under the cap. One that has left the cluster takes none. */
+  int countClosed(Standings standings, Predicate<String> counted) {
+    return (int)
+        byOwnName.keySet().stream()
+            .filter(host -> standings.closureOf(host).takesRoom() && counted.test(host))
+            .count();
   }
 
   List<LsfHost> cluster() {

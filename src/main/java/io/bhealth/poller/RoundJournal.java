@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import io.bhealth.model.LsfHost;
+import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Situation;
 import io.bhealth.store.Store;
@@ -7,8 +9,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
-/** Notes each round, and what has changed about the hosts since the last, for {@code replay}. */
+/** Notes what LSF said in each round, and for {@code replay} what has changed about the hosts. */
 final class RoundJournal {
   private final Store store;
   private final Map<String, Situation> noted = new HashMap<>();
@@ -17,7 +20,7 @@ final class RoundJournal {
     this.store = store;
   }
 
-  void note(Instant now, List<HostRow> known, Roster roster) {
+  void note(Instant now, String cluster, List<HostRow> known, Roster roster) {
     if (noted.isEmpty()) {
       remember(store.read(tables -> tables.rounds().latestSituations()));
     }
@@ -26,7 +29,14 @@ final class RoundJournal {
             .map(host -> Situation.of(host, roster.joined().get(host.name())))
             .filter(situation -> !situation.equals(noted.get(situation.host())))
             .toList();
-    store.update(tables -> tables.rounds().add(now, roster.cluster().size(), changed));
+    String unheard = roster.unheard().stream().map(LsfHost::name).collect(Collectors.joining(" "));
+    store.update(
+        tables -> {
+          tables.facts().put(Facts.Fact.CLUSTER, cluster);
+          tables.facts().put(Facts.Fact.LSF_ANSWERED, now.toString());
+          tables.facts().put(Facts.Fact.UNHEARD_HOSTS, unheard);
+          tables.rounds().add(now, roster.cluster().size(), changed);
+        });
     remember(changed);
   }
 

@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,8 +40,13 @@ public final class SweepExaminer {
 
   /** Returns the hosts that may now have a failure. */
   public Set<String> examineNew() {
+    return examineNew(row -> true);
+  }
+
+  /** The same, up to the first sweep that is not yet whole. */
+  Set<String> examineNew(Predicate<SweepRow> isWhole) {
     Set<String> urgent = new HashSet<>();
-    for (Optional<SweepRow> next = next(); next.isPresent(); next = next()) {
+    for (Optional<SweepRow> next = next(); next.filter(isWhole).isPresent(); next = next()) {
       urgent.addAll(examine(next.get()));
     }
     return urgent;

@@ -1,7 +1,6 @@
 package io.bhealth.poller;
 
-import io.bhealth.config.Config;
-import io.bhealth.config.TuningConfig;
+import io.bhealth.config.LiveConfig;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
@@ -10,6 +9,7 @@ import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,45 +21,26 @@ import org.slf4j.LoggerFactory;
 final class TuningLoop {
   private static final Logger LOG = LoggerFactory.getLogger(TuningLoop.class);
 
-  private final TuningConfig config;
+  private final LiveConfig live;
   private final Store store;
-  private final Tuner tuner;
+  private final Supplier<Tuner> tuner;
   private @Nullable List<SweepRow> seen;
-
-  /** It stands until the next sweep, as no turn is taken before then. */
-  private @Nullable IOException failure;
-
   private String lastRefusal = "";
 
-  TuningLoop(Config config, Store store, Runner runner, Clock clock) {
-    this.config = config.tuning();
+  TuningLoop(LiveConfig live, Store store, Runner runner, Clock clock) {
+    this.live = live;
     this.store = store;
-    this.tuner = new Tuner(config, store, runner, clock, "poller");
+    this.tuner = live.derive(config -> new Tuner(config, store, runner, clock, "poller"));
   }
 
-  void turnIfDue() throws IOException {
-    if (!config.apply()) {
-      return;
-    }
-    List<SweepRow> newest = store.read(tables -> tables.sweeps().latest(1));
-    if (newest.equals(seen)) {
-      if (failure != null) {
-        throw failure;
-      }
-      return;
-    }
-    seen = newest;
-    failure = null;
-    try {
-      turn();
-    } catch (IOException e) {
-      failure = e;
-      throw e;
-    }
+  boolean isDue() {
+    return live.get().tuning().apply()
+        && !store.read(tables -> tables.sweeps().latest(1)).equals(seen);
   }
 
-  private void turn() throws IOException {
-    Tuning tuning = tuner.turn(Tuner.Request.FOLLOW_POLICY).orElse(null);
+  void turn() throws IOException {
+    seen = store.read(tables -> tables.sweeps().latest(1));
+    Tuning tuning = tuner.get().turn(Tuner.Request.FOLLOW_POLICY).orElse(null);
     if (tuning == null) {
       seen = null;
       return;

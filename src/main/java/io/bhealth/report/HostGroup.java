@@ -1,8 +1,5 @@
 package io.bhealth.report;
 
-import io.bhealth.closing.Closure;
-import io.bhealth.model.Decision;
-
 /** What a host needs of an administrator. Each host is in one group: the first that fits. */
 public enum HostGroup {
   HELD("Held open", "failing, but the cap on closures is reached"),
@@ -26,9 +23,7 @@ public enum HostGroup {
     if (standing.closure().takesRoom()) {
       return CLOSED;
     }
-    if (standing.closure() == Closure.NONE
-        && standing.episode() == Decision.Action.HOLD
-        && standing.exemption() == null) {
+    if (standing.isHeld()) {
       return HELD;
     }
     return switch (host.health()) {

@@ -1,8 +1,10 @@
 package io.bhealth.report;
 
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.Guard;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LsfHost;
 import io.bhealth.store.HostRow;
 import java.time.Instant;
@@ -40,6 +42,27 @@ public record HostStanding(
     return new HostStanding(null, Closure.NONE, null, covering(host, exemptions, now));
   }
 
+  /** Whether it fails, and only the cap keeps it open. */
+  @Internal
+  public boolean isHeld() {
+    return isLeftOpen() && episode == Decision.Action.HOLD;
+  }
+
+  /** Whether it fails, and is open only because bhealth does not enforce on it. */
+  @Internal
+  public boolean wouldBeClosed() {
+    return isLeftOpen() && episode == Decision.Action.WOULD_CLOSE;
+  }
+
+  /** An episode began with the host open, and a status that hides the truth does not end it. */
+  Guard guard() {
+    return Guard.of(closure, true, exemption != null);
+  }
+
+  private boolean isLeftOpen() {
+    return guard() == Guard.NONE;
+  }
+
   /** Who has it closed: {@code bhealth} or {@code someone-else}. */
   public @Nullable String closedBy() {
     return switch (closure) {
@@ -58,11 +81,8 @@ public record HostStanding(
       case OPENING -> notes.add("being opened, not yet confirmed");
       case SOMEONE_ELSES -> notes.add("closed by someone else");
       case NONE -> {
-        if (episode != null && exemption == null) {
-          notes.add(
-              episode == Decision.Action.HOLD
-                  ? "held open: the cap is reached"
-                  : "would be closed if enforced");
+        if (isHeld() || wouldBeClosed()) {
+          notes.add(isHeld() ? "held open: the cap is reached" : "would be closed if enforced");
         }
       }
     }

@@ -1,6 +1,6 @@
 package io.bhealth.report;
 
-import io.bhealth.closing.Closure;
+import io.bhealth.closing.Guard;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -55,9 +55,7 @@ public record HostSummary(
 
   /** Whether bhealth would close it, were someone else's closure lifted. */
   public boolean isPending() {
-    return standing.closure() == Closure.SOMEONE_ELSES
-        && standing.exemption() == null
-        && health() == Health.FAIL;
+    return standing.guard() == Guard.CLOSED_BY_OTHERS && health() == Health.FAIL;
   }
 
   public boolean isSilent() {

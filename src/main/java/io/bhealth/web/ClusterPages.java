@@ -12,23 +12,24 @@ import io.bhealth.report.json.OverviewJson;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The overview, and the fabric. */
 final class ClusterPages {
   private static final int FINDING_ROWS = 20;
 
   private final Pages pages;
-  private final FabricQuery fabric;
+  private final Supplier<FabricQuery> fabric;
 
   ClusterPages(Pages pages) {
     this.pages = pages;
-    this.fabric = new FabricQuery(pages.config().limits());
+    this.fabric = pages.live().derive(config -> new FabricQuery(config.limits()));
   }
 
   Answer overview() {
     Overview overview =
         pages.read(
-            tables -> Overview.of(tables, pages.config(), fabric.state(tables), pages.now()));
+            tables -> Overview.of(tables, pages.config(), fabric.get().state(tables), pages.now()));
     return new Answer(
         "overview.jte", Map.of("overview", overview), () -> OverviewJson.write(overview));
   }
@@ -40,6 +41,7 @@ final class ClusterPages {
         pages.read(
             tables ->
                 fabric
+                    .get()
                     .state(tables)
                     .withErrorsOf(
                         new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now())

@@ -1,6 +1,8 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.LiveConfig;
+import io.bhealth.model.Internal;
 import io.bhealth.report.json.JsonOutput;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
@@ -23,11 +25,16 @@ public final class Pages {
   private static final int MOST_READERS = 16;
 
   private final Semaphore readers = new Semaphore(MOST_READERS);
-  private final Config config;
+  private final LiveConfig config;
   private final Store store;
   private final Clock clock;
 
   public Pages(Config config, Store store, Clock clock) {
+    this(() -> config, store, clock);
+  }
+
+  @Internal
+  public Pages(LiveConfig config, Store store, Clock clock) {
     this.config = config;
     this.store = store;
     this.clock = clock;
@@ -55,6 +62,10 @@ public final class Pages {
   }
 
   Config config() {
+    return config.get();
+  }
+
+  LiveConfig live() {
     return config;
   }
 

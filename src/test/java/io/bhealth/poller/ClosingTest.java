@@ -311,7 +311,7 @@ class ClosingTest {
     rig.lsf.fail("badmin");
     assertThat(rig.poll(n1.link(DOWN).sample())).isFalse();
     assertThat(rig.actions()).isEmpty();
-    assertThat(rig.closable()).isEmpty();
+    assertThat(rig.closable()).containsExactlyInAnyOrder("n2", "n3", "n4");
 
     rig.lsf.restore("badmin");
     rig.poll();

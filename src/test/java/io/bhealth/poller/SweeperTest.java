@@ -102,21 +102,22 @@ class SweeperTest {
   @Test
   void thePollerSweepsAtItsIntervalFromAnyonesLastSweepAndWhenAsked() throws Exception {
     configure("interval: 10m");
-    SweepSchedule schedule = new SweepSchedule(config.sweep().interval(), sweeper, store, clock);
-    schedule.sweepIfDue();
+    SweepSchedule schedule = new SweepSchedule(() -> config, store, tools, clock);
+    Task task = new Task("sweeping", Duration.ZERO, schedule::isDue, schedule::sweep);
+    task.attempt();
     clock.advance(Duration.ofMinutes(5));
     sweep(Sweeper.Request.PLAIN);
     clock.advance(Duration.ofSeconds(599));
-    schedule.sweepIfDue();
+    task.attempt();
     assertThat(sweeps()).isEqualTo(2);
 
     clock.advance(Duration.ofSeconds(1));
-    schedule.sweepIfDue();
+    task.attempt();
     assertThat(sweeps()).isEqualTo(3);
 
     schedule.ask();
-    schedule.sweepIfDue();
-    schedule.sweepIfDue();
+    task.attempt();
+    task.attempt();
     assertThat(sweeps()).isEqualTo(4);
   }
 
@@ -124,18 +125,19 @@ class SweeperTest {
   void aFailedSweepStoresNothingAndIsTriedAgainAfterAMinute() throws Exception {
     configure("interval: 10m");
     tools.with("errors", "failures/ibqueryerrors-no-sm");
-    SweepSchedule schedule = new SweepSchedule(config.sweep().interval(), sweeper, store, clock);
+    SweepSchedule schedule = new SweepSchedule(() -> config, store, tools, clock);
+    Task task = new Task("sweeping", Duration.ZERO, schedule::isDue, schedule::sweep);
 
     assertThatThrownBy(() -> sweep(RESET)).hasMessageContaining("no subnet manager");
-    assertThat(schedule.sweepIfDue()).isFalse();
+    assertThat(task.attempt()).isFalse();
     tools.with("errors", "healthy/ibqueryerrors");
     clock.advance(Duration.ofSeconds(59));
-    schedule.sweepIfDue();
+    task.attempt();
     assertThat(sweeps()).isZero();
     assertThat(tools.commands).noneMatch(line -> line.contains("--clear"));
 
     clock.advance(Duration.ofSeconds(1));
-    assertThat(schedule.sweepIfDue()).isTrue();
+    assertThat(task.attempt()).isTrue();
     assertThat(sweeps()).isEqualTo(1);
   }
 

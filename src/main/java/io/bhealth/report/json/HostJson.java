@@ -1,6 +1,5 @@
 package io.bhealth.report.json;
 
-import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
@@ -35,8 +34,8 @@ public final class HostJson {
     json.put("closed_by", standing.closedBy());
     json.put("close_reason", host.closeReason());
     json.put("pending", host.isPending());
-    json.put("held", standing.episode() == Decision.Action.HOLD);
-    json.put("would_close", standing.episode() == Decision.Action.WOULD_CLOSE);
+    json.put("held", standing.isHeld());
+    json.put("would_close", standing.wouldBeClosed());
     json.put(
         "exempt_until",
         standing.exemption() == null ? null : Values.time(standing.exemption().until()));

@@ -3,6 +3,7 @@ package io.bhealth.report.replay;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.Guard;
 import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Standing;
 import io.bhealth.judge.HostEvidence;
@@ -111,7 +112,8 @@ final class ReplayedHost {
   }
 
   boolean isCandidate() {
-    return !failures.isEmpty() && live.closable() && standing.closure() == Closure.NONE;
+    return !failures.isEmpty()
+        && Guard.of(standing.closure(), live.closable(), false) == Guard.NONE;
   }
 
   boolean takesRoom() {
@@ -120,18 +122,14 @@ final class ReplayedHost {
 
   HostCase asCase(Instant now, List<Exemption> exemptions) {
     String lsfName = requireNonNull(live.lsfName());
-    boolean exempt =
-        exemptions.stream()
-            .filter(exemption -> !exemption.from().isAfter(now))
-            .anyMatch(
-                exemption -> exemption.covers(live.host(), now) || exemption.covers(lsfName, now));
+    List<Exemption> begun = exemptions.stream().filter(one -> !one.from().isAfter(now)).toList();
     return new HostCase(
         live.host(),
         new LsfHost(lsfName, "ok"),
         standing,
         failures,
         jobs,
-        exempt,
+        Guard.isExempt(begun, live.host(), lsfName, now),
         Duration.ZERO,
         null);
   }

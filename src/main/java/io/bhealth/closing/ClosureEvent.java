@@ -1,0 +1,30 @@
+package io.bhealth.closing;
+
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Moment;
+import java.time.Instant;
+import java.util.List;
+
+/** Something that can change a host's standing. */
+@Internal
+public sealed interface ClosureEvent {
+  /** Its evidence was judged, and a switch's restart may account for our closure. */
+  record Judged(List<Finding> failures, boolean closedByRestart) implements ClosureEvent {}
+
+  /** A decision was made, and no command has run for it yet. */
+  record Decided(Decision decision) implements ClosureEvent {}
+
+  /** The command for a decision did not run, or had no effect. */
+  record NotDone() implements ClosureEvent {}
+
+  /** LSF shows it closed by an administrator, with or without our mark. */
+  record SeenClosed(boolean ours) implements ClosureEvent {}
+
+  /** LSF shows it open after a closure, at a time by the poller's clock and by the host's. */
+  record SeenOpen(String host, Instant time, Moment onHost) implements ClosureEvent {}
+
+  /** An exemption that covered it has ended. */
+  record ExemptionEnded(Instant time, Moment onHost) implements ClosureEvent {}
+}
