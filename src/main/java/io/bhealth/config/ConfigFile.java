@@ -42,13 +42,14 @@ public final class ConfigFile {
     Section lsf = top.section("lsf");
     Section diags = top.section("infiniband_diags");
     Section congestion = top.section("congestion");
+    HostConfig hostConfig = HostSection.read(host);
     return new Config(
         top.get("key_file").path("bhealth.key"),
         top.get("spool_dir").path("/shared/bhealth/spool"),
         StoreKey.read(top.get("store")),
-        HostSection.read(host),
+        hostConfig,
         LinksSection.read(top.get("links"), host.get("exclude_devices")),
-        LimitsSection.read(top.section("limits")),
+        LimitsSection.read(top.section("limits"), hostConfig),
         GateSection.read(top.section("gate")),
         top.section("verify").get("min_duration").duration("5m", "1s", "1d"),
         ClosingSection.read(top.section("closing"), top.get("mode")),

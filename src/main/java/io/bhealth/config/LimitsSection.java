@@ -3,42 +3,84 @@ package io.bhealth.config;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
+import io.bhealth.model.ObservedSignal;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The keys under {@code limits}. What a counter's entry leaves out keeps its default. */
+/** The keys under {@code limits}. What a signal's entry leaves out keeps its default. */
 final class LimitsSection {
   private static final String RISE = "a whole number from 1 up, or never";
 
+  private static final String LEVEL = "a number above 0, sensor or never";
+  private static final String ONLY_WARNS =
+      " does not show a fault in the host's own link, so it may only warn";
+  private static final Limit NO_LIMIT = new Limit(null, null, null);
+
   private LimitsSection() {}
 
-  static Limits read(Section limits) {
+  static Limits read(Section limits, HostConfig host) {
     Limits defaults = Limits.defaults();
-    Map<String, Limit> counters = new TreeMap<>(defaults.counters());
-    for (Map.Entry<String, Limit> counter : counters.entrySet()) {
-      Value entry = limits.get(Section.fold(counter.getKey()));
+    Map<String, Limit> counters = new TreeMap<>();
+    Set<String> names = new TreeSet<>(defaults.counters().keySet());
+    names.addAll(host.additionalCounters());
+    names.addAll(host.additionalHwCounters());
+    for (String name : names) {
+      Value entry = limits.get(Section.fold(name));
+      Limit standard = defaults.counters().get(name);
       if (entry.isGiven()) {
-        counter.setValue(limit(entry, Counter.roleOf(counter.getKey()), counter.getValue()));
+        counters.put(
+            name,
+            limit(entry.section(), Counter.roleOf(name), standard == null ? NO_LIMIT : standard));
+      } else if (standard != null) {
+        counters.put(name, standard);
       }
+    }
+    Map<String, ObservedSignal> observed = new TreeMap<>();
+    for (ObservedSignal signal : defaults.observed().values()) {
+      Value entry = limits.get(signal.name());
+      observed.put(signal.name(), entry.isGiven() ? limit(entry.section(), signal) : signal);
     }
     return new Limits(
         counters,
         limits.get("wait_per_word").positive(defaults.waitPerWord()),
-        limits.get("notices_per_megabyte").positive(defaults.noticesPerMegabyte()));
+        limits.get("notices_per_megabyte").positive(defaults.noticesPerMegabyte()),
+        observed);
   }
 
-  private static Limit limit(Value entry, Counter.Role role, Limit standard) {
-    Section keys = entry.section();
-    Long warn = rise(keys.get("warn"), standard.warn());
-    Long idleWarn = rise(keys.get("idle_warn"), standard.idleWarn());
-    Long fail = rise(keys.get("fail"), standard.fail());
-    if (fail != null && !role.canClose()) {
-      keys.get("fail")
-          .mistake(
-              "this counter does not show a fault in the host's own link, so it may only warn");
+  private static Limit limit(Section keys, Counter.Role role, Limit standard) {
+    Limit limit =
+        new Limit(
+            rise(keys.get("warn"), standard.warn()),
+            rise(keys.get("idle_warn"), standard.idleWarn()),
+            rise(keys.get("fail"), standard.fail()));
+    if (limit.fail() != null && !role.canClose()) {
+      keys.get("fail").mistake("this counter" + ONLY_WARNS);
     }
-    return new Limit(warn, idleWarn, fail);
+    return limit;
+  }
+
+  private static ObservedSignal limit(Section keys, ObservedSignal standard) {
+    ObservedSignal signal =
+        standard.withLimits(
+            level(keys.get("warn"), standard.warn()), level(keys.get("fail"), standard.fail()));
+    if (signal.fail() != null && !signal.canClose()) {
+      keys.get("fail").mistake("this signal" + ONLY_WARNS);
+    }
+    return signal;
+  }
+
+  private static @Nullable Double level(Value value, @Nullable Double standard) {
+    String text = value.text(LEVEL);
+    if (text == null) {
+      return standard;
+    }
+    if (text.equalsIgnoreCase("sensor")) {
+      return ObservedSignal.SENSORS_OWN;
+    }
+    return text.equalsIgnoreCase("never") ? null : value.positiveWithUnit(LEVEL, "");
   }
 
   private static @Nullable Long rise(Value value, @Nullable Long standard) {

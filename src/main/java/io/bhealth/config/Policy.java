@@ -7,6 +7,7 @@ import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkRule;
+import io.bhealth.model.ObservedSignal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -66,7 +67,12 @@ public final class Policy {
       Limit limit = counter.getValue();
       counters.put(counter.getKey(), Arrays.asList(limit.warn(), limit.idleWarn(), limit.fail()));
     }
-    return Arrays.asList(counters, bits(limits.waitPerWord()), bits(limits.noticesPerMegabyte()));
+    Map<String, Object> observed = new TreeMap<>();
+    for (ObservedSignal signal : limits.observed().values()) {
+      observed.put(signal.name(), Arrays.asList(bits(signal.warn()), bits(signal.fail())));
+    }
+    return Arrays.asList(
+        counters, observed, bits(limits.waitPerWord()), bits(limits.noticesPerMegabyte()));
   }
 
   /** Java 19 changed how some decimals are printed. */

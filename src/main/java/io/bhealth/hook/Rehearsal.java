@@ -57,6 +57,7 @@ public final class Rehearsal {
     write(PORT + "link_layer", "InfiniBand");
     write(PORT + "lid", "0x1");
     write(PORT + "counters/port_xmit_data", "0");
+    write("sys/mlx5_0/device/hwmon/hwmon0/temp1_input", "45000");
     Files.createDirectories(directory.resolve("bin"));
     Files.createSymbolicLink(directory.resolve("bin/perfquery"), Path.of("/bin/true"));
     Spool.createDirectory(directory.resolve("spool"));

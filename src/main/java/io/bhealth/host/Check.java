@@ -2,25 +2,35 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.HostConfig;
+import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
+import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.LinkJudge;
+import io.bhealth.judge.ObservationJudge;
+import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Limits;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.Moment;
 import io.bhealth.model.PortId;
+import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.Rise;
 import io.bhealth.model.Severity;
-import io.bhealth.window.Reading;
-import io.bhealth.window.Registers;
+import io.bhealth.window.Odometer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A host's links now, and what is wrong with them. It writes nothing, and judges no totals. */
+/**
+ * A host's links now, and what is wrong with them. It writes nothing, and judges no totals and none
+ * of a port's own rises.
+ */
 public record Check(String host, List<PortStatus> ports, List<Finding> findings) {
   /** The answer, in the order of the exit statuses that monitoring systems expect. */
   public enum Result {
@@ -36,20 +46,52 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     Deadline deadline = Deadline.after(settings.deadline());
     Proc proc = new Proc(settings.procPath());
     String host = deadline.await(0.5, settings.procPath().toString(), proc::hostName);
-    Links history = history(settings, host, proc, deadline);
+    Optional<HostState> stored = stored(settings, deadline).filter(one -> one.isOf(host));
+    // After the state, or a sample taken meanwhile would pass for one of an earlier boot.
+    Moment now = deadline.await(0.5, settings.procPath().toString(), proc::now);
+    HostState state =
+        stored
+            .map(one -> one.isFromEarlierBootThan(now) ? one.afterReboot(now) : one)
+            .orElseGet(() -> HostState.create(host, now));
+    Links history = state.links();
     Survey survey =
         new Sysfs(settings.infinibandPath(), Meter.counters(settings))
             .survey(
                 config.links().excludedOn(host), history.switchManagement(), deadline.share(0.6));
     List<PortStatus> ports = history.after(survey, host, config.links()).ports();
 
-    List<Finding> findings = new ArrayList<>();
-    for (PortStatus port : ports) {
-      findings.addAll(LinkJudge.judge(host, port));
-      for (Reading reading : survey.ports()) {
-        if (reading.name().equals(port.name()) && port.link().state().isUp()) {
-          blindSpots(host, port, reading).ifPresent(findings::add);
-        }
+    Sources.Found found =
+        new Sources(settings.infinibandPath(), Sources.ALL)
+            .read(survey, ports, now, deadline.share(0.5));
+    Limits limits = config.limits();
+    Odometer odometer =
+        state.odometer().advance(now, state.sequence(), found.ports(), survey.unread());
+    List<Rise> rises =
+        RecentRises.after(
+            state.recent(),
+            odometer.risesSince(state.odometer(), state.sequence(), ports, List.of(), limits),
+            now,
+            limits);
+    List<Finding> findings =
+        new ArrayList<>(
+            new CounterJudge(limits)
+                .judgeHost(
+                    host, ports, rises, now, null, rise -> Counter.isFromSource(rise.counter())));
+    findings.addAll(
+        new ObservationJudge(limits)
+            .judgeHost(
+                host,
+                ports,
+                state.observations().after(found.observations(), now, limits).current(),
+                null,
+                at -> true));
+    for (PortSample port :
+        Odometer.startingAt(now)
+            .advance(now, 0, survey.ports(), survey.unread())
+            .sample(ports, counter -> true)) {
+      findings.addAll(LinkJudge.judge(host, port.status()));
+      if (port.status().link().state().isUp()) {
+        blindSpots(host, port).ifPresent(findings::add);
       }
     }
     for (String device : survey.unread()) {
@@ -72,36 +114,20 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     return findings.isEmpty() ? Result.OK : Result.WARN;
   }
 
-  private static Links history(HostConfig settings, String host, Proc proc, Deadline deadline) {
+  private static Optional<HostState> stored(HostConfig settings, Deadline deadline) {
     try {
       return deadline.await(
-          0.3,
-          settings.stateDir().toString(),
-          () -> {
-            Optional<HostState> state =
-                new StateDirectory(settings.stateDir()).read().filter(stored -> stored.isOf(host));
-            if (state.isEmpty()) {
-              return Links.NONE;
-            }
-            Links links = state.get().links();
-            return state.get().isFromEarlierBootThan(proc.now()) ? links.afterReboot() : links;
-          });
+          0.3, settings.stateDir().toString(), new StateDirectory(settings.stateDir())::read);
     } catch (IOException unreadable) {
-      return Links.NONE;
+      return Optional.empty();
     }
   }
 
-  private static Optional<Finding> blindSpots(String host, PortStatus port, Reading reading) {
+  private static Optional<Finding> blindSpots(String host, PortSample port) {
     List<String> pinned = new ArrayList<>();
-    reading
-        .values()
-        .forEach(
-            (name, value) -> {
-              if (isError(name) && Registers.isPinned(name, value)) {
-                pinned.add(name);
-              }
-            });
-    List<String> unreadable = reading.unreadable().stream().filter(Check::isError).toList();
+    List<String> unreadable = new ArrayList<>();
+    port.blindCounters()
+        .forEach((name, status) -> (status == Count.Status.PINNED ? pinned : unreadable).add(name));
     List<String> parts = new ArrayList<>();
     if (!pinned.isEmpty()) {
       parts.add("at its maximum, and blind until it is reset: " + String.join(", ", pinned));
@@ -111,11 +137,7 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     }
     return parts.isEmpty()
         ? Optional.empty()
-        : Optional.of(unmeasured(host, PortId.of(port), String.join("; ", parts)));
-  }
-
-  private static boolean isError(String counter) {
-    return Counter.roleOf(counter).isError();
+        : Optional.of(unmeasured(host, PortId.of(port.status()), String.join("; ", parts)));
   }
 
   private static Finding unmeasured(String host, @Nullable PortId port, String message) {

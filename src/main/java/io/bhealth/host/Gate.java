@@ -1,14 +1,13 @@
 package io.bhealth.host;
 
-import static java.util.Objects.requireNonNull;
-
+import io.bhealth.config.Config;
+import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.LinkJudge;
+import io.bhealth.judge.ObservationJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.HostNames;
-import io.bhealth.model.Limit;
-import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Notice;
 import io.bhealth.model.PortStatus;
@@ -23,36 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a job away from a failing host, to buy the poller the time to close it. It never acts on
- * its own: the poller's fresh notice has to say that this host would be closed.
+ * its own: the poller's fresh notice has to say that this host would be closed, under the link
+ * rules and limits that the host has itself.
  */
 final class Gate {
-  private static final Duration FRESH_FAILURE = Duration.ofMinutes(1);
+  static final Duration FRESH_FAILURE = Duration.ofMinutes(1);
 
-  private static final int MAX_RECENT = 1000;
+  private final Config config;
 
-  private final Limits limits;
-
-  Gate(Limits limits) {
-    this.limits = limits;
-  }
-
-  /** The rises that can still add up to a failure. */
-  List<Rise> remember(List<Rise> recent, List<Rise> rises, Moment now) {
-    List<Rise> kept = new ArrayList<>(recent);
-    for (Rise rise : rises) {
-      kept.add(
-          new Rise(
-              rise.port(),
-              rise.counter(),
-              rise.amount(),
-              rise.lowerBound(),
-              rise.from(),
-              rise.to(),
-              rise.load(),
-              List.of()));
-    }
-    kept.removeIf(rise -> !canAddToFailure(rise, now));
-    return kept.subList(Math.max(0, kept.size() - MAX_RECENT), kept.size());
+  Gate(Config config) {
+    this.config = config;
   }
 
   /** The reason to refuse a job now, if any. The notice is fetched only on a failing host. */
@@ -64,8 +43,11 @@ final class Gate {
         .get()
         .filter(notice -> notice.isFreshAt(state.at().time()))
         .filter(notice -> new HostNames(notice.closable()).find(state.host()).isPresent())
+        .filter(notice -> Policy.gateHashOf(config).equals(notice.policy()))
         .flatMap(notice -> worstFailure(state, notice.spent().get(state.host())))
-        .map(finding -> requireNonNull(finding.port()).name() + " " + finding.summary());
+        .map(
+            finding ->
+                (finding.port() == null ? "" : finding.port().name() + " ") + finding.summary());
   }
 
   private Optional<Finding> worstFailure(HostState state, @Nullable Moment spent) {
@@ -75,20 +57,18 @@ final class Gate {
       findings.addAll(LinkJudge.judge(state.host(), port));
     }
     Moment now = state.at();
-    Predicate<Rise> isFresh = rise -> now.since(rise.to()).compareTo(FRESH_FAILURE) < 0;
-    if (state.recent().stream().anyMatch(isFresh)) {
+    Predicate<Moment> isFresh = at -> now.since(at).compareTo(FRESH_FAILURE) < 0;
+    List<Rise> closing =
+        state.recent().stream().filter(rise -> Counter.roleOf(rise.counter()).canClose()).toList();
+    if (closing.stream().map(Rise::to).anyMatch(isFresh)) {
       findings.addAll(
-          new CounterJudge(limits)
-              .judgeHost(state.host(), ports, state.recent(), now, spent, isFresh));
+          new CounterJudge(config.limits())
+              .judgeHost(
+                  state.host(), ports, closing, now, spent, rise -> isFresh.test(rise.to())));
     }
+    findings.addAll(
+        new ObservationJudge(config.limits())
+            .judgeHost(state.host(), ports, state.observations().current(), spent, isFresh));
     return findings.stream().filter(Finding::isFailure).min(Finding::worstFirst);
-  }
-
-  private boolean canAddToFailure(Rise rise, Moment now) {
-    Limit limit = limits.counters().get(rise.counter());
-    Duration period = Counter.roleOf(rise.counter()).period();
-    return limit != null
-        && limit.fail() != null
-        && now.since(rise.to()).compareTo(period.plus(FRESH_FAILURE)) < 0;
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequence that of the newest record
  * @param recordedAt when that record was made; null if the next sample owes the poller one
- * @param recent the rises that can still add up to a failure, for the gate
+ * @param recent the rises that can still add up to a limit
  */
 record HostState(
     String host,
@@ -28,7 +28,8 @@ record HostState(
     Odometer odometer,
     Runs runs,
     List<Rise> recent,
-    Receipts receipts) {
+    Receipts receipts,
+    Observations observations) {
 
   static HostState create(String host, Moment now) {
     // Hosts booted together from one image need different ids, so the seed must not be the clock.
@@ -42,7 +43,8 @@ record HostState(
         Odometer.startingAt(now),
         Runs.NONE,
         List.of(),
-        Receipts.NONE);
+        Receipts.NONE,
+        Observations.NONE);
   }
 
   boolean isOf(String hostName) {
@@ -65,7 +67,8 @@ record HostState(
         Odometer.startingAt(now),
         runs.afterReboot(),
         recent,
-        Receipts.NONE);
+        Receipts.NONE,
+        observations);
   }
 
   Moment at() {
@@ -74,7 +77,16 @@ record HostState(
 
   HostState with(Runs newRuns) {
     return new HostState(
-        host, epoch, sequence, recordedAt, links, odometer, newRuns, recent, receipts);
+        host,
+        epoch,
+        sequence,
+        recordedAt,
+        links,
+        odometer,
+        newRuns,
+        recent,
+        receipts,
+        observations);
   }
 
   HostState withReceipt(Occasion.Hook hook, @Nullable String refusal) {
@@ -87,19 +99,36 @@ record HostState(
         odometer,
         runs,
         recent,
-        receipts.with(hook, at(), refusal));
+        receipts.with(hook, at(), refusal),
+        observations);
   }
 
   HostState owingRecord() {
-    return new HostState(host, epoch, sequence, null, links, odometer, runs, recent, receipts);
+    return new HostState(
+        host, epoch, sequence, null, links, odometer, runs, recent, receipts, observations);
   }
 
   HostState withNextRecord() {
-    return new HostState(host, epoch, sequence + 1, at(), links, odometer, runs, recent, receipts);
+    return new HostState(
+        host,
+        epoch,
+        sequence + 1,
+        at(),
+        links,
+        odometer,
+        runs,
+        recent,
+        receipts,
+        observations.onceRecorded());
   }
 
   /** The state once the ports have been read, before any run starts or ends. */
-  HostState measured(Links newLinks, Odometer newOdometer, List<Rise> rises, List<Rise> newRecent) {
+  HostState measured(
+      Links newLinks,
+      Odometer newOdometer,
+      List<Rise> rises,
+      List<Rise> newRecent,
+      Observations seen) {
     return new HostState(
         host,
         epoch,
@@ -107,13 +136,24 @@ record HostState(
         recordedAt,
         newLinks,
         newOdometer,
-        runs.observe(newLinks.ports(), rises),
+        runs.observe(newLinks.ports(), rises, seen.current()),
         newRecent,
-        receipts.expire(newOdometer.at()));
+        receipts.expire(newOdometer.at()),
+        seen);
   }
 
   Sample sample(List<PortSample> ports, List<Rise> rises, @Nullable RunEvent event) {
     return new Sample(
-        host, epoch, sequence, at(), links.acceptedAt(), ports, rises, runs.refs(), event);
+        host,
+        epoch,
+        sequence,
+        at(),
+        links.acceptedAt(),
+        ports,
+        rises,
+        runs.refs(),
+        event,
+        null,
+        observations.current());
   }
 }

@@ -4,6 +4,7 @@ import io.bhealth.model.json.EpochJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.ObservationJson;
 import io.bhealth.model.json.PortSampleJson;
 import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RiseJson;
@@ -46,6 +47,11 @@ final class HostStateJson {
     Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
     Json.putIfPresent(
         json, "receipts", Json.list(state.receipts().all(), HostStateJson::writeReceipt));
+    ObservationJson.put(json, state.observations().current());
+    Json.putIfPresent(
+        json,
+        "recorded_observations",
+        Json.list(state.observations().recorded(), ObservationJson::write));
     return json;
   }
 
@@ -74,7 +80,9 @@ final class HostStateJson {
             json.list("refused", HostStateJson::readRefusal),
             json.has("verification") ? readVerification(json.object("verification")) : null),
         json.list("recent_rises", RiseJson::read),
-        new Receipts(json.list("receipts", HostStateJson::readReceipt)));
+        new Receipts(json.list("receipts", HostStateJson::readReceipt)),
+        new Observations(
+            ObservationJson.in(json), json.list("recorded_observations", ObservationJson::read)));
   }
 
   private static Map<String, Object> writeRefusal(Runs.Refusal refusal) {

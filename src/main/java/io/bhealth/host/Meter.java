@@ -6,8 +6,11 @@ import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.CounterSet;
 import io.bhealth.ib.Perfquery;
+import io.bhealth.ib.Source;
+import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
@@ -31,14 +34,21 @@ final class Meter {
   private final Consumer<String> warnings;
   private final CounterSet counters;
   private final Sysfs sysfs;
+  private final Sources sources;
   private final Perfquery perfquery;
 
-  Meter(Config config, StateDirectory directory, Runner runner, Consumer<String> warnings) {
+  Meter(
+      Config config,
+      StateDirectory directory,
+      List<Source> sources,
+      Runner runner,
+      Consumer<String> warnings) {
     this.config = config;
     this.directory = directory;
     this.warnings = warnings;
     this.counters = counters(config.host());
     this.sysfs = new Sysfs(config.host().infinibandPath(), counters);
+    this.sources = new Sources(config.host().infinibandPath(), sources);
     this.perfquery = new Perfquery(config.diags().binDir(), runner);
   }
 
@@ -59,8 +69,10 @@ final class Meter {
     Links history =
         occasion instanceof Occasion.Accept ? before.links().accept(now.time()) : before.links();
     Links links = history.after(survey, before.host(), config.links());
+    Sources.Found found = sources.read(survey, links.ports(), now, deadline.share(0.2));
+    Observations seen = before.observations().after(found.observations(), now, config.limits());
     Odometer odometer =
-        before.odometer().advance(now, before.sequence(), survey.ports(), survey.unread());
+        before.odometer().advance(now, before.sequence(), found.ports(), survey.unread());
 
     Map<PortName, Integer> due = ResetPolicy.due(config.host().reset(), survey, occasion);
     if (!due.isEmpty() && perfquery.isInstalled()) {
@@ -68,10 +80,10 @@ final class Meter {
         odometer = odometer.beforeReset(port);
       }
       // The reset destroys what was just read, so it is stored first.
-      directory.save(measurement(before, links, odometer).state().owingRecord());
+      directory.save(measurement(before, links, odometer, seen).state().owingRecord());
       odometer = reset(due, survey, excluded, odometer, before.sequence(), deadline);
     }
-    return measurement(before, links, odometer);
+    return measurement(before, links, odometer, seen);
   }
 
   private Odometer reset(
@@ -103,16 +115,22 @@ final class Meter {
     return odometer;
   }
 
-  private Measurement measurement(HostState before, Links links, Odometer odometer) {
+  private Measurement measurement(
+      HostState before, Links links, Odometer odometer, Observations seen) {
     Moment now = odometer.at();
     HostState current = before.with(before.runs().expire(now, config.host().runExpiry()));
     List<Rise> rises =
         odometer.risesSince(
-            before.odometer(), before.sequence(), links.ports(), current.runs().refs());
-    List<Rise> recent = new Gate(config.limits()).remember(before.recent(), rises, now);
+            before.odometer(),
+            before.sequence(),
+            links.ports(),
+            current.runs().refs(),
+            config.limits());
+    List<Rise> recent = RecentRises.after(before.recent(), rises, now, config.limits());
     return new Measurement(
-        current.measured(links, odometer, rises, recent),
-        odometer.sample(links.ports(), counters::contains),
+        current.measured(links, odometer, rises, recent, seen),
+        odometer.sample(
+            links.ports(), name -> counters.contains(name) || Counter.isFromSource(name)),
         rises);
   }
 }

@@ -3,10 +3,12 @@ package io.bhealth.host;
 import io.bhealth.config.Config;
 import io.bhealth.ib.CounterSet;
 import io.bhealth.ib.PortAttributes;
+import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import io.bhealth.window.Odometer;
@@ -50,8 +52,12 @@ public final class Observer {
     NOW
   }
 
-  /** The ports, and how many files and adapters did not answer. */
-  public record View(List<Port> ports, int unanswered) {}
+  /** The ports, how many files and adapters did not answer, and what the sources gave. */
+  public record View(List<Port> ports, int unanswered, List<Observation> observations) {
+    public View(List<Port> ports, int unanswered) {
+      this(ports, unanswered, List.of());
+    }
+  }
 
   /** The stored state of this host and boot, if there is one, and whether that could be told. */
   private record Stored(@Nullable HostState state, Links links, boolean readable) {}
@@ -59,12 +65,14 @@ public final class Observer {
   private final Config config;
   private final Proc proc;
   private final Sysfs sysfs;
+  private final Sources sources;
   private final PortAttributes attributes;
 
   public Observer(Config config, CounterSet counters) {
     this.config = config;
     this.proc = new Proc(config.host().procPath());
     this.sysfs = new Sysfs(config.host().infinibandPath(), counters);
+    this.sources = new Sources(config.host().infinibandPath(), Sources.ALL);
     this.attributes = new PortAttributes(config.host().infinibandPath());
   }
 
@@ -78,13 +86,16 @@ public final class Observer {
             before.links().switchManagement(),
             deadline.share(0.6));
     Stored after = totals == Totals.NOW ? stored(host, deadline) : before;
-    Odometer odometer = odometer(totals, before, after, survey, deadline);
+    Moment now = deadline.await(0.3, procPath, proc::now);
+    Odometer odometer = odometer(totals, before, after, survey, now);
+    List<PortStatus> statuses = after.links().after(survey, host, config.links()).ports();
+    Sources.Found found = sources.read(survey, statuses, now, deadline.share(0.3));
 
     Map<PortName, Reading> readings = new TreeMap<>();
-    survey.ports().forEach(reading -> readings.put(reading.name(), reading));
+    found.ports().forEach(reading -> readings.put(reading.name(), reading));
     var described = attributes.read(List.copyOf(readings.keySet()), deadline.share(0.5));
     List<Port> ports = new ArrayList<>();
-    for (PortStatus status : after.links().after(survey, host, config.links()).ports()) {
+    for (PortStatus status : statuses) {
       Reading reading =
           readings.getOrDefault(status.name(), new Reading(status, Map.of(), Set.of()));
       ports.add(
@@ -94,13 +105,15 @@ public final class Observer {
               totals(reading, odometer, after.readable()),
               described.getOrDefault(status.name(), Map.of())));
     }
-    return new View(ports, survey.hung().size() + survey.unread().size());
+    return new View(
+        ports,
+        survey.hung().size() + survey.unread().size(),
+        Observation.worstOf(List.of(), found.observations()));
   }
 
   /** A sample taken meanwhile may have reset what was just read, so its totals stand alone. */
   private @Nullable Odometer odometer(
-      Totals totals, Stored before, Stored after, Survey survey, Deadline deadline)
-      throws IOException {
+      Totals totals, Stored before, Stored after, Survey survey, Moment now) {
     HostState state = after.state();
     HostState earlier = before.state();
     if (state == null) {
@@ -111,7 +124,7 @@ public final class Observer {
         || !earlier.odometer().equals(state.odometer())) {
       return state.odometer();
     }
-    Moment now = deadline.await(0.3, config.host().procPath().toString(), proc::now);
+
     return state.odometer().advance(now, state.sequence(), survey.ports(), survey.unread());
   }
 

@@ -5,6 +5,7 @@ import io.bhealth.model.RunRef;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.ObservationJson;
 import io.bhealth.model.json.PortSampleJson;
 import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RunRefJson;
@@ -57,6 +58,7 @@ final class OpenRunsJson {
     Json.putIfPresent(
         json, "shared_with", Json.list(run.sharedWith(), other -> Long.toString(other.sequence())));
     Json.putIfPresent(json, "shared_errors", sharedErrors);
+    ObservationJson.put(json, run.observations());
     return json;
   }
 
@@ -80,7 +82,8 @@ final class OpenRunsJson {
         json.list("baseline", PortSampleJson::read),
         json.list("worst", PortStatusJson::read),
         sharedWith,
-        sharedErrors);
+        sharedErrors,
+        ObservationJson.in(json));
   }
 
   private static RunRef find(Map<Long, RunRef> known, long sequence) {

@@ -3,6 +3,7 @@ package io.bhealth.host;
 import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
@@ -54,10 +55,10 @@ record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerificatio
         verification);
   }
 
-  Runs observe(List<PortStatus> ports, List<Rise> rises) {
+  Runs observe(List<PortStatus> ports, List<Rise> rises, List<Observation> seen) {
     List<RunRef> refs = refs();
     return new Runs(
-        open.stream().map(run -> bounded(run.observe(ports, rises, refs))).toList(),
+        open.stream().map(run -> bounded(run.observe(ports, rises, refs).observe(seen))).toList(),
         refused,
         verification == null ? null : verification.observe(ports));
   }
@@ -101,7 +102,8 @@ record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerificatio
             run.baseline(),
             run.worst(),
             run.sharedWith().subList(0, MAX_SHARED_WITH),
-            run.sharedErrors());
+            run.sharedErrors(),
+            run.observations());
   }
 
   private static boolean isOf(RunRef run, JobId job, Caller caller) {

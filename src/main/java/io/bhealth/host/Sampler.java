@@ -2,6 +2,8 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.exec.Runner;
+import io.bhealth.ib.Source;
+import io.bhealth.ib.Sources;
 import io.bhealth.model.Moment;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
@@ -33,11 +35,15 @@ public final class Sampler {
    * Makes a sampler that tells {@code warnings} of whatever went wrong without stopping a sample.
    */
   public Sampler(Config config, Runner runner, Consumer<String> warnings) {
+    this(config, Sources.ALL, runner, warnings);
+  }
+
+  Sampler(Config config, List<Source> sources, Runner runner, Consumer<String> warnings) {
     this.config = config;
     this.warnings = warnings;
     this.proc = new Proc(config.host().procPath());
     this.directory = new StateDirectory(config.host().stateDir());
-    this.meter = new Meter(config, directory, runner, warnings);
+    this.meter = new Meter(config, directory, sources, runner, warnings);
     this.spoolCalls = new SpoolCalls(config.spoolDir());
   }
 
@@ -105,7 +111,7 @@ public final class Sampler {
     Optional<String> reason =
         state.runs().wasRefused(start.job(), start.caller())
             ? Optional.empty()
-            : new Gate(config.limits()).refusal(state, () -> recorder.notice(deadline));
+            : new Gate(config).refusal(state, () -> recorder.notice(deadline));
     if (reason.isEmpty()) {
       return start(start, state, measured, recorder);
     }
@@ -136,7 +142,9 @@ public final class Sampler {
         state
             .runs()
             .start(
-                OpenRun.start(run, state.at(), measured.ports()), config.host().maxRunsPerUser());
+                OpenRun.start(run, state.at(), measured.ports())
+                    .observe(state.observations().current()),
+                config.host().maxRunsPerUser());
     return commit(
         state.with(runs).withReceipt(start, null), measured, new RunEvent.Started(run), recorder);
   }
@@ -196,8 +204,7 @@ public final class Sampler {
       throws IOException {
     HostState state = measured.state();
     if (occasion instanceof Occasion.Timer
-        && measured.rises().isEmpty()
-        && !News.between(before, state, config.host().heartbeat())) {
+        && !new SendRule(config).isDue(before, state, measured.rises())) {
       directory.saveQuiet(state);
       return state.sample(measured.ports(), List.of(), null);
     }

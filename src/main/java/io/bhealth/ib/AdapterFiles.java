@@ -88,7 +88,7 @@ final class AdapterFiles {
   /** The PCI address without its function. */
   @Nullable String slot() {
     String address = pciAddress;
-    return address == null ? null : address.substring(0, address.lastIndexOf('.'));
+    return address == null ? null : SysfsText.slot(address);
   }
 
   @Nullable Integer lid(int number) {

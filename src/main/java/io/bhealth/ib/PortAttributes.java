@@ -61,12 +61,8 @@ public final class PortAttributes {
             });
       }
     }
-    try {
-      ReadQueue.drain(List.copyOf(queues.values()), time);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while reading " + root);
-    }
+    ReadQueue.readAll(List.copyOf(queues.values()), time);
+
     return found;
   }
 }

@@ -1,6 +1,7 @@
 package io.bhealth.ib;
 
 import io.bhealth.exec.Workers;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,6 +54,16 @@ final class ReadQueue {
       for (ReadQueue queue : queues) {
         queue.abandon();
       }
+    }
+  }
+
+  /** As {@link #drain}, for a caller that deals in I/O failures. */
+  static void readAll(List<ReadQueue> queues, Duration time) throws InterruptedIOException {
+    try {
+      drain(queues, time);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while reading the adapters");
     }
   }
 

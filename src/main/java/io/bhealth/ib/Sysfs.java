@@ -120,12 +120,7 @@ public final class Sysfs {
       plan.accept(adapter, queue);
       queues.add(queue);
     }
-    try {
-      ReadQueue.drain(queues, time);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while reading " + root);
-    }
+    ReadQueue.readAll(queues, time);
   }
 
   private List<String> deviceNames() throws IOException {

@@ -86,4 +86,9 @@ final class SysfsText {
   static @Nullable String pciAddress(String directoryName) {
     return PCI_ADDRESS.matcher(directoryName).matches() ? directoryName : null;
   }
+
+  /** A PCI address without its function. */
+  static String slot(String pciAddress) {
+    return pciAddress.substring(0, Math.max(0, pciAddress.lastIndexOf('.')));
+  }
 }

@@ -41,6 +41,7 @@ public final class HostJudge {
 
   private final CounterJudge counters;
   private final SwitchEndJudge switchEnd;
+  private final ObservationJudge observations;
   private final LinkPolicy links;
   private final Duration maxAge;
   private final Duration silentAfter;
@@ -48,6 +49,7 @@ public final class HostJudge {
   public HostJudge(Limits limits, LinkPolicy links, Duration maxAge, Duration silentAfter) {
     this.counters = new CounterJudge(limits);
     this.switchEnd = new SwitchEndJudge(limits);
+    this.observations = new ObservationJudge(limits);
     this.links = links;
     this.maxAge = maxAge;
     this.silentAfter = silentAfter;
@@ -81,6 +83,13 @@ public final class HostJudge {
             evidence.spent().rises(),
             isYoung));
 
+    findings.addAll(
+        observations.judgeHost(
+            host,
+            ports,
+            newest.observations(),
+            evidence.spent().rises(),
+            at -> at.onClockOf(newest.at()).isAfter(oldest)));
     findings.addAll(switchEnd.rises(evidence, now.minus(maxAge)));
     for (CableStep step : switchEnd.current(evidence, now.minus(maxAge))) {
       for (Finding finding : switchEnd.link(evidence, step)) {

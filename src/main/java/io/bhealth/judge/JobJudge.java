@@ -25,12 +25,14 @@ public final class JobJudge {
   private final RunCableJudge cableJudge;
   private final RouteJudge routeJudge;
   private final WaitJudge waitJudge;
+  private final ObservationJudge observationJudge;
 
   /** The counters that a site excludes are not missed. */
   public JobJudge(Limits limits, Collection<String> excludedCounters) {
     this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters));
     this.cableJudge = new RunCableJudge(limits);
     this.waitJudge = new WaitJudge(limits);
+    this.observationJudge = new ObservationJudge(limits);
     this.routeJudge = new RouteJudge(limits);
   }
 
@@ -48,6 +50,9 @@ public final class JobJudge {
     for (HostRun run : runs) {
       List<Finding> own = runJudge.judge(run);
       findings.addAll(own);
+      if (run.window() != null) {
+        findings.addAll(observationJudge.judgeRun(run.host(), run.window()));
+      }
       findings.addAll(
           cableJudge.judge(run, job.fabric().hostSteps().getOrDefault(run.host(), List.of()), own));
     }

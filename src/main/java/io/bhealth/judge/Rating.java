@@ -3,7 +3,6 @@ package io.bhealth.judge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.PortId;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Words;
@@ -15,7 +14,7 @@ record Rating(Severity severity, long limit, Peak peak) {
     Counter.Role role = Counter.roleOf(evidence.counter());
     String amount = (evidence.lowerBound() ? "at least " : "") + evidence.amount();
     String window = Words.duration(Duration.between(evidence.from(), evidence.to()));
-    String period = role == Counter.Role.FLAP ? "24 h" : "hour";
+    String period = isHourly(role) ? "hour" : Words.duration(role.period());
     String message =
         evidence.counter()
             + " rose by "
@@ -31,7 +30,7 @@ record Rating(Severity severity, long limit, Peak peak) {
             + limitText(role, evidence)
             + ")";
     String summary = evidence.counter() + " " + amount + " in " + window;
-    return Finding.of(kind(role), severity, host, port, summary, message).withEvidence(evidence);
+    return Finding.of(role.kind(), severity, host, port, summary, message).withEvidence(evidence);
   }
 
   private String limitText(Counter.Role role, Evidence evidence) {
@@ -40,17 +39,12 @@ record Rating(Severity severity, long limit, Peak peak) {
           + limit
           + ", but no sample shows in which hour it came";
     }
-    String period = limit == 1 ? "" : role == Counter.Role.FLAP ? " in 24 h" : " an hour";
+    String period =
+        limit == 1 ? "" : isHourly(role) ? " an hour" : " in " + Words.duration(role.period());
     return (severity == Severity.FAIL ? "fails" : "warns") + " at " + limit + period;
   }
 
-  private static FindingKind kind(Counter.Role role) {
-    return switch (role) {
-      case PHYSICAL -> FindingKind.PHYSICAL_ERRORS;
-      case FLAP -> FindingKind.LINK_FLAP;
-      case UPSTREAM -> FindingKind.UPSTREAM_ERRORS;
-      case DISCARD, WAIT, CONGESTION_NOTICE -> FindingKind.CONGESTION;
-      case TRANSPORT, TRAFFIC, OTHER -> FindingKind.TRANSPORT_ERRORS;
-    };
+  private static boolean isHourly(Counter.Role role) {
+    return role.period().toHours() == 1;
   }
 }

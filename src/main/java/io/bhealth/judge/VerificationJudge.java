@@ -92,8 +92,7 @@ public final class VerificationJudge {
 
   /** Whether a counter has to stay still. */
   public static boolean mustBeStill(String counter) {
-    Counter.Role role = Counter.roleOf(counter);
-    return role == Counter.Role.PHYSICAL || role == Counter.Role.FLAP;
+    return Counter.roleOf(counter).canClose();
   }
 
   /** {@code symbol_error +12, link_downed +1}; empty if all that has to was still. */

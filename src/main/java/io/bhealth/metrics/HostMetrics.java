@@ -108,6 +108,7 @@ public final class HostMetrics {
       all.add(pair.register());
       all.add(pair.total());
     }
+    all.addAll(SourceMetrics.catalogue());
     return all;
   }
 
@@ -117,16 +118,19 @@ public final class HostMetrics {
     Observer.View view = observer.look(totals, Deadline.after(time));
     List<Point> points = new ArrayList<>();
     for (Observer.Port port : view.ports()) {
-      PortName name = port.status().name();
-      Map<String, String> labels =
-          Map.of("device", name.device(), "port", Integer.toString(name.number()));
+      Map<String, String> labels = labels(port.status().name());
       Map<String, String> tags = described(labels, port);
       addLink(port.status(), labels, tags, points);
       addStates(port, labels, tags, points);
       addCounters(port, labels, tags, points);
     }
+    points.addAll(SourceMetrics.of(view));
     points.add(UNANSWERED.at(Map.of(), (double) view.unanswered()));
     return points;
+  }
+
+  static Map<String, String> labels(PortName port) {
+    return Map.of("device", port.device(), "port", Integer.toString(port.number()));
   }
 
   private static void addLink(

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param openRuns the runs open once this sample is over
  * @param event null between hooks
  * @param verification the one that this sample begins or ends
+ * @param observations each gauge's present reading, and the events whose period has not passed
  */
 public record Sample(
     String host,
@@ -26,7 +27,34 @@ public record Sample(
     List<Rise> rises,
     List<RunRef> openRuns,
     @Nullable RunEvent event,
-    @Nullable Verification verification) {
+    @Nullable Verification verification,
+    List<Observation> observations) {
+  /** A sample of counters and links alone. */
+  public Sample(
+      String host,
+      Epoch epoch,
+      long sequence,
+      Moment at,
+      @Nullable Instant acceptedAt,
+      List<PortSample> ports,
+      List<Rise> rises,
+      List<RunRef> openRuns,
+      @Nullable RunEvent event,
+      @Nullable Verification verification) {
+    this(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        List.of());
+  }
+
   /** A sample that neither begins nor ends a verification. */
   public Sample(
       String host,
@@ -43,12 +71,80 @@ public record Sample(
 
   public Sample with(@Nullable Verification newVerification) {
     return new Sample(
-        host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, event, newVerification);
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        newVerification,
+        observations);
   }
 
   public Sample withEvent(@Nullable RunEvent newEvent) {
     return new Sample(
-        host, epoch, sequence, at, acceptedAt, ports, rises, openRuns, newEvent, verification);
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        newEvent,
+        verification,
+        observations);
+  }
+
+  @Internal
+  public Sample withPorts(List<PortSample> newPorts) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        newPorts,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations);
+  }
+
+  @Internal
+  public Sample withRises(List<Rise> newRises) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        newRises,
+        openRuns,
+        event,
+        verification,
+        observations);
+  }
+
+  @Internal
+  public Sample withObservations(List<Observation> newObservations) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        newObservations);
   }
 
   public List<PortStatus> statuses() {

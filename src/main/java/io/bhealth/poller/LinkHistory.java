@@ -55,17 +55,7 @@ final class LinkHistory {
               new Verification.Result(
                   withHistory(sample.host(), result.window(), history), result.load()));
     }
-    return new Sample(
-        sample.host(),
-        sample.epoch(),
-        sample.sequence(),
-        sample.at(),
-        sample.acceptedAt(),
-        ports,
-        sample.rises(),
-        sample.openRuns(),
-        event,
-        verification);
+    return sample.withPorts(ports).withEvent(event).with(verification);
   }
 
   private RunWindow withHistory(String host, RunWindow window, List<PortStatus> history) {
@@ -80,7 +70,7 @@ final class LinkHistory {
               status.name(), new PortWindow(status, Link.MISSING, Map.of(), Map.of()));
       ports.add(new PortWindow(status, port.linkAtStart(), port.deltas(), port.sharedErrors()));
     }
-    return new RunWindow(window.start(), window.end(), ports, window.sharedWith());
+    return window.withPorts(ports);
   }
 
   /** A late record from before the host lost its state may show links better than any since. */

@@ -85,47 +85,7 @@ public record Advice(Area area, String text) {
           Area.HARDWARE,
           "reseat or replace the cable between the switches; closing a host will not help. `bhealth jobs --link NAME/PORT` lists the jobs that cross it.");
     }
-    return switch (finding.kind()) {
-      case LINK_DOWN ->
-          new Advice(
-              Area.HARDWARE,
-              "check the cable and switch port of the link that is down. If it is INIT or ARMED, check the subnet manager.");
-      case LINK_DEGRADED ->
-          new Advice(
-              Area.HARDWARE,
-              finding.isFailure()
-                  ? "reseat both ends of the slow link, and replace the cable if it stays slow. One slow host sets the pace of a parallel job."
-                  : "if the slower link is the design, say so in a `links` rule. If not, reseat both ends of its cable.");
-      case PCIE_DEGRADED ->
-          new Advice(
-              Area.HARDWARE,
-              "check the adapter's seating, its slot and the host's PCIe power saving.");
-      case LINK_FLAP ->
-          new Advice(
-              Area.HARDWARE,
-              "unless its switch was restarted, reseat or replace the cable of the link that dropped.");
-      case PHYSICAL_ERRORS ->
-          new Advice(
-              Area.HARDWARE,
-              finding.isFailure()
-                  ? "reseat, clean or replace the cable with the errors. It is mended when its counters stay still through a load."
-                  : "watch the port with the errors (`bhealth host NAME`), and reseat its cable if they go on.");
-      case UPSTREAM_ERRORS ->
-          new Advice(
-              Area.HARDWARE,
-              "the damaged packets came from another link, so leave this host alone: look at its peers' links and between the switches.");
-      case TRANSPORT_ERRORS ->
-          new Advice(
-              Area.TOPOLOGY,
-              "timeouts and retries come from the path, a peer or the application. See whether a peer crashed or lost its link.");
-      case CONGESTION, CONGESTION_SETTINGS, DIAGNOSTIC ->
-          new Advice(
-              Area.TOPOLOGY,
-              "look at routing, oversubscription and the job's placement. A new cable will not help.");
-      case UNMEASURED ->
-          new Advice(
-              Area.MEASUREMENT,
-              "run `bhealth doctor` on the hosts that were not measured, unless a kill or a reboot explains the gap.");
-    };
+    return new Advice(
+        Area.valueOf(finding.kind().area().name()), finding.kind().advice(finding.severity()));
   }
 }

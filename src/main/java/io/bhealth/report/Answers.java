@@ -145,19 +145,6 @@ public final class Answers {
             .map(Finding::place)
             .distinct()
             .count();
-    String what =
-        switch (worst.kind()) {
-          case LINK_DOWN -> "had a link down";
-          case LINK_DEGRADED -> "had a slow link";
-          case PCIE_DEGRADED -> "had a slow PCIe link";
-          case LINK_FLAP -> "lost the link";
-          case PHYSICAL_ERRORS -> "met physical errors";
-          case UPSTREAM_ERRORS -> "got packets damaged by another link";
-          case TRANSPORT_ERRORS -> "met timeouts or retries";
-          case CONGESTION -> "met congestion";
-          case CONGESTION_SETTINGS, DIAGNOSTIC -> "had a warning from ibdiagnet";
-          case UNMEASURED -> "went unmeasured";
-        };
     Evidence evidence = worst.evidence();
     String detail =
         worst.kind() == FindingKind.CONGESTION
@@ -171,7 +158,7 @@ public final class Answers {
         + (running ? "so far " : "")
         + subject
         + " "
-        + what
+        + worst.kind().happened()
         + " on "
         + worst.place()
         + (worst.host() == null ? ", on the job's routes" : "")

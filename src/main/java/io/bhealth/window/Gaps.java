@@ -1,7 +1,8 @@
 package io.bhealth.window;
 
 import io.bhealth.model.Count;
-import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
@@ -24,10 +25,21 @@ public final class Gaps {
   /** Totals from further back than this, with no record to date them, are old totals. */
   private static final Duration LONGEST_UNSEEN_START = Duration.ofHours(1);
 
+  private static final Limits DEFAULTS = Limits.defaults();
+
   private Gaps() {}
 
-  /** The rises missing before a sample, given the nearest earlier one of its epoch, if any. */
+  /** The missing rises of the counters that have limits by default. */
   public static List<Rise> before(Sample sample, @Nullable Sample earlier) {
+    return before(sample, earlier, DEFAULTS);
+  }
+
+  /**
+   * The rises of counters with limits that are missing before a sample, given the nearest earlier
+   * one of its epoch, if any.
+   */
+  @Internal
+  public static List<Rise> before(Sample sample, @Nullable Sample earlier, Limits limits) {
     Moment from = earlier == null ? sample.epoch().start() : earlier.at();
     if (earlier == null && sample.at().since(from).compareTo(LONGEST_UNSEEN_START) > 0) {
       return List.of();
@@ -44,7 +56,7 @@ public final class Gaps {
                 Count before = start.get(counter);
                 // A counter that the earlier record left out may have had a total already.
                 if (count.total() == 0
-                    || !Counter.roleOf(counter).isError()
+                    || !limits.counters().containsKey(counter)
                     || (before == null && earlier != null)) {
                   return;
                 }

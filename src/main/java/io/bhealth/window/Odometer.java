@@ -1,7 +1,8 @@
 package io.bhealth.window;
 
 import io.bhealth.model.Count;
-import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
@@ -82,14 +83,25 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
     return samples;
   }
 
+  /** The rises of the counters that have limits by default. */
+  public List<Rise> risesSince(
+      Odometer earlier, long sequence, List<PortStatus> statuses, List<RunRef> open) {
+    return risesSince(earlier, sequence, statuses, open, Limits.defaults());
+  }
+
   /**
-   * The error counters that rose since the sample before, each from its own last reading.
+   * The counters with limits that rose since the sample before, each from its own last reading.
    *
    * @param sequence that of the newest record before this sample
    * @param open the runs open since the sample before
    */
+  @Internal
   public List<Rise> risesSince(
-      Odometer earlier, long sequence, List<PortStatus> statuses, List<RunRef> open) {
+      Odometer earlier,
+      long sequence,
+      List<PortStatus> statuses,
+      List<RunRef> open,
+      Limits limits) {
     List<Rise> rises = new ArrayList<>();
     for (PortStatus status : statuses) {
       PortOdometer then = earlier.port(status.name());
@@ -98,7 +110,7 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
         Register before = then.registers().getOrDefault(entry.getKey(), Register.NEW);
         Count after = entry.getValue().count();
         long amount = after.total() - before.count().total();
-        if (amount > 0 && Counter.roleOf(entry.getKey()).isError()) {
+        if (amount > 0 && limits.counters().containsKey(entry.getKey())) {
           Mark from = Objects.requireNonNullElse(before.lastRead(), earlier.mark(then, sequence));
           Traffic traffic = Traffic.of(OpenRun.deltas(from.traffic(), now.traffic()));
           rises.add(

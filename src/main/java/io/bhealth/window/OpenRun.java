@@ -3,9 +3,11 @@ package io.bhealth.window;
 import io.bhealth.model.ByCounter;
 import io.bhealth.model.Count;
 import io.bhealth.model.Delta;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.Pcie;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
@@ -25,6 +27,7 @@ import java.util.TreeMap;
  *
  * @param worst each port with the worst link and PCIe link so far
  * @param sharedErrors by port, the errors that rose while other runs were open too
+ * @param observations each gauge's worst reading so far, and the events since the start
  */
 public record OpenRun(
     RunRef ref,
@@ -32,7 +35,18 @@ public record OpenRun(
     List<PortSample> baseline,
     List<PortStatus> worst,
     List<RunRef> sharedWith,
-    Map<PortName, Map<String, Long>> sharedErrors) {
+    Map<PortName, Map<String, Long>> sharedErrors,
+    List<Observation> observations) {
+  /** A run that has seen no gauge or event. */
+  public OpenRun(
+      RunRef ref,
+      Moment start,
+      List<PortSample> baseline,
+      List<PortStatus> worst,
+      List<RunRef> sharedWith,
+      Map<PortName, Map<String, Long>> sharedErrors) {
+    this(ref, start, baseline, worst, sharedWith, sharedErrors, List.of());
+  }
 
   public static OpenRun start(RunRef ref, Moment at, List<PortSample> ports) {
     return new OpenRun(
@@ -62,12 +76,41 @@ public record OpenRun(
       }
     }
     return new OpenRun(
-        ref, start, baseline, worstOf(worst, ports), List.copyOf(others.values()), shared);
+        ref,
+        start,
+        baseline,
+        worstOf(worst, ports),
+        List.copyOf(others.values()),
+        shared,
+        observations);
+  }
+
+  /**
+   * Takes in a sample's gauges and events, the starting sample's too. What came before the run is
+   * left out.
+   */
+  @Internal
+  public OpenRun observe(List<Observation> seen) {
+    List<Observation> inside =
+        seen.stream()
+            .filter(
+                one ->
+                    one.at().bootId().equals(start.bootId()) && !one.at().since(start).isNegative())
+            .toList();
+    return new OpenRun(
+        ref,
+        start,
+        baseline,
+        worst,
+        sharedWith,
+        sharedErrors,
+        Observation.worstOf(observations, inside));
   }
 
   /** The window up to a sample that {@link #observe} has taken in. */
   public RunWindow windowTo(Moment end, List<PortSample> ports) {
-    return new RunWindow(start, end, windows(worst, baseline, ports, sharedErrors), sharedWith);
+    return new RunWindow(
+        start, end, windows(worst, baseline, ports, sharedErrors), sharedWith, observations);
   }
 
   static List<PortStatus> worstOf(List<PortStatus> soFar, List<PortStatus> ports) {

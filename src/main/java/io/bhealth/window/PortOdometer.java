@@ -36,7 +36,8 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     EVERYTHING;
 
     boolean covers(String counter) {
-      return this == EVERYTHING || (this == ERRORS && Registers.isResettable(counter));
+      return (this == EVERYTHING && !Counter.isFromSource(counter))
+          || (this == ERRORS && Registers.isResettable(counter));
     }
   }
 
@@ -77,6 +78,11 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     Map<String, Register> next = new TreeMap<>();
     for (String name : names) {
       Register before = registers.getOrDefault(name, Register.NEW);
+      if (own != OwnReset.NONE && Counter.isFromSource(name)) {
+        // Only the port's own files are read again after a reset.
+        next.put(name, before);
+        continue;
+      }
       if (otherAdapter) {
         Count count = before.count();
         before =
@@ -124,8 +130,10 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     for (Map.Entry<String, Long> entry : reading.values().entrySet()) {
       String name = entry.getKey();
       Register before = registers.getOrDefault(name, Register.NEW);
-      // A site's own counter may be a gauge, so its fall says nothing about the others.
-      if (!before.fellTo(entry.getValue()) || Counter.named(name).isEmpty()) {
+      // A site's own counter may be a gauge, and a source's is cleared by itself.
+      if (!before.fellTo(entry.getValue())
+          || Counter.named(name).isEmpty()
+          || Counter.isFromSource(name)) {
         continue;
       }
       long raw = requireNonNull(before.raw());

@@ -55,9 +55,22 @@ class GateTest {
   void needsAFreshNoticeThatNamesTheHost(int ageSeconds, String closable, boolean refused)
       throws IOException {
     port.down();
-    host.notice(new Notice(host.sim.now().minusSeconds(ageSeconds), List.of(closable), Map.of()));
+    host.notice(
+        new Notice(
+            host.sim.now().minusSeconds(ageSeconds), List.of(closable), Map.of(), host.policy()));
 
     assertThat(host.start(1).refusal().isPresent()).isEqualTo(refused);
+  }
+
+  @Test
+  void aHostWhoseRulesThePollerDoesNotHaveRefusesNothing() throws IOException {
+    host.configure("deadline: 50s", "links: [{hosts: '*', rate: 800}]");
+    assertThat(host.start(1).refusal()).isEmpty();
+    host.notice(new Notice(host.sim.now(), List.of("n01"), Map.of()));
+    assertThat(host.start(2).refusal()).isEmpty();
+
+    host.allowRefusals();
+    assertThat(host.start(3).refusal()).contains("mlx5_0/1 400 Gb/s expected 800");
   }
 
   @Test
@@ -88,7 +101,7 @@ class GateTest {
   void spentRisesRefuseNothing() throws IOException {
     port.raise("symbol_error", 500);
     Moment opened = host.tick().sample().at();
-    host.notice(new Notice(host.sim.now(), List.of("n01"), Map.of("n01", opened)));
+    host.notice(new Notice(host.sim.now(), List.of("n01"), Map.of("n01", opened), host.policy()));
     host.sim.advance(Duration.ofSeconds(5));
     port.raise("symbol_error", 1);
 

@@ -5,9 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.Policy;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.FabricEvidence;
+import io.bhealth.judge.HostRun;
+import io.bhealth.judge.JobEvidence;
+import io.bhealth.judge.JobJudge;
+import io.bhealth.judge.SweepSeries;
 import io.bhealth.model.Caller;
 import io.bhealth.model.Delta;
 import io.bhealth.model.JobId;
@@ -107,7 +114,31 @@ public final class TestHost {
   }
 
   public void allowRefusals() throws IOException {
-    notice(new Notice(sim.now(), List.of("n01"), Map.of()));
+    notice(new Notice(sim.now(), List.of("n01"), Map.of(), policy()));
+  }
+
+  /** What the poller's rule makes of a job's window. */
+  public Dispatch judge(Sample end) {
+    RunWindow window = window(end);
+    HostRun run =
+        new HostRun(
+            "n01", HostRun.State.ENDED, window.start().time(), window, List.of(), List.of(), null);
+    FabricEvidence unswept =
+        new FabricEvidence(
+            Map.of(),
+            List.of(),
+            new SweepSeries(
+                List.of(),
+                mark -> {
+                  throw new AssertionError("no sweeps");
+                }));
+    return new JobJudge(config().limits(), List.of())
+        .judge(new JobEvidence(end.event().run().job(), null, List.of(run), 0, unswept, List.of()))
+        .get(0);
+  }
+
+  public String policy() {
+    return Policy.gateHashOf(config());
   }
 
   public void unmountSpool() throws IOException {

@@ -9,6 +9,7 @@ import io.bhealth.exec.ProcessRunner;
 import io.bhealth.host.Observer;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampler;
+import io.bhealth.host.SimAdapter;
 import io.bhealth.ib.CounterSet;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.metric.Metric;
@@ -112,6 +113,8 @@ class HostMetricsTest {
     for (String name : all.hwCounters()) {
       Files.writeString(host.port(0).directory().resolve("hw_counters/" + name), "1\n");
     }
+    SimAdapter adapter = new SimAdapter(host.port(0));
+    adapter.temperature(45);
     List<String> names =
         HostMetrics.catalogue().stream().map(Metric::datadog).filter(Objects::nonNull).toList();
     Path file = Files.createDirectory(folder.resolve("textfiles")).resolve("bhealth.prom");

@@ -45,8 +45,7 @@ public final class EndHistory {
 
   /** Congestion, upstream and transport errors point elsewhere. */
   public static boolean pointsAtHardware(String counter) {
-    Counter.Role role = Counter.roleOf(counter);
-    return role == Counter.Role.PHYSICAL || role == Counter.Role.FLAP;
+    return Counter.roleOf(counter).canClose();
   }
 
   public void addRise(LocalDate day, String counter, Delta rise, @Nullable Double load) {

@@ -127,6 +127,18 @@ public final class Fields {
     return has(name) ? decimal(name) : null;
   }
 
+  /** A finite number of either sign. */
+  @Nullable Double signedOrNull(String name) {
+    if (!has(name)) {
+      return null;
+    }
+    double number = as(Number.class, values.get(name), name, "a number").doubleValue();
+    if (!Double.isFinite(number)) {
+      throw invalid(name, "a finite number");
+    }
+    return number;
+  }
+
   /** False when absent. */
   public boolean flag(String name) {
     return has(name) && as(Boolean.class, values.get(name), name, "true or false");

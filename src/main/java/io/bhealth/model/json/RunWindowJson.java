@@ -31,6 +31,7 @@ public final class RunWindowJson {
     json.put("end", MomentJson.write(window.end()));
     json.put("ports", ports);
     Json.putIfPresent(json, "shared_with", Json.list(window.sharedWith(), RunRefJson::write));
+    ObservationJson.put(json, window.observations());
     return json;
   }
 
@@ -39,7 +40,8 @@ public final class RunWindowJson {
         MomentJson.read(json.object("start")),
         MomentJson.read(json.object("end")),
         LikePorts.readWindows(json),
-        json.list("shared_with", RunRefJson::read));
+        json.list("shared_with", RunRefJson::read),
+        ObservationJson.in(json));
   }
 
   static Map<String, Object> writePort(PortWindow port) {

@@ -32,6 +32,7 @@ public final class SampleJson {
     json.put("ports", ports);
     Json.putIfPresent(json, "rises", Json.list(sample.rises(), RiseJson::write));
     Json.putIfPresent(json, "open_runs", Json.list(sample.openRuns(), RunRefJson::write));
+    ObservationJson.put(json, sample.observations());
     if (sample.event() != null) {
       json.put("event", writeEvent(sample.event()));
     }
@@ -52,7 +53,8 @@ public final class SampleJson {
         json.list("rises", RiseJson::read),
         json.list("open_runs", RunRefJson::read),
         json.has("event") ? readEvent(json.object("event")) : null,
-        json.has("verification") ? VerificationJson.read(json.object("verification")) : null);
+        json.has("verification") ? VerificationJson.read(json.object("verification")) : null,
+        ObservationJson.in(json));
   }
 
   private static Map<String, Object> writeEvent(RunEvent event) {

@@ -77,8 +77,7 @@ final class Triggers {
 
   /** Leaves out the rises that stay under the limit even with all of the periods either side. */
   private void addRises(String counter, long failLimit, Instant since) {
-    Duration length =
-        Counter.roleOf(counter) == Counter.Role.FLAP ? CounterJudge.MEMORY : Duration.ofHours(1);
+    Duration length = Counter.roleOf(counter).period();
     Map<Period, List<Hindsight.RiseArrival>> periods =
         tables.hindsight().risesSince(counter, since).stream()
             .collect(

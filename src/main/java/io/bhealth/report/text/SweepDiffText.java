@@ -178,9 +178,10 @@ public final class SweepDiffText {
           "Errors or flaps: change one thing at a time (reseat, cable, port, adapter), and sweep before and after a load.";
       case UPSTREAM_ERRORS -> "Upstream errors: the packets were damaged on another link.";
       case CONGESTION, TRANSPORT_ERRORS -> "Congestion: " + SweepDiff.advice(finding).text();
-      case CONGESTION_SETTINGS, DIAGNOSTIC -> finding.message();
+
       case UNMEASURED ->
           "Unmeasured ports: `bhealth sweep --reset` frees pinned counters; sweep again for the rest.";
+      default -> finding.message();
     };
   }
 }

@@ -1,0 +1,79 @@
+package io.bhealth.host;
+
+import io.bhealth.config.Config;
+import io.bhealth.judge.ObservationJudge;
+import io.bhealth.model.Limits;
+import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
+import io.bhealth.model.Rise;
+import io.bhealth.model.json.Json;
+import io.bhealth.model.json.PortStatusJson;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Says whether a sample between hooks becomes a record. */
+final class SendRule {
+  /** A gauge that has reached a limit has to fall this far for the poller to hear of it early. */
+  private static final double HYSTERESIS = 0.05;
+
+  private final Duration heartbeat;
+  private final Limits limits;
+
+  SendRule(Config config) {
+    this.heartbeat = config.host().heartbeat();
+    this.limits = config.limits();
+  }
+
+  boolean isDue(HostState before, HostState after, List<Rise> rises) {
+    Moment recordedAt = before.recordedAt();
+    return recordedAt == null
+        || after.at().since(recordedAt).compareTo(heartbeat) >= 0
+        || !rises.isEmpty()
+        || before.runs().open().size() != after.runs().open().size()
+        || !ports(before).equals(ports(after))
+        || crossedLimit(after.observations());
+  }
+
+  private boolean crossedLimit(Observations observations) {
+    Set<String> told = atLimit(observations.recorded(), 0);
+    return !told.containsAll(atLimit(observations.current(), 0))
+        || !atLimit(observations.current(), HYSTERESIS).containsAll(told);
+  }
+
+  /** Those that reach a limit, with each reading raised by a share of itself. */
+  private Set<String> atLimit(List<Observation> observations, double share) {
+    ObservationJudge judge = new ObservationJudge(limits);
+    Set<String> reached = new HashSet<>();
+    for (Observation one : observations) {
+      Double value = one.value();
+      Observation raised =
+          new Observation(
+              one.signal(),
+              one.port(),
+              one.label(),
+              one.at(),
+              value == null ? null : value + Math.abs(value) * share,
+              one.ownLimit());
+      judge
+          .judge(raised, observations)
+          .ifPresent(finding -> reached.add(finding.severity() + " " + one.key()));
+    }
+    return reached;
+  }
+
+  /**
+   * Each port's link, which counters it has, and which are blind. As JSON, since a record's own
+   * equals takes tens of milliseconds to link.
+   */
+  private static List<Object> ports(HostState state) {
+    return Json.list(
+        state.odometer().sample(state.links().ports(), counter -> true),
+        port ->
+            List.of(
+                PortStatusJson.write(port.status()),
+                port.odometer().keySet(),
+                port.blindCounters()));
+  }
+}

@@ -1,0 +1,115 @@
+package io.bhealth.ib;
+
+import io.bhealth.model.Internal;
+import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
+import io.bhealth.window.Reading;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Source} reads through, and tells what it found. Reads finish on other threads. */
+@Internal
+public final class Probe {
+  private static final int MAX_FILE = 4096;
+
+  /**
+   * An adapter, however many ports and PCI functions it has.
+   *
+   * @param port the first of them that is in use, which carries the adapter's signals
+   * @param device that port's PCI function, in sysfs
+   */
+  public record Adapter(PortStatus port, String device) {}
+
+  private final List<Adapter> adapters;
+  private final Moment now;
+  private final Set<String> inProgress;
+  private final Map<String, ReadQueue> queues = new ConcurrentHashMap<>();
+  private final Map<PortName, Map<String, Long>> counters = new TreeMap<>();
+  private final List<Observation> observations = new ArrayList<>();
+
+  Probe(List<Adapter> adapters, Moment now, Set<String> inProgress) {
+    this.adapters = adapters;
+    this.now = now;
+    this.inProgress = inProgress;
+  }
+
+  public List<Adapter> adapters() {
+    return adapters;
+  }
+
+  public Moment now() {
+    return now;
+  }
+
+  /**
+   * Hands over a small file's text, if it answers in time. Adapters are read side by side; null is
+   * the host.
+   */
+  public void read(@Nullable Adapter adapter, String file, Consumer<String> text) {
+    queue(adapter)
+        .add(
+            file,
+            () ->
+                Optional.ofNullable(AdapterFiles.content(file, MAX_FILE))
+                    .map(String::strip)
+                    .ifPresent(text));
+  }
+
+  /** Hands over each name in a directory, if it answers in time. */
+  public void list(@Nullable Adapter adapter, String directory, Consumer<String> name) {
+    queue(adapter)
+        .add(
+            directory,
+            () ->
+                Arrays.asList(Objects.requireNonNullElse(new File(directory).list(), new String[0]))
+                    .forEach(name));
+  }
+
+  /** Reports a counter's present value, for the port's odometer. */
+  public synchronized void count(PortName port, String counter, long value) {
+    counters.computeIfAbsent(port, unused -> new TreeMap<>()).put(counter, value);
+  }
+
+  /** Reports a gauge or an event. */
+  public synchronized void observe(Observation observation) {
+
+    observations.add(observation);
+  }
+
+  List<ReadQueue> queues() {
+    return List.copyOf(queues.values());
+  }
+
+  /** What has been reported so far, with the counters added to the ports' own. */
+  synchronized Sources.Found found(List<Reading> ports) {
+    List<Reading> readings = new ArrayList<>();
+    for (Reading port : ports) {
+      Map<String, Long> values = new TreeMap<>(port.values());
+      values.putAll(counters.getOrDefault(port.name(), Map.of()));
+      readings.add(new Reading(port.status(), values, port.unreadable()));
+    }
+    List<Observation> inOrder = new ArrayList<>(observations);
+    inOrder.sort(
+        Comparator.comparing((Observation one) -> one.at().uptime())
+            .thenComparing(Observation::key));
+    return new Sources.Found(readings, inOrder);
+  }
+
+  private ReadQueue queue(@Nullable Adapter adapter) {
+    return queues.computeIfAbsent(
+        adapter == null ? "" : adapter.device(), unused -> new ReadQueue(inProgress));
+  }
+}

@@ -1,0 +1,32 @@
+package io.bhealth.host;
+
+import io.bhealth.sim.SimPort;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Writes the files of a simulated adapter that its sources read. */
+public final class SimAdapter {
+  private final Path device;
+
+  public SimAdapter(SimPort port) {
+    this.device = port.directory().resolve("../../device");
+  }
+
+  public Path file(String name) {
+    return device.resolve(name);
+  }
+
+  /** The chip's sensor, which is critical at 91 C. */
+  public void temperature(int degrees) throws IOException {
+    write("hwmon/hwmon3/name", "mlx5");
+    write("hwmon/hwmon3/temp1_label", "asic");
+    write("hwmon/hwmon3/temp1_crit", "91000");
+    write("hwmon/hwmon3/temp1_input", degrees + "000");
+  }
+
+  public void write(String name, String text) throws IOException {
+    Files.createDirectories(device.toRealPath().resolve(name).getParent());
+    Files.writeString(file(name), text + "\n");
+  }
+}
