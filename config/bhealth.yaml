@@ -74,6 +74,9 @@ limits:
   impaired_remote_conn_events: {warn: 100}
   to_retransmits: {warn: 100}
   max_retry_exceeded: {warn: 1}
+  pcie_correctable_errors: {warn: 100}
+  pcie_nonfatal_errors: {warn: 1}
+  pcie_fatal_errors: {warn: 1}
   # A counter in host.additional_counters or additional_hw_counters may be given a warn too.
   # Degrees Celsius, or sensor for each sensor's own critical level, which also holds if it is lower.
   adapter_temperature: {warn: sensor}

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Reads every {@link Source} within a deadline. Use one instance from one thread at a time. */
 @Internal
 public final class Sources {
-  public static final List<Source> ALL = List.of(new Temperatures());
+  public static final List<Source> ALL = List.of(new Temperatures(), new PcieErrors());
 
   /** The ports' readings with the sources' counters among them, and the gauges and new events. */
   public record Found(List<Reading> ports, List<Observation> observations) {}

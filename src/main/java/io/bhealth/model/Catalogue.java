@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class Catalogue {
   public static final String ADAPTER_TEMPERATURE = "adapter_temperature";
+  public static final String PCIE_CORRECTABLE = "pcie_correctable_errors";
+  public static final String PCIE_NONFATAL = "pcie_nonfatal_errors";
+  public static final String PCIE_FATAL = "pcie_fatal_errors";
 
   private static final Map<String, Signal> ROWS = new LinkedHashMap<>();
 
@@ -68,6 +71,9 @@ public final class Catalogue {
             FindingKind.ADAPTER_HOT,
             ObservedSignal.SENSORS_OWN,
             ObservedSignal.Unit.CELSIUS));
+    add(new Counter(PCIE_CORRECTABLE, Directory.NONE, 64, Role.PCIE, warnsAt(100)));
+    add(new Counter(PCIE_NONFATAL, Directory.NONE, 64, Role.PCIE, warnsAt(1)));
+    add(new Counter(PCIE_FATAL, Directory.NONE, 64, Role.PCIE, warnsAt(1)));
   }
 
   private Catalogue() {}

@@ -35,7 +35,9 @@ public record Counter(String name, Directory directory, int bits, Role role, @Nu
     CONGESTION_NOTICE(FindingKind.CONGESTION, false),
     TRAFFIC(FindingKind.OTHER_ERRORS, false),
     /** Reported, and judged only if a site gives it a limit. */
-    OTHER(FindingKind.OTHER_ERRORS, false);
+    OTHER(FindingKind.OTHER_ERRORS, false),
+    /** The link between the adapter and its host. Many hosts cannot count these. */
+    PCIE(FindingKind.PCIE_ERRORS, false);
 
     private final FindingKind kind;
     private final boolean error;

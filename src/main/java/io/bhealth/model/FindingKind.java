@@ -47,6 +47,11 @@ public enum FindingKind {
       "met timeouts or retries",
       Area.TOPOLOGY,
       "timeouts and retries come from the path, a peer or the application. See whether a peer crashed or lost its link."),
+  PCIE_ERRORS(
+      Verdict.ERRORS,
+      "met PCIe errors",
+      Area.HARDWARE,
+      "the errors are between the adapter and its host, so a new cable will not help. Read the kernel log, and reseat the adapter and its riser if they go on."),
   /** A counter that only the site has given a limit. */
   OTHER_ERRORS(
       Verdict.ERRORS,

@@ -25,6 +25,15 @@ public final class SimAdapter {
     write("hwmon/hwmon3/temp1_input", degrees + "000");
   }
 
+  /** Sets the totals. One error can be of several sorts, so the sorts add up to more. */
+  public void pcieErrors(long correctable, long nonfatal, long fatal) throws IOException {
+    write(
+        "aer_dev_correctable",
+        "RxErr %1$d\nBadTLP %1$d\nTOTAL_ERR_COR %1$d".formatted(correctable));
+    write("aer_dev_nonfatal", "CmpltTO %1$d\nTOTAL_ERR_NONFATAL %1$d".formatted(nonfatal));
+    write("aer_dev_fatal", "Data Link Protocol %1$d\nTOTAL_ERR_FATAL %1$d".formatted(fatal));
+  }
+
   public void write(String name, String text) throws IOException {
     Files.createDirectories(device.toRealPath().resolve(name).getParent());
     Files.writeString(file(name), text + "\n");

@@ -115,6 +115,7 @@ class HostMetricsTest {
     }
     SimAdapter adapter = new SimAdapter(host.port(0));
     adapter.temperature(45);
+    adapter.pcieErrors(1, 1, 1);
     List<String> names =
         HostMetrics.catalogue().stream().map(Metric::datadog).filter(Objects::nonNull).toList();
     Path file = Files.createDirectory(folder.resolve("textfiles")).resolve("bhealth.prom");
