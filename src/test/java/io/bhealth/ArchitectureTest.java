@@ -18,6 +18,7 @@ class ArchitectureTest {
           "model exec",
           "window judge closing congestion",
           "config spool lsf ib store notify logs",
+          "evaluator",
           "host poller report",
           "web metrics setup",
           "agent",
@@ -79,6 +80,7 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "io.bhealth.store..",
+            "io.bhealth.evaluator..",
             "io.bhealth.lsf..",
             "picocli..",
             "org.flywaydb..",

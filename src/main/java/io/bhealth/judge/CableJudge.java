@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
-import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
-import io.bhealth.model.PortId;
+import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.PortName;
-import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Severity;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.CableStep;
@@ -21,6 +21,7 @@ import io.bhealth.model.fabric.HostEnd;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,13 +84,7 @@ public final class CableJudge {
 
   /** How the link falls short of what is expected of it. */
   static List<Finding> shortfalls(CableStep step) {
-    if (step.expected() == null || step.link().state() == LinkState.UNKNOWN) {
-      return List.of();
-    }
-    return LinkJudge.judge(
-        "",
-        new PortStatus(
-            asPortName(step), null, null, true, step.link(), null, null, step.expected()));
+    return LinkJudge.shortfall(step.link(), step.expected()).stream().toList();
   }
 
   public List<Finding> congestion(CableStep step) {
@@ -110,13 +105,8 @@ public final class CableJudge {
         ? Optional.empty()
         : Optional.of(
             placed(
-                Finding.of(
-                    FindingKind.UNMEASURED,
-                    Severity.WARN,
-                    null,
-                    null,
-                    "counters unknown",
-                    "pinned or not read, so unknown: " + String.join(", ", unknown)),
+                Unmeasured.BLIND_COUNTERS.finding(
+                    null, null, "pinned or not read, so unknown: " + String.join(", ", unknown)),
                 step));
   }
 
@@ -157,14 +147,31 @@ public final class CableJudge {
         (series, ofSeries) -> {
           CableStep step = requireNonNull(latest.get(series));
           counters
-              .judge(
-                  "",
-                  new PortId(asPortName(step), null, null),
-                  ofSeries,
-                  moment(step.to()),
-                  rise -> isRecent.test(rise.to().time()))
+              .judge(ofSeries, moment(step.to()), rise -> isRecent.test(rise.to().time()))
               .ifPresent(finding -> findings.add(placed(finding, step)));
         });
+    return findings;
+  }
+
+  /**
+   * What stands after a sweep, worst first: links' states and congestion by that sweep, and the
+   * errors of the cables that lead to no host by the day before it.
+   */
+  @Internal
+  public List<Finding> standing(List<CableStep> atSweep, List<CableStep> dayOfNoHost) {
+    List<Finding> findings = new ArrayList<>();
+    for (Finding rise : rises(dayOfNoHost, time -> true)) {
+      findings.add(
+          requireNonNull(rise.cable()).isBetweenSwitches()
+              ? rise
+              : rise.asWarning("no record shows that the node stayed up"));
+    }
+    for (CableStep step : atSweep) {
+      findings.addAll(link(step));
+      findings.addAll(congestion(step));
+    }
+    Comparator<Finding> worstFirst = Finding::worstFirst;
+    findings.sort(worstFirst.thenComparing(Finding::place, NaturalOrder::compare));
     return findings;
   }
 

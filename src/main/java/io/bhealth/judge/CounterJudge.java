@@ -28,9 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CounterJudge {
   /** How far back a rise can still add to a failure. */
-  public static final Duration MEMORY = Duration.ofHours(24);
-
-  private static final Duration HOUR = Duration.ofHours(1);
+  public static final Duration MEMORY = Counter.Role.FLAP.period();
 
   private final Limits limits;
 
@@ -75,33 +73,69 @@ public final class CounterJudge {
   /** Judges the rises of one counter on one port. The evidence is the worst period's. */
   public Optional<Finding> judge(
       String host, PortId port, List<Rise> series, Moment clock, Predicate<Rise> isRecent) {
-    return rate(series, clock, isRecent)
-        .map(rating -> rating.finding(host, port, evidence(rating.peak(), clock)));
+    return judge(series, clock, isRecent).map(finding -> finding.at(host, port, null));
   }
 
-  /** Holds one counter's rises against its limits. */
-  Optional<Rating> rate(List<Rise> series, Moment clock, Predicate<Rise> isRecent) {
-    String counter = series.get(0).counter();
-    Limit limit = limits.counters().get(counter);
+  /** The same, with no place yet. */
+  Optional<Finding> judge(List<Rise> series, Moment clock, Predicate<Rise> isRecent) {
+    List<Rise> rises = new ArrayList<>(series);
+    rises.sort(Comparator.comparing(rise -> rise.to().onClockOf(clock)));
+    Peak plain = Peak.plain(rises, clock, isRecent);
+    return plain.rises().isEmpty()
+        ? Optional.empty()
+        : rate(plain, Peak.prorated(rises, clock, isRecent), load(plain.rises()))
+            .map(rating -> rating.finding(null, null, evidence(rating.peak(), clock)));
+  }
+
+  /** Judges a run's rises. Whether its link was idle is a question about all of the run. */
+  Optional<Finding> judge(Tally run, Moment clock, boolean lowerBound, @Nullable Double load) {
+    return rate(
+            new Peak(run.plainPeak(), run.lastPeriod()),
+            new Peak(run.proratedPeak(), run.lastPeriod()),
+            load)
+        .map(
+            rating ->
+                rating.finding(
+                    null,
+                    null,
+                    new Evidence(
+                        run.counter(),
+                        run.amount(),
+                        lowerBound,
+                        rating.peak().amount(),
+                        run.from().onClockOf(clock),
+                        run.to().onClockOf(clock),
+                        load)));
+  }
+
+  /** Whether a site has limits for the counter. */
+  boolean judges(String counter) {
+    return limits.counters().containsKey(counter);
+  }
+
+  /** Whether some part of these rises could reach a limit, under any load. */
+  boolean mayReachALimit(Tally rises) {
+    Limit limit = limits.counters().get(rises.counter());
+    Long lowest = limit == null ? null : limit.lowest();
+    return lowest != null && rises.plainPeak() >= lowest;
+  }
+
+  private Optional<Rating> rate(Peak plain, Peak prorated, @Nullable Double load) {
+    Limit limit = limits.counters().get(plain.rises().get(0).counter());
     if (limit == null) {
       return Optional.empty();
     }
-    List<Rise> rises = new ArrayList<>(series);
-    rises.sort(Comparator.comparing(rise -> rise.to().onClockOf(clock)));
-    boolean flap = Counter.roleOf(counter) == Counter.Role.FLAP;
-    Peak plain = Peak.of(rises, clock, flap ? MEMORY : HOUR, true, isRecent);
-    Peak prorated = flap ? plain : Peak.of(rises, clock, HOUR, false, isRecent);
     Optional<Rating> rating =
         reached(Severity.FAIL, limit.fail(), plain, prorated)
             .or(() -> reached(Severity.WARN, limit.warn(), plain, prorated));
-    if (rating.isPresent() || plain.rises().isEmpty()) {
+    if (rating.isPresent()) {
       return rating;
     }
     if (limit.fail() != null && plain.amount() >= limit.fail()) {
       return Optional.of(
           new Rating(Severity.WARN, limit.fail(), new Peak(prorated.amount(), plain.rises())));
     }
-    return Traffic.isIdle(load(plain.rises()))
+    return Traffic.isIdle(load)
         ? reached(Severity.WARN, limit.idleWarn(), plain, prorated)
         : Optional.empty();
   }

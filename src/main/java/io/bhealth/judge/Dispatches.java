@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.HostNames;
+import io.bhealth.model.NaturalOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +24,20 @@ final class Dispatches {
 
   /** The runs of one dispatch, and the hosts that LSF names for it, if any. */
   record Group(List<HostRun> runs, Set<String> named) {
+    Group {
+      runs =
+          runs.stream().sorted(Comparator.comparing(HostRun::host, NaturalOrder::compare)).toList();
+    }
+
+    /** The named hosts that sent no record. */
+    List<String> missing() {
+      HostNames measured = new HostNames(runs.stream().map(HostRun::host).toList());
+      return named.stream()
+          .filter(host -> measured.find(host).isEmpty())
+          .sorted(NaturalOrder::compare)
+          .toList();
+    }
+
     Instant start() {
       return runs.stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
     }

@@ -1,16 +1,51 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
+import io.bhealth.model.Unmeasured;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the evaluator says of a host.
+ * All that the evaluator says of a host. Silence is left out, since it needs no evidence to begin.
  *
- * @param known false if its evidence could not be judged; it is then neither closed nor opened
+ * @param prompt whether its newest sample is known to have come at once, however old its date
  * @param verifiedFor the length of the verification that vouches for a host that we have closed
+ * @param obstacle what keeps its latest verification from doing so
  * @param closedByRestart whether a switch's restart accounts for every cause of our closure
  */
 @Internal
 public record HostAssessment(
-    HostHealth health, boolean known, @Nullable Duration verifiedFor, boolean closedByRestart) {}
+    HostHealth health,
+    boolean prompt,
+    @Nullable Duration verifiedFor,
+    @Nullable String obstacle,
+    boolean closedByRestart) {
+
+  public static final HostAssessment SOUND = of(List.of());
+
+  public static HostAssessment unknown(String host, String why) {
+    return of(List.of(Unmeasured.NOT_JUDGED.finding(host, null, why)));
+  }
+
+  private static HostAssessment of(List<Finding> findings) {
+    return new HostAssessment(
+        new HostHealth(List.of(), findings, List.of(), List.of()), false, null, null, false);
+  }
+
+  /** A host whose evidence could not be judged is neither closed nor opened. */
+  public boolean known() {
+    return health.findings().stream().noneMatch(Unmeasured.NOT_JUDGED::explains);
+  }
+
+  /** Whether a closing round has to know of it. */
+  public boolean bearsOnClosing() {
+    return !health.failures().isEmpty() || !health.spentFaults().isEmpty() || !known();
+  }
+
+  public HostAssessment plus(Finding finding) {
+    return new HostAssessment(
+        health.plus(List.of(finding)), prompt, verifiedFor, obstacle, closedByRestart);
+  }
+}

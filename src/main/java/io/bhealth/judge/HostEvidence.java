@@ -1,5 +1,6 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
@@ -12,7 +13,7 @@ import java.util.List;
  *
  * @param received when its newest sample reached the poller
  * @param prompt whether that sample is known to have come at once, however old its date
- * @param rises those of the last {@link CounterJudge#MEMORY}, and a little more
+ * @param rises at least those that can still add to a finding
  */
 public record HostEvidence(
     Sample newest,
@@ -25,6 +26,11 @@ public record HostEvidence(
 
   /** The latest time at which the host is known to have been up, by the poller's clock. */
   public Instant heard() {
-    return !prompt && newest.at().time().isBefore(received) ? newest.at().time() : received;
+    return heard(newest.at().time(), received, prompt);
+  }
+
+  @Internal
+  public static Instant heard(Instant sampled, Instant received, boolean prompt) {
+    return !prompt && sampled.isBefore(received) ? sampled : received;
   }
 }

@@ -1,10 +1,12 @@
 package io.bhealth.judge;
 
-import io.bhealth.model.Count;
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.model.Counter;
+import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Limits;
@@ -15,8 +17,8 @@ import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
-import io.bhealth.model.Severity;
 import io.bhealth.model.Spent;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.verify.Attempt;
@@ -24,11 +26,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -56,10 +58,56 @@ public final class HostJudge {
   }
 
   public HostHealth judge(HostEvidence evidence, Instant now) {
+    Stream<Finding> silence =
+        silence(evidence.newest().host(), evidence.heard(), evidence.received(), now).stream();
+    return judgeEvidence(evidence, now).plus(silence.toList());
+  }
+
+  /**
+   * Judges a host for the store.
+   *
+   * @param attempt the latest verification, and {@code closure} the latest decision, of a host that
+   *     we have closed
+   */
+  @Internal
+  public HostAssessment assess(
+      HostEvidence evidence, Optional<Attempt> attempt, Optional<Decision> closure, Instant now) {
+    Sample newest = evidence.newest();
+    HostHealth health = judgeEvidence(evidence, now);
+    if (!newest.isUnheard() && newest.statuses().stream().noneMatch(PortStatus::isInUse)) {
+      health = health.plus(List.of(noPorts(newest.host())));
+    }
+    Optional<String> obstacle =
+        attempt.flatMap(latest -> obstacleToReopening(latest, evidence, now));
+    // A sweep shows a restart only after its hosts were closed. A real failure since is still
+    // young.
+    Instant oldest = now.minus(maxAge.dividedBy(2));
+    return new HostAssessment(
+        health,
+        evidence.prompt(),
+        attempt
+            .filter(latest -> obstacle.isEmpty())
+            .map(latest -> requireNonNull(latest.verification().result()).window().length())
+            .orElse(null),
+        obstacle.orElse(null),
+        closure.filter(close -> RestartExcuse.accountsFor(close, evidence, oldest)).isPresent());
+  }
+
+  /** A sample's ports under these rules, which may have changed since it came. */
+  @Internal
+  public List<PortStatus> ports(Sample sample) {
+    return ExpectedLinks.resolve(sample.host(), sample.statuses(), List.of(), links);
+  }
+
+  static Finding noPorts(String host) {
+    return Unmeasured.NO_PORTS.finding(
+        host, null, "the host has no port that is up or expected to be");
+  }
+
+  private HostHealth judgeEvidence(HostEvidence evidence, Instant now) {
     Sample newest = evidence.newest();
     String host = newest.host();
-    // The rules may have changed since the sample came.
-    List<PortStatus> ports = ExpectedLinks.resolve(host, newest.statuses(), List.of(), links);
+    List<PortStatus> ports = ports(newest);
     List<Finding> findings = new ArrayList<>();
     List<Finding> spentFaults = new ArrayList<>();
     for (PortStatus port : ports) {
@@ -100,7 +148,6 @@ public final class HostJudge {
       }
     }
 
-    silence(host, evidence.heard(), evidence.received(), now).ifPresent(findings::add);
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
   }
@@ -112,7 +159,7 @@ public final class HostJudge {
 
   /** How far before a host's newest sample an error other than a flap can add to a finding. */
   public Duration errorSpan() {
-    return maxAge.plusHours(1);
+    return maxAge.plus(Counter.Role.PHYSICAL.period());
   }
 
   /** A host with a sample taken and received since this time is not silent. */
@@ -122,17 +169,20 @@ public final class HostJudge {
 
   /** Judges only how old a host's newest sample is, which needs no other evidence. */
   public Optional<Finding> silence(String host, Instant sampled, Instant received, Instant now) {
-    Duration age = Duration.between(sampled.isBefore(received) ? sampled : received, now);
-    return age.compareTo(silentAfter) <= 0
+    return silence(host, sampled.isBefore(received) ? sampled : received, now, silentAfter);
+  }
+
+  /** The same for a host that was last known to be up at some time. */
+  @Internal
+  public static Optional<Finding> silence(String host, Instant heard, Instant now, Duration after) {
+    Duration age = Duration.between(heard, now);
+    return age.compareTo(after) <= 0
         ? Optional.empty()
         : Optional.of(
-            Finding.of(
-                FindingKind.UNMEASURED,
-                Severity.WARN,
+            Unmeasured.SILENT.finding(
                 host,
                 null,
-                "silent",
-                sampled.equals(Instant.EPOCH)
+                heard.equals(Instant.EPOCH)
                     ? "it has sent no record"
                     : "its newest sample is " + Words.duration(age) + " old"));
   }
@@ -161,23 +211,16 @@ public final class HostJudge {
   }
 
   private static Optional<Finding> blindCounters(Sample sample, PortStatus port) {
-    List<String> blind =
-        sample.port(port.name()).map(PortSample::odometer).orElse(Map.of()).entrySet().stream()
-            .filter(entry -> Counter.roleOf(entry.getKey()).isError())
-            .filter(entry -> entry.getValue().status() != Count.Status.LIVE)
-            .map(entry -> entry.getKey() + " (" + Labels.of(entry.getValue().status()) + ")")
-            .sorted()
-            .toList();
-    return blind.isEmpty() || !port.link().state().isUp()
-        ? Optional.empty()
-        : Optional.of(
-            Finding.of(
-                FindingKind.UNMEASURED,
-                Severity.WARN,
-                sample.host(),
-                PortId.of(port),
-                "counters unknown",
-                "no rise can show in " + String.join(", ", blind)));
+    return sample
+        .port(port.name())
+        .map(PortSample::blindCounters)
+        .filter(blind -> !blind.isEmpty() && port.link().state().isUp())
+        .map(
+            blind ->
+                blind.entrySet().stream()
+                    .map(entry -> entry.getKey() + " (" + Labels.of(entry.getValue()) + ")")
+                    .collect(Collectors.joining(", ", "no rise can show in ", "")))
+        .map(message -> Unmeasured.BLIND_COUNTERS.finding(sample.host(), PortId.of(port), message));
   }
 
   private static List<JobId> jobsDuring(List<Finding> findings, HostEvidence host) {

@@ -1,5 +1,6 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
@@ -15,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start when it began, or when its only record was made
  * @param window null if nothing was measured that is sure to be the job's
- * @param rises the error rises known to lie inside the run
- * @param risesBefore the host's error rises in the day before, where the run has any of its own
+ * @param rises the error rises known to lie inside the run, where each was asked for
+ * @param risesBefore of the host's rises in the day before, at least the last of each counter that
+ *     rose in the run
+ * @param tallies the sums of the rises inside it, which are what it is judged by
  * @param refusal why the gate turned the job away
  */
 public record HostRun(
@@ -26,7 +29,19 @@ public record HostRun(
     @Nullable RunWindow window,
     List<Rise> rises,
     List<Rise> risesBefore,
-    @Nullable String refusal) {
+    @Nullable String refusal,
+    @Internal List<Tally> tallies) {
+
+  public HostRun(
+      String host,
+      State state,
+      Instant start,
+      @Nullable RunWindow window,
+      List<Rise> rises,
+      List<Rise> risesBefore,
+      @Nullable String refusal) {
+    this(host, state, start, window, rises, risesBefore, refusal, Tally.plus(List.of(), rises));
+  }
 
   /** How much of a run was seen. */
   public enum State {

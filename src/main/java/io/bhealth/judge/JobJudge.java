@@ -1,13 +1,11 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
-import io.bhealth.model.HostNames;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
-import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.PortWindow;
-import io.bhealth.model.Severity;
 import io.bhealth.model.Traffic;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 /** Judges each dispatch of a job. Its verdict is the first that applies. */
 public final class JobJudge {
@@ -38,14 +37,34 @@ public final class JobJudge {
 
   /** The job's dispatches, latest first; none if all its runs were set aside. */
   public List<Dispatch> judge(JobEvidence job) {
-    return Dispatches.of(job).stream().map(group -> judge(job, group)).toList();
+    return Dispatches.of(job).stream()
+        .map(group -> dispatch(job, group, judge(job, group)))
+        .toList();
   }
 
-  private Dispatch judge(JobEvidence job, Dispatches.Group group) {
-    List<HostRun> runs =
-        group.runs().stream()
-            .sorted(Comparator.comparing(HostRun::host, NaturalOrder::compare))
-            .toList();
+  /** The job's dispatches with the findings that they were given, by their place in that list. */
+  @Internal
+  public static List<Dispatch> withFindings(JobEvidence job, IntFunction<List<Finding>> findings) {
+    List<Dispatch> dispatches = new ArrayList<>();
+    for (Dispatches.Group group : Dispatches.of(job)) {
+      dispatches.add(dispatch(job, group, findings.apply(dispatches.size())));
+    }
+    return dispatches;
+  }
+
+  private static Dispatch dispatch(
+      JobEvidence job, Dispatches.Group group, List<Finding> findings) {
+    return new Dispatch(
+        job.id(),
+        job.lsf(),
+        verdict(findings, group.runs()),
+        findings,
+        group.runs(),
+        group.missing());
+  }
+
+  private List<Finding> judge(JobEvidence job, Dispatches.Group group) {
+    List<HostRun> runs = group.runs();
     List<Finding> findings = new ArrayList<>();
     for (HostRun run : runs) {
       List<Finding> own = runJudge.judge(run);
@@ -63,25 +82,15 @@ public final class JobJudge {
         .forEach(port -> findings.addAll(port.findings(waitJudge)));
     findings.addAll(PeerJudge.judge(runs));
 
-    HostNames measured = new HostNames(runs.stream().map(HostRun::host).toList());
-    List<String> missing =
-        group.named().stream()
-            .filter(host -> measured.find(host).isEmpty())
-            .sorted(NaturalOrder::compare)
-            .toList();
+    List<String> missing = group.missing();
     for (String host : missing) {
       findings.add(
-          Finding.of(
-              FindingKind.UNMEASURED,
-              Severity.WARN,
-              host,
-              null,
-              "no record",
-              "LSF names this host, and no record of the job came from it"));
+          Unmeasured.NO_RECORD.finding(
+              host, null, "LSF names this host, and no record of the job came from it"));
     }
     findings.addAll(routeJudge.judge(runs, missing, job.fabric()));
     findings.sort(Finding::worstFirst);
-    return new Dispatch(job.id(), job.lsf(), verdict(findings, runs), findings, runs, missing);
+    return findings;
   }
 
   private static Verdict verdict(List<Finding> findings, List<HostRun> runs) {

@@ -3,16 +3,18 @@ package io.bhealth.judge;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Pcie;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Severity;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,25 +25,25 @@ public final class LinkJudge {
   private LinkJudge() {}
 
   public static List<Finding> judge(String host, PortStatus port) {
-    List<Finding> findings = new ArrayList<>();
-    Expectation expected = port.expected();
-    LinkState state = port.link().state();
-    if (state == LinkState.UNKNOWN) {
-      findings.add(
-          Finding.of(
-              FindingKind.UNMEASURED,
-              Severity.WARN,
-              host,
-              PortId.of(port),
-              "not read",
-              "the port's state could not be read"));
-    } else if (expected != null && state.isDown()) {
-      findings.add(down(host, port, expected));
-    } else if (expected != null) {
-      degraded(host, port, expected).ifPresent(findings::add);
+    Optional<Finding> link =
+        port.link().state() == LinkState.UNKNOWN
+            ? Optional.of(
+                Unmeasured.NOT_READ.finding(null, null, "the port's state could not be read"))
+            : shortfall(port.link(), port.expected());
+    return Stream.concat(link.stream(), pcie(port).stream())
+        .map(finding -> finding.at(host, PortId.of(port), null))
+        .toList();
+  }
+
+  /** How a link falls short of what is expected of it. The failure has no place yet. */
+  @Internal
+  public static Optional<Finding> shortfall(Link link, @Nullable Expectation expected) {
+    if (expected == null || link.state() == LinkState.UNKNOWN) {
+      return Optional.empty();
     }
-    pcie(host, port).ifPresent(findings::add);
-    return findings;
+    return link.state().isDown()
+        ? Optional.of(down(link.state(), expected))
+        : degraded(link, expected);
   }
 
   /** {@code 200 Gb/s (2X)}, or the state of a link that is not up. */
@@ -49,8 +51,7 @@ public final class LinkJudge {
     return link.state().isUp() ? speed(link.rateGbps(), link.width()) : link.state().name();
   }
 
-  private static Finding down(String host, PortStatus port, Expectation expected) {
-    LinkState state = port.link().state();
+  private static Finding down(LinkState state, Expectation expected) {
     String what =
         switch (state) {
           case MISSING -> "the port is missing";
@@ -65,15 +66,15 @@ public final class LinkJudge {
     return Finding.of(
         FindingKind.LINK_DOWN,
         Severity.FAIL,
-        host,
-        PortId.of(port),
+        null,
+        null,
         state == LinkState.MISSING ? "missing" : "link " + state,
         what + "; " + why);
   }
 
-  private static Optional<Finding> degraded(String host, PortStatus port, Expectation expected) {
-    Double rate = port.link().rateGbps();
-    Integer width = port.link().width();
+  private static Optional<Finding> degraded(Link link, Expectation expected) {
+    Double rate = link.rateGbps();
+    Integer width = link.width();
     String summary;
     if (rate != null && expected.rateGbps() != null && rate < expected.rateGbps()) {
       summary = Words.number(rate) + " Gb/s expected " + Words.number(expected.rateGbps());
@@ -91,11 +92,10 @@ public final class LinkJudge {
             + source
             + speed(expected.rateGbps(), expected.width());
     return Optional.of(
-        Finding.of(
-            FindingKind.LINK_DEGRADED, Severity.FAIL, host, PortId.of(port), summary, message));
+        Finding.of(FindingKind.LINK_DEGRADED, Severity.FAIL, null, null, summary, message));
   }
 
-  private static Optional<Finding> pcie(String host, PortStatus port) {
+  private static Optional<Finding> pcie(PortStatus port) {
     Pcie now = port.pcie();
     Pcie best = port.best() == null ? null : port.best().pcie();
     if (now == null || best == null || !now.isBelow(best)) {
@@ -105,8 +105,8 @@ public final class LinkJudge {
         Finding.of(
             FindingKind.PCIE_DEGRADED,
             Severity.WARN,
-            host,
-            PortId.of(port),
+            null,
+            null,
             "PCIe " + slot(now),
             "the adapter's PCIe link runs at " + slot(now) + "; it has run at " + slot(best)));
   }

@@ -1,5 +1,6 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
 import java.time.Duration;
@@ -17,14 +18,22 @@ record Peak(long amount, List<Rise> rises) {
   static final Peak NONE = new Peak(0, List.of());
 
   /**
-   * Finds the worst period among those that end with a rise.
+   * Finds the worst period among those that end with a rise. A step that ends in it counts whole.
    *
    * @param rises of one counter on one port, oldest first
-   * @param plain whether a step that ends in the period counts whole, however long it was
    * @param mayEnd which rises may end a period
    */
-  static Peak of(
-      List<Rise> rises, Moment clock, Duration period, boolean plain, Predicate<Rise> mayEnd) {
+  static Peak plain(List<Rise> rises, Moment clock, Predicate<Rise> mayEnd) {
+    return of(rises, clock, true, mayEnd);
+  }
+
+  /** The same, where a longer step counts by its share. Flaps are always plain counts. */
+  static Peak prorated(List<Rise> rises, Moment clock, Predicate<Rise> mayEnd) {
+    return of(rises, clock, Counter.roleOf(rises.get(0).counter()) == Counter.Role.FLAP, mayEnd);
+  }
+
+  private static Peak of(List<Rise> rises, Moment clock, boolean plain, Predicate<Rise> mayEnd) {
+    Duration period = Counter.roleOf(rises.get(0).counter()).period();
     long[] from =
         rises.stream().mapToLong(rise -> rise.from().onClockOf(clock).toEpochMilli()).toArray();
     long[] to =

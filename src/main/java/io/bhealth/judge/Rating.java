@@ -7,10 +7,11 @@ import io.bhealth.model.PortId;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Words;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The limit that a counter reached, and the period in which it did. */
 record Rating(Severity severity, long limit, Peak peak) {
-  Finding finding(String host, PortId port, Evidence evidence) {
+  Finding finding(@Nullable String host, @Nullable PortId port, Evidence evidence) {
     Counter.Role role = Counter.roleOf(evidence.counter());
     String amount = (evidence.lowerBound() ? "at least " : "") + evidence.amount();
     String window = Words.duration(Duration.between(evidence.from(), evidence.to()));

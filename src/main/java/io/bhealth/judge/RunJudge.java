@@ -3,35 +3,29 @@ package io.bhealth.judge;
 import io.bhealth.model.Attribution;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
-import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
-import io.bhealth.model.Severity;
+import io.bhealth.model.Unmeasured;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
 /** Judges one run on one host: its links in any sample, and its counters inside its window. */
 final class RunJudge {
   /** The counters that every InfiniBand port has, and without which it cannot be called clean. */
   private static final List<String> ESSENTIAL =
       Counter.catalogue().stream()
-          .filter(
-              counter ->
-                  counter.role() == Counter.Role.PHYSICAL || counter.role() == Counter.Role.FLAP)
+          .filter(counter -> counter.role().canClose())
           .map(Counter::name)
           .toList();
 
@@ -56,13 +50,13 @@ final class RunJudge {
     Duration length = window.length();
     for (PortWindow port : run.ports()) {
       findings.addAll(links(run.host(), port));
-      if (!port.isFreeOfErrors() || !run.rises().isEmpty()) {
-        for (String counter : port.deltas().keySet()) {
-          if (Counter.roleOf(counter).isError()) {
-            errors(run, window, port, counter).ifPresent(findings::add);
-          }
-        }
-      }
+      port.deltas()
+          .forEach(
+              (counter, delta) -> {
+                if ((delta.amount() > 0 || !run.tallies().isEmpty()) && counters.judges(counter)) {
+                  errors(run, window, port, counter).ifPresent(findings::add);
+                }
+              });
       Attribution attribution =
           window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
@@ -83,20 +77,21 @@ final class RunJudge {
   private static Optional<Finding> gap(HostRun run) {
     return switch (run.state()) {
       case REFUSED ->
-          missed(run, "refused", "the job was refused here and did not run: " + run.refusal());
+          missed(
+              run,
+              Unmeasured.REFUSED,
+              "the job was refused here and did not run: " + run.refusal());
       case NO_START ->
-          missed(run, "no start", "the job's end was recorded here, but not its start");
-      case NO_END -> missed(run, "no end", "the job's start was recorded here, but not its end");
+          missed(run, Unmeasured.NO_START, "the job's end was recorded here, but not its start");
+      case NO_END ->
+          missed(run, Unmeasured.NO_END, "the job's start was recorded here, but not its end");
       case ENDED, RUNNING ->
-          run.ports().isEmpty()
-              ? missed(run, "no ports", "the host has no port that is up or expected to be")
-              : Optional.empty();
+          run.ports().isEmpty() ? Optional.of(HostJudge.noPorts(run.host())) : Optional.empty();
     };
   }
 
-  private static Optional<Finding> missed(HostRun run, String summary, String message) {
-    return Optional.of(
-        Finding.of(FindingKind.UNMEASURED, Severity.WARN, run.host(), null, summary, message));
+  private static Optional<Finding> missed(HostRun run, Unmeasured reason, String message) {
+    return Optional.of(reason.finding(run.host(), null, message));
   }
 
   private static List<Finding> links(String host, PortWindow port) {
@@ -114,70 +109,41 @@ final class RunJudge {
   }
 
   private Optional<Finding> errors(HostRun run, RunWindow window, PortWindow port, String counter) {
-    Predicate<Rise> ofThisCounter =
-        rise -> rise.port().equals(port.name()) && rise.counter().equals(counter);
     Delta delta = port.deltas().getOrDefault(counter, Delta.UNKNOWN);
-    List<Rise> series = new ArrayList<>(run.rises().stream().filter(ofThisCounter).toList());
-    long placed = series.stream().mapToLong(Rise::amount).sum();
-    long amount = Math.max(placed, delta.amount());
-    if (amount == 0) {
+    List<Tally> placed =
+        run.tallies().stream()
+            .filter(tally -> tally.port().equals(port.name()) && tally.counter().equals(counter))
+            .toList();
+    // The records that would place this part in time were lost.
+    long unplaced = delta.amount() - placed.stream().mapToLong(Tally::amount).sum();
+    Rise rest =
+        new Rise(
+            port.name(), counter, unplaced, false, window.start(), window.end(), null, List.of());
+    List<Tally> all = unplaced > 0 ? Tally.plus(placed, List.of(rest)) : placed;
+    if (all.isEmpty()) {
       return Optional.empty();
     }
-    Double load = port.load(window.length());
-    if (amount > placed) {
-      // The records that would place this part in time were lost.
-      series.add(
-          new Rise(
-              port.name(),
-              counter,
-              amount - placed,
-              false,
-              window.start(),
-              window.end(),
-              load,
-              List.of()));
-    }
-    // Whether a link was idle is a question about the job, not about one minute of it.
-    series.replaceAll(
-        rise ->
-            new Rise(
-                rise.port(),
-                counter,
-                rise.amount(),
-                rise.lowerBound(),
-                rise.from(),
-                rise.to(),
-                load,
-                rise.runs()));
-    Instant from =
-        series.stream()
-            .map(rise -> rise.from().onClockOf(window.end()))
-            .min(Comparator.naturalOrder())
-            .orElseThrow();
-    Instant to =
-        series.stream()
-            .map(rise -> rise.to().onClockOf(window.end()))
-            .max(Comparator.naturalOrder())
-            .orElseThrow();
-    boolean lowerBound = delta.certainty() != Delta.Certainty.EXACT;
+    Tally tally = all.get(0);
     boolean shared =
         !window.sharedWith().isEmpty()
-            && (port.sharedErrors().containsKey(counter)
-                || series.stream().anyMatch(rise -> rise.runs().size() > 1));
+            && (port.sharedErrors().containsKey(counter) || tally.shared());
     return counters
-        .rate(series, window.end(), rise -> true)
-        .map(
-            rating ->
-                rating.finding(
-                    run.host(),
-                    PortId.of(port.status()),
-                    new Evidence(
-                        counter, amount, lowerBound, rating.peak().amount(), from, to, load)))
+        .judge(
+            tally,
+            window.end(),
+            delta.certainty() != Delta.Certainty.EXACT,
+            port.load(window.length()))
         .map(
             finding ->
-                finding.inJob(
-                    shared ? Attribution.SHARED : Attribution.EXCLUSIVE,
-                    run.risesBefore().stream().anyMatch(ofThisCounter)));
+                finding
+                    .at(run.host(), PortId.of(port.status()), null)
+                    .inJob(
+                        shared ? Attribution.SHARED : Attribution.EXCLUSIVE,
+                        run.risesBefore().stream()
+                            .anyMatch(
+                                rise ->
+                                    rise.port().equals(port.name())
+                                        && rise.counter().equals(counter))));
   }
 
   private Optional<Finding> unmeasured(String host, PortWindow port) {
@@ -209,13 +175,6 @@ final class RunJudge {
         port.deltas().isEmpty()
             ? "the port has no counters that could be read"
             : "pinned or unreadable, so unknown: " + String.join(", ", new TreeSet<>(unknown));
-    return Optional.of(
-        Finding.of(
-            FindingKind.UNMEASURED,
-            Severity.WARN,
-            host,
-            PortId.of(port.status()),
-            "counters unknown",
-            message));
+    return Optional.of(Unmeasured.BLIND_COUNTERS.finding(host, PortId.of(port.status()), message));
   }
 }

@@ -66,6 +66,12 @@ public record Counter(String name, Directory directory, int bits, Role role, @Nu
       return this == PHYSICAL || this == FLAP;
     }
 
+    /** Whether it rises on every healthy, busy link. */
+    @Internal
+    public boolean followsTraffic() {
+      return this == TRAFFIC || this == WAIT || this == CONGESTION_NOTICE;
+    }
+
     /** The window that a limit is counted over. */
     @Internal
     public Duration period() {

@@ -17,4 +17,10 @@ public record Rise(
     Moment from,
     Moment to,
     @Nullable Double load,
-    List<RunRef> runs) {}
+    List<RunRef> runs) {
+
+  @Internal
+  public Rise withRuns(List<RunRef> others) {
+    return new Rise(port, counter, amount, lowerBound, from, to, load, others);
+  }
+}

@@ -1,6 +1,7 @@
 package io.bhealth.model;
 
 import io.bhealth.model.verify.Verification;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -158,5 +159,19 @@ public record Sample(
       }
     }
     return Optional.empty();
+  }
+
+  /** Stands in for a host that only sweeps have seen: it has no ports, and no time. */
+  @Internal
+  public static Sample unheard(String host) {
+    Moment never = new Moment("none", Duration.ZERO, Instant.EPOCH);
+    return new Sample(
+        host, new Epoch("none", 1, never), 0, never, null, List.of(), List.of(), List.of(), null);
+  }
+
+  /** Real records count from 1. */
+  @Internal
+  public boolean isUnheard() {
+    return sequence == 0;
   }
 }

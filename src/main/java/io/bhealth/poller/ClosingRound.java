@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class ClosingRound {
   private final LiveConfig live;
   private final Supplier<Evaluator> evaluator;
+  private final Predicate<HostRow> awaitsNewerRecord;
   private final Store store;
   private final Lsf lsf;
   private final Notices notices;
@@ -49,12 +51,14 @@ final class ClosingRound {
   ClosingRound(
       LiveConfig live,
       Supplier<Evaluator> evaluator,
+      Predicate<HostRow> awaitsNewerRecord,
       Store store,
       Lsf lsf,
       Notices notices,
       Clock clock) {
     this.live = live;
     this.evaluator = evaluator;
+    this.awaitsNewerRecord = awaitsNewerRecord;
     this.store = store;
     this.lsf = lsf;
     this.notices = notices;
@@ -130,7 +134,16 @@ final class ClosingRound {
     Instant now = clock.instant();
     journal.note(now, cluster, standings.all(), roster);
 
+    // Asked before judging, or a record filed in between would be missed by both.
+    Set<String> behind =
+        standings.all().stream()
+            .filter(awaitsNewerRecord)
+            .map(HostRow::name)
+            .collect(Collectors.toSet());
     Map<String, HostAssessment> judged = evaluator.get().judgeHosts();
+    judged.replaceAll(
+        (host, found) ->
+            behind.contains(host) ? HostAssessment.unknown(host, "a newer record waits") : found);
     Map<String, ClosureEvent> events = new HashMap<>();
     for (HostRow host : standings.all()) {
       HostAssessment found = judged.get(host.name());

@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import io.bhealth.congestion.tuning.Departures;
 import io.bhealth.congestion.tuning.Observation;
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.store.JobFilter;
@@ -39,7 +40,7 @@ final class EndedJobs implements Departures {
         .map(JobSummary::id)
         .distinct()
         .flatMap(id -> tables.jobs().uses(id).stream())
-        .flatMap(use -> judge.judge(tables.jobEvidence(use)).stream())
+        .flatMap(use -> JobFindings.read(tables, use, judge).dispatches().stream())
         .flatMap(dispatch -> dispatch.runs().stream())
         .mapToDouble(run -> gbps(run, window))
         .sum();

@@ -1,89 +1,215 @@
 package io.bhealth.poller;
 
-import io.bhealth.closing.Closure;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
+import io.bhealth.config.Policy;
+import io.bhealth.evaluator.CableFindings;
+import io.bhealth.evaluator.HostFindings;
+import io.bhealth.judge.CableJudge;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
+import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
-import io.bhealth.judge.RestartExcuse;
+import io.bhealth.judge.StepJudge;
 import io.bhealth.model.Internal;
+import io.bhealth.model.RunRef;
+import io.bhealth.model.Sample;
+import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
+import io.bhealth.store.RecordKey;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Judges the stored evidence under one policy. */
+/**
+ * Judges the evidence under one policy, and stores the findings that every reader shows. A host is
+ * judged with each of its records. Jobs are judged on a connection of their own, so that closing
+ * never waits for them.
+ */
 @Internal
 public final class Evaluator {
+  private static final Logger LOG = LoggerFactory.getLogger(Evaluator.class);
+
+  /** Others get their turn at the store between so many hosts. */
+  private static final int HOSTS_AT_A_TIME = 200;
+
+  /** A warning may outlast its evidence by this long. */
+  private static final Duration WARNINGS_STAND = Duration.ofMinutes(1);
+
+  /** A calm job is judged this often all the same, which keeps its runs' progress near. */
+  private static final Duration CALM_JOBS_STAND = Duration.ofHours(6);
+
   private final Config config;
   private final Store store;
   private final Clock clock;
-  private final HostJudge judge;
+  private final String policy;
+  private final HostJudge hosts;
+  private final StepJudge steps;
+
+  private final Verdicts jobs;
+  private final Set<String> unknown = ConcurrentHashMap.newKeySet();
+  private long rejudgedFrom = Long.MAX_VALUE;
 
   public Evaluator(Config config, Store store, Clock clock) {
     this.config = config;
     this.store = store;
     this.clock = clock;
-    this.judge = Judges.ofHosts(config);
+    this.policy = Policy.hashOf(config);
+    this.hosts = Judges.ofHosts(config);
+    this.steps = new StepJudge(config.limits());
+
+    this.jobs = new Verdicts(store, Judges.ofJobs(config), policy);
   }
 
   /** Makes this the live policy: whatever was judged under another is judged again. */
   public void adopt() {
-    store.update(tables -> tables.hosts().attendToAll());
+    store.update(
+        tables -> {
+          if (isLive(tables)) {
+            tables.judgements().haveAllHostsJudgedAgain();
+            return;
+          }
+          tables.facts().put(Facts.Fact.POLICY, policy);
+          tables.facts().put(Facts.Fact.SILENT_AFTER, config.host().silentAfter().toString());
+          tables.facts().put(Facts.Fact.JOBS_POLICY, "");
+          tables.hosts().attendToAll();
+          tables
+              .sweeps()
+              .lastExamined()
+              .ifPresent(
+                  sweep ->
+                      tables
+                          .judgements()
+                          .putCables(
+                              sweep,
+                              policy,
+                              CableFindings.judge(tables, sweep, new CableJudge(config.limits()))));
+        });
   }
 
-  /** Brings the hosts' findings up to date, and gives the hosts with any, or with our closure. */
+  /** Judges afresh the hosts that a closing round has to know of. Any other has no failure. */
   public Map<String, HostAssessment> judgeHosts() {
-    Map<String, HostAssessment> judged = new LinkedHashMap<>();
-    for (HostRow host : store.read(tables -> tables.hosts().all())) {
-      if (host.attention() || host.standing().closure().takesRoom()) {
-        judged.put(host.name(), store.read(tables -> assess(tables, host)));
-      }
-    }
-    return judged;
+    return judge(store.read(tables -> tables.judgements().hostsBearingOnClosing()));
   }
 
   /** Whether any of these hosts fails now. */
-  public boolean anyFails(Set<String> hosts) {
-    return store.read(
-        tables ->
-            hosts.stream()
-                .map(name -> assess(tables, tables.hosts().find(name).orElseThrow()))
-                .anyMatch(host -> !host.health().failures().isEmpty()));
+  public boolean anyFails(Set<String> names) {
+    return judge(List.copyOf(names)).values().stream().anyMatch(Evaluator::fails);
   }
 
-  /** Judges the jobs that have new evidence. */
+  /** Judges what no closure waits for: warnings that may have passed, and jobs with news. */
   public void judgeJobs() {
-    new Verdicts(store, Judges.ofJobs(config)).refresh();
+    Instant now = clock.instant();
+    Duration stand =
+        Collections.min(List.of(WARNINGS_STAND, config.closing().maxAge().dividedBy(4)));
+    judge(store.readAside(tables -> tables.judgements().hostsJudgedBefore(now.minus(stand), now)));
+    jobs.refresh();
   }
 
   /** Judges some of the jobs that another policy judged, and says whether there are more. */
   public boolean rejudgeSomeJobs() {
-    return false;
+    if (store.readAside(
+        tables -> !isLive(tables) || tables.facts().is(Facts.Fact.JOBS_POLICY, policy))) {
+      return false;
+    }
+    OptionalLong last =
+        jobs.judgeSome(due -> due.jobsNotJudgedBy(policy, rejudgedFrom, Verdicts.RUNS_AT_A_TIME));
+    rejudgedFrom = last.orElse(Long.MAX_VALUE);
+    if (last.isEmpty()) {
+      store.update(
+          tables -> tables.facts().put(Facts.Fact.JOBS_POLICY, isLive(tables) ? policy : ""));
+    }
+    return last.isPresent();
   }
 
-  private HostAssessment assess(Tables tables, HostRow host) {
+  /** Judges the hosts of some records, and returns those that fail. Call it as they are filed. */
+  Set<String> judgeFiled(Tables tables, List<SampleFiler.Filed> records) {
+    Map<String, SampleFiler.Filed> first = new HashMap<>();
+    records.stream()
+        .filter(filed -> !filed.late())
+        .forEach(filed -> first.putIfAbsent(filed.sample().host(), filed));
+    Map<String, HostAssessment> judged =
+        judge(
+            tables,
+            records.stream().map(filed -> filed.sample().host()).distinct().toList(),
+            (evidence, health) -> {
+              SampleFiler.Filed filed = first.get(evidence.newest().host());
+              Sample before = filed == null ? null : filed.before();
+              if (before != null && isCalm(before, evidence, health)) {
+                first.remove(before.host());
+                Sample newest = evidence.newest();
+                tables
+                    .jobs()
+                    .markStaleIfNotable(
+                        RecordKey.of(newest),
+                        otherRuns(newest),
+                        newest.at().time().minus(CALM_JOBS_STAND));
+              }
+            });
+    for (HostRow stirred : tables.hosts().findAll(first.keySet())) {
+      tables.jobs().markStale(stirred.newest(), otherRuns(tables.samples().get(stirred.newest())));
+    }
+    judged.values().removeIf(host -> !fails(host));
+    return judged.keySet();
+  }
+
+  private boolean isCalm(Sample before, HostEvidence evidence, HostHealth health) {
+    return otherRuns(evidence.newest()).isEmpty() || steps.isCalm(before, evidence, health);
+  }
+
+  private static List<RunRef> otherRuns(Sample sample) {
+    return SampleFiler.othersOf(sample.openRuns(), sample);
+  }
+
+  private Map<String, HostAssessment> judge(List<String> names) {
+    Map<String, HostAssessment> judged = new LinkedHashMap<>();
+    for (int start = 0; start < names.size(); start += HOSTS_AT_A_TIME) {
+      List<String> some = names.subList(start, Math.min(names.size(), start + HOSTS_AT_A_TIME));
+      judged.putAll(store.write(tables -> judge(tables, some, (evidence, health) -> {})));
+    }
+    return judged;
+  }
+
+  private Map<String, HostAssessment> judge(
+      Tables tables, List<String> names, BiConsumer<HostEvidence, HostHealth> witness) {
     Instant now = clock.instant();
-    HostEvidence evidence = tables.hostEvidence(host);
-    boolean ours = host.standing().closure() == Closure.OURS;
-    Instant oldest = now.minus(config.closing().maxAge().dividedBy(2));
-    return new HostAssessment(
-        judge.judge(evidence, now),
-        true,
-        tables
-            .verifications()
-            .latest(host)
-            .filter(attempt -> ours && judge.obstacleToReopening(attempt, evidence, now).isEmpty())
-            .map(attempt -> attempt.verification().result())
-            .map(result -> result.window().length())
-            .orElse(null),
-        ours
-            && tables.decisions().since(oldest, host.name(), 1).stream()
-                .anyMatch(closure -> RestartExcuse.accountsFor(closure, evidence, oldest)));
+    boolean live = isLive(tables);
+    Map<String, HostAssessment> judged =
+        new HostFindings(tables, hosts, now).judge(tables.hosts().findAll(names), witness);
+    // After a change of policy, the hosts stay marked for the new evaluator.
+    if (live) {
+      judged.forEach((name, host) -> tables.judgements().put(name, host, policy, now));
+    }
+    judged.forEach(this::logIfUnknown);
+    return judged;
+  }
+
+  private void logIfUnknown(String name, HostAssessment host) {
+    if (host.known()) {
+      unknown.remove(name);
+    } else if (unknown.add(name)) {
+      LOG.error("cannot judge host {}: {}", name, host.health().findings().get(0).message());
+    }
+  }
+
+  private boolean isLive(Tables tables) {
+    return tables.facts().is(Facts.Fact.POLICY, policy);
+  }
+
+  private static boolean fails(HostAssessment host) {
+    return !host.health().failures().isEmpty();
   }
 }

@@ -8,12 +8,13 @@ import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
 import io.bhealth.spool.Rejection;
 import io.bhealth.spool.Spool;
+import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.PackedSample;
+import io.bhealth.store.RecordKey;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import java.io.IOException;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,15 +22,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves records from the spool to the store. A file is removed only once its content is safe. */
+/**
+ * Moves records from the spool to the store, and has their hosts judged with them. A file is
+ * removed only once its content is safe.
+ */
 final class Ingest {
   private static final Logger LOG = LoggerFactory.getLogger(Ingest.class);
   private static final int BATCH = 500;
-  private static final Duration FRESH = Duration.ofMinutes(1);
-
   private static final Pool PACKERS =
       new Pool("packing", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
   private static final Comparator<Sample> AS_TAKEN =
@@ -38,39 +41,38 @@ final class Ingest {
   /**
    * What one batch held.
    *
-   * @param fresh whether its records were made just now, unlike a backlog from an outage
-   * @param urgent the hosts that may now have a failure
+   * @param failing those of its hosts that fail now
    */
-  record Result(int records, int setAside, Set<String> urgent, boolean more, boolean fresh) {}
+  record Result(int records, int setAside, Set<String> failing, boolean more) {}
 
   private final Spool spool;
   private final Store store;
   private final SampleFiler filer;
+  private final Evaluator evaluator;
   private final Clock clock;
 
-  Ingest(Spool spool, Store store, SampleFiler filer, Clock clock) {
+  Ingest(Spool spool, Store store, SampleFiler filer, Evaluator evaluator, Clock clock) {
     this.spool = spool;
     this.store = store;
     this.filer = filer;
+    this.evaluator = evaluator;
     this.clock = clock;
   }
 
-  Result nextBatch() throws IOException {
+  /** With {@code newestFirst}, no host's newest record waits behind a backlog. */
+  Result nextBatch(boolean newestFirst) throws IOException {
     // Reading sets files aside. Removal is fenced by the write that comes before it.
     store.confirmLead();
-    Batch batch = spool.read(BATCH);
-    if (batch.deliveries().isEmpty() && batch.rejections().isEmpty()) {
-      return new Result(0, 0, Set.of(), false, true);
-    }
+    Batch batch = spool.reader().read(BATCH, newestFirst);
     List<Rejection> rejections = new ArrayList<>(batch.rejections());
     List<Delivery> stored = new ArrayList<>(batch.deliveries());
     stored.sort(Comparator.comparing(Delivery::sample, AS_TAKEN));
-    Set<String> urgent = new HashSet<>();
+    Set<String> failing = new HashSet<>();
     Instant now = clock.instant();
-    if (file(stored, now, urgent).isPresent()) {
+    if (!stored.isEmpty() && file(stored, now, failing).isPresent()) {
       // One record that cannot be filed must not hold up the cluster's.
       for (Delivery delivery : List.copyOf(stored)) {
-        file(List.of(delivery), now, urgent)
+        file(List.of(delivery), now, failing)
             .ifPresent(
                 problem -> {
                   rejections.add(
@@ -85,10 +87,12 @@ final class Ingest {
                 "set aside {}: {}",
                 Words.printable(file.fileName()),
                 Words.printable(file.reason())));
-    store.update(
-        tables ->
-            rejections.forEach(
-                file -> tables.rejections().add(now, file.fileName(), file.reason())));
+    if (!rejections.isEmpty()) {
+      store.update(
+          tables ->
+              rejections.forEach(
+                  file -> tables.rejections().add(now, file.fileName(), file.reason())));
+    }
     List<IOException> stuck = spool.removeAll(stored);
     if (!stuck.isEmpty()) {
       LOG.warn(
@@ -99,36 +103,34 @@ final class Ingest {
     return new Result(
         stored.size(),
         rejections.size(),
-        urgent,
-        batch.more() && stuck.size() < Math.max(1, stored.size()),
-        stored.stream()
-            .allMatch(delivery -> delivery.sample().at().time().isAfter(now.minus(FRESH))));
+        failing,
+        batch.more() && stuck.size() < Math.max(1, stored.size()));
   }
 
   /** Files all of the records or none, and says why not. A failing store is no record's fault. */
-  private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> urgent) {
-    Set<String> hosts = new HashSet<>();
+  private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> failing) {
+    List<Sample> samples = deliveries.stream().map(Delivery::sample).toList();
     List<Background<PackedSample>> records =
-        deliveries.stream()
-            .map(delivery -> PACKERS.start(() -> new PackedSample(delivery.sample())))
-            .toList();
+        samples.stream().map(sample -> PACKERS.start(() -> new PackedSample(sample))).toList();
+    SpoolReader source = spool.reader();
+    Predicate<RecordKey> isComing = key -> source.holds(key.host(), key.stateId(), key.sequence());
     try {
-      store.update(
-          tables -> {
-            for (Background<PackedSample> packing : records) {
-              PackedSample record = packing.result();
-              if (filer.file(tables, record, now) == SampleFiler.News.URGENT) {
-                hosts.add(record.sample().host());
-              }
-            }
-          });
+      failing.addAll(
+          store.write(
+              tables -> {
+                tables.readAheadFor(samples, isComing);
+                List<SampleFiler.Filed> filed = new ArrayList<>();
+                records.forEach(
+                    packing ->
+                        filer.file(tables, packing.result(), isComing, now).ifPresent(filed::add));
+                return evaluator.judgeFiled(tables, filed);
+              }));
+      return Optional.empty();
     } catch (StoreException e) {
       throw e;
     } catch (RuntimeException e) {
       LOG.debug("where", e);
       return Optional.of(e.toString());
     }
-    urgent.addAll(hosts);
-    return Optional.empty();
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.poller;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Spool;
+import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.io.IOException;
 import java.time.Clock;
@@ -13,54 +14,58 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Drains the spool, and says whether decisions should wait for it. */
+/** Drains the spool, and says which decisions should wait for it. */
 final class Intake {
-  /** A flood or a hung spool puts off decisions for no longer than this. */
-  private static final Duration LONGEST_CATCH_UP = Duration.ofSeconds(30);
+  /** A hung spool puts off decisions for no longer than this. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
-  /** A burst, as when a wide job starts, must still let a host close before LSF retries a job. */
-  private static final Duration LONGEST_BURST = Duration.ofSeconds(2);
-
-  private final Supplier<Ingest> ingest;
-  private final Consumer<Set<String>> urgent;
+  private final Supplier<Evaluator> evaluator;
+  private final Supplier<SampleFiler> filer;
+  private final Spool spool;
+  private final Store store;
   private final Clock clock;
   private long records;
   private long setAside;
 
-  /** While newer records may be waiting, a stored fault may be one that has passed. */
-  private volatile @Nullable Instant waitUntil;
+  /** Set from a service's start until the spool has been looked at. */
+  private volatile @Nullable Instant unseenSince;
 
-  Intake(LiveConfig live, Spool spool, Store store, Consumer<Set<String>> urgent, Clock clock) {
-    this.ingest =
-        live.derive(config -> new Ingest(spool, store, new SampleFiler(config.links()), clock));
-    this.urgent = urgent;
+  Intake(LiveConfig live, Supplier<Evaluator> evaluator, Spool spool, Store store, Clock clock) {
+    this.evaluator = evaluator;
+    this.filer = live.derive(config -> new SampleFiler(config.links(), config.limits()));
+    this.spool = spool;
+    this.store = store;
     this.clock = clock;
   }
 
   void expectBacklog() {
-    waitUntil = clock.instant().plus(LONGEST_CATCH_UP);
+    unseenSince = clock.instant();
   }
 
-  void drain() throws IOException {
+  /** Tells {@code failing} of such hosts after each batch. */
+  void drain(boolean newestFirst, Consumer<Set<String>> failing) throws IOException {
     Ingest.Result batch;
     do {
-      batch = ingest.get().nextBatch();
-      if (!batch.more()) {
-        waitUntil = null;
-      } else if (waitUntil == null) {
-        waitUntil = clock.instant().plus(batch.fresh() ? LONGEST_BURST : LONGEST_CATCH_UP);
-      }
-      urgent.accept(batch.urgent());
+      batch = new Ingest(spool, store, filer.get(), evaluator.get(), clock).nextBatch(newestFirst);
+      unseenSince = null;
+      failing.accept(batch.failing());
       records += batch.records();
       setAside += batch.setAside();
     } while (batch.more());
   }
 
-  boolean isCatchingUp() {
-    Instant until = waitUntil;
-    Instant now = clock.instant();
-    // The second test is for a clock that was stepped back.
-    return until != null && now.isBefore(until) && !now.isBefore(until.minus(LONGEST_CATCH_UP));
+  /** Until then, any stored fault may be one that has passed. */
+  boolean hasLooked() {
+    Instant since = unseenSince;
+    return since == null
+        || Duration.between(since, clock.instant()).abs().compareTo(LONGEST_WAIT) >= 0;
+  }
+
+  /** Whether a newer record of the host waits, so that its stored fault may have passed. */
+  boolean isBehindOn(HostRow host) {
+    return spool
+        .reader()
+        .holdsNewerThan(host.name(), host.newest().stateId(), host.newest().sequence());
   }
 
   String summary() {

@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.JobId;
@@ -8,7 +10,6 @@ import io.bhealth.store.JobRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,9 @@ final class JobQuestions {
   /** bhist reads the event logs, which is slow. The rest wait for the next turn. */
   private static final int MOST_FROM_HISTORY = 2_000;
 
+  /** Closing gets its turn at the store between so many. */
+  private static final int JOBS_AT_A_TIME = 2_000;
+
   private final Lsf lsf;
   private final Store store;
   private final Clock clock;
@@ -34,7 +38,7 @@ final class JobQuestions {
   }
 
   void ask() throws LsfException {
-    List<JobRow> open = store.read(tables -> tables.jobs().inQuestion());
+    List<JobRow> open = store.readAside(tables -> tables.jobs().inQuestion());
     if (open.isEmpty()) {
       return;
     }
@@ -51,19 +55,18 @@ final class JobQuestions {
   private List<JobRow> record(List<JobRow> jobs, List<LsfJob> answers, Instant asked) {
     Map<JobId, LsfJob> byId = new HashMap<>();
     answers.forEach(answer -> byId.put(answer.id(), answer));
-    List<JobRow> unanswered = new ArrayList<>();
-    store.update(
-        tables -> {
-          for (JobRow job : jobs) {
-            LsfJob answer = byId.get(job.id());
-            if (answer == null) {
-              unanswered.add(job);
-            } else {
-              tables.jobs().answer(job, answer, asked);
-            }
-          }
-        });
-    return unanswered;
+    Map<Boolean, List<JobRow>> known =
+        jobs.stream().collect(Collectors.partitioningBy(job -> byId.containsKey(job.id())));
+    List<JobRow> answered = requireNonNull(known.get(true));
+    for (int start = 0; start < answered.size(); start += JOBS_AT_A_TIME) {
+      List<JobRow> some =
+          answered.subList(start, Math.min(answered.size(), start + JOBS_AT_A_TIME));
+      store.update(
+          tables ->
+              some.forEach(
+                  job -> tables.jobs().answer(job, requireNonNull(byId.get(job.id())), asked)));
+    }
+    return requireNonNull(known.get(false));
   }
 
   private static Set<Long> ids(List<JobRow> jobs) {

@@ -1,9 +1,11 @@
 package io.bhealth.poller;
 
 import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Notice;
+import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Sample;
 import io.bhealth.store.HostRow;
@@ -43,8 +45,12 @@ final class NewestSample {
     Duration linksGoodFor = Duration.ZERO;
     if (host != null && before != null && before.at().bootId().equals(sample.at().bootId())) {
       booted = booted.isBefore(host.booted()) ? booted : host.booted();
+      // The totals tell, also of records that were lost or are still to come.
       boolean flapped =
-          sample.rises().stream().anyMatch(rise -> rise.counter().equals(Counter.LINK_DOWNED));
+          sample.ports().stream()
+              .anyMatch(
+                  port ->
+                      flaps(port) > before.port(port.name()).map(NewestSample::flaps).orElse(0L));
       if (!flapped && areLinksGood(sample) && (sameLinks || areLinksGood(before))) {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
@@ -60,7 +66,7 @@ final class NewestSample {
     }
   }
 
-  private static boolean areLinksGood(Sample sample) {
+  static boolean areLinksGood(Sample sample) {
     return sample.statuses().stream()
         .filter(port -> port.expected() != null)
         .allMatch(
@@ -78,5 +84,10 @@ final class NewestSample {
     return counts.entrySet().stream()
         .map(entry -> entry.getValue() + " x " + entry.getKey())
         .collect(Collectors.joining(", "));
+  }
+
+  private static long flaps(PortSample port) {
+    Count count = port.odometer().get(Counter.LINK_DOWNED);
+    return count == null ? 0 : count.total();
   }
 }

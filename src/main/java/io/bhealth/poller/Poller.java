@@ -79,8 +79,8 @@ public final class Poller {
       Clock clock) {
     this.evaluator = live.derive(config -> adopted(new Evaluator(config, store, clock)));
     Notices notices = new Notices(live, spool, clock);
-    this.round = new ClosingRound(live, evaluator, store, lsf, notices, clock);
-    this.intake = new Intake(live, spool, store, round::lookAt, clock);
+    this.intake = new Intake(live, evaluator, spool, store, clock);
+    this.round = new ClosingRound(live, evaluator, intake::isBehindOn, store, lsf, notices, clock);
     this.sweeps = new SweepSchedule(live, store, runner, clock);
     Announcer announcer = new Announcer(store, live.derive(notifier));
     Supplier<SweepExaminer> examiner = live.derive(config -> new SweepExaminer(config, store));
@@ -95,11 +95,11 @@ public final class Poller {
     TuningLoop tuning = new TuningLoop(live, store, runner, clock);
     LsfConfig intervals = live.get().lsf();
 
-    gathering.add(add("reading the spool", TICK, intake::drain));
+    gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round::lookAt)));
     add(
         "checking hosts",
         QUICK,
-        () -> !service || (!intake.isCatchingUp() && round.isDue()),
+        () -> !service || (intake.hasLooked() && round.isDue()),
         round::run);
     add("writing the notice", QUICK, () -> notices.publish(store::confirmLead));
     add(

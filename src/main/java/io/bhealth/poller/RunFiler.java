@@ -37,7 +37,7 @@ final class RunFiler {
             ? time.minus(end.window().length())
             : time;
     Optional<Long> known = tables.runs().jobOf(RecordKey.of(sample).at(event.run().sequence()));
-    known.ifPresent(key -> tables.jobs().touch(key, start, time, now));
+    known.ifPresent(key -> tables.jobs().touch(event.run().job(), key, start, time, now));
     long job = known.orElseGet(() -> jobOfNewRun(tables, event.run().job(), sample, start, now));
     tables.runs().put(job, packed, now);
   }
@@ -55,7 +55,7 @@ final class RunFiler {
             .map(JobRow::key)
             .findFirst()
             .orElseGet(() -> jobs.add(id, start));
-    jobs.touch(job, start, time, now);
+    jobs.touch(id, job, start, time, now);
     return job;
   }
 

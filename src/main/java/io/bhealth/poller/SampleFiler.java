@@ -2,28 +2,30 @@ package io.bhealth.poller;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bhealth.judge.LinkJudge;
-import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Finding;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
-import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
+import io.bhealth.model.RunEvent;
+import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
+import io.bhealth.store.DamagedException;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.PackedSample;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Tables;
 import io.bhealth.window.Gaps;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,110 +41,166 @@ public final class SampleFiler {
     URGENT
   }
 
+  /**
+   * A record as it was stored.
+   *
+   * @param before the one that it follows, if that is known
+   * @param late whether a newer one of its host was there already
+   */
+  record Filed(Sample sample, @Nullable Sample before, boolean late) {}
+
   private final LinkHistory history;
 
+  private final Limits limits;
+
   public SampleFiler(LinkPolicy links) {
+    this(links, Limits.defaults());
+  }
+
+  /** The limits say which counters' rises are kept. */
+  SampleFiler(LinkPolicy links, Limits limits) {
     this.history = new LinkHistory(links);
+    this.limits = limits;
   }
 
+  /** Files a record with no evaluator at hand, and leaves all that it touches to be judged. */
   public News file(Tables tables, Sample delivered, Instant now) {
-    return file(tables, new PackedSample(delivered), now);
+    Filed filed = file(tables, new PackedSample(delivered), key -> false, now).orElse(null);
+    if (filed == null) {
+      return News.REPEAT;
+    }
+    tables.jobs().markStale(RecordKey.of(delivered), delivered.openRuns());
+    Sample newest =
+        tables.samples().get(tables.hosts().find(delivered.host()).orElseThrow().newest());
+    boolean mayFail =
+        !NewestSample.areLinksGood(newest)
+            || tables
+                .rises()
+                .between(delivered.host(), delivered.at().time().minusMillis(1), newest.at().time())
+                .stream()
+                .anyMatch(rise -> Counter.roleOf(rise.counter()).canClose());
+    return mayFail ? News.URGENT : News.NOTHING_URGENT;
   }
 
-  News file(Tables tables, PackedSample record, Instant now) {
+  /**
+   * Empty for a repeat.
+   *
+   * @param isComing whether a record waits to be filed. A gap that it will fill is not guessed at
+   */
+  Optional<Filed> file(
+      Tables tables, PackedSample record, Predicate<RecordKey> isComing, Instant now) {
     Sample delivered = record.sample();
     RecordKey key = RecordKey.of(delivered);
     HostRow host = tables.hosts().find(delivered.host()).orElse(null);
-    if (isRepeat(tables, key, host)) {
-      return News.REPEAT;
+    if (host != null && isRepeat(tables, key, host)) {
+      return Optional.empty();
     }
     boolean newest = host == null || NewestSample.isNewer(delivered, host, now);
+    boolean follows = host == null || (newest && key.stateId().equals(host.newest().stateId()));
     Sample before =
         host == null
             ? null
-            : (newest ? tables.samples().find(host.newest()) : tables.samples().before(key))
-                .orElse(null);
+            : readable(
+                () -> newest ? tables.samples().find(host.newest()) : tables.samples().before(key));
     Sample sample = history.withHistory(delivered, before);
     PackedSample packed = record.revised(sample);
     tables.samples().add(packed, now, newest);
-
-    List<Rise> rises = fileRises(tables, sample, before, newest);
-    boolean linksChanged = fileLinkChanges(tables, sample, before, host == null);
-    List<PortStatus> current = sample.statuses();
+    tables.rises().addReported(key, sample.rises());
+    Predicate<RecordKey> awaited =
+        other -> isComing.test(other) && !tables.samples().contains(other);
+    if (!awaited.test(key.at(key.sequence() - 1))) {
+      recoverGap(
+          tables,
+          sample,
+          () ->
+              host == null
+                  ? Optional.empty()
+                  : follows ? tables.samples().find(host.newest()) : tables.samples().before(key));
+    }
+    fileLinkChanges(tables, sample, before, host == null);
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
     } else {
-      current = history.teachNewest(tables, requireNonNull(host), sample);
+      readable(() -> Optional.of(history.teachNewest(tables, requireNonNull(host), sample)));
+      tables.hosts().setAttention(sample.host(), true);
+    }
+    if (!follows) {
+      tables.rises().dropRecoveredAfter(key);
+      if (!awaited.test(key.at(key.sequence() + 1))) {
+        reviseNext(tables, sample);
+      }
     }
     RunFiler.file(tables, packed, now);
     VerificationFiler.file(tables, sample, now);
-    tables
-        .jobs()
-        .markStale(key, rises.stream().flatMap(rise -> rise.runs().stream()).distinct().toList());
     if (before != null) {
-      tables
-          .jobs()
-          .markStale(
-              RecordKey.of(before),
-              before.openRuns().stream()
-                  // The job of its own event has been marked already.
-                  .filter(run -> sample.event() == null || !run.equals(sample.event().run()))
-                  .filter(run -> linksChanged || !sample.openRuns().contains(run))
-                  .toList());
+      tables.jobs().markStale(RecordKey.of(before), runsAffected(before, sample));
     }
-
-    List<Finding> linkFindings =
-        current.stream().flatMap(port -> LinkJudge.judge(sample.host(), port).stream()).toList();
-    if (!rises.isEmpty() || !linkFindings.isEmpty() || hasBlindCounter(sample)) {
-      tables.hosts().setAttention(sample.host(), true);
-    }
-    boolean urgent =
-        linkFindings.stream().anyMatch(Finding::isFailure)
-            || rises.stream().anyMatch(SampleFiler::canFail);
-    return urgent ? News.URGENT : News.NOTHING_URGENT;
+    return Optional.of(new Filed(sample, before, !newest));
   }
 
-  private static boolean isRepeat(Tables tables, RecordKey key, @Nullable HostRow host) {
-    if (host == null) {
-      return false;
-    }
+  /** The runs open in a sample, but for that of its own event, whose job is judged in any case. */
+  static List<RunRef> othersOf(List<RunRef> open, Sample sample) {
+    RunEvent event = sample.event();
+    return open.stream().filter(run -> event == null || !run.equals(event.run())).toList();
+  }
+
+  private static boolean isRepeat(Tables tables, RecordKey key, HostRow host) {
     // Retention never passes a host's newest record.
     boolean follows =
         key.stateId().equals(host.newest().stateId()) && key.sequence() > host.newest().sequence();
     return tables.samples().contains(key) || (!follows && tables.expiry().hasPassed(key));
   }
 
-  private static List<Rise> fileRises(
-      Tables tables, Sample sample, @Nullable Sample before, boolean newest) {
-    RecordKey key = RecordKey.of(sample);
-    boolean sameState = before != null && before.epoch().stateId().equals(sample.epoch().stateId());
-    Optional<Sample> earlier =
-        sameState ? Optional.ofNullable(before) : tables.samples().before(key);
-    List<Rise> recovered =
-        Gaps.before(
-            sample, earlier.filter(other -> other.epoch().isSameAs(sample.epoch())).orElse(null));
-    tables.rises().addReported(key, sample.rises());
-    tables.rises().addRecovered(key, recovered);
-    List<Rise> all = new ArrayList<>(sample.rises());
-    all.addAll(recovered);
-
-    Optional<Sample> later = newest && sameState ? Optional.empty() : tables.samples().after(key);
-    later
-        .filter(next -> next.epoch().isSameAs(sample.epoch()))
-        .ifPresent(
-            next -> {
-              List<Rise> stillMissing = Gaps.before(next, sample);
-              tables.rises().dropRecovered(RecordKey.of(next));
-              tables.rises().addRecovered(RecordKey.of(next), stillMissing);
-              all.addAll(stillMissing);
-            });
-    return all;
+  /** A damaged row costs what was known from it, and not the records that follow. */
+  private static <T> @Nullable T readable(Supplier<Optional<T>> stored) {
+    try {
+      return stored.get().orElse(null);
+    } catch (DamagedException e) {
+      return null;
+    }
   }
 
-  private static boolean fileLinkChanges(
+  private void recoverGap(Tables tables, Sample sample, Supplier<Optional<Sample>> previous) {
+    List<Rise> missing =
+        readable(
+            () ->
+                Optional.of(
+                    Gaps.before(
+                        sample,
+                        previous
+                            .get()
+                            .filter(other -> other.epoch().isSameAs(sample.epoch()))
+                            .orElse(null),
+                        limits)));
+    tables.rises().addRecovered(RecordKey.of(sample), missing == null ? List.of() : missing);
+  }
+
+  /** What was made of the next record, and of the runs that span the two, rested on the gap. */
+  private void reviseNext(Tables tables, Sample late) {
+    RecordKey key = RecordKey.of(late);
+    Sample next = readable(() -> tables.samples().after(key));
+    if (next != null) {
+      recoverGap(tables, next, () -> Optional.of(late));
+      tables.linkChanges().drop(RecordKey.of(next));
+      fileLinkChanges(tables, next, late, false);
+      tables.runs().reviseAt(key, late.openRuns());
+      tables.jobs().markStale(key, late.openRuns());
+    }
+  }
+
+  /** Those that have gone without an end, or all if a port is not as it was. */
+  private static List<RunRef> runsAffected(Sample before, Sample sample) {
+    Set<RunRef> calm =
+        before.statuses().equals(sample.statuses()) ? new HashSet<>(sample.openRuns()) : Set.of();
+    return othersOf(before.openRuns(), sample).stream().filter(run -> !calm.contains(run)).toList();
+  }
+
+  private static void fileLinkChanges(
       Tables tables, Sample sample, @Nullable Sample before, boolean newHost) {
-    boolean changed = false;
     for (PortStatus port : sample.statuses()) {
+      if (port.link().state() == LinkState.UNKNOWN) {
+        continue;
+      }
       Link was =
           Optional.ofNullable(before)
               .flatMap(earlier -> earlier.port(port.name()))
@@ -155,30 +213,11 @@ public final class SampleFiler {
                           : tables
                               .linkChanges()
                               .lastKnown(sample.host(), port.name(), sample.at().time()));
-      if (port.link().state() != LinkState.UNKNOWN && !port.link().equals(was)) {
+      if (!port.link().equals(was)) {
         tables
             .linkChanges()
             .add(RecordKey.of(sample), new LinkChange(port.name(), was, port.link(), sample.at()));
-        changed = true;
       }
     }
-    return changed;
-  }
-
-  private static boolean hasBlindCounter(Sample sample) {
-    for (PortSample port : sample.ports()) {
-      for (Map.Entry<String, Count> entry : port.odometer().entrySet()) {
-        if (entry.getValue().status() != Count.Status.LIVE
-            && Counter.roleOf(entry.getKey()).isError()) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private static boolean canFail(Rise rise) {
-    Counter.Role role = Counter.roleOf(rise.counter());
-    return role == Counter.Role.PHYSICAL || role == Counter.Role.FLAP;
   }
 }

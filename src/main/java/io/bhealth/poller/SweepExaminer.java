@@ -1,9 +1,11 @@
 package io.bhealth.poller;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.Policy;
 import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.TrafficWindow;
 import io.bhealth.congestion.TreeFinder;
+import io.bhealth.evaluator.CableFindings;
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.judge.CableJudge;
 import io.bhealth.model.LinkPolicy;
@@ -31,11 +33,13 @@ public final class SweepExaminer {
   private final Store store;
   private final LinkPolicy links;
   private final CableJudge judge;
+  private final String policy;
 
   public SweepExaminer(Config config, Store store) {
     this.store = store;
     this.links = config.links();
     this.judge = new CableJudge(config.limits());
+    this.policy = Policy.hashOf(config);
   }
 
   /** Returns the hosts that may now have a failure. */
@@ -93,6 +97,7 @@ public final class SweepExaminer {
               tables, earlier == null ? later.time() : earlier.time(), later.time(), hosts);
           congestion.ifPresent(window -> tables.congestion().add(row, window));
           tables.sweeps().markExamined(row);
+          tables.judgements().putCables(row, policy, CableFindings.judge(tables, row, judge));
         });
     return hosts;
   }

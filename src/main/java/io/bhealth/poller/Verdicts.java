@@ -1,63 +1,85 @@
 package io.bhealth.poller;
 
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.Dispatch;
-import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.model.Words;
+import io.bhealth.model.Unmeasured;
+import io.bhealth.store.Facts;
+import io.bhealth.store.JobLoader;
 import io.bhealth.store.JobRow;
+import io.bhealth.store.Judgements;
 import io.bhealth.store.Store;
+import io.bhealth.store.Tables;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the stored verdicts, which lists read, up to date with the evidence. */
+/** Keeps the jobs' stored findings up to date with the evidence. */
 public final class Verdicts {
   private static final Logger LOG = LoggerFactory.getLogger(Verdicts.class);
 
-  /** The store is held for about this many runs at a time, so that closing never waits long. */
-  private static final int RUNS_AT_A_TIME = 1_000;
+  /** About so many runs are in memory at once, and stored in one transaction. */
+  static final int RUNS_AT_A_TIME = 1_000;
+
+  private record Judged(
+      Map<JobRow, Long> news, Map<JobRow, List<Dispatch>> dispatches, JobLoader loader) {}
 
   private final Store store;
   private final JobJudge judge;
+  private final @Nullable String policy;
 
+  /** Its findings name no policy, so a poller judges them again. */
   public Verdicts(Store store, JobJudge judge) {
+    this(store, judge, null);
+  }
+
+  Verdicts(Store store, JobJudge judge, @Nullable String policy) {
     this.store = store;
     this.judge = judge;
+    this.policy = policy;
   }
 
-  /** Judges the jobs that have new evidence. */
+  /** Judges each job that has new evidence, once. */
   public void refresh() {
-    boolean more;
-    do {
-      more = refreshSome();
-    } while (more);
-  }
-
-  /** A job that cannot be judged gets no verdict, and holds up no other. */
-  private List<Dispatch> judged(JobEvidence evidence) {
-    try {
-      return judge.judge(evidence);
-    } catch (RuntimeException e) {
-      LOG.error("cannot judge job {}: {}", evidence.id(), Words.printable(e.toString()));
-      LOG.debug("where", e);
-      return List.of();
+    for (OptionalLong last = OptionalLong.of(0); last.isPresent(); ) {
+      long after = last.getAsLong();
+      last = judgeSome(due -> due.staleJobs(after, RUNS_AT_A_TIME));
     }
   }
 
-  private boolean refreshSome() {
-    return store.write(
-        tables -> {
-          Map<JobRow, JobEvidence> stale = tables.staleJobEvidence(RUNS_AT_A_TIME);
-          stale.forEach(
-              (job, evidence) -> {
-                if (job.detailExpired()) {
-                  tables.expiry().keepVerdict(job);
-                } else {
-                  tables.jobSummaries().put(job, judged(evidence));
-                }
-              });
-          return !tables.jobs().stale(1).isEmpty();
-        });
+  /** Returns the key of the last job chosen. The store is held only to write the results. */
+  OptionalLong judgeSome(Function<Judgements, Map<JobRow, Long>> choice) {
+    Judged judged = store.readAside(tables -> judge(tables, choice.apply(tables.judgements())));
+    if (!judged.news.isEmpty()) {
+      store.update(
+          tables -> {
+            // The policy may have changed meanwhile.
+            if (policy == null || tables.facts().is(Facts.Fact.POLICY, policy)) {
+              tables.judgements().put(judged.dispatches, judged.news, policy);
+              judged.loader.keepWhatWasLearnt(tables);
+            }
+          });
+    }
+    return judged.news.keySet().stream().mapToLong(JobRow::key).reduce((earlier, later) -> later);
+  }
+
+  private Judged judge(Tables tables, Map<JobRow, Long> news) {
+    JobLoader loader = new JobLoader(tables, JobLoader.Depth.TALLIES, List.copyOf(news.keySet()));
+    Map<JobRow, List<Dispatch>> judged = new LinkedHashMap<>();
+    for (JobRow job : news.keySet()) {
+      List<Dispatch> dispatches = JobFindings.judge(loader, job, judge).dispatches();
+      judged.put(job, dispatches);
+      dispatches.stream()
+          .flatMap(dispatch -> dispatch.findings().stream())
+          .filter(Unmeasured.NOT_JUDGED::explains)
+          .limit(1)
+          .forEach(why -> LOG.error("cannot judge job {}: {}", job.id(), why.message()));
+    }
+    return new Judged(news, judged, loader);
   }
 }

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.store.JobSummaries;
@@ -66,7 +67,7 @@ public record Advice(Area area, String text) {
 
   /** Whether the finding says that the gate turned the job away. */
   public static boolean isRefusal(Finding finding) {
-    return finding.kind() == FindingKind.UNMEASURED && finding.summary().equals("refused");
+    return Unmeasured.REFUSED.explains(finding);
   }
 
   private static Advice on(Finding finding) {

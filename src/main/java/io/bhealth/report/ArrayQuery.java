@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.judge.Span;
@@ -48,7 +49,7 @@ final class ArrayQuery {
         summary = tables.expiry().summaryOf(row).orElse(null);
       }
       if (summary == null) {
-        List<Dispatch> dispatches = judge.judge(tables.jobEvidence(row));
+        List<Dispatch> dispatches = JobFindings.read(tables, row, judge).dispatches();
         if (dispatches.isEmpty()) {
           continue;
         }

@@ -1,21 +1,17 @@
 package io.bhealth.report;
 
+import io.bhealth.evaluator.CableFindings;
 import io.bhealth.judge.CableJudge;
-import io.bhealth.judge.CounterJudge;
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Finding;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.NaturalOrder;
-import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +19,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/**
- * Judges the fabric: links' states and congestion by the last sweep, and errors by the day before
- * it. The answer changes only with a sweep, so it is kept until the next.
- */
+/** The fabric after the last sweep. Its switches change only with a sweep, so they are kept. */
 public final class FabricQuery {
   private final CableJudge judge;
   private FabricState kept = FabricState.UNSWEPT;
@@ -48,28 +41,13 @@ public final class FabricQuery {
               SweepSummary.of(last, sweep),
               tables.sweeps().before(last).map(SweepRow::time).orElse(null),
               switches(sweep),
-              findings(tables, last.time()));
+              List.of());
     }
-    return kept;
-  }
-
-  private List<Finding> findings(Tables tables, Instant sweep) {
-    List<Finding> findings = new ArrayList<>();
-    for (Finding rise :
-        judge.rises(
-            tables.cables().stepsOfNoHost(sweep.minus(CounterJudge.MEMORY), sweep), time -> true)) {
-      boolean mayHaveRebooted = rise.cable() != null && !rise.cable().isBetweenSwitches();
-      findings.add(
-          mayHaveRebooted ? rise.asWarning("no record shows that the node stayed up") : rise);
-    }
-    for (CableStep step : tables.cables().stepsEndingAt(sweep)) {
-      findings.addAll(judge.link(step));
-      findings.addAll(judge.congestion(step));
-    }
-    Comparator<Finding> worstFirst = Finding::worstFirst;
-    return findings.stream()
-        .sorted(worstFirst.thenComparing(Finding::place, NaturalOrder::compare))
-        .toList();
+    return new FabricState(
+        kept.sweep(),
+        kept.comparedWith(),
+        kept.switches(),
+        CableFindings.read(tables, last, judge));
   }
 
   private static List<FabricState.Switch> switches(Sweep sweep) {

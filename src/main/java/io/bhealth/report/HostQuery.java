@@ -1,6 +1,11 @@
 package io.bhealth.report;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.Closure;
+import io.bhealth.evaluator.Contained;
+import io.bhealth.evaluator.HostFindings;
+import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.model.Decision;
@@ -10,7 +15,9 @@ import io.bhealth.model.FindingKind;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Notice;
-import io.bhealth.model.Severity;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Rise;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
@@ -21,35 +28,54 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges hosts from what is stored. Only those that the poller marked need their evidence read. */
+/** Hosts with their stored findings. The judge is for evidence that no poller has seen yet. */
 public final class HostQuery {
   private static final Duration HISTORY = Duration.ofDays(7);
   private static final Duration REJECTIONS = Duration.ofDays(7);
 
   private final Tables tables;
   private final HostJudge judge;
+  private final HostFindings findings;
   private final Instant now;
   private final List<Exemption> exemptions;
 
   public HostQuery(Tables tables, HostJudge judge, Instant now) {
     this.tables = tables;
     this.judge = judge;
+    this.findings = new HostFindings(tables, judge, now);
     this.now = now;
     this.exemptions = tables.exemptions().inForce(now);
   }
 
   /** The hosts that have reported or that LSF lists, those that need attention first. */
   public List<HostSummary> list(Predicate<String> wanted) {
-    return ranked(tables.hosts().all(), wanted);
+    List<HostRow> rows =
+        tables.hosts().all().stream().filter(row -> wanted.test(row.name())).toList();
+    Map<String, HostAssessment> judged = findings.read(rows);
+    Map<Integer, List<HostSummary>> byUrgency =
+        Stream.concat(
+                rows.stream()
+                    .map(row -> summary(row, requireNonNull(judged.get(row.name())).health())),
+                KnownHosts.unheard(tables).stream().filter(wanted).map(this::unheard))
+            .collect(Collectors.groupingBy(HostQuery::rank, TreeMap::new, Collectors.toList()));
+    return byUrgency.values().stream()
+        .flatMap(
+            hosts ->
+                hosts.stream()
+                    .sorted(Comparator.comparing(HostSummary::name, NaturalOrder::compare)))
+        .toList();
   }
 
   /**
@@ -64,33 +90,9 @@ public final class HostQuery {
     }
   }
 
-  /**
-   * Most hosts of a large cluster have nothing to show, and those past the limit are only counted.
-   */
+  /** Nothing is left out, whatever the limit. */
   public Head head(Predicate<String> wanted, int limit) {
-    Instant heard = judge.heardSince(now);
-    List<String> plain =
-        tables.hosts().plain(heard).stream().filter(wanted).sorted(NaturalOrder::compare).toList();
-    if (plain.size() <= limit || !exemptions.isEmpty()) {
-      return new Head(list(wanted), 0);
-    }
-    List<HostRow> rows = new ArrayList<>(tables.hosts().notPlain(heard));
-    plain.subList(0, limit).forEach(name -> rows.add(tables.hosts().find(name).orElseThrow()));
-    return new Head(ranked(rows, wanted), plain.size() - limit);
-  }
-
-  private List<HostSummary> ranked(List<HostRow> rows, Predicate<String> wanted) {
-    Stream<HostSummary> heard =
-        rows.stream().filter(row -> wanted.test(row.name())).map(this::summary);
-    Map<Integer, List<HostSummary>> byUrgency =
-        Stream.concat(heard, KnownHosts.unheard(tables).stream().filter(wanted).map(this::unheard))
-            .collect(Collectors.groupingBy(HostQuery::rank, TreeMap::new, Collectors.toList()));
-    return byUrgency.values().stream()
-        .flatMap(
-            hosts ->
-                hosts.stream()
-                    .sorted(Comparator.comparing(HostSummary::name, NaturalOrder::compare)))
-        .toList();
+    return new Head(list(wanted), 0);
   }
 
   /**
@@ -111,19 +113,36 @@ public final class HostQuery {
                             || Advice.isRefusal(touch.finding()))
                 .toList());
     Collections.reverse(jobs);
-    HostHealth health = row == null ? null : judge.judge(tables.hostEvidence(row), now);
+    HostAssessment judged =
+        row == null ? HostAssessment.SOUND : requireNonNull(findings.read(List.of(row)).get(name));
+    Set<Finding> damage = new LinkedHashSet<>();
+    List<PortStatus> ports =
+        readable(
+            damage,
+            () -> row == null ? List.of() : judge.ports(tables.samples().get(row.newest())));
+    List<Rise> rises = readable(damage, () -> tables.rises().since(name, from));
+    List<LinkChange> changes = readable(damage, () -> tables.linkChanges().since(name, from));
+    damage.removeAll(judged.health().findings());
     return new HostReport(
-        row == null || health == null
-            ? unheard(name)
-            : summary(row, health.findings(), health.spentFaults()),
-        health == null ? List.of() : health.ports(),
+        row == null ? unheard(name) : summary(row, judged.health().plus(List.copyOf(damage))),
+        ports,
         from,
-        tables.rises().since(name, from),
-        tables.linkChanges().since(name, from).stream().filter(LinkChange::isMaterial).toList(),
+        rises,
+        changes.stream().filter(LinkChange::isMaterial).toList(),
         tables.decisions().since(from, name, Integer.MAX_VALUE),
-        row == null ? Repairs.NONE : repairs(row, from),
+        new Repairs(tables.verifications().since(name, from), judged.obstacle()),
         jobs,
         Cabling.of(tables, name, from));
+  }
+
+  /** A part of the history that is damaged is left out, and said to be. */
+  private static <T> List<T> readable(Set<Finding> damage, Supplier<List<T>> history) {
+    return Contained.attempt(
+        history,
+        problem -> {
+          damage.add(Unmeasured.NOT_JUDGED.finding(problem.host(), null, problem.message()));
+          return List.of();
+        });
   }
 
   /** What makes any list of hosts less than the whole truth. */
@@ -153,17 +172,6 @@ public final class HostQuery {
     return caveats;
   }
 
-  private Repairs repairs(HostRow host, Instant from) {
-    return new Repairs(
-        tables.verifications().since(host.name(), from),
-        tables
-            .verifications()
-            .latest(host)
-            .filter(unused -> host.standing().closure() == Closure.OURS)
-            .flatMap(latest -> judge.obstacleToReopening(latest, tables.hostEvidence(host), now))
-            .orElse(null));
-  }
-
   private static int rank(HostSummary host) {
     return switch (host.health()) {
       case FAIL -> 0;
@@ -173,20 +181,7 @@ public final class HostQuery {
     };
   }
 
-  private HostSummary summary(HostRow row) {
-    Optional<Finding> silence = judge.silence(row.name(), row.time(), row.received(), now);
-    // An old date on a record that came lately may only be a slow clock, which the evidence tells.
-    boolean inDoubt =
-        silence.isPresent()
-            && judge.silence(row.name(), row.received(), row.received(), now).isEmpty();
-    if (!row.attention() && !inDoubt) {
-      return summary(row, silence.stream().toList(), List.of());
-    }
-    HostHealth health = judge.judge(tables.hostEvidence(row, judge.errorSpan()), now);
-    return summary(row, health.findings(), health.spentFaults());
-  }
-
-  private HostSummary summary(HostRow row, List<Finding> findings, List<Finding> spentFaults) {
+  private HostSummary summary(HostRow row, HostHealth health) {
     HostStanding standing = HostStanding.of(row, exemptions, now);
     String closeReason =
         standing.closure() != Closure.OURS
@@ -196,36 +191,20 @@ public final class HostQuery {
                 .map(Decision::reason)
                 .findFirst()
                 .orElse(null);
-    List<Finding> all = new ArrayList<>(findings);
-    if (row.isHeard() && row.links().isEmpty()) {
-      all.add(
-          Finding.of(
-              FindingKind.UNMEASURED,
-              Severity.WARN,
-              row.name(),
-              null,
-              "no ports",
-              "the host has no port that is up or expected to be"));
-    }
     return new HostSummary(
         row.name(),
         !row.isHeard() ? null : row.links().isEmpty() ? "none" : row.links(),
         row.isHeard() ? row.time() : null,
-        all,
-        spentFaults,
+        health.findings(),
+        health.spentFaults(),
         standing,
         closeReason);
   }
 
   private HostSummary unheard(String name) {
     Finding finding =
-        Finding.of(
-            FindingKind.UNMEASURED,
-            Severity.WARN,
-            name,
-            null,
-            "never reported",
-            "LSF lists this host, and no record has come from it");
+        Unmeasured.NEVER_REPORTED.finding(
+            name, null, "LSF lists this host, and no record has come from it");
     return new HostSummary(
         name,
         null,

@@ -4,6 +4,7 @@ import io.bhealth.closing.Guard;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -85,7 +86,7 @@ public record HostSummary(
   }
 
   private static boolean isSilence(Finding finding) {
-    return finding.kind() == FindingKind.UNMEASURED && finding.summary().equals("silent");
+    return Unmeasured.SILENT.explains(finding);
   }
 
   private static String brief(List<Finding> findings) {

@@ -1,8 +1,8 @@
 package io.bhealth.report;
 
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
-import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.judge.Span;
 import io.bhealth.model.Decision;
@@ -27,7 +27,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds a job by its id, and judges it afresh from what is stored. */
+/** Finds a job by its id, with its stored findings. */
 public final class JobQuery {
   /** How far from a job's records a decision that names its id can still be about it. */
   private static final Duration REACH = Duration.ofDays(1);
@@ -79,10 +79,10 @@ public final class JobQuery {
           return stored;
         }
       }
-      JobEvidence evidence = tables.jobEvidence(use);
+      JobFindings.Judged judged = JobFindings.read(tables, use, judge);
       List<Decision> naming = naming(id, use);
       boolean earlierUse = !runs.isEmpty();
-      for (Dispatch dispatch : judge.judge(evidence)) {
+      for (Dispatch dispatch : judged.dispatches()) {
         // The latest run also tells what became of a host that refused an earlier one.
         List<Decision> own = new ArrayList<>(runs.isEmpty() ? naming : onHostsOf(dispatch, naming));
         own.addAll(onSwitchEnds(dispatch));
@@ -90,7 +90,7 @@ public final class JobQuery {
             new JobRun(
                 dispatch,
                 withOpenings(own),
-                evidence.setAside(),
+                judged.setAside(),
                 earlierUse,
                 Seen.of(tables, dispatch),
                 tables.noticeSteps().of(dispatch.runs())));

@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricEnd;
@@ -87,7 +88,7 @@ public final class SwitchJobs {
     return tables.jobs().uses(job.id()).stream()
         .filter(
             use -> !job.start().isBefore(use.firstTime()) && !job.start().isAfter(use.lastTime()))
-        .flatMap(use -> judge.judge(tables.jobEvidence(use)).stream())
+        .flatMap(use -> JobFindings.read(tables, use, judge).dispatches().stream())
         .anyMatch(
             dispatch -> !Collections.disjoint(tables.jobFabric().pathOf(dispatch).ends(), ports));
   }

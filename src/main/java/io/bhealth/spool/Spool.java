@@ -3,7 +3,7 @@ package io.bhealth.spool;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
-import io.bhealth.exec.Background;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Notice;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
@@ -21,13 +21,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +46,7 @@ public final class Spool {
   private final Quarantine quarantine;
 
   /** Made at the first reading, which hooks never come to. */
-  private @Nullable ReadAhead<Opened> readAhead;
-
-  /** A file's record, or why it is unusable, or neither. */
-  private record Opened(Path file, @Nullable Sample sample, @Nullable String defect) {}
+  private @Nullable SpoolReader reader;
 
   public Spool(Path directory, SiteKey key) {
     this.directory = directory;
@@ -70,13 +64,17 @@ public final class Spool {
 
   /** Unique to the record. The names of one host's records sort in their sequence. */
   public static String fileName(Sample sample) {
-    String sequence = Long.toString(sample.sequence());
-    return SharedFiles.plainName(sample.host())
+    return fileName(sample.host(), sample.epoch().stateId(), sample.sequence());
+  }
+
+  static String fileName(String host, String stateId, long sequence) {
+    String digits = Long.toString(sequence);
+    return SharedFiles.plainName(host)
         + "_"
-        + SharedFiles.plainName(sample.epoch().stateId())
+        + SharedFiles.plainName(stateId)
         + "_"
-        + "0".repeat(Math.max(0, 12 - sequence.length()))
-        + sequence
+        + "0".repeat(Math.max(0, 12 - digits.length()))
+        + digits
         + ".rec";
   }
 
@@ -93,50 +91,17 @@ public final class Spool {
     }
   }
 
-  /**
-   * Takes up to {@code max} entries in the order of their names, and sets the unusable aside. One
-   * listing serves until it is used up, or a backlog would be listed again for every batch.
-   */
-  public Batch read(int max) throws IOException {
-    if (readAhead == null) {
-      readAhead = new ReadAhead<>(this::openRecord);
+  @Internal
+  public synchronized SpoolReader reader() {
+    if (reader == null) {
+      reader = new SpoolReader(this, directory, quarantine);
     }
-    ReadAhead<Opened> listed = readAhead;
-    boolean listedNow = listed.isEmpty();
-    if (listedNow) {
-      List<Path> entries = list();
-      clearStale(entries);
-      listed.addAll(waiting(entries));
-    }
-    List<Delivery> deliveries = new ArrayList<>();
-    List<Rejection> rejections = new ArrayList<>();
-    listed.begin(max);
-    while (!listed.isEmpty() && deliveries.size() + rejections.size() < max) {
-      Opened opened = listed.next();
-      if (opened.sample() != null) {
-        deliveries.add(new Delivery(opened.file(), opened.sample()));
-      } else if (opened.defect() != null) {
-        rejections.add(reject(opened.file(), opened.defect()));
-      }
-    }
-    if (listed.isEmpty() && !listedNow) {
-      // Records have arrived meanwhile, and the caller is to know whether it has caught up.
-      Set<Path> taken = deliveries.stream().map(Delivery::file).collect(Collectors.toSet());
-      listed.addAll(waiting(list()).stream().filter(file -> !taken.contains(file)).toList());
-    }
-    listed.begin(max);
-    return new Batch(List.copyOf(deliveries), List.copyOf(rejections), !listed.isEmpty());
+    return reader;
   }
 
-  private Opened openRecord(Path file) {
-    try {
-      return new Opened(file, open(file, Envelope.Kind.RECORD, SampleJson::read), null);
-    } catch (UnusableFileException e) {
-      return new Opened(file, null, String.valueOf(e.getMessage()));
-    } catch (IOException e) {
-      // Gone, or the file system faltered. A genuine record is still there for the next reading.
-      return new Opened(file, null, null);
-    }
+  /** Takes up to {@code max} entries in the order of their names, and sets the unusable aside. */
+  public Batch read(int max) throws IOException {
+    return reader().read(max, false);
   }
 
   /**
@@ -145,43 +110,20 @@ public final class Spool {
    * @throws IOException if it stays; this instance then does not read it again
    */
   public void remove(Delivery delivery) throws IOException {
-    try {
-      Files.deleteIfExists(delivery.file());
-    } catch (IOException e) {
-      quarantine.skip(delivery.file());
-      throw new IOException(
-          "cannot remove records from " + directory + ": it needs mode 0777, with no sticky bit",
-          e);
+    List<IOException> failures = removeAll(List.of(delivery));
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
   }
 
   /** Does the same for many side by side, and says why each that stays does. */
   public List<IOException> removeAll(List<Delivery> deliveries) {
-    List<Background<Boolean>> tries =
-        deliveries.stream()
-            .map(delivery -> ReadAhead.FILE_CALLS.start(() -> delivery.file().toFile().delete()))
-            .toList();
-    List<IOException> failures = new ArrayList<>();
-    for (int i = 0; i < tries.size(); i++) {
-      try {
-        if (!tries.get(i).result()) {
-          remove(deliveries.get(i));
-        }
-      } catch (IOException e) {
-        failures.add(e);
-      }
-    }
-    return failures;
+    return reader().removeAll(deliveries);
   }
 
   /** Keeps a genuine record that cannot be stored, out of the way of the rest. */
   public Rejection setAside(Delivery delivery, String reason) {
-    return reject(delivery.file(), reason);
-  }
-
-  private Rejection reject(Path file, String reason) {
-    String fate = quarantine.setAside(file) ? "" : "; it cannot be moved, and is skipped";
-    return new Rejection(Words.printable(file.getFileName().toString()), reason + fate);
+    return reader().reject(delivery.file(), reason);
   }
 
   /** Bounds what has been set aside, and says how many files went. Safe beside any other call. */
@@ -216,7 +158,7 @@ public final class Spool {
   /** Tries up to {@code max} waiting records and as many set aside, and moves none. */
   public Inspection inspect(int max) throws IOException {
     List<Rejection> unusable = new ArrayList<>();
-    int genuine = tryEach(waiting(list()).stream().limit(max).toList(), unusable);
+    int genuine = tryEach(waiting(list()).stream().sorted().limit(max).toList(), unusable);
     List<Rejection> setAside = new ArrayList<>();
     Path folder = directory.resolve(Quarantine.FOLDER);
     if (Files.isDirectory(folder, NOFOLLOW_LINKS) && Files.isReadable(folder)) {
@@ -295,7 +237,7 @@ public final class Spool {
     }
   }
 
-  private <T> T open(Path file, Envelope.Kind kind, Function<Fields, T> codec)
+  <T> T open(Path file, Envelope.Kind kind, Function<Fields, T> codec)
       throws IOException, UnusableFileException {
     byte[] body = Envelope.open(key, kind, SharedFiles.read(file));
     try {
@@ -303,6 +245,13 @@ public final class Spool {
     } catch (IllegalArgumentException e) {
       throw new UnusableFileException("signed, but malformed: " + e.getMessage());
     }
+  }
+
+  /** The entries that may be records. What a killed writer left long ago is cleared. */
+  List<Path> listAndTidy() throws IOException {
+    List<Path> entries = list();
+    clearStale(entries);
+    return waiting(entries);
   }
 
   private List<Path> list() throws IOException {
@@ -314,7 +263,7 @@ public final class Spool {
     } catch (DirectoryIteratorException e) {
       throw new IOException("cannot list the spool " + directory, e);
     }
-    Collections.sort(entries);
+
     return entries;
   }
 

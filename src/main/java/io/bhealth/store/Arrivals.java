@@ -4,6 +4,9 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.Sample;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Tells a host whose clock is behind from one whose records are late. One record cannot: both bear
@@ -14,30 +17,37 @@ final class Arrivals {
   private static final Duration APART = Duration.ofMinutes(1);
   private static final Duration JITTER = Duration.ofSeconds(10);
 
-  private final Sql sql;
+  /** A record with the date that it bears. */
+  record Arrival(RecordKey key, Instant taken, Instant received) {
+    boolean isOld() {
+      return !taken.isAfter(received.minus(APART));
+    }
+  }
+
+  private final Memo<Arrival, List<Map.Entry<Moment, Instant>>> earlier;
 
   Arrivals(Sql sql) {
-    this.sql = sql;
+    earlier =
+        Memo.of(
+            sql,
+            "SELECT host, body, received FROM sample WHERE host = ? AND advanced = 1 AND received <= ? AND state_id || '' = ? ORDER BY received DESC, sequence DESC LIMIT 1",
+            last -> new Object[] {last.key.host(), last.received.minus(APART), last.key.stateId()},
+            row -> Map.entry(Samples.read(row).at(), Columns.time(row, "received")));
+  }
+
+  void readAhead(Stream<Arrival> arrivals) {
+    earlier.readAhead(arrivals.filter(Arrival::isOld));
   }
 
   /** Whether a sample with an old date kept pace with an earlier one. Unknown is false. */
   boolean wasPrompt(Sample sample, Instant received) {
-    Instant before = received.minus(APART);
-    if (sample.at().time().isAfter(before)) {
-      return false;
-    }
-    return sql.find(
-            "SELECT body, received FROM sample WHERE host = ? AND state_id = ? AND sequence < ? AND received <= ? ORDER BY sequence DESC LIMIT 1",
-            row ->
-                keptPace(
-                    Samples.decode(row.getBytes("body")).at(),
-                    sample.at(),
-                    Duration.between(Columns.time(row, "received"), received)),
-            sample.host(),
-            sample.epoch().stateId(),
-            sample.sequence(),
-            before)
-        .orElse(false);
+    Arrival last = new Arrival(RecordKey.of(sample), sample.at().time(), received);
+    return last.isOld()
+        && earlier.get(last).stream()
+            .anyMatch(
+                first ->
+                    keptPace(
+                        first.getKey(), sample.at(), Duration.between(first.getValue(), received)));
   }
 
   private static boolean keptPace(Moment earlier, Moment later, Duration arrivedApart) {

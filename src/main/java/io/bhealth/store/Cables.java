@@ -9,6 +9,9 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.model.json.PortStatusJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,13 +50,28 @@ public final class Cables {
     return steps("host = ? AND to_time >= ? AND from_time <= ?", host, from, to);
   }
 
-  /** The same for all the hosts of a job. */
-  List<CableStep> stepsOfHostsIn(JobRow job, Instant from, Instant to) {
-    return steps(
-        "host IN (SELECT host FROM run WHERE job = ?) AND to_time >= ? AND from_time <= ?",
-        job.key(),
-        from,
-        to);
+  /** The same for all the hosts of a job, from its first record until it is over. */
+  Memo<JobRow, List<CableStep>> stepsOfHostsInJobs() {
+    return Memo.of(
+        sql,
+        "SELECT host, body FROM cable_step WHERE host IN (SELECT host FROM run WHERE job = ?) AND to_time >= ? AND (from_time <= ? OR EXISTS (SELECT 1 FROM run WHERE job = ? AND state = 'no-end')) ORDER BY to_time, body",
+        job -> new Object[] {job.key(), job.firstTime(), job.lastTime(), job.key()},
+        Cables::read);
+  }
+
+  /** What a host is judged on after a sweep: the steps of its cables in the time up to it. */
+  Memo<String, List<CableStep>> stepsUpTo(Instant sweep, Duration span) {
+    return Memo.of(
+        sql,
+        "SELECT host, body FROM cable_step WHERE host = ? AND to_time BETWEEN ? AND ? ORDER BY to_time, body",
+        host -> new Object[] {host, sweep.minus(span), sweep},
+        Cables::read);
+  }
+
+  private static CableStep read(ResultSet row) throws SQLException {
+    return row.getString("host") == null
+        ? CableStepJson.read(Columns.json(row, "body"))
+        : DamagedException.decoding("sweep step", row, CableStepJson::read);
   }
 
   /** The notable steps of all hosts' cables that end in a window, both ends included. */
@@ -151,8 +169,8 @@ public final class Cables {
 
   private List<CableStep> steps(String condition, Object... arguments) {
     return sql.list(
-        "SELECT body FROM cable_step WHERE " + condition + " ORDER BY to_time, body",
-        row -> CableStepJson.read(Columns.json(row, "body")),
+        "SELECT host, body FROM cable_step WHERE " + condition + " ORDER BY to_time, body",
+        Cables::read,
         arguments);
   }
 }

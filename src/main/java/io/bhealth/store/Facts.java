@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import java.util.Optional;
 
 /** Single values that the poller leaves for queries. */
@@ -15,7 +16,15 @@ public final class Facts {
     /** The hosts that {@code bhosts} lists and that have sent no record, separated by blanks. */
     UNHEARD_HOSTS,
     /** What the leading poller runs with, as JSON. */
-    POLLER
+    POLLER,
+    /** The hash of the policy that findings are judged by. */
+    POLICY,
+    /** After how long a host is silent under it, as an ISO duration. */
+    SILENT_AFTER,
+    /** That hash again, once every job has been judged by it. */
+    JOBS_POLICY,
+    /** The cables' findings, with their sweep and policy, as JSON. */
+    CABLE_FINDINGS
   }
 
   private final Sql sql;
@@ -33,5 +42,10 @@ public final class Facts {
 
   public Optional<String> find(Fact fact) {
     return sql.find("SELECT value FROM fact WHERE name = ?", Sql.TEXT, fact);
+  }
+
+  @Internal
+  public boolean is(Fact fact, String value) {
+    return find(fact).filter(value::equals).isPresent();
   }
 }

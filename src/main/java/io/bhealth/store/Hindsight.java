@@ -1,9 +1,12 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.HostEvidence;
+import io.bhealth.judge.SwitchEnd;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Spent;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,23 +33,42 @@ public final class Hindsight {
 
   /** Empty if no record of the host is left from that time. */
   public Optional<HostEvidence> evidence(Situation host, Spent spent, Round round) {
+    return evidence(host, spent, round, Duration.ofHours(2));
+  }
+
+  /** The same, reaching as far back as a policy needs. */
+  @Internal
+  public Optional<HostEvidence> evidence(
+      Situation host, Spent spent, Round round, Duration errorSpan) {
+    Duration span = HostLoader.flapSpan(errorSpan);
+    Instant sweep = round.lastSweep();
     long until = round.time().toEpochMilli();
     return sql.find(
-            "SELECT body, received FROM sample WHERE host = ? AND advanced = 1 AND received <= ? ORDER BY received DESC, time DESC, sequence DESC LIMIT 1",
-            row -> Map.entry(Samples.decode(row.getBytes(1)), Columns.time(row, "received")),
+            "SELECT host, body, received FROM sample WHERE host = ? AND advanced = 1 AND received <= ? ORDER BY received DESC, time DESC, sequence DESC LIMIT 1",
+            row -> Map.entry(Samples.read(row), Columns.time(row, "received")),
             host.host(),
             until)
         .map(
             newest -> {
-              Instant since = newest.getKey().at().time().minus(Tables.EVIDENCE_SPAN);
+              Instant since = newest.getKey().at().time().minus(span);
               return new HostEvidence(
                   newest.getKey(),
                   newest.getValue(),
                   new Arrivals(sql).wasPrompt(newest.getKey(), newest.getValue()),
-                  known("e.body FROM rise", Rises::read, host, since, until),
-                  known("e.port, e.body FROM link_change", LinkChanges::read, host, since, until),
+                  known("e.host, e.body, e.whole FROM rise", Rises::readWhole, host, since, until),
+                  known(
+                      "e.host, e.port, e.body FROM link_change",
+                      LinkChanges::read,
+                      host,
+                      since,
+                      until),
                   spent,
-                  tables.switchEnd(host.host(), round.lastSweep(), host.bootKnownBy()));
+                  sweep == null
+                      ? SwitchEnd.UNSEEN
+                      : new SwitchEnd(
+                          tables.cables().stepsUpTo(sweep, span).get(host.host()),
+                          sweep,
+                          host.bootKnownBy()));
             });
   }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param booted when it booted by the poller's clock, going by its promptest record
  * @param bootKnownBy by when, on the poller's clock, that boot was surely over
  * @param links its links in a few words: {@code 8 x 400 Gb/s}
- * @param attention false only if it is sure to have no finding but silence
+ * @param attention whether it has evidence that its stored findings do not cover
  * @param lsfStatus null until {@code bhosts} has listed it, and if it no longer does
  */
 public record HostRow(
@@ -38,5 +38,20 @@ public record HostRow(
   /** False for a host that only sweeps have seen. */
   public boolean isHeard() {
     return time.isAfter(Instant.EPOCH);
+  }
+
+  HostRow withBootKnownBy(Instant known) {
+    return new HostRow(
+        name,
+        newest,
+        time,
+        received,
+        booted,
+        known,
+        links,
+        linksGoodFor,
+        true,
+        standing,
+        lsfStatus);
   }
 }

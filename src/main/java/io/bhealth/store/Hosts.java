@@ -3,29 +3,41 @@ package io.bhealth.store;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.Standing;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Sample;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each host's newest sample and its standing. */
 public final class Hosts {
-  private static final String PLAIN =
-      " (attention = 0 AND closure = 'none' AND episode IS NULL AND links <> '' AND time > ? AND received > ? AND COALESCE(lsf_status, '') IN ('ok', 'closed_Full')) ";
-
   private final Sql sql;
+  private final Memo<String, List<HostRow>> byName;
 
   Hosts(Sql sql) {
     this.sql = sql;
+    this.byName =
+        Memo.of(sql, "SELECT * FROM host WHERE name = ?", name -> new Object[] {name}, Hosts::read);
+  }
+
+  /** Those of the names that are known. */
+  @Internal
+  public List<HostRow> findAll(Collection<String> names) {
+    byName.readAhead(names.stream());
+    return names.stream().flatMap(name -> byName.get(name).stream()).toList();
   }
 
   public Optional<HostRow> find(String name) {
-    return sql.find("SELECT * FROM host WHERE name = ?", Hosts::read, name);
+    return byName.get(name).stream().findFirst();
   }
 
   public List<String> names() {
@@ -37,19 +49,27 @@ public final class Hosts {
   }
 
   /**
-   * The names of the hosts that have nothing to show but their links, and were heard since a time.
+   * @deprecated a host's findings are stored, and {@code HostQuery} lists them
    */
+  @Deprecated
   public List<String> plain(Instant heard) {
-    return sql.list(
-        "SELECT name FROM host WHERE" + PLAIN + "ORDER BY name",
-        row -> requireNonNull(Columns.text(row, "name")),
+    Set<String> others = notPlain(heard).stream().map(HostRow::name).collect(Collectors.toSet());
+    return names().stream().filter(name -> !others.contains(name)).toList();
+  }
+
+  /**
+   * @deprecated as {@link #plain} is
+   */
+  @Deprecated
+  public List<HostRow> notPlain(Instant heard) {
+    return where(
+        "attention = 1 OR findings IS NOT NULL OR closure <> 'none' OR episode IS NOT NULL OR time <= ? OR received <= ? OR COALESCE(lsf_status, '') NOT IN ('ok', 'closed_Full')",
         heard,
         heard);
   }
 
-  /** All that are not {@link #plain}. */
-  public List<HostRow> notPlain(Instant heard) {
-    return sql.list("SELECT * FROM host WHERE NOT" + PLAIN, Hosts::read, heard, heard);
+  List<HostRow> where(String condition, Object... arguments) {
+    return sql.list("SELECT * FROM host WHERE " + condition, Hosts::read, arguments);
   }
 
   /** Makes a sample the host's newest, and leaves its standing as it is. */
@@ -58,10 +78,10 @@ public final class Hosts {
     sql.execute(
         """
         INSERT INTO host (name, state_id, sequence, time, received, booted, links, links_good_for, attention)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)
         ON CONFLICT (name) DO UPDATE SET state_id = excluded.state_id, sequence = excluded.sequence,
           time = excluded.time, received = excluded.received, booted = excluded.booted,
-          links = excluded.links, links_good_for = excluded.links_good_for
+          links = excluded.links, links_good_for = excluded.links_good_for, attention = 1
         """,
         newest.host(),
         newest.epoch().stateId(),
@@ -71,18 +91,39 @@ public final class Hosts {
         booted,
         links,
         linksGoodFor.toMillis());
+    byName.change(
+        newest.host(),
+        known -> {
+          Optional<HostRow> was = known.stream().findFirst();
+          return List.of(
+              new HostRow(
+                  newest.host(),
+                  RecordKey.of(newest),
+                  newest.at().time(),
+                  received.truncatedTo(ChronoUnit.MILLIS),
+                  booted.truncatedTo(ChronoUnit.MILLIS),
+                  was.map(HostRow::bootKnownBy).orElse(Instant.EPOCH),
+                  links,
+                  linksGoodFor,
+                  true,
+                  was.map(HostRow::standing).orElse(Standing.CLEAR),
+                  was.map(HostRow::lsfStatus).orElse(null)));
+        });
   }
 
   public void setAttention(String name, boolean attention) {
     sql.execute("UPDATE host SET attention = ? WHERE name = ?", attention, name);
+    byName.forget(name);
   }
 
   public void attendToAll() {
     sql.execute("UPDATE host SET attention = 1");
+    byName.forgetAll();
   }
 
   public void setLsfStatus(String name, @Nullable String status) {
     sql.execute("UPDATE host SET lsf_status = ? WHERE name = ?", status, name);
+    byName.forget(name);
   }
 
   /** Changes a host's standing as it is in this transaction. */
@@ -91,9 +132,10 @@ public final class Hosts {
     Standing after = change.apply(before);
     if (!after.equals(before)) {
       sql.execute(
-          "UPDATE host SET (closure, link_down_only, episode, spent) = (?) WHERE name = ?",
+          "UPDATE host SET (closure, link_down_only, episode, spent) = (?), attention = 1 WHERE name = ?",
           StandingColumns.of(after),
           name);
+      byName.forget(name);
     }
   }
 
@@ -114,6 +156,7 @@ public final class Hosts {
   }
 
   public void setBootKnownBy(String name, Instant time) {
-    sql.execute("UPDATE host SET boot_known_by = ? WHERE name = ?", time, name);
+    sql.execute("UPDATE host SET boot_known_by = ?, attention = 1 WHERE name = ?", time, name);
+    byName.change(name, known -> known.stream().map(host -> host.withBootKnownBy(time)).toList());
   }
 }

@@ -23,7 +23,7 @@ public final class JobEndings {
    * Leaves out earlier dispatches, refusals, and runs that someone other than the owner claimed.
    */
   private static final String RAN =
-      "run.time >= job.start_time - 1000 AND run.state <> 'refused' AND (run.privileged = 1 OR run.caller = job.owner OR job.owner IS NULL)";
+      "run.time >= job.start_time - 1000 AND run.state <> 'refused' AND run.set_aside = 0";
 
   private static final String COLUMNS =
       "job.id, owner, status, hosts, start_time, end_time, " + WIDTH + " AS width";

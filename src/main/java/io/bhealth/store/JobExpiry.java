@@ -20,7 +20,7 @@ final class JobExpiry {
   private static final int JOBS = 250;
   private static final int RUNS = 1_000;
   private static final String RUN_COLUMNS =
-      "host, state_id, sequence, job, caller, privileged, state, time, received, end_sequence";
+      "host, state_id, sequence, job, caller, privileged, state, time, received, end_sequence, set_aside";
 
   private final Sql sql;
   private final Horizons horizons;

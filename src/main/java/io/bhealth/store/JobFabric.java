@@ -14,11 +14,22 @@ import io.bhealth.model.fabric.CableStep;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the sweeps that the poller has examined hold about jobs. */
 public final class JobFabric {
+  static final FabricEvidence UNSWEPT =
+      new FabricEvidence(
+          Map.of(),
+          List.of(),
+          new SweepSeries(
+              List.of(),
+              mark -> {
+                throw new IllegalArgumentException("no such sweep");
+              }));
+
   private final Tables tables;
   private final RouteMaps maps;
 
@@ -43,9 +54,13 @@ public final class JobFabric {
     return around(span).marks().size() > 1;
   }
 
-  FabricEvidence evidence(JobRow job, List<HostRun> runs, @Nullable SweepRow last) {
+  FabricEvidence evidence(
+      JobRow job,
+      List<HostRun> runs,
+      @Nullable SweepRow last,
+      Supplier<List<CableStep>> hostSteps) {
     if (last == null || runs.isEmpty()) {
-      return new FabricEvidence(Map.of(), List.of(), series(List.of()));
+      return UNSWEPT;
     }
     Span span = Span.of(runs);
     boolean oneHost = runs.size() == 1 && (job.lsf() == null || job.lsf().hosts().size() < 2);
@@ -57,7 +72,7 @@ public final class JobFabric {
                 .stepsBetweenSwitches(
                     Collections.min(List.of(span.start(), last.time())), span.end());
     return new FabricEvidence(
-        tables.cables().stepsOfHostsIn(job, span.start(), span.end()).stream()
+        hostSteps.get().stream()
             .collect(Collectors.groupingBy(step -> requireNonNull(step.host()).host())),
         linkSteps,
         linkSteps.isEmpty() ? series(List.of()) : around(span));

@@ -2,10 +2,12 @@ package io.bhealth.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobEvidence;
+import io.bhealth.judge.Tally;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.PortStatus;
@@ -14,75 +16,177 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Sample;
+import io.bhealth.model.fabric.CableStep;
 import io.bhealth.window.OpenRun;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a job's evidence. An ended run has its window whole; for one without an end, the window
- * is put together from the samples since its start. A run whose unprivileged caller does not own
- * the job is set aside: it is neither part of that job nor a neighbour of any other.
+ * Gathers the evidence of a batch of jobs. An ended run has its window whole; for one without an
+ * end, the window is put together from the samples since its start. A run whose unprivileged caller
+ * does not own the job is set aside: it is neither part of that job nor a neighbour of any other.
  */
-final class JobLoader {
-  private final Tables tables;
-  private final JobRow job;
-  private final JobRuns stored;
-
-  JobLoader(Tables tables, JobRow job, JobRuns stored) {
-    this.tables = tables;
-    this.job = job;
-    this.stored = stored;
+@Internal
+public final class JobLoader {
+  /** How much is read. */
+  public enum Depth {
+    /** The runs and their windows, which is all that a report of stored findings needs. */
+    WINDOWS,
+    /** And what the rules need, going on from each run's progress. */
+    TALLIES,
+    /** And every rise of every run. */
+    RISES
   }
 
-  JobEvidence load() {
-    List<RunRow> rows = stored.of(job);
-    String owner = job.lsf() == null ? null : job.lsf().user();
-    List<HostRun> runs =
-        rows.stream().filter(row -> row.caller().mayRun(owner)).map(this::load).toList();
+  /** As on the hosts. The rules ask only whether there is any. */
+  private static final int MOST_NEIGHBOURS = 1_000;
+
+  /** Fewer rows than this are read again sooner than a run's progress is written. */
+  private static final int ROWS_WORTH_SUMMING = 32;
+
+  /** A run as far as it was measured. */
+  private record Extent(RunRow row, HostRun.State state, long last) {
+    RunProgress progress() {
+      return row.progress().through() <= last ? row.progress() : RunProgress.at(row.key());
+    }
+
+    RecordRange whole() {
+      return new RecordRange(row.key(), last);
+    }
+
+    RecordRange rest() {
+      return new RecordRange(row.key().at(progress().through()), last);
+    }
+  }
+
+  private final Tables tables;
+  private final Depth depth;
+  private final @Nullable SweepRow lastSweep;
+  private final boolean dumped;
+  private final Memo<Long, List<RunRow>> runs;
+  private final Memo<RecordRange, List<LinkChange>> changes;
+  private final Memo<RecordRange, List<RunRef>> opened;
+  private final Memo<RecordRange, List<Rise>> rises;
+  private final Memo<Rises.Before, List<Rise>> risesBefore;
+  private final Memo<RecordKey, List<Long>> setAside;
+  private final Memo<JobRow, List<CableStep>> hostSteps;
+  private final Map<RecordKey, Optional<RunWindow>> windows = new HashMap<>();
+  private final List<Consumer<Runs>> learnt = new ArrayList<>();
+
+  public JobLoader(Tables tables, Depth depth, List<JobRow> batch) {
+    this.tables = tables;
+    this.depth = depth;
+    this.lastSweep = depth == Depth.WINDOWS ? null : tables.sweeps().lastExamined().orElse(null);
+    this.dumped = depth != Depth.WINDOWS && tables.noticeSteps().exist();
+    this.runs = new Memo<>(tables.runs()::of);
+    this.changes = tables.linkChanges().byRecords();
+    this.opened = tables.runs().opened(depth == Depth.TALLIES ? 1 : MOST_NEIGHBOURS);
+    this.rises = tables.rises().firstPages();
+    this.risesBefore = tables.rises().before();
+    this.setAside = tables.runs().setAside();
+    this.hostSteps = tables.cables().stepsOfHostsInJobs();
+    try {
+      readAhead(batch);
+    } catch (IllegalArgumentException damaged) {
+      // Loading that job will say so.
+    }
+  }
+
+  public JobEvidence load(JobRow job) {
+    List<HostRun> own = new ArrayList<>();
+    for (RunRow row : rowsOf(job)) {
+      boolean genuine = isGenuine(job, row);
+      if (genuine) {
+        own.add(load(extent(job, row)));
+      }
+      if (genuine == row.setAside()) {
+        learnt.add(stored -> stored.setAside(row, !genuine));
+      }
+    }
     return new JobEvidence(
         job.id(),
         job.lsf(),
-        runs,
-        rows.size() - runs.size(),
-        tables.jobFabric().evidence(job, runs, stored.lastSweep),
-        stored.dumped ? tables.noticeSteps().of(runs) : List.of());
+        own,
+        rowsOf(job).size() - own.size(),
+        tables.jobFabric().evidence(job, own, lastSweep, () -> hostSteps.get(job)),
+        dumped ? tables.noticeSteps().of(own) : List.of());
   }
 
-  private HostRun load(RunRow row) {
-    if (row.window() != null) {
-      return measured(row, HostRun.State.ENDED, row.window(), row.endSequence());
-    }
-    JobRuns.Progress progress = stored.progressOf(row);
-    if (progress != null && !isOverForLsf(row)) {
-      return measured(row, HostRun.State.RUNNING, progress.window(), progress.sequence());
-    }
-    Optional<HostRun> unended =
-        row.state() == HostRun.State.NO_END
-            ? tables.samples().find(row.key()).flatMap(start -> unended(row, start))
-            : Optional.empty();
-    return unended.orElseGet(
-        () ->
-            new HostRun(
-                row.key().host(),
-                row.state(),
-                row.time(),
-                null,
-                List.of(),
-                List.of(),
-                row.refusal()));
+  /** What is left of a job whose evidence cannot be read. */
+  public JobEvidence outline(JobRow job) {
+    return new JobEvidence(
+        job.id(), job.lsf(), tables.runs().outlinesOf(job.key()), 0, JobFabric.UNSWEPT, List.of());
   }
 
-  private Optional<HostRun> unended(RunRow row, Sample start) {
-    Sample newest =
-        tables.samples().get(tables.hosts().find(row.key().host()).orElseThrow().newest());
-    if (!isOverForLsf(row) && holdsOpen(newest, start)) {
-      return Optional.of(
-          measured(row, HostRun.State.RUNNING, window(start, newest), newest.sequence()));
+  /** Stores what loading has worked out, in this or a later transaction. */
+  public void keepWhatWasLearnt(Tables writable) {
+    learnt.forEach(change -> change.accept(writable.runs()));
+  }
+
+  private void readAhead(List<JobRow> batch) {
+    runs.readAhead(batch.stream().map(JobRow::key));
+    List<RecordKey> unended =
+        batch.stream()
+            .flatMap(job -> rowsOf(job).stream())
+            .filter(row -> row.state() == HostRun.State.NO_END)
+            .map(RunRow::key)
+            .toList();
+    List<HostRow> hosts = tables.hosts().findAll(unended.stream().map(RecordKey::host).toList());
+    tables
+        .samples()
+        .readAhead(Stream.concat(hosts.stream().map(HostRow::newest), unended.stream()));
+    List<Extent> all =
+        batch.stream().flatMap(job -> rowsOf(job).stream().map(row -> extent(job, row))).toList();
+    List<Extent> open =
+        all.stream()
+            .filter(run -> run.row.window() == null && run.last > run.row.key().sequence())
+            .toList();
+    changes.readAhead(open.stream().map(Extent::rest));
+    opened.readAhead(open.stream().map(Extent::whole));
+    IdentityHashMap<Extent, RunWindow> measured = new IdentityHashMap<>();
+    all.forEach(run -> window(run).ifPresent(window -> measured.put(run, window)));
+    setAside.readAhead(
+        measured.entrySet().stream()
+            .filter(run -> !run.getValue().sharedWith().isEmpty())
+            .map(run -> run.getKey().row.key().at(0)));
+    if (depth != Depth.WINDOWS) {
+      measured.entrySet().removeIf(run -> !mayHaveRises(run.getKey().row, run.getValue()));
+      rises.readAhead(measured.keySet().stream().map(Extent::rest));
+      risesBefore.readAhead(
+          measured.entrySet().stream().flatMap(run -> risen(run.getKey().row, run.getValue())));
+    }
+    if (lastSweep != null) {
+      hostSteps.readAhead(batch.stream());
+    }
+  }
+
+  /** Runs without their windows would be judged incomplete. */
+  private List<RunRow> rowsOf(JobRow job) {
+    return job.detailExpired() ? List.of() : runs.get(job.key());
+  }
+
+  private static boolean isGenuine(JobRow job, RunRow row) {
+    return row.caller().mayRun(job.lsf() == null ? null : job.lsf().user());
+  }
+
+  private Extent extent(JobRow job, RunRow row) {
+    Sample start =
+        row.state() == HostRun.State.NO_END ? tables.samples().find(row.key()).orElse(null) : null;
+    if (start == null) {
+      return new Extent(row, row.state(), row.endSequence());
+    }
+    Sample newest = tables.samples().get(tables.hosts().find(start.host()).orElseThrow().newest());
+    if (!isOverForLsf(job, row) && holdsOpen(newest, start)) {
+      return new Extent(row, HostRun.State.RUNNING, newest.sequence());
     }
     // Nobody knows when it ended, so only what came while LSF saw it running is sure to be its own.
     Sample last =
@@ -90,11 +194,10 @@ final class JobLoader {
             .flatMap(time -> tables.samples().lastUntil(start.host(), time))
             .filter(sample -> holdsOpen(sample, start))
             .orElse(start);
-    return Optional.of(
-        measured(row, HostRun.State.NO_END, asLowerBounds(window(start, last)), last.sequence()));
+    return new Extent(row, HostRun.State.NO_END, last.sequence());
   }
 
-  private boolean isOverForLsf(RunRow row) {
+  private static boolean isOverForLsf(JobRow job, RunRow row) {
     LsfJob lsf = job.lsf();
     Instant answered = job.answered();
     return lsf != null
@@ -103,38 +206,117 @@ final class JobLoader {
         && (lsf.isFinished() || lsf.status().equals("PEND") || lsf.status().equals("PSUSP"));
   }
 
-  static boolean holdsOpen(Sample sample, Sample start) {
+  private static boolean holdsOpen(Sample sample, Sample start) {
     return sample.epoch().isSameAs(start.epoch())
         && sample.openRuns().stream().anyMatch(run -> run.sequence() == start.sequence());
   }
 
-  private RunWindow window(Sample start, Sample last) {
-    RecordKey key = RecordKey.of(start);
-    return window(
-        start,
-        last,
-        tables.linkChanges().after(key, last.sequence()),
-        tables.rises().after(key, last.sequence()),
-        tables.runs().openedAfter(key, last.sequence()));
+  private HostRun load(Extent run) {
+    RunRow row = run.row;
+    RunWindow window = window(run).map(whole -> withGenuineNeighbours(row, whole)).orElse(null);
+    List<Rise> inside = new ArrayList<>();
+    List<Rise> before = List.of();
+    List<Tally> tallies = List.of();
+    if (window != null && depth != Depth.WINDOWS) {
+      tallies = tally(run, window);
+      before = risen(row, window).flatMap(counter -> risesBefore.get(counter).stream()).toList();
+    }
+    if (window != null && depth == Depth.RISES) {
+      inside.addAll(within(row, tables.rises().in(run.whole())));
+    }
+    return new HostRun(
+        row.key().host(), run.state, row.time(), window, inside, before, row.refusal(), tallies);
   }
 
-  static RunWindow window(
-      Sample start, Sample last, List<LinkChange> changes, List<Rise> rises, List<RunRef> opened) {
-    OpenRun run = OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports());
-    for (LinkChange change : changes) {
-      List<PortStatus> changed =
-          last
-              .port(change.port())
-              .map(port -> port.status().withLink(change.to(), null))
-              .filter(port -> change.isMaterial() && change.to().isWorseThan(change.from()))
-              .stream()
-              .toList();
-      run = run.observe(changed, List.of(), List.of());
+  private List<Tally> tally(Extent run, RunWindow window) {
+    List<LinkChange> changed = linkChanges(run);
+    List<Tally> tallies = new ArrayList<>(run.progress().tallies());
+    List<Rise> first = mayHaveRises(run.row, window) ? rises.get(run.rest()) : List.of();
+    tables
+        .rises()
+        .forEachPage(
+            run.rest(),
+            first,
+            page -> {
+              List<Tally> sums = Tally.plus(tallies, within(run.row, page));
+              tallies.clear();
+              tallies.addAll(sums);
+            });
+    if (first.size() + changed.size() >= ROWS_WORTH_SUMMING) {
+      RunProgress progress =
+          new RunProgress(run.last, tallies, run.progress().worstChanges()).plus(changed);
+      learnt.add(stored -> stored.putProgress(run.row, progress));
     }
+    return tallies;
+  }
+
+  /** A rise belongs to the runs that were open, as far as the last that it names. */
+  private static List<Rise> within(RunRow row, List<Rise> rises) {
+    return rises.stream()
+        .filter(
+            rise -> rise.runs().stream().anyMatch(run -> run.sequence() >= row.key().sequence()))
+        .toList();
+  }
+
+  private static boolean mayHaveRises(RunRow row, RunWindow window) {
+    return !window.ports().stream().allMatch(PortWindow::isFreeOfErrors)
+        || risen(row, window).findAny().isPresent();
+  }
+
+  /** The counters that rose, and that a site can have limits for. */
+  private static Stream<Rises.Before> risen(RunRow row, RunWindow window) {
+    List<Rises.Before> risen = new ArrayList<>();
+    for (PortWindow port : window.ports()) {
+      port.deltas()
+          .forEach(
+              (counter, delta) -> {
+                if (delta.amount() > 0 && !Counter.roleOf(counter).followsTraffic()) {
+                  risen.add(new Rises.Before(row.key(), row.time(), port.name(), counter));
+                }
+              });
+    }
+    return risen.stream();
+  }
+
+  /** The window of an ended run has its worst links already. */
+  private List<LinkChange> linkChanges(Extent run) {
+    return run.row.window() != null || run.last == run.row.key().sequence()
+        ? List.of()
+        : changes.get(run.rest());
+  }
+
+  private Optional<RunWindow> window(Extent run) {
+    RecordKey key = run.row.key();
+    if (run.row.state() != HostRun.State.NO_END) {
+      return Optional.ofNullable(run.row.window());
+    }
+    return windows.computeIfAbsent(
+        key, unused -> tables.samples().find(key).map(start -> windowFrom(start, run)));
+  }
+
+  private RunWindow windowFrom(Sample start, Extent run) {
+    Sample last = tables.samples().get(run.row.key().at(run.last));
+    List<PortStatus> worst = new ArrayList<>();
+    run.progress()
+        .plus(linkChanges(run))
+        .worstChanges()
+        .forEach(
+            (name, link) ->
+                last.port(name).ifPresent(port -> worst.add(port.status().withLink(link, null))));
     List<RunRef> neighbours = new ArrayList<>(start.openRuns());
-    neighbours.addAll(opened);
+    neighbours.addAll(run.last == start.sequence() ? List.of() : opened.get(run.whole()));
     neighbours.addAll(last.openRuns());
-    return run.observe(last.statuses(), rises, neighbours).windowTo(last.at(), last.ports());
+    RunWindow window =
+        OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
+            .observe(start.observations())
+            .observe(last.observations())
+            .observe(worst, List.of(), List.of())
+            .observe(
+                last.statuses(),
+                depth == Depth.RISES ? tables.rises().in(run.whole()) : List.of(),
+                neighbours)
+            .windowTo(last.at(), last.ports());
+    return run.state == HostRun.State.RUNNING ? window : asLowerBounds(window);
   }
 
   private static RunWindow asLowerBounds(RunWindow window) {
@@ -145,31 +327,14 @@ final class JobLoader {
           (counter, delta) -> delta.amount() == 0 ? Delta.UNKNOWN : Delta.of(delta.amount(), true));
       ports.add(new PortWindow(port.status(), port.linkAtStart(), deltas, port.sharedErrors()));
     }
-    return new RunWindow(window.start(), window.end(), ports, window.sharedWith());
+    return window.withPorts(ports);
   }
 
-  private HostRun measured(RunRow row, HostRun.State state, RunWindow window, long lastSequence) {
-    RecordKey key = row.key();
-    Predicate<RunRef> isGenuine =
-        run ->
-            run.caller().privileged()
-                || run.caller().mayRun(tables.runs().ownerOf(key.at(run.sequence())).orElse(null));
-    List<RunRef> neighbours = window.sharedWith().stream().filter(isGenuine).toList();
-    RunWindow genuine = new RunWindow(window.start(), window.end(), window.ports(), neighbours);
-    if (window.ports().stream().allMatch(PortWindow::isFreeOfErrors)) {
-      return new HostRun(key.host(), state, row.time(), genuine, List.of(), List.of(), null);
-    }
-    List<Rise> inside =
-        tables.rises().after(key, lastSequence).stream()
-            .filter(rise -> rise.runs().stream().anyMatch(run -> run.sequence() == key.sequence()))
-            .toList();
-    List<Rise> before =
-        tables
-            .rises()
-            .between(key.host(), row.time().minus(CounterJudge.MEMORY), row.time())
-            .stream()
-            .filter(rise -> !inside.contains(rise))
-            .toList();
-    return new HostRun(key.host(), state, row.time(), genuine, inside, before, null);
+  private RunWindow withGenuineNeighbours(RunRow row, RunWindow window) {
+    List<Long> others = window.sharedWith().isEmpty() ? List.of() : setAside.get(row.key().at(0));
+    return others.isEmpty()
+        ? window
+        : window.withSharedWith(
+            window.sharedWith().stream().filter(run -> !others.contains(run.sequence())).toList());
   }
 }

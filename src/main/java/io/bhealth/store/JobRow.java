@@ -3,6 +3,8 @@ package io.bhealth.store;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,4 +25,18 @@ public record JobRow(
     @Nullable LsfJob lsf,
     @Nullable Instant answered,
     @Nullable Instant lastRunning,
-    boolean detailExpired) {}
+    boolean detailExpired) {
+
+  JobRow covering(Instant from, Instant to, Instant newReceived) {
+    return new JobRow(
+        key,
+        id,
+        Collections.min(List.of(firstTime, from)),
+        Collections.max(List.of(lastTime, to)),
+        newReceived,
+        lsf,
+        answered,
+        lastRunning,
+        detailExpired);
+  }
+}

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The verdicts and findings that the poller keeps up to date, so that lists need judge nothing. */
 public final class JobSummaries {
@@ -23,41 +22,16 @@ public final class JobSummaries {
 
   private final Sql sql;
 
-  JobSummaries(Sql sql) {
-    this.sql = sql;
+  private final Tables tables;
+
+  JobSummaries(Tables tables) {
+    this.tables = tables;
+    this.sql = tables.sql;
   }
 
   /** Stores the verdict of a job's latest dispatch, and the findings of all. */
   public void put(JobRow job, List<Dispatch> dispatches) {
-    sql.execute("DELETE FROM job_finding WHERE job = ?", job.key());
-    if (dispatches.isEmpty()) {
-      sql.execute(
-          "UPDATE job SET stale = 0, verdict = NULL, start_time = NULL WHERE id = ?", job.key());
-      return;
-    }
-    Dispatch latest = dispatches.get(0);
-    sql.execute(
-        "UPDATE job SET stale = 0, verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?",
-        latest.verdict(),
-        latest.isRunning(),
-        latest.start(),
-        latest.end(),
-        latest.hostCount(),
-        latest.findings().stream().findFirst().map(JobSummaries::headline).orElse(null),
-        job.key());
-    for (Dispatch dispatch : dispatches) {
-      long time = dispatch.end().toEpochMilli();
-      for (Finding finding : dispatch.findings()) {
-        sql.execute(
-            "INSERT INTO job_finding VALUES (?, ?, ?, ?, ?, ?)",
-            job.key(),
-            Objects.requireNonNullElse(finding.host(), ""),
-            finding.kind(),
-            finding.severity(),
-            time,
-            Columns.text(FindingJson.write(finding)));
-      }
-    }
+    tables.judgements().put(Map.of(job, dispatches), Map.of(), null);
   }
 
   /** Latest start first. */

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobFiles;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
@@ -8,11 +9,13 @@ import io.bhealth.model.json.Fields;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The jobs that hosts have reported, and what LSF says of them. */
 public final class Jobs {
@@ -21,18 +24,30 @@ public final class Jobs {
 
   private final Sql sql;
 
+  private final Memo<JobId, List<JobRow>> uses;
+  private long lastKey = -1;
+
   Jobs(Sql sql) {
     this.sql = sql;
+    this.uses =
+        Memo.of(
+            sql,
+            "SELECT * FROM job WHERE job_id = ? AND job_index = ? ORDER BY first_time DESC",
+            id -> new Object[] {id.id(), id.index()},
+            Jobs::read);
+  }
+
+  void readAhead(Stream<JobId> ids) {
+    uses.readAhead(ids);
   }
 
   /** Each use of an id and index, latest first. */
   public List<JobRow> uses(JobId id) {
-    return list("job_id = ? AND job_index = ? ORDER BY first_time DESC", id.id(), id.index());
+    return uses.get(id);
   }
 
   public boolean isUsed(JobId id) {
-    return sql.exists(
-        "SELECT 1 FROM job WHERE job_id = ? AND job_index = ? LIMIT 1", id.id(), id.index());
+    return !uses(id).isEmpty();
   }
 
   /** Each use of an id with any index: by index, then latest first. */
@@ -56,16 +71,26 @@ public final class Jobs {
     return insert(id, from, to, received, QUESTIONS);
   }
 
+  /** Writers take turns, so the next key is known without waiting for the database's. */
   private long insert(JobId id, Instant from, Instant to, Instant received, int questions) {
-    return sql.one(
-        "INSERT INTO job (job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, 1) RETURNING id",
-        Sql.NUMBER,
+    lastKey =
+        1 + (lastKey < 0 ? sql.one("SELECT COALESCE(MAX(id), 0) FROM job", Sql.NUMBER) : lastKey);
+    sql.execute(
+        "INSERT INTO job (id, job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, ?, 1)",
+        lastKey,
         id.id(),
         id.index(),
         from,
         to,
         received,
         questions);
+    JobRow added = new JobRow(lastKey, id, from, to, received, null, null, null, false);
+    uses.change(id, known -> latestFirst(Stream.concat(known.stream(), Stream.of(added))));
+    return lastKey;
+  }
+
+  private static List<JobRow> latestFirst(Stream<JobRow> uses) {
+    return uses.sorted(Comparator.comparing(JobRow::firstTime).reversed()).toList();
   }
 
   /** Notes a record of the job. Only the latest use of an id is worth asking LSF about. */
@@ -75,11 +100,28 @@ public final class Jobs {
 
   /** The same, where {@code ask} can rule the question out. */
   public void touch(long key, Instant from, Instant to, Instant received, boolean ask) {
+    uses.forgetAll();
+    note(key, from, to, received, ask);
+  }
+
+  /** The same, for one who knows the job's id. */
+  @Internal
+  public void touch(JobId id, long key, Instant from, Instant to, Instant received) {
+    uses.change(
+        id,
+        known ->
+            latestFirst(
+                known.stream()
+                    .map(use -> use.key() == key ? use.covering(from, to, received) : use)));
+    note(key, from, to, received, true);
+  }
+
+  private void note(long key, Instant from, Instant to, Instant received, boolean ask) {
 
     sql.execute(
         """
         UPDATE job SET first_time = CASE WHEN first_time < ? THEN first_time ELSE ? END,
-          last_time = CASE WHEN last_time > ? THEN last_time ELSE ? END, received = ?, stale = 1,
+          last_time = CASE WHEN last_time > ? THEN last_time ELSE ? END, received = ?, stale = stale + 1,
           questions_left = CASE WHEN EXISTS (SELECT 1 FROM job later WHERE later.job_id = job.job_id AND later.job_index = job.job_index
             AND later.first_time > job.first_time AND later.first_time >= ?) THEN 0 ELSE ? END
         WHERE id = ?
@@ -108,7 +150,7 @@ public final class Jobs {
         UPDATE job SET owner = ?, queue = ?, name = ?, status = ?, hosts = ?,
           stdout_path = COALESCE(?, stdout_path), stderr_path = COALESCE(?, stderr_path),
           answered = ?, last_running = COALESCE(?, last_running),
-          questions_left = CASE WHEN received = ? THEN 0 ELSE questions_left END, stale = COALESCE(?, stale)
+          questions_left = CASE WHEN received = ? THEN 0 ELSE questions_left END, stale = stale + ?
         WHERE id = ?
         """,
         lsf.user(),
@@ -121,8 +163,9 @@ public final class Jobs {
         asked,
         lsf.isRunning() ? asked : null,
         lsf.isFinished() ? job.received() : null,
-        lsf.equals(job.lsf()) && lsf.isRunning() ? null : 1,
+        lsf.equals(job.lsf()) && lsf.isRunning() ? 0 : 1,
         job.key());
+    uses.forget(job.id());
   }
 
   public void noAnswer(JobRow job) {
@@ -133,12 +176,28 @@ public final class Jobs {
 
   /** Has the jobs with a run open on a host judged again. */
   public void markStale(RecordKey record, List<RunRef> runs) {
-    for (RunRef run : runs) {
+    markStale(record, runs, "1 = 1");
+  }
+
+  /** The same for those alone that have a finding on that host, or were last measured long ago. */
+  @Internal
+  public void markStaleIfNotable(RecordKey record, List<RunRef> runs, Instant measuredBefore) {
+    markStale(
+        record,
+        runs,
+        "(end_time + 0 < ? OR (headline IS NOT NULL AND EXISTS (SELECT 1 FROM job_finding f WHERE f.job = job.id AND f.host || '' = ?)))",
+        measuredBefore,
+        record.host());
+  }
+
+  private void markStale(RecordKey record, List<RunRef> runs, String condition, Object... more) {
+    if (!runs.isEmpty()) {
+      List<Long> sequences = runs.stream().map(RunRef::sequence).toList();
       sql.execute(
-          "UPDATE job SET stale = 1 WHERE id = (SELECT job FROM run WHERE"
-              + RecordKey.MATCHES
-              + ")",
-          record.at(run.sequence()).arguments());
+          "UPDATE job SET stale = stale + 1 WHERE id IN (SELECT job FROM run WHERE host = ? AND state_id = ? AND sequence IN (?)) AND "
+              + condition,
+          Stream.concat(Stream.of(record.host(), record.stateId(), sequences), Stream.of(more))
+              .toArray());
     }
   }
 
@@ -146,7 +205,8 @@ public final class Jobs {
   public void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs) {
     sql.execute(
         """
-            UPDATE job SET stale = 1
+            UPDATE job SET stale = stale + 1
+
             WHERE id IN (SELECT id FROM job WHERE last_time >= ? UNION SELECT id FROM job WHERE running = 1)
               AND ((? = 1 AND host_count > 1)
                 OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?)))
@@ -162,31 +222,14 @@ public final class Jobs {
 
   /** The jobs whose summary is out of date. */
   public List<JobRow> stale(int limit) {
-    return list("stale = 1 ORDER BY id LIMIT ?", limit);
-  }
-
-  /** The first of those, until they have so many runs. A job counts as two at least. */
-  List<JobRow> staleWithin(int mostRuns) {
-    int jobs = 0;
-    int runs = 0;
-    for (int own :
-        sql.list(
-            "SELECT (SELECT COUNT(*) FROM run WHERE run.job = job.id) FROM job WHERE stale = 1 ORDER BY id LIMIT ?",
-            row -> row.getInt(1),
-            mostRuns / 2)) {
-      if (runs < mostRuns) {
-        jobs++;
-        runs += Math.max(2, own);
-      }
-    }
-    return stale(jobs);
+    return list("stale > 0 ORDER BY id LIMIT ?", limit);
   }
 
   private List<JobRow> list(String condition, Object... arguments) {
     return sql.list("SELECT * FROM job WHERE " + condition, Jobs::read, arguments);
   }
 
-  private static JobRow read(ResultSet row) throws SQLException {
+  static JobRow read(ResultSet row) throws SQLException {
     JobId id = new JobId(row.getLong("job_id"), row.getInt("job_index"));
     LsfJob lsf = null;
     if (row.getString("owner") != null) {

@@ -1,9 +1,9 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.PortName;
-import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.LinkJson;
 import io.bhealth.model.json.MomentJson;
 import java.sql.ResultSet;
@@ -57,27 +57,39 @@ public final class LinkChanges {
         .orElse(Link.UNKNOWN);
   }
 
-  /** The changes in the records after one, up to and including another. */
-  List<LinkChange> after(RecordKey key, long lastSequence) {
-    return list(
-        "host = ? AND state_id = ? AND sequence > ? AND sequence <= ? ORDER BY sequence, port",
-        key.host(),
-        key.stateId(),
-        key.sequence(),
-        lastSequence);
+  /** Forgets what a record was taken to have changed, because one before it has arrived. */
+  @Internal
+  public void drop(RecordKey key) {
+    sql.execute("DELETE FROM link_change WHERE" + RecordKey.MATCHES, key.arguments());
+  }
+
+  Memo<RecordRange, List<LinkChange>> byRecords() {
+    return Memo.of(
+        sql,
+        "SELECT host, port, body FROM link_change WHERE "
+            + RecordRange.MATCHES
+            + " ORDER BY sequence, port",
+        RecordRange::arguments,
+        LinkChanges::read);
   }
 
   private List<LinkChange> list(String condition, Object... arguments) {
     return sql.list(
-        "SELECT port, body FROM link_change WHERE " + condition, LinkChanges::read, arguments);
+        "SELECT host, port, body FROM link_change WHERE " + condition,
+        LinkChanges::read,
+        arguments);
   }
 
   static LinkChange read(ResultSet row) throws SQLException {
-    Fields body = Columns.json(row, "body");
-    return new LinkChange(
-        PortName.parse(row.getString("port")).orElseThrow(),
-        LinkJson.read(body.object("from")),
-        LinkJson.read(body.object("to")),
-        MomentJson.read(body.object("at")));
+    String port = row.getString("port");
+    return DamagedException.decoding(
+        "link change",
+        row,
+        body ->
+            new LinkChange(
+                PortName.parse(port).orElseThrow(),
+                LinkJson.read(body.object("from")),
+                LinkJson.read(body.object("to")),
+                MomentJson.read(body.object("at"))));
   }
 }

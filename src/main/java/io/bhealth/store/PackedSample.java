@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A sample with its stored form. Packing is slow and needs no store, so any thread can do it. */
 public final class PackedSample {
   private final Sample sample;
+  private final Sample stored;
   private final byte[] body;
   private final byte @Nullable [] window;
 
@@ -22,7 +23,8 @@ public final class PackedSample {
     } else {
       this.window = null;
     }
-    this.body = Columns.deflated(SampleJson.writeBriefly(sample.withEvent(event).with(null)));
+    this.stored = sample.withEvent(event).with(null);
+    this.body = Columns.deflated(SampleJson.writeBriefly(stored));
   }
 
   public Sample sample() {
@@ -32,6 +34,11 @@ public final class PackedSample {
   /** Packs again only if the sample differs. */
   public PackedSample revised(Sample revision) {
     return revision.equals(sample) ? this : new PackedSample(revision);
+  }
+
+  /** The sample as the store gives it back. */
+  Sample stored() {
+    return stored;
   }
 
   byte[] body() {

@@ -35,7 +35,7 @@ public final class Recurrences {
   /** A host's physical errors and flaps. */
   public List<Rise> hardwareRises(String host, Instant since) {
     return sql.list(
-        "SELECT body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
+        "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
         Rises::read,
         host,
         since,

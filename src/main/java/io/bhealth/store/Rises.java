@@ -1,22 +1,37 @@
 package io.bhealth.store;
 
-import static java.util.Objects.requireNonNull;
-
+import io.bhealth.judge.CounterJudge;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Moment;
+import io.bhealth.model.Internal;
+import io.bhealth.model.PortName;
 import io.bhealth.model.Rise;
+import io.bhealth.model.RunRef;
 import io.bhealth.model.json.RiseJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
-/** Each rise of an error counter, filed under the record that ended its step. */
+/**
+ * Each rise of an error counter, filed under the record that ended its step. On a crowded host its
+ * runs are most of it, so they lie apart. The last two tell whose it is, and whether it is shared.
+ */
 public final class Rises {
+  private static final String BRIEF = "SELECT host, body FROM rise WHERE ";
+  private static final String AFTER = BRIEF + RecordRange.MATCHES + " ORDER BY sequence";
+  private static final int PAGE = 300;
+
+  /** A host's evidence: of every counter since one time, and of flaps since an earlier one. */
+  record Recent(String host, Instant since, Instant flapsSince) {}
+
+  /** One counter in the day before a run. */
+  record Before(RecordKey run, Instant start, PortName port, String counter) {}
+
   private final Sql sql;
 
   Rises(Sql sql) {
@@ -37,55 +52,118 @@ public final class Rises {
     sql.execute("DELETE FROM rise WHERE recovered = 1 AND" + RecordKey.MATCHES, key.arguments());
   }
 
-  public List<Rise> since(String host, Instant since) {
-    return list("host = ? AND time >= ?", host, since);
+  /** The same for the gap that a late record falls in. */
+  @Internal
+  public void dropRecoveredAfter(RecordKey key) {
+    sql.execute(
+        "DELETE FROM rise WHERE recovered = 1 AND host = :host AND state_id = :state AND sequence = (SELECT MIN(sequence) FROM sample WHERE host = :host AND state_id = :state AND sequence > :late)",
+        Map.of("host", key.host(), "state", key.stateId(), "late", key.sequence()));
   }
 
-  /**
-   * As {@link #since}, but going back from each state's newest, it decodes only flaps once a rise
-   * has ended before a moment. A noisy host has hundreds a day.
-   */
-  List<Rise> flapsAndRecent(String host, Instant since, Moment oldest) {
-    Set<String> statesPassed = new HashSet<>();
-    List<Rise> rises = new ArrayList<>();
-    sql.forEach(
-        "SELECT state_id, counter, body FROM rise WHERE host = ? AND time >= ? ORDER BY sequence DESC, time DESC",
-        row -> {
-          String state = requireNonNull(Columns.text(row, "state_id"));
-          if (!statesPassed.contains(state)
-              || Counter.LINK_DOWNED.equals(Columns.text(row, "counter"))) {
-            Rise rise = read(row);
-            rises.add(rise);
-            if (rise.to().bootId().equals(oldest.bootId())
-                && rise.to().since(oldest).isNegative()) {
-              statesPassed.add(state);
-            }
-          }
-        },
-        host,
-        since);
-    Collections.reverse(rises);
-    return rises;
+  public List<Rise> since(String host, Instant since) {
+    return list("host = ? AND time >= ?", host, since);
   }
 
   public List<Rise> between(String host, Instant after, Instant until) {
     return list("host = ? AND time > ? AND time <= ?", host, after, until);
   }
 
-  /** The rises of the records after one, up to and including another. */
-  List<Rise> after(RecordKey key, long lastSequence) {
-    return list(
-        "host = ? AND state_id = ? AND sequence > ? AND sequence <= ?",
-        key.host(),
-        key.stateId(),
-        key.sequence(),
-        lastSequence);
+  List<Rise> in(RecordRange records) {
+    return list(RecordRange.MATCHES, records.arguments());
+  }
+
+  /** A closure names the jobs of its rises, so those that can close have all their runs. */
+  Memo<Recent, List<Rise>> recent() {
+    List<String> closing = names(Counter.Role::canClose);
+    List<String> flaps = names(role -> role == Counter.Role.FLAP);
+    return Memo.of(
+        sql,
+        """
+        SELECT host, time, sequence, body, CASE WHEN counter IN (%s) THEN whole END AS whole FROM rise WHERE host = ? AND time >= ?
+        UNION ALL SELECT host, time, sequence, body, whole FROM rise WHERE host = ? AND counter IN (%s) AND time >= ? AND time + 0 < ?
+        ORDER BY time, sequence, body"""
+            .formatted(String.join(", ", closing), String.join(", ", flaps)),
+        of -> new Object[] {of.host, of.since, of.host, of.flapsSince, of.since},
+        Rises::readWhole);
+  }
+
+  /** The last such rise, if there is one. */
+  Memo<Before, List<Rise>> before() {
+    return Memo.of(
+        sql,
+        BRIEF
+            + "host = ? AND counter = ? AND time > ? AND time <= ? AND port = ? AND (state_id <> ? OR sequence <= ?) ORDER BY time DESC LIMIT 1",
+        of ->
+            new Object[] {
+              of.run.host(),
+              of.counter,
+              of.start.minus(CounterJudge.MEMORY),
+              of.start,
+              of.port.toString(),
+              of.run.stateId(),
+              of.run.sequence()
+            },
+        Rises::read);
+  }
+
+  Memo<RecordRange, List<Rise>> firstPages() {
+    return Memo.of(sql, AFTER + " LIMIT " + PAGE, RecordRange::arguments, Rises::read);
+  }
+
+  /** Hands over the rises of some records a page at a time, given the first. */
+  void forEachPage(RecordRange records, List<Rise> firstPage, Consumer<List<Rise>> action) {
+    List<Rise> page = new ArrayList<>(firstPage);
+    if (page.size() == PAGE) {
+      page.clear();
+      sql.forEach(
+          AFTER,
+          row -> {
+            page.add(read(row));
+            if (page.size() == PAGE) {
+              action.accept(List.copyOf(page));
+              page.clear();
+            }
+          },
+          records.arguments());
+    }
+    action.accept(page);
+  }
+
+  /** With its last two runs only. */
+  static Rise read(ResultSet row) throws SQLException {
+    return brief(DamagedException.decoding("rise", row, RiseJson::read));
+  }
+
+  static Rise readWhole(ResultSet row) throws SQLException {
+    Rise rise = DamagedException.decoding("rise", row, RiseJson::read);
+    byte[] whole = row.getBytes("whole");
+    return whole == null
+        ? rise
+        : DamagedException.decoding(
+            "rise", row.getString("host"), () -> RiseJson.read(Columns.inflated(whole)));
+  }
+
+  private static Rise brief(Rise rise) {
+    return rise.runs().size() <= 2
+        ? rise
+        : rise.withRuns(
+            rise.runs().stream()
+                .sorted(Comparator.comparingLong(RunRef::sequence))
+                .skip(rise.runs().size() - 2)
+                .toList());
+  }
+
+  private static List<String> names(Predicate<Counter.Role> role) {
+    return Counter.catalogue().stream()
+        .filter(counter -> role.test(counter.role()))
+        .map(counter -> "'" + counter.name() + "'")
+        .toList();
   }
 
   private void add(RecordKey key, List<Rise> rises, boolean recovered) {
     for (Rise rise : rises) {
       sql.execute(
-          "INSERT INTO rise VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT INTO rise VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
           key.host(),
           key.stateId(),
           key.sequence(),
@@ -93,18 +171,16 @@ public final class Rises {
           rise.to().time(),
           rise.counter(),
           rise.amount(),
-          Columns.text(RiseJson.write(rise)));
+          Columns.text(RiseJson.write(brief(rise))),
+          rise.port().toString(),
+          rise.runs().size() > 2 ? Columns.deflated(RiseJson.write(rise)) : null);
     }
-  }
-
-  static Rise read(ResultSet row) throws SQLException {
-    return RiseJson.read(Columns.json(row, "body"));
   }
 
   private List<Rise> list(String condition, Object... arguments) {
     return sql.list(
-        "SELECT body FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
-        Rises::read,
+        "SELECT host, body, whole FROM rise WHERE " + condition + " ORDER BY time, sequence, body",
+        Rises::readWhole,
         arguments);
   }
 }

@@ -19,4 +19,7 @@ record RunRow(
     Instant received,
     long endSequence,
     @Nullable String refusal,
-    @Nullable RunWindow window) {}
+    @Nullable RunWindow window,
+    boolean setAside,
+    int revision,
+    RunProgress progress) {}

@@ -2,22 +2,43 @@ package io.bhealth.store;
 
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Every delivered sample. */
 public final class Samples {
   private final Sql sql;
 
+  private final Memo<RecordKey, Optional<Sample>> byKey = new Memo<>(this::findEach);
+  private final Memo<RecordKey, List<Long>> present;
+
   Samples(Sql sql) {
     this.sql = sql;
+    this.present =
+        Memo.of(
+            sql,
+            "SELECT 1 FROM sample WHERE" + RecordKey.MATCHES,
+            RecordKey::arguments,
+            Sql.NUMBER);
+  }
+
+  void readAhead(Stream<RecordKey> keys) {
+    byKey.readAhead(keys);
+  }
+
+  void lookAhead(Stream<RecordKey> keys) {
+    present.readAhead(keys);
   }
 
   public boolean contains(RecordKey key) {
-    return sql.exists("SELECT 1 FROM sample WHERE" + RecordKey.MATCHES, key.arguments());
+    return !present.get(key).isEmpty();
   }
 
   /**
@@ -41,6 +62,8 @@ public final class Samples {
         packed.body(),
         received,
         advanced);
+    byKey.put(RecordKey.of(sample), Optional.of(packed.stored()));
+    present.put(RecordKey.of(sample), List.of(1L));
   }
 
   /** Replaces a sample once more is known of what its links should be. */
@@ -51,6 +74,7 @@ public final class Samples {
         sample.host(),
         sample.epoch().stateId(),
         sample.sequence());
+    byKey.forget(RecordKey.of(sample));
   }
 
   public Sample get(RecordKey key) {
@@ -58,13 +82,17 @@ public final class Samples {
   }
 
   public Optional<Sample> find(RecordKey key) {
-    return first("WHERE" + RecordKey.MATCHES, key.arguments());
+    return byKey.get(key);
   }
 
   /** The nearest earlier sample of the same state. */
   public Optional<Sample> before(RecordKey key) {
-    return first(
-        "WHERE host = ? AND state_id = ? AND sequence < ? ORDER BY sequence DESC", key.arguments());
+    return find(key.at(key.sequence() - 1))
+        .or(
+            () ->
+                first(
+                    "WHERE host = ? AND state_id = ? AND sequence < ? ORDER BY sequence DESC",
+                    key.arguments()));
   }
 
   /** The nearest later sample of the same state. */
@@ -77,41 +105,35 @@ public final class Samples {
     return first("WHERE host = ? AND time <= ? ORDER BY time DESC, sequence DESC", host, time);
   }
 
-  /**
-   * Hands over the start, and the host's newest sample, of each run of some jobs that has no end
-   * and since whose start its host has had no rise, link change or other run. Calls are concurrent.
-   */
-  void forEachUneventfulRun(
-      JobChoice jobs, Function<byte[], Sample> decoder, BiConsumer<Sample, Sample> action) {
-    sql
-        .list(
-            """
-            SELECT opening.body, newest.body FROM run
-            JOIN host ON host.name = run.host AND host.state_id = run.state_id
-            JOIN sample opening ON opening.host = run.host AND opening.state_id = run.state_id AND opening.sequence = run.sequence
-            JOIN sample newest ON newest.host = run.host AND newest.state_id = run.state_id AND newest.sequence = host.sequence
-            WHERE %s AND run.state = 'no-end'
-              AND NOT EXISTS (SELECT 1 FROM rise e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
-              AND NOT EXISTS (SELECT 1 FROM link_change e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
-              AND NOT EXISTS (SELECT 1 FROM run e WHERE e.host = run.host AND e.state_id = run.state_id AND e.sequence > run.sequence)
-            """
-                .formatted(jobs.condition()),
-            row -> Map.entry(row.getBytes(1), row.getBytes(2)),
-            jobs.key())
-        .parallelStream()
-        .forEach(
-            bodies ->
-                action.accept(decoder.apply(bodies.getKey()), decoder.apply(bodies.getValue())));
+  static Sample decode(String host, byte[] body) {
+    return DamagedException.decoding("sample", host, () -> SampleJson.read(Columns.inflated(body)));
   }
 
-  static Sample decode(byte[] body) {
-    return SampleJson.read(Columns.inflated(body));
+  static Sample read(ResultSet row) throws SQLException {
+    return decode(row.getString("host"), row.getBytes("body"));
+  }
+
+  /** Decoding is the slow part, and all cores share it. */
+  private Map<RecordKey, Optional<Sample>> findEach(Collection<RecordKey> keys) {
+    return sql
+        .listEach(
+            "SELECT body FROM sample WHERE" + RecordKey.MATCHES,
+            keys,
+            RecordKey::arguments,
+            Sql.BYTES)
+        .entrySet()
+        .parallelStream()
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey,
+                found ->
+                    found.getValue().stream()
+                        .findFirst()
+                        .map(body -> decode(found.getKey().host(), body))));
   }
 
   private Optional<Sample> first(String condition, Object... arguments) {
     return sql.find(
-        "SELECT body FROM sample " + condition + " LIMIT 1",
-        row -> decode(row.getBytes(1)),
-        arguments);
+        "SELECT host, body FROM sample " + condition + " LIMIT 1", Samples::read, arguments);
   }
 }

@@ -24,7 +24,7 @@ public final class Store implements AutoCloseable {
 
   private final ReentrantLock turn = new ReentrantLock(true);
   private final RouteMaps routeMaps;
-  private final RunningSamples running = new RunningSamples();
+
   private final Database database;
   private final Semaphore asideTurns = new Semaphore(MOST_ASIDE, true);
   private final Deque<Store> idleAside = new ConcurrentLinkedDeque<>();
@@ -92,7 +92,7 @@ public final class Store implements AutoCloseable {
   }
 
   public <T> T read(Function<Tables, T> query) {
-    return transaction(Access.READ, sql -> query.apply(new Tables(sql, routeMaps, running)));
+    return transaction(Access.READ, sql -> query.apply(new Tables(sql, routeMaps)));
   }
 
   /**
@@ -120,7 +120,7 @@ public final class Store implements AutoCloseable {
   }
 
   public <T> T write(Function<Tables, T> change) {
-    return transaction(Access.WRITE, sql -> change.apply(new Tables(sql, routeMaps, running)));
+    return transaction(Access.WRITE, sql -> change.apply(new Tables(sql, routeMaps)));
   }
 
   public void update(Consumer<Tables> change) {

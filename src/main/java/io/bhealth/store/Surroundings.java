@@ -54,7 +54,7 @@ public final class Surroundings {
   public List<Errors> errors(Instant from, Instant to, Duration step) {
     List<byte[]> bodies =
         sql.list(
-            "SELECT body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
+            "SELECT host, body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
             Sql.BYTES,
             dispatch,
             from,
@@ -138,12 +138,12 @@ public final class Surroundings {
     return sql.list(
         """
             SELECT job.*, near.shared FROM (
-              SELECT other.job, other.caller, other.privileged, COUNT(*) AS shared FROM %s
+              SELECT other.job, COUNT(*) AS shared FROM %s
               JOIN run other ON other.host = own.host AND other.state_id = own.state_id AND other.sequence =
                 (SELECT %s FROM run WHERE host = own.host AND state_id = own.state_id AND sequence %s)
-              WHERE other.job <> own.job GROUP BY other.job, other.caller, other.privileged) near
+              WHERE other.job <> own.job AND other.set_aside = 0 GROUP BY other.job) near
             JOIN job ON job.id = near.job
-            WHERE verdict IS NOT NULL AND (near.privileged = 1 OR owner IS NULL OR owner = near.caller)
+            WHERE verdict IS NOT NULL
             ORDER BY near.shared DESC, start_time, job.id LIMIT ?
             """
             .formatted(OWN_RUNS, nearest, side),

@@ -1,39 +1,77 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.JobEvidence;
-import io.bhealth.judge.SwitchEnd;
-import io.bhealth.model.Epoch;
-import io.bhealth.model.LinkChange;
-import io.bhealth.model.Moment;
+import io.bhealth.model.Internal;
+import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
-import io.bhealth.model.Spent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The store's tables, for the length of one transaction. */
 public final class Tables {
-  /** How far before a host's newest sample its evidence is read. */
+  /** How far before a host's newest sample its evidence is read, where no policy says. */
   static final Duration EVIDENCE_SPAN = CounterJudge.MEMORY.plusHours(2);
 
-  private final Sql sql;
+  final Sql sql;
   private final RouteMaps routeMaps;
-  private final RunningSamples running;
 
-  Tables(Sql sql, RouteMaps routeMaps, RunningSamples running) {
-    this.running = running;
-    this.routeMaps = routeMaps;
+  // These remember what they have read.
+  private final Samples samples;
+  private final Hosts hosts;
+  private final Jobs jobs;
+  private final Runs runs;
+
+  Tables(Sql sql, RouteMaps routeMaps) {
     this.sql = sql;
+    this.routeMaps = routeMaps;
+    this.samples = new Samples(sql);
+    this.hosts = new Hosts(sql);
+    this.jobs = new Jobs(sql);
+    this.runs = new Runs(sql);
+  }
+
+  /** Reads in a few round trips what filing these samples will ask for. */
+  @Internal
+  public void readAheadFor(List<Sample> batch, Predicate<RecordKey> isComing) {
+    List<RecordKey> keys = batch.stream().map(RecordKey::of).toList();
+    Stream<RecordKey> adjacent =
+        keys.stream()
+            .flatMap(key -> Stream.of(key.at(key.sequence() - 1), key.at(key.sequence() + 1)));
+    samples.lookAhead(Stream.concat(keys.stream(), adjacent.filter(isComing)));
+    samples.readAhead(
+        hosts.findAll(batch.stream().map(Sample::host).toList()).stream().map(HostRow::newest));
+    List<Sample> events = batch.stream().filter(sample -> sample.event() != null).toList();
+    Function<Sample, RunRef> run = sample -> requireNonNull(sample.event()).run();
+    Function<Sample, RecordKey> opening =
+        sample -> RecordKey.of(sample).at(run.apply(sample).sequence());
+    runs.readAhead(events.stream().map(opening));
+    jobs.readAhead(
+        events.stream()
+            .filter(sample -> runs.jobOf(opening.apply(sample)).isEmpty())
+            .map(run)
+            .map(RunRef::job));
+  }
+
+  @Internal
+  public Judgements judgements() {
+    return new Judgements(this);
   }
 
   public Samples samples() {
-    return new Samples(sql);
+    return samples;
   }
 
   public Rises rises() {
@@ -45,15 +83,15 @@ public final class Tables {
   }
 
   public Hosts hosts() {
-    return new Hosts(sql);
+    return hosts;
   }
 
   public Jobs jobs() {
-    return new Jobs(sql);
+    return jobs;
   }
 
   public JobSummaries jobSummaries() {
-    return new JobSummaries(sql);
+    return new JobSummaries(this);
   }
 
   public JobEndings jobEndings() {
@@ -65,7 +103,7 @@ public final class Tables {
   }
 
   public Runs runs() {
-    return new Runs(sql);
+    return runs;
   }
 
   public Decisions decisions() {
@@ -144,44 +182,28 @@ public final class Tables {
     return new Cables(sql);
   }
 
-  /**
-   * Gives a host that has sent no record an empty one from 1970, so that it can have a standing.
-   */
+  /** Lets a host that has sent no record have a standing. */
   public void addUnheardHost(String name) {
-    if (hosts().find(name).isEmpty()) {
-      Moment never = new Moment("none", Duration.ZERO, Instant.EPOCH);
-      Sample empty =
-          new Sample(
-              name,
-              new Epoch("none", 1, never),
-              0,
-              never,
-              null,
-              List.of(),
-              List.of(),
-              List.of(),
-              null);
-      samples().add(empty, Instant.EPOCH, true);
-      hosts().advance(empty, Instant.EPOCH, Instant.EPOCH, "", Duration.ZERO);
+    if (hosts.find(name).isEmpty()) {
+      samples.add(Sample.unheard(name), Instant.EPOCH, true);
+      hosts.advance(Sample.unheard(name), Instant.EPOCH, Instant.EPOCH, "", Duration.ZERO);
     }
   }
 
   /** All that is stored about one use of a job id. */
   public JobEvidence jobEvidence(JobRow job) {
-    return new JobLoader(this, job, new JobRuns(this, JobChoice.of(job), running)).load();
+    return new JobLoader(this, JobLoader.Depth.RISES, List.of(job)).load(job);
   }
 
   /**
    * The evidence of the first jobs that need judging again, as far as they have about so many runs.
    */
   public Map<JobRow, JobEvidence> staleJobEvidence(int mostRuns) {
-    List<JobRow> stale = jobs().staleWithin(mostRuns);
     Map<JobRow, JobEvidence> evidence = new LinkedHashMap<>();
-    if (!stale.isEmpty()) {
-      JobRuns runs =
-          new JobRuns(this, JobChoice.staleThrough(stale.get(stale.size() - 1)), running);
-      stale.forEach(job -> evidence.put(job, new JobLoader(this, job, runs).load()));
-    }
+    judgements()
+        .staleJobs(0, mostRuns)
+        .keySet()
+        .forEach(job -> evidence.put(job, jobEvidence(job)));
     return evidence;
   }
 
@@ -192,36 +214,7 @@ public final class Tables {
 
   /** The same, where errors other than flaps need only reach so far back from its newest sample. */
   public HostEvidence hostEvidence(HostRow host, @Nullable Duration errorSpan) {
-    Sample newest = samples().get(host.newest());
-    Instant since = host.time().minus(EVIDENCE_SPAN);
-    Spent spent = host.standing().spent();
-    List<LinkChange> changes =
-        spent.opening() == null && !host.standing().closure().takesRoom()
-            ? List.of()
-            : linkChanges().since(host.name(), since);
-    return new HostEvidence(
-        newest,
-        host.received(),
-        new Arrivals(sql).wasPrompt(newest, host.received()),
-        errorSpan == null
-            ? rises().since(host.name(), since)
-            : rises().flapsAndRecent(host.name(), since, newest.at().plus(errorSpan.negated())),
-        changes,
-        spent,
-        switchEnd(
-            host.name(),
-            sweeps().lastExamined().map(SweepRow::time).orElse(null),
-            host.bootKnownBy()));
-  }
-
-  SwitchEnd switchEnd(String host, @Nullable Instant lastSweep, Instant bootKnownBy) {
-    return lastSweep == null
-        ? SwitchEnd.UNSEEN
-        : new SwitchEnd(
-            cables().stepsOf(host, lastSweep.minus(CounterJudge.MEMORY), lastSweep).stream()
-                .filter(step -> !step.to().isAfter(lastSweep))
-                .toList(),
-            lastSweep,
-            bootKnownBy);
+    return new HostLoader(this, Objects.requireNonNullElse(errorSpan, EVIDENCE_SPAN), List.of())
+        .load(host);
   }
 }

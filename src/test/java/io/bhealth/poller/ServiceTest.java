@@ -1,6 +1,7 @@
 package io.bhealth.poller;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.anyLong;
 import static org.mockito.ArgumentMatchers.argThat;
@@ -64,11 +65,19 @@ class ServiceTest {
     SampleFiler filer = spy(new SampleFiler(rig.config.links()));
     doThrow(new ArithmeticException("long overflow"))
         .when(filer)
-        .file(any(), argThat((PackedSample record) -> record.sample().equals(poison)), any());
+        .file(
+            any(), argThat((PackedSample record) -> record.sample().equals(poison)), any(), any());
 
-    Ingest.Result result = new Ingest(rig.spool, rig.store, filer, rig.clock).nextBatch();
+    Ingest.Result result =
+        new Ingest(
+                rig.spool,
+                rig.store,
+                filer,
+                new Evaluator(rig.config, rig.store, rig.clock),
+                rig.clock)
+            .nextBatch(false);
 
-    assertThat(result).isEqualTo(new Ingest.Result(1, 1, Set.of("n1"), false, true));
+    assertThat(result).isEqualTo(new Ingest.Result(1, 1, Set.of("n1"), false));
     assertThat(rig.spool.backlog()).isZero();
   }
 
@@ -119,7 +128,13 @@ class ServiceTest {
   void aJobThatCannotBeJudgedHoldsUpNoOther() throws Exception {
     deliver(n1.start(1));
     deliver(n1.start(2));
-    new Ingest(rig.spool, rig.store, new SampleFiler(rig.config.links()), rig.clock).nextBatch();
+    new Ingest(
+            rig.spool,
+            rig.store,
+            new SampleFiler(rig.config.links()),
+            new Evaluator(rig.config, rig.store, rig.clock),
+            rig.clock)
+        .nextBatch(false);
     JobJudge judge = spy(Judges.ofJobs(rig.config));
     doThrow(new ArithmeticException("long overflow")).doCallRealMethod().when(judge).judge(any());
 
@@ -127,7 +142,9 @@ class ServiceTest {
 
     JobFilter all = new JobFilter(null, null, null, Set.of(), 10, 0);
     List<JobSummary> listed = rig.store.read(tables -> tables.jobSummaries().list(all));
-    assertThat(listed).hasSize(1);
+    assertThat(listed)
+        .extracting(job -> job.id().id(), JobSummary::headline)
+        .containsExactlyInAnyOrder(tuple(1L, "n1 cannot be judged"), tuple(2L, null));
   }
 
   private void storeADownLink() {

@@ -17,8 +17,8 @@ import io.bhealth.model.LsfJob;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
+import io.bhealth.poller.Evaluator;
 import io.bhealth.poller.SampleFiler;
-import io.bhealth.poller.Verdicts;
 import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ManualClock;
@@ -128,7 +128,9 @@ final class StoredCluster implements AutoCloseable {
   }
 
   void judgeJobs() {
-    new Verdicts(store, Judges.ofJobs(config)).refresh();
+    Evaluator evaluator = new Evaluator(config, store, clock);
+    evaluator.adopt();
+    evaluator.judgeJobs();
   }
 
   void lsfLists(String status, String... names) {

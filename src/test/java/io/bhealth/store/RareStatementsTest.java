@@ -73,7 +73,6 @@ class RareStatementsTest {
         tables -> {
           assertThat(tables.jobEndings().leaving("0x1", Instant.EPOCH)).isEmpty();
           assertThat(tables.congestion().leadsToJobHost(new FabricEnd("0x1", 1))).isFalse();
-          assertThat(tables.runs().ownerOf(new RecordKey("n1", "state", 1))).isEmpty();
           assertThat(tables.jobs().find(1)).isEmpty();
         });
   }

@@ -2,6 +2,7 @@ package io.bhealth.report.congestion;
 
 import io.bhealth.congestion.Footprint;
 import io.bhealth.congestion.PartJudge;
+import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.judge.Span;
@@ -61,7 +62,7 @@ final class TreeJobs {
         hosts += job.hostCount();
         tables.jobs().uses(job.id()).stream()
             .filter(use -> meetsATree(use.firstTime(), job))
-            .flatMap(use -> judge.judge(tables.jobEvidence(use)).stream())
+            .flatMap(use -> JobFindings.read(tables, use, judge).dispatches().stream())
             .forEach(this::join);
       }
     }

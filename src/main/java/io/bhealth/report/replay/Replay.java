@@ -107,7 +107,7 @@ public final class Replay {
   private void judge(ReplayedHost host, Round round) {
     tables
         .hindsight()
-        .evidence(host.situation(), host.spent(), round)
+        .evidence(host.situation(), host.spent(), round, judge.errorSpan())
         .ifPresentOrElse(
             evidence -> {
               HostHealth health = judge.judge(evidence, round.time());
