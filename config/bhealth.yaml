@@ -1,6 +1,6 @@
 # bhealth: one file for every host of the cluster. docs/configuration.md has each key's limits.
 # A key that is left out takes its default. Relative paths are relative to this file.
-# Hooks read it at every job; restart bhealth-poll after a change, and run "bhealth doctor".
+# Hooks read it at every job, and the services when it changes. After a change, run "bhealth doctor".
 
 # enforce closes failing hosts. observe records the same decisions, and closes and refuses nothing.
 mode: enforce

@@ -1,6 +1,8 @@
 package io.bhealth.agent;
 
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.config.WatchedConfig;
 import io.bhealth.exec.Runner;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Privilege;
@@ -46,8 +48,10 @@ public final class Agent {
     this.options = options;
     this.runner = runner;
     this.log = log;
-    this.configFile = new WatchedConfig(options.configFile(), log);
-    this.watch = new Watch(configFile.read(), runner, log);
+    WatchedConfig.Reader reader = () -> ConfigFile.readLeniently(options.configFile(), log);
+    // One-shot hooks see a change at once, so the agent does not wait for it to settle.
+    this.configFile = new WatchedConfig(options.configFile(), reader, 0, log);
+    this.watch = new Watch(reader.read(), runner, log);
     this.booted = options.bootGrace().isZero();
   }
 
@@ -99,7 +103,7 @@ public final class Agent {
     while (true) {
       steps++;
       Optional<Reception.Call> call = calls.take(nextTick.left());
-      configFile.changed().ifPresent(config -> watch = new Watch(config, runner, log));
+      configFile.look(config -> watch = new Watch(config, runner, log));
       if (call.isPresent()) {
         Connection connection = call.get().connection();
         connection.answer(

@@ -64,7 +64,7 @@ final class DoctorCommand implements Callable<Integer> {
       print(examination);
       return examination.passed() ? 0 : 1;
     } catch (ConfigException e) {
-      print(Examination.ofUnusableConfig(e));
+      print(Doctor.examineUnusable(e, invocation.configPath(), invocation.clock().instant()));
       return 2;
     }
   }

@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.PollerConfig;
 import io.bhealth.metrics.CommandTimes;
 import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.poller.PollerLock;
@@ -27,7 +28,7 @@ final class PollCommand implements Callable<Integer> {
   private static final Duration BID_AGAIN = Duration.ofSeconds(2);
 
   private final Invocation invocation;
-  private volatile @Nullable Term term;
+  private volatile @Nullable Leadership leadership;
   private volatile boolean stopping;
   private String lastSaid = "";
 
@@ -41,17 +42,19 @@ final class PollCommand implements Callable<Integer> {
   @Override
   public Integer call()
       throws ConfigException, IOException, InterruptedException, ExecutionException {
-    Config config = invocation.config();
+    PollerConfig live =
+        new PollerConfig(invocation.configPath(), invocation::message, invocation.clock());
+    Config config = live.get();
     if (invocation.debug()) {
       System.setProperty("org.slf4j.simpleLogger.log.io.bhealth", "debug");
     }
     Spool spool = new Spool(config.spoolDir(), SiteKey.read(config.keyFile()));
     CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
     if (Store.isUrl(config.store()) && !once) {
-      PollerOutputs outputs = outputs(config, spool, runner);
+      PollerOutputs outputs = outputs(live, spool, runner);
       outputs.start();
       while (!stopping) {
-        leadOrStandBy(config, spool, runner, outputs);
+        leadOrStandBy(live, spool, runner, outputs);
         Thread.sleep(BID_AGAIN.toMillis());
       }
       return 0;
@@ -62,46 +65,43 @@ final class PollCommand implements Callable<Integer> {
                     () ->
                         new CommandFailure(
                             "another poller is running on " + Store.nameOf(config.store())));
-        Term only = new Term(config, lock, spool, runner, invocation.clock())) {
+        Leadership only = new Leadership(live, lock, spool, runner, invocation.clock())) {
       if (once) {
         return only.runOnce() ? 0 : 1;
       }
-      PollerOutputs outputs = outputs(config, spool, runner);
+      PollerOutputs outputs = outputs(live, spool, runner);
       outputs.lead(only.lsfMetrics());
       outputs.start();
-      lead(config, only, outputs);
+      lead(live, only, outputs);
       return 1;
     }
   }
 
   /** Returns at once if another poller leads or the server is away. */
-  private void leadOrStandBy(Config config, Spool spool, CommandTimes runner, PollerOutputs outputs)
+  private void leadOrStandBy(
+      PollerConfig live, Spool spool, CommandTimes runner, PollerOutputs outputs)
       throws IOException, InterruptedException, ExecutionException {
+    Config config = live.get();
     try (PollerLock lock = PollerLock.acquire(config.store()).orElse(null)) {
       if (lock == null) {
         say("standing by: another poller leads on " + Store.nameOf(config.store()));
         return;
       }
-      try (Term next = new Term(config, lock, spool, runner, invocation.clock())) {
-        say("lost the lead: " + lead(config, next, outputs));
+      try (Leadership next = new Leadership(live, lock, spool, runner, invocation.clock())) {
+        say("lost the lead: " + lead(live, next, outputs));
       }
     } catch (StoreException e) {
       say("standing by: " + e.getMessage());
     }
   }
 
-  /** Returns why the term ended. */
-  private Object lead(Config config, Term next, PollerOutputs outputs)
+  /** Returns why the lead ended. */
+  private Object lead(PollerConfig live, Leadership next, PollerOutputs outputs)
       throws InterruptedException, ExecutionException {
-    term = next;
+    leadership = next;
     CompletableFuture<Object> end = next.start();
     outputs.lead(next.lsfMetrics());
-    say(
-        "polling "
-            + config.spoolDir()
-            + " in "
-            + (config.closing().enforce() ? "enforce" : "observe")
-            + " mode");
+    say("polling " + live.get().spoolDir() + " in " + live.get().closing().mode() + " mode");
     try {
       return end.get();
     } finally {
@@ -109,15 +109,15 @@ final class PollCommand implements Callable<Integer> {
     }
   }
 
-  private PollerOutputs outputs(Config config, Spool spool, CommandTimes runner) {
+  private PollerOutputs outputs(PollerConfig live, Spool spool, CommandTimes runner) {
     // On a connection of its own, neither a scrape nor a page waits for anything else.
-    Store reader = Store.openWhenUsed(config.store());
-    Store pageReader = Store.openWhenUsed(config.store());
+    Store reader = Store.openWhenUsed(live.get().store());
+    Store pageReader = Store.openWhenUsed(live.get().store());
     PollerOutputs outputs =
         new PollerOutputs(
-            config,
-            new OwnMetrics(config, reader, spool, runner, invocation.clock()),
-            new Pages(config, pageReader, invocation.clock()));
+            live,
+            new OwnMetrics(live, reader, spool, runner, invocation.clock()),
+            new Pages(live, pageReader, invocation.clock()));
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> stop(outputs, List.of(pageReader, reader))));
     return outputs;
@@ -127,7 +127,7 @@ final class PollCommand implements Callable<Integer> {
     stopping = true;
     outputs.close();
     readers.forEach(Store::close);
-    Term last = term;
+    Leadership last = leadership;
     if (last != null) {
       last.close();
     }

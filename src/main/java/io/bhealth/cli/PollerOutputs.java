@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.Endpoint;
+import io.bhealth.config.PollerConfig;
 import io.bhealth.metrics.DogStatsd;
 import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.metrics.PrometheusText;
@@ -22,15 +23,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The running poller's metrics: collecting LSF's, serving them and sending them. Each has a thread
- * of its own and is tried again when it fails, so none can stop or delay the poller's duties.
+ * What a service does whether it leads or stands by: watching its configuration, and collecting,
+ * serving and sending metrics. Each has a thread of its own and is tried again when it fails, so
+ * none can stop or delay the leader's tasks.
  */
 final class PollerOutputs implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PollerOutputs.class);
   private static final Duration LISTEN_AGAIN = Duration.ofSeconds(5);
   private static final Duration LSF_TICK = Duration.ofSeconds(1);
 
-  private final Config config;
+  private final PollerConfig live;
   private final OwnMetrics own;
   private final Pages pages;
   private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(0);
@@ -39,14 +41,14 @@ final class PollerOutputs implements AutoCloseable {
   /** Null on a standby. */
   private volatile @Nullable LsfMetrics lsf;
 
-  PollerOutputs(Config config, OwnMetrics own, Pages pages) {
+  PollerOutputs(PollerConfig live, OwnMetrics own, Pages pages) {
     this.pages = pages;
-    this.config = config;
+    this.live = live;
     this.own = own;
   }
 
-  void lead(LsfMetrics ofThisTerm) {
-    lsf = ofThisTerm;
+  void lead(LsfMetrics ofLeader) {
+    lsf = ofLeader;
   }
 
   /** A standby serves the pages, but leaves the metrics to the leader so that none counts twice. */
@@ -56,9 +58,11 @@ final class PollerOutputs implements AutoCloseable {
 
   /** With no output, LSF is not asked for metrics either. */
   void start() {
+    Config config = live.get();
     Endpoint address = config.web().listen();
     Endpoint target = config.metrics().dogstatsd();
     List<Task> tasks = new ArrayList<>();
+    tasks.add(new Task("watching the configuration", PollerConfig.PAUSE, live::look));
     if (address != null || target != null) {
       tasks.add(new Task("collecting LSF's metrics", LSF_TICK, this::refreshLsf));
     }
@@ -92,7 +96,8 @@ final class PollerOutputs implements AutoCloseable {
 
   private void listen(Endpoint address) throws IOException {
     if (server == null) {
-      WebServer started = WebServer.start(address, config.web().tokenFile(), this::scrape, pages);
+      WebServer started =
+          WebServer.start(address, live.get().web().tokenFile(), this::scrape, pages);
       server = started;
       Endpoint bound = new Endpoint(address.host(), started.port());
       LOG.info("serving http://{}/metrics, and the pages at http://{}/", bound, bound);

@@ -1,5 +1,6 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Internal;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,12 @@ public final class ConfigFile {
     reading.unknownKeys().forEach(warnings);
     reading.failOnMistakes();
     return config;
+  }
+
+  /** The store that a file names, whatever mistakes its other keys have. */
+  @Internal
+  public static String storeOf(Path file) throws ConfigException {
+    return bind(new Reading(file), YamlDocument.read(file)).store();
   }
 
   /** What an empty file at the default path gives. */

@@ -2,13 +2,16 @@ package io.bhealth.config;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** The keys that decide which hosts close. */
 public final class PolicyKeys {
@@ -23,6 +26,20 @@ public final class PolicyKeys {
     return keys("", YamlDocument.read(live)).stream()
         .filter(key -> POLICY.matcher(key).matches() && !kept.contains(key))
         .toList();
+  }
+
+  /** The keys at the top level that have a value. */
+  static Set<String> given(Path file) throws ConfigException {
+    Set<String> given = new HashSet<>();
+    if (YamlDocument.read(file) instanceof MappingNode mapping) {
+      for (NodeTuple entry : mapping.getValue()) {
+        if (entry.getKeyNode() instanceof ScalarNode word
+            && !entry.getValueNode().getTag().equals(Tag.NULL)) {
+          given.add(Section.fold(word.getValue()));
+        }
+      }
+    }
+    return given;
   }
 
   private static List<String> keys(String prefix, @Nullable Node node) {

@@ -24,6 +24,12 @@ public record ClosingPolicy(
     return Math.max(1, Math.min(maxHosts, byShare));
   }
 
+  /** As the configuration spells it. */
+  @Internal
+  public String mode() {
+    return enforce ? "enforce" : "observe";
+  }
+
   public boolean enforcesOn(String host) {
     return enforce && hosts.stream().anyMatch(glob -> glob.matches(host));
   }

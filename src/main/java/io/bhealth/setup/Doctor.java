@@ -1,13 +1,21 @@
 package io.bhealth.setup;
 
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.ConfigFile;
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
+import io.bhealth.poller.PollerStatus;
+import io.bhealth.store.StoreException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +47,21 @@ public final class Doctor {
     return new Examination(site.roles(), doctor.results);
   }
 
+  /** For a file with mistakes, under which a poller may still be running on its old policy. */
+  @Internal
+  public static Examination examineUnusable(ConfigException problem, Path file, Instant now) {
+    Map<String, Result> results =
+        new LinkedHashMap<>(Examination.ofUnusableConfig(problem).results());
+    try {
+      PollerCheck.find(ConfigFile.storeOf(file))
+          .filter(poller -> poller.state() == PollerStatus.State.SERVICE)
+          .ifPresent(poller -> results.put("poller", PollerCheck.judge(poller, null, now)));
+    } catch (ConfigException | StoreException noStoreToAsk) {
+      return Examination.ofUnusableConfig(problem);
+    }
+    return new Examination(Set.of(), results);
+  }
+
   private void anyHost() {
     check("config", FileChecks::config);
     check("key", KeyChecks::file);
@@ -50,6 +73,7 @@ public final class Doctor {
 
   private void executionHost() {
     check(Role.EXECUTION, "ports", AdapterChecks::ports);
+    check(Role.EXECUTION, "gate", SpoolChecks::gate);
     check(Role.EXECUTION, "perfquery", AdapterChecks::perfquery);
     check(Role.EXECUTION, "state-dir", FileChecks::stateDir);
     check(Role.EXECUTION, "hooks", FileChecks::hooks);
@@ -64,6 +88,7 @@ public final class Doctor {
     // Each of these runs up to three commands, with deadlines of their own.
     Duration lsfDeadline = DEADLINE.plus(site.config().lsf().timeout().multipliedBy(3));
     check(Role.MANAGEMENT, "store", StoreCheck::store);
+    check(Role.MANAGEMENT, "poller", PollerCheck::of);
     check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
     check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
     check(Role.MANAGEMENT, "notify", FileChecks::notifyCommand);

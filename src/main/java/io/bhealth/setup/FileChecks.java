@@ -16,8 +16,8 @@ final class FileChecks {
 
   static Result config(Site site) throws IOException {
     Optional<Result> open = openToOthers(site.configFile(), "choose what the hooks run as root");
-    String mode = site.config().closing().enforce() ? "enforce" : "observe, so no host is closed";
-    return open.orElse(Result.ok(site.configFile() + " is valid; mode: " + mode));
+    return open.orElse(
+        Result.ok(site.configFile() + " is valid; mode: " + site.config().closing().mode()));
   }
 
   static Result stateDir(Site site) throws IOException {

@@ -1,5 +1,6 @@
 package io.bhealth.setup;
 
+import io.bhealth.config.Policy;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Notice;
 import io.bhealth.model.Words;
@@ -93,6 +94,25 @@ final class SpoolChecks {
     }
     return Result.ok(
         "the poller wrote it " + Words.duration(age.isNegative() ? Duration.ZERO : age) + " ago");
+  }
+
+  static Result gate(Site site) {
+    Optional<Notice> notice = site.spool().flatMap(Spool::readNotice);
+    String named = notice.map(Notice::policy).orElse(null);
+    if (named == null) {
+      return Result.unknown(
+          notice.isEmpty() ? "needs the poller's notice" : "the poller's notice names no rules",
+          null);
+    }
+    String own = Policy.gateHashOf(site.config());
+    return named.equals(own)
+        ? Result.ok("this host has the poller's link rules and limits, " + own)
+        : Result.warn(
+            "the gate is off, so this host refuses no job: its link rules and limits are "
+                + own
+                + ", and the poller's are "
+                + named,
+            "give both the same links, limits and host.exclude_devices");
   }
 
   static Result clock(Site site) {

@@ -8,6 +8,7 @@ import io.bhealth.sim.SimCluster;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.testing.ManualClock;
+import io.bhealth.testing.OwnSession;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.testing.Wait;
@@ -162,7 +163,7 @@ class FailoverIT {
   private Candidate start(String name) throws IOException {
     Path log = folder.resolve(name + ".log");
     ProcessBuilder poll =
-        new ProcessBuilder(cluster.command("poll"))
+        new ProcessBuilder(OwnSession.of(cluster.command("poll")))
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     poll.environment().put("PGPASSFILE", folder.resolve("pgpass").toString());

@@ -3,6 +3,7 @@ package io.bhealth.agent;
 import io.bhealth.host.TestHost;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimHost;
+import io.bhealth.testing.OwnSession;
 import io.bhealth.testing.Requires;
 import io.bhealth.testing.Wait;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class RunningAgent implements AutoCloseable {
             List.of(TestHost.TREE + "/bin/bhealth", "--config", "bhealth.yaml", "agent"));
     command.addAll(List.of(options));
     process =
-        new ProcessBuilder(command)
+        new ProcessBuilder(OwnSession.of(command))
             .directory(host.directory().toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())

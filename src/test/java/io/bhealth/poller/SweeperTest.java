@@ -75,6 +75,44 @@ class SweeperTest {
   }
 
   @Test
+  void aSweepIsExaminedOnlyOnceItsReadingAfterTheClearIsStored() throws Exception {
+    configure("");
+    AtomicReference<Boolean> whileClearing = new AtomicReference<>();
+    tools.with(
+        "clear",
+        () -> {
+          whileClearing.set(examinesTheLatest());
+          return errors("5");
+        });
+
+    sweep(RESET);
+
+    assertThat(whileClearing.get()).isFalse();
+    assertThat(examinesTheLatest()).isTrue();
+  }
+
+  @Test
+  void aSweeperThatDiedWhileClearingIsAwaitedUntilTheNextSweepOrThreeTimeouts() throws Exception {
+    configure("timeout: 2m");
+    tools.with(
+        "clear",
+        () -> {
+          throw new IllegalStateException("killed");
+        });
+
+    assertThatThrownBy(() -> sweep(RESET)).hasMessageContaining("killed");
+    clock.advance(Duration.ofSeconds(359));
+    assertThat(examinesTheLatest()).isFalse();
+    clock.advance(Duration.ofSeconds(1));
+    assertThat(examinesTheLatest()).isTrue();
+
+    assertThatThrownBy(() -> sweep(RESET)).hasMessageContaining("killed");
+    clock.advance(Duration.ofSeconds(1));
+    sweep(Sweeper.Request.PLAIN);
+    assertThat(examinesTheLatest()).isTrue();
+  }
+
+  @Test
   void aCounterThatDidNotClearIsNotCountedAgain() throws Exception {
     configure("clear_near_limit: true");
     symbolErrors.set(40_000);
@@ -143,6 +181,12 @@ class SweeperTest {
 
   private Sweeper.Result sweep(Sweeper.Request request) throws Exception {
     return sweeper.sweep(request, () -> {});
+  }
+
+  private boolean examinesTheLatest() {
+    new SweepExaminer(config, store)
+        .examineNew(new ClearingWait(() -> config, store, clock)::isOver);
+    return store.read(tables -> tables.sweeps().nextToExamine()).isEmpty();
   }
 
   private int sweeps() {
