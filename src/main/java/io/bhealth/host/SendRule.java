@@ -2,6 +2,8 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.judge.ObservationJudge;
+import io.bhealth.model.Counter;
+import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Observation;
@@ -13,7 +15,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Says whether a sample between hooks becomes a record. */
+/**
+ * Says whether a sample between hooks becomes a record. A rise that reaches no limit and can close
+ * nothing makes none: the next record's totals carry it, and the poller recovers it with {@link
+ * io.bhealth.window.Gaps}.
+ */
 final class SendRule {
   /** A gauge that has reached a limit has to fall this far for the poller to hear of it early. */
   private static final double HYSTERESIS = 0.05;
@@ -30,10 +36,17 @@ final class SendRule {
     Moment recordedAt = before.recordedAt();
     return recordedAt == null
         || after.at().since(recordedAt).compareTo(heartbeat) >= 0
-        || !rises.isEmpty()
+        || rises.stream().anyMatch(rise -> cannotWait(rise, after.recent()))
         || before.runs().open().size() != after.runs().open().size()
         || !ports(before).equals(ports(after))
         || crossedLimit(after.observations());
+  }
+
+  private boolean cannotWait(Rise rise, List<Rise> recent) {
+    Limit limit = limits.counters().get(rise.counter());
+    Long lowest = limit == null ? null : limit.lowest();
+    return Counter.roleOf(rise.counter()).canClose()
+        || (lowest != null && RecentRises.inPeriod(recent, rise) >= (double) lowest);
   }
 
   private boolean crossedLimit(Observations observations) {

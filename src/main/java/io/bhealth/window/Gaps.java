@@ -18,8 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recovers the error rises of records that never arrived. The odometer only goes up, so whatever it
- * gained between two records, less what the later one reports itself, rose in between.
+ * Recovers the rises that no record lists: those that a host found too small to send, and those of
+ * records that never arrived. The odometer only goes up, so whatever it gained between two records,
+ * less what the later one reports itself, rose in between.
  */
 public final class Gaps {
   /** Totals from further back than this, with no record to date them, are old totals. */
@@ -60,10 +61,11 @@ public final class Gaps {
                     || (before == null && earlier != null)) {
                   return;
                 }
+                List<Rise> reported = reported(sample, port.name(), counter);
                 long amount =
                     count.total()
                         - (before == null ? 0 : before.total())
-                        - reported(sample, port.name(), counter);
+                        - reported.stream().mapToLong(Rise::amount).sum();
                 if (amount > 0) {
                   boolean lowerBound = count.doubts() > (before == null ? 0 : before.doubts());
                   Double load =
@@ -76,7 +78,7 @@ public final class Gaps {
                           amount,
                           lowerBound,
                           from,
-                          sample.at(),
+                          end(from, sample, reported),
                           load,
                           openThroughout(sample, earlier)));
                 }
@@ -85,19 +87,32 @@ public final class Gaps {
     return missing;
   }
 
-  private static long reported(Sample sample, PortName port, String counter) {
+  private static List<Rise> reported(Sample sample, PortName port, String counter) {
     return sample.rises().stream()
         .filter(rise -> rise.port().equals(port) && rise.counter().equals(counter))
-        .mapToLong(Rise::amount)
-        .sum();
+        .toList();
   }
 
+  /** What the record's own last step does not account for came before that step. */
+  private static Moment end(Moment from, Sample sample, List<Rise> reported) {
+    return reported.stream()
+        .map(Rise::from)
+        .filter(step -> step.since(from).compareTo(Duration.ZERO) > 0)
+        .findFirst()
+        .orElse(sample.at());
+  }
+
+  /** Runs begin and end only with a record, so with none lost, all that were open stayed so. */
   private static List<RunRef> openThroughout(Sample sample, @Nullable Sample earlier) {
     RunRef ended = sample.event() instanceof RunEvent.Ended end ? end.run() : null;
     return earlier == null
         ? List.of()
         : earlier.openRuns().stream()
-            .filter(run -> run.equals(ended) || sample.openRuns().contains(run))
+            .filter(
+                run ->
+                    sample.sequence() == earlier.sequence() + 1
+                        || run.equals(ended)
+                        || sample.openRuns().contains(run))
             .toList();
   }
 }

@@ -3,12 +3,14 @@ package io.bhealth.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.model.Count;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
+import io.bhealth.window.Gaps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +40,8 @@ class SamplerPropertyTest {
           .isEqualTo(LongStream.rangeClosed(1, records.size()).boxed().toList());
       for (int i = 1; i < records.size(); i++) {
         checkTotals(schedule, records.get(i - 1), records.get(i));
-        checkRises(schedule, records.get(i));
+        checkRises(schedule, records.get(i).rises());
+        checkRises(schedule, Gaps.before(records.get(i), records.get(i - 1)));
         checkWindow(schedule, records.get(i));
       }
     } finally {
@@ -56,7 +59,13 @@ class SamplerPropertyTest {
               .mapToLong(Rise::amount)
               .sum();
       assertThat(end.total() - start.total()).isGreaterThanOrEqualTo(listed);
-      if (!schedule.resetWasKilled(before.at(), after.at())) {
+      long recovered =
+          Gaps.before(after, before).stream()
+              .filter(rise -> rise.counter().equals(counter))
+              .mapToLong(Rise::amount)
+              .sum();
+      assertThat(end.total() - start.total()).isEqualTo(listed + recovered);
+      if (Counter.roleOf(counter).canClose() && !schedule.resetWasKilled(before.at(), after.at())) {
         assertThat(end.total() - start.total()).isEqualTo(listed);
       }
       assertTruthful(
@@ -64,8 +73,8 @@ class SamplerPropertyTest {
     }
   }
 
-  private static void checkRises(Schedule schedule, Sample record) {
-    for (Rise rise : record.rises()) {
+  private static void checkRises(Schedule schedule, List<Rise> rises) {
+    for (Rise rise : rises) {
       assertTruthful(
           Delta.of(rise.amount(), rise.lowerBound()),
           schedule.trueRise(rise.counter(), rise.from(), rise.to()));
