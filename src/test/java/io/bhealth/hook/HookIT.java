@@ -1,6 +1,7 @@
 package io.bhealth.hook;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bhealth.host.TestHost;
 import io.bhealth.model.Caller;
@@ -195,6 +196,21 @@ class HookIT {
 
     assertThat(host.records().get(0).event().run().caller())
         .isEqualTo(new Caller(System.getProperty("user.name"), true));
+  }
+
+  @Test
+  void underAHardLimitOnAddressSpaceJavaRunsOnlyIfItFits() throws IOException {
+    // Where root may raise a hard limit, the hook does so.
+    assumeTrue(
+        Ran.run(List.of("/bin/sh", "-c", "ulimit -v 999999; ulimit -v unlimited"), Map.of()).exit()
+            != 0);
+
+    assertThat(fromShell("ulimit -v 999999", Map.of("LSB_JOBID", "7")).ok().stderr())
+        .contains("address-space limit (ulimit -v 999999) is too low");
+    assertThat(host.records()).isEmpty();
+
+    fromShell("ulimit -v 1000000", Map.of("LSB_JOBID", "7")).ok();
+    assertThat(host.records()).hasSize(1);
   }
 
   // With under 11 file descriptors, dash cannot start any script, the job's own included.
