@@ -14,7 +14,7 @@ public final class Background<T> {
   }
 
   public static <T> Background<T> start(Supplier<T> work) {
-    return on(Background::onNewThread, work);
+    return on(Workers::start, work);
   }
 
   static <T> Background<T> on(Executor threads, Supplier<T> work) {
@@ -36,11 +36,5 @@ public final class Background<T> {
   /** Waits for it to end, in whatever way. */
   public void await() {
     future.handle((result, failure) -> true).join();
-  }
-
-  private static void onNewThread(Runnable work) {
-    Thread thread = new Thread(work, "bhealth-background");
-    thread.setDaemon(true);
-    thread.start();
   }
 }

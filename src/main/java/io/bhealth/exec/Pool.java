@@ -20,11 +20,7 @@ public final class Pool {
             IDLE.toSeconds(),
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            work -> {
-              Thread thread = new Thread(work, name);
-              thread.setDaemon(true);
-              return thread;
-            });
+            Workers.daemons(name));
     threads.allowCoreThreadTimeOut(true);
   }
 

@@ -2,13 +2,15 @@ package io.bhealth.exec;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 
 /**
  * Threads for work that may hang in the kernel, and so never keep the process alive. They are used
  * again, since starting them would be much of the cost of a resident agent's sample.
  */
 public final class Workers {
-  private static final ExecutorService THREADS = Executors.newCachedThreadPool(Workers::daemon);
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(daemons("bhealth-worker"));
 
   private Workers() {}
 
@@ -17,9 +19,11 @@ public final class Workers {
     THREADS.execute(work);
   }
 
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "bhealth-worker");
-    thread.setDaemon(true);
-    return thread;
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 }

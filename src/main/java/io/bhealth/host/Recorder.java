@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.config.Config;
+import io.bhealth.exec.Timebox;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Notice;
 import io.bhealth.model.Sample;
@@ -22,10 +23,10 @@ final class Recorder {
   private final StateDirectory directory;
   private final Outbox outbox;
   private final Spool spool;
-  private final SpoolCalls calls;
+  private final Timebox calls;
   private final Consumer<String> warnings;
 
-  Recorder(Config config, StateDirectory directory, SpoolCalls calls, Consumer<String> warnings)
+  Recorder(Config config, StateDirectory directory, Timebox calls, Consumer<String> warnings)
       throws IOException {
     this.directory = directory;
     this.outbox = new Outbox(directory.outbox(), config.host().maxOutbox());
@@ -54,7 +55,7 @@ final class Recorder {
   boolean deliverOrWithdraw(Sample record, Deadline deadline) throws IOException {
     String name = Spool.fileName(record);
     try {
-      return calls.await(deadline, 0.5, () -> send(List.of(name), deadline));
+      return calls.call(deadline.share(0.5), () -> send(List.of(name), deadline));
     } catch (IOException e) {
       warnings.accept(FileProblems.describe(e));
       outbox.remove(name);
@@ -72,7 +73,7 @@ final class Recorder {
       }
       // A backlog goes in instalments, so that no job waits long for it.
       Deadline instalment = Deadline.after(deadline.share(0.5));
-      return waiting.isEmpty() || calls.await(deadline, 1, () -> send(waiting, instalment));
+      return waiting.isEmpty() || calls.call(deadline.left(), () -> send(waiting, instalment));
     } catch (IOException e) {
       warnings.accept(
           FileProblems.describe(e)
@@ -84,7 +85,7 @@ final class Recorder {
 
   Optional<Notice> notice(Deadline deadline) {
     try {
-      return calls.await(deadline, 0.4, spool::readNotice);
+      return calls.call(deadline.share(0.4), spool::readNotice);
     } catch (IOException e) {
       warnings.accept(FileProblems.describe(e));
       return Optional.empty();

@@ -2,6 +2,7 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.exec.Runner;
+import io.bhealth.exec.Timebox;
 import io.bhealth.ib.Source;
 import io.bhealth.ib.Sources;
 import io.bhealth.model.Moment;
@@ -24,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * safe for many threads; a process should keep one instance for a host.
  */
 public final class Sampler {
+  private static final int MOST_STUCK = 3;
+
   private final Config config;
   private final Consumer<String> warnings;
   private final Proc proc;
   private final StateDirectory directory;
   private final Meter meter;
-  private final SpoolCalls spoolCalls;
+  private final Timebox spoolCalls;
 
   /**
    * Makes a sampler that tells {@code warnings} of whatever went wrong without stopping a sample.
@@ -44,7 +47,7 @@ public final class Sampler {
     this.proc = new Proc(config.host().procPath());
     this.directory = new StateDirectory(config.host().stateDir());
     this.meter = new Meter(config, directory, sources, runner, warnings);
-    this.spoolCalls = new SpoolCalls(config.spoolDir());
+    this.spoolCalls = new Timebox("the spool " + config.spoolDir(), MOST_STUCK);
   }
 
   /** Samples within {@code host.deadline}. */

@@ -3,6 +3,7 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.exec.Timebox;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -20,7 +21,6 @@ import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,8 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /** The poller's own metrics: what it has found and done, and whether it is keeping up. */
@@ -70,7 +68,7 @@ public final class OwnMetrics {
   private final Spool spool;
   private final CommandTimes commands;
   private final Clock clock;
-  private CompletableFuture<Integer> counting = CompletableFuture.completedFuture(0);
+  private final Timebox counting = new Timebox("the spool", 1);
 
   public OwnMetrics(Config config, Store store, Spool spool, CommandTimes commands, Clock clock) {
     this(() -> config, store, spool, commands, clock);
@@ -199,22 +197,11 @@ public final class OwnMetrics {
 
   /** A hung spool keeps one thread waiting, however many scrapes come. */
   private Optional<Integer> backlog() {
-    if (counting.isDone()) {
-      counting =
-          CompletableFuture.supplyAsync(
-              () -> {
-                try {
-                  return spool.backlog();
-                } catch (IOException e) {
-                  throw new UncheckedIOException(e);
-                }
-              });
+    try {
+      return Optional.of(counting.call(SPOOL_PATIENCE, spool::backlog));
+    } catch (IOException unknown) {
+      return Optional.empty();
     }
-    return counting
-        .thenApply(Optional::of)
-        .exceptionally(failure -> Optional.empty())
-        .completeOnTimeout(Optional.empty(), SPOOL_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
   }
 
   private static <T> double count(List<T> items, Predicate<T> test) {

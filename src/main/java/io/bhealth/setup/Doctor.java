@@ -2,6 +2,7 @@ package io.bhealth.setup;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.Timebox;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
@@ -16,10 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /**
  * Runs every check that applies to this host. It changes nothing but for a probe file in the spool,
@@ -113,24 +110,15 @@ public final class Doctor {
   }
 
   private Result within(Duration deadline, Check check) {
-    FutureTask<Result> task = new FutureTask<>(() -> check.run(site));
-    Thread thread = new Thread(task, "doctor");
-    thread.setDaemon(true);
-    thread.start();
     try {
-      return task.get(deadline.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
+      return Timebox.call("the check", deadline, () -> check.run(site));
+    } catch (Timebox.NoAnswerException e) {
       return Result.fail(
           "no answer in " + Words.duration(deadline), "look for a hung mount or device");
-    } catch (ExecutionException e) {
-      return Result.fail(
-          e.getCause() instanceof IOException io
-              ? FileProblems.describe(io)
-              : String.valueOf(e.getCause()),
-          "check that path and its permissions");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return Result.unknown("interrupted", null);
+    } catch (IOException e) {
+      return Thread.currentThread().isInterrupted()
+          ? Result.unknown("interrupted", null)
+          : Result.fail(FileProblems.describe(e), "check that path and its permissions");
     }
   }
 }

@@ -2,9 +2,9 @@ package io.bhealth.spool;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.bhealth.exec.Timebox;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -16,13 +16,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** File operations for a directory in which anyone may plant anything. None follows a link. */
 final class SharedFiles {
@@ -32,14 +26,6 @@ final class SharedFiles {
   static final int MAX_BYTES = 4 << 20;
 
   private static final Duration READ_DEADLINE = Duration.ofSeconds(2);
-
-  private static final ExecutorService READERS =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread reader = new Thread(work, "spool-read");
-            reader.setDaemon(true);
-            return reader;
-          });
 
   private SharedFiles() {}
 
@@ -57,19 +43,10 @@ final class SharedFiles {
           "too large: " + attributes.size() + " bytes, and the limit is 4 MB");
     }
     // The file can still be swapped for a FIFO, and Java cannot open one without blocking.
-    Future<byte[]> reading = READERS.submit(() -> readUpToLimit(file));
     try {
-      return reading.get(READ_DEADLINE.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof AccessDeniedException) {
-        throw new UnusableFileException("not readable by " + System.getProperty("user.name"));
-      }
-      throw new IOException("cannot read " + file, e);
-    } catch (TimeoutException e) {
-      throw new IOException("no answer from " + file, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while reading " + file);
+      return Timebox.call(file.toString(), READ_DEADLINE, () -> readUpToLimit(file));
+    } catch (AccessDeniedException e) {
+      throw new UnusableFileException("not readable by " + System.getProperty("user.name"));
     }
   }
 

@@ -138,7 +138,11 @@ public final class TestHost {
   }
 
   public String policy() {
-    return Policy.gateHashOf(config());
+    try {
+      return Policy.gateHashOf(ConfigFile.readLeniently(sim.configFile(), unknownKey -> {}));
+    } catch (ConfigException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public void unmountSpool() throws IOException {
