@@ -85,7 +85,9 @@ class FabricIT {
 
   @Test
   void narrowSlowAndLostLinksAreFoundWithNoCounterMoving() {
-    tree.link("leaf02", 1, "1xHDR").link("leaf02", 2, "2xHDR").link("leaf02", 3, "4xEDR");
+    tree.link("leaf02", 1, FatTree.up(50, 1))
+        .link("leaf02", 2, FatTree.up(100, 2))
+        .link("leaf02", 3, FatTree.up(100, 4));
     startFabric();
     sweep();
     fabric.width("leaf01", 2, 2).unlink("leaf01", 3);

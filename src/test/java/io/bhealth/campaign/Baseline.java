@@ -1,5 +1,6 @@
 package io.bhealth.campaign;
 
+import io.bhealth.sim.Counters;
 import java.util.List;
 import java.util.Map;
 

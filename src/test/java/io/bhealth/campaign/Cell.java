@@ -1,5 +1,6 @@
 package io.bhealth.campaign;
 
+import io.bhealth.sim.Counters;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,5 +1,7 @@
 package io.bhealth.campaign;
 
+import io.bhealth.sim.Counters;
+
 /** Broken hardware on one host. It lasts until it is repaired, and knows nothing of any limit. */
 final class Fault {
   /** The InfiniBand specification's worst allowed bit error rate. */

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** Shows a node in a stand-in sysfs, and has the real sampler read it. */
 final class SampledHost {
@@ -41,12 +42,7 @@ final class SampledHost {
         "fe80:0000:0000:0000" + guid.substring(2).replaceAll("....", ":$0") + "\n");
     Files.writeString(
         sim.configFile(),
-        """
-        spool_dir: ../spool
-        key_file: ../key
-        infiniband_diags: {bin_dir: bin}
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, deadline: 50s}
-        """);
+        "spool_dir: ../spool\nkey_file: ../key\n" + SimHost.settings(SimHost.PATIENT));
     this.sampler =
         new Sampler(
             ConfigFile.read(sim.configFile()),
@@ -108,16 +104,14 @@ final class SampledHost {
   }
 
   private void showCounters() {
-    node.host.values.forEach(this::show);
+    node.host.forEach(this::show);
     show("port_xmit_data", node.words);
     show("port_rcv_data", node.words);
   }
 
   private void show(String counter, long value) {
-    long change = value - shown.getOrDefault(counter, 0L);
-    if (change != 0) {
-      sim.port(0).raise(counter, change);
-      shown.put(counter, value);
+    if (!Objects.equals(shown.put(counter, value), value)) {
+      sim.port(0).set(counter, value);
     }
   }
 }

@@ -1,9 +1,9 @@
 package io.bhealth.campaign;
 
-import io.bhealth.model.Link;
-import io.bhealth.model.LinkState;
 import io.bhealth.model.fabric.FabricReading;
 import io.bhealth.model.fabric.Sweep;
+import io.bhealth.sim.Counters;
+import io.bhealth.sim.FatTree;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -13,8 +13,6 @@ import java.util.List;
 
 /** Shows a cell's cables as a sweep's tools would, and stores the sweep. */
 final class SweptFabric {
-  private static final Link DOWN = new Link(LinkState.DOWN, null, null);
-
   private final Cell cell;
   private final ScriptedFabric fabric = new ScriptedFabric(Cell.LEAVES);
   private List<Integer> lanes = List.of();
@@ -42,7 +40,7 @@ final class SweptFabric {
     lanes = liveLanes();
     for (Node node : cell.nodes) {
       int live = node.liveLanes(cell.minute);
-      fabric.link(node.name, 1, live == 0 ? DOWN : new Link(LinkState.ACTIVE, 100.0 * live, live));
+      fabric.link(node.name, 1, live == 0 ? ScriptedHost.DOWN : FatTree.up(100 * live, live));
       show(node.name, 1, node.host, node.words);
       show("leaf" + node.leaf(), (node.number - 1) % 4 + 1, node.atSwitch, node.words);
       node.switchChanged = false;
@@ -51,7 +49,7 @@ final class SweptFabric {
     for (int leaf = 1; leaf <= Cell.LEAVES; leaf++) {
       boolean down = cell.isLeafDown(leaf);
       for (int spine = 1; spine <= 2; spine++) {
-        fabric.link("spine" + spine, leaf, down ? DOWN : ScriptedHost.FULL);
+        fabric.link("spine" + spine, leaf, down ? ScriptedHost.DOWN : ScriptedHost.FULL);
         show("spine" + spine, leaf, cell.spinePorts.get(leaf - 1), 0);
       }
       show("leaf" + leaf, 7, cell.leafUplinks.get(leaf - 1), 0);
@@ -80,11 +78,9 @@ final class SweptFabric {
   }
 
   private void show(String node, int port, Counters end, long words) {
-    end.values.forEach(
+    end.forEach(
         (counter, value) -> {
-          if (counter.startsWith("port_")
-              || counter.startsWith("link_")
-              || counter.equals(Counters.SYMBOL)) {
+          if (!Counters.wraps(counter)) {
             fabric.set(node, port, counter, value);
           }
         });

@@ -1,11 +1,13 @@
 package io.bhealth.congestion;
 
 import io.bhealth.model.Delta;
-import io.bhealth.model.Link;
-import io.bhealth.model.LinkState;
+import io.bhealth.model.Labels;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Forwarding;
+import io.bhealth.sim.FatTree;
+import io.bhealth.sim.FatTree.Level;
+import io.bhealth.sim.FatTree.Node;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -20,25 +22,16 @@ final class DrawnFabric {
   static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   static final Instant END = START.plusSeconds(300);
 
-  private static final Link HDR = new Link(LinkState.ACTIVE, 200.0, 4);
   private static final double CAPACITY = 25e9 * 300;
 
   private final Map<FabricEnd, PortTraffic> ports = new HashMap<>();
-  private final Map<String, byte[]> tables = new HashMap<>();
+  private final FatTree tree = new FatTree(12, 4, 2, 5, FatTree.HDR, DrawnFabric::node);
 
   DrawnFabric() {
-    for (int leaf = 1; leaf <= 3; leaf++) {
-      for (int host = 1; host <= 4; host++) {
-        int lid = 10 * leaf + host;
-        cable("leaf" + leaf, host, "h" + lid, 1);
-        route("spine1", lid, leaf);
-        route("spine2", lid, leaf);
-        for (int from = 1; from <= 3; from++) {
-          route("leaf" + from, lid, from == leaf ? host : 6 - host % 2);
-        }
-      }
-      cable("leaf" + leaf, 5, "spine1", leaf);
-      cable("leaf" + leaf, 6, "spine2", leaf);
+    for (FabricPort port : tree.ports()) {
+      ports.put(
+          port.end(),
+          new PortTraffic(port, Delta.of((long) (0.1 * CAPACITY), false), Delta.of(0, false)));
     }
   }
 
@@ -55,7 +48,7 @@ final class DrawnFabric {
   }
 
   Congestion find() {
-    return find(new Forwarding(tables), false);
+    return find(tree.forwarding(), false);
   }
 
   Congestion find(Forwarding forwarding, boolean partial) {
@@ -63,20 +56,9 @@ final class DrawnFabric {
         new TrafficWindow(START, END, List.copyOf(ports.values()), forwarding, partial));
   }
 
-  private void route(String node, int lid, int port) {
-    tables.computeIfAbsent(node, unused -> new byte[40])[lid] = (byte) port;
-  }
-
-  private void cable(String one, int onePort, String other, int otherPort) {
-    end(new FabricEnd(one, onePort), new FabricEnd(other, otherPort));
-    end(new FabricEnd(other, otherPort), new FabricEnd(one, onePort));
-  }
-
-  private void end(FabricEnd end, FabricEnd peer) {
-    boolean host = end.node().startsWith("h");
-    int lid = host ? Integer.parseInt(end.node().substring(1)) : 0;
-    FabricPort port = new FabricPort(end, "", !host, end.node(), null, lid, HDR, peer);
-    ports.put(
-        end, new PortTraffic(port, Delta.of((long) (0.1 * CAPACITY), false), Delta.of(0, false)));
+  private static Node node(Level level, int number) {
+    int lid = level == Level.HOST ? 10 * ((number + 3) / 4) + (number - 1) % 4 + 1 : 0;
+    String name = level == Level.HOST ? "h" + lid : Labels.of(level) + number;
+    return new Node(name, name, lid, name);
   }
 }

@@ -23,6 +23,7 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
+import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
@@ -41,7 +42,7 @@ import java.util.Map;
 /** A simulated host with its own key and spool, sampled in this process or by the built hooks. */
 public final class TestHost {
   public static final Caller ROOT = new Caller("root", true);
-  public static final Path TREE = Path.of("target/bhealth").toAbsolutePath();
+  public static final Path TREE = SimCluster.BUILT;
 
   public final SimHost sim;
   public final List<String> warnings = new ArrayList<>();
@@ -56,7 +57,7 @@ public final class TestHost {
     this.sim = new SimHost(directory, TREE, "n01", 1, ports, Instant.parse("2026-01-01T00:00:00Z"));
     Spool.createDirectory(file("spool"));
     this.spool = new Spool(file("spool"), SiteKey.create(file("bhealth.key")));
-    configure("deadline: 50s", "");
+    configure(SimHost.PATIENT, "");
   }
 
   public Path file(String name) {
@@ -66,14 +67,7 @@ public final class TestHost {
   /** Writes the configuration, with more keys under {@code host} and at the top. */
   public void configure(String hostKeys, String topKeys) throws IOException {
     Files.writeString(
-        sim.configFile(),
-        """
-        spool_dir: spool
-        infiniband_diags: {bin_dir: bin}
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, %s}
-        %s
-        """
-            .formatted(hostKeys, topKeys));
+        sim.configFile(), "spool_dir: spool\n" + SimHost.settings(hostKeys) + topKeys + "\n");
   }
 
   public Config config() {

@@ -1,11 +1,8 @@
 package io.bhealth.report;
 
 import io.bhealth.model.Counter;
-import io.bhealth.model.fabric.Sweep;
-import io.bhealth.poller.SweepExaminer;
 import io.bhealth.testing.DumpText;
 import io.bhealth.testing.ScriptedFabric;
-import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,22 +35,7 @@ final class CongestedFabric {
   }
 
   void sweep() {
-    cluster.store.update(
-        tables -> {
-          Sweep previous =
-              tables.sweeps().latest(1).stream()
-                  .map(tables.sweeps()::load)
-                  .findFirst()
-                  .orElse(null);
-          tables
-              .sweeps()
-              .add(
-                  FabricOdometer.advance(previous, fabric.read(cluster.clock.instant()), false),
-                  fabric.forwarding(),
-                  null,
-                  null);
-        });
-    new SweepExaminer(cluster.config, cluster.store).examineNew();
+    fabric.sweep(cluster.config, cluster.store, cluster.clock.instant());
   }
 
   void dump(Path dir) throws IOException {

@@ -9,14 +9,11 @@ import io.bhealth.config.Endpoint;
 import io.bhealth.model.Decision;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
-import io.bhealth.model.fabric.Sweep;
 import io.bhealth.poller.Retention;
-import io.bhealth.poller.SweepExaminer;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.web.Pages;
 import io.bhealth.web.WebServer;
-import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -260,22 +257,7 @@ class PagesTest {
   }
 
   private static void sweep(StoredCluster into, ScriptedFabric fabric) {
-    into.store.update(
-        tables -> {
-          Sweep before =
-              tables.sweeps().latest(1).stream()
-                  .map(tables.sweeps()::load)
-                  .findFirst()
-                  .orElse(null);
-          tables
-              .sweeps()
-              .add(
-                  FabricOdometer.advance(before, fabric.read(into.clock.instant()), false),
-                  fabric.forwarding(),
-                  null,
-                  null);
-        });
-    new SweepExaminer(into.config, into.store).examineNew();
+    fabric.sweep(into.config, into.store, into.clock.instant());
   }
 
   private static WebServer serve(StoredCluster stored) throws IOException {

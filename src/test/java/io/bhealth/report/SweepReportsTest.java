@@ -6,11 +6,8 @@ import static io.bhealth.testing.ScriptedHost.HALF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bhealth.model.fabric.FabricReading;
 import io.bhealth.model.fabric.Forwarding;
-import io.bhealth.model.fabric.Sweep;
 import io.bhealth.testing.ScriptedFabric;
-import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -204,18 +201,8 @@ class SweepReportsTest {
   /** A quarter of an hour later. */
   private void sweepAs(String name, String load, String... silent) {
     cluster.pass(15);
-    FabricReading reading = fabric.read(cluster.clock.instant(), silent);
-    cluster.store.update(
-        tables -> {
-          Sweep previous =
-              tables.sweeps().latest(1).stream()
-                  .map(tables.sweeps()::load)
-                  .findFirst()
-                  .orElse(null);
-          tables
-              .sweeps()
-              .add(FabricOdometer.advance(previous, reading, false), Forwarding.NONE, name, load);
-        });
+    ScriptedFabric.store(
+        cluster.store, fabric.read(cluster.clock.instant(), silent), Forwarding.NONE, name, load);
   }
 
   private List<String> findings() throws IOException {

@@ -1,127 +1,186 @@
 package io.bhealth.sim;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Labels;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.Forwarding;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /**
- * A two-level topology for {@link Ibsim}, of 4X HDR links. Hosts fill {@code leaf01}, {@code
- * leaf02} and so on from port 1, and each leaf's next ports go to {@code spine01}, {@code spine02}
- * and so on. A spine's port number is the leaf's number. Each host has one adapter, with the name
- * and port GUID of {@code mlx5_0/1} on the {@link SimCluster} host of the same name.
+ * The one model of a fabric. Hosts fill the leaves from port 1, each with one adapter. Each leaf
+ * has a cable to each spine, whose port number is the leaf's number, and hosts take turns at the
+ * spine through which they are reached. {@link Ibsim} shows it to the real tools, and {@code
+ * ScriptedFabric} makes readings of it.
  */
 public final class FatTree {
-  private static final long FIRST_PORT_GUID = 0xa088c20300000000L;
+  public static final Link HDR = up(200, 4);
 
-  private final int hosts;
-  private final int hostsPerLeaf;
-  private final int spines;
-  private final Map<String, String> links = new HashMap<>();
-  private final Map<String, String> descriptions = new HashMap<>();
-
-  public FatTree(int hosts, int hostsPerLeaf, int spines) {
-    this.hosts = hosts;
-    this.hostsPerLeaf = hostsPerLeaf;
-    this.spines = spines;
+  /** Where a node sits. */
+  public enum Level {
+    HOST,
+    LEAF,
+    SPINE
   }
 
-  /** Starts the link on a leaf's port as, say, {@code 1xHDR} or {@code 4xEDR}. */
-  public FatTree link(String leaf, int port, String widthAndSpeed) {
-    links.put(leaf + "/" + port, widthAndSpeed);
-    return this;
+  /** A host's port has its node's GUID. */
+  public record Node(String name, String guid, int lid, String description) {}
+
+  private final Map<String, Node> nodes = new LinkedHashMap<>();
+  private final Map<FabricEnd, FabricPort> ports = new TreeMap<>();
+  private final Map<String, byte[]> tables = new HashMap<>();
+
+  /**
+   * HDR links between {@code spine01}, {@code leaf01}, {@code n01} and so on, whose LIDs count up
+   * in that order. An adapter has the name and GUID of {@code mlx5_0/1} on a {@link SimCluster}'s
+   * host.
+   */
+  public FatTree(int hosts, int perLeaf, int spines) {
+    this(
+        hosts,
+        perLeaf,
+        spines,
+        perLeaf + 1,
+        HDR,
+        (level, number) -> named(level, number, spines, (hosts - 1) / perLeaf + 1));
   }
 
-  /** Replaces a node's description, which is {@code n01 mlx5_0} or {@code leaf01}. */
-  public FatTree describe(String node, String description) {
-    descriptions.put(node, description);
-    return this;
+  /**
+   * Cables a tree whose leaves reach the spines from their port {@code firstUplink} on.
+   *
+   * @param naming gives each level's nodes by their numbers, from 1
+   */
+  public FatTree(
+      int hosts,
+      int perLeaf,
+      int spines,
+      int firstUplink,
+      Link link,
+      BiFunction<Level, Integer, Node> naming) {
+    List<Node> adapters = add(Level.HOST, hosts, naming);
+    List<Node> leaves = add(Level.LEAF, (hosts - 1) / perLeaf + 1, naming);
+    List<Node> tops = add(Level.SPINE, spines, naming);
+    for (int leaf = 0; leaf < leaves.size(); leaf++) {
+      Node node = leaves.get(leaf);
+      for (int spine = 0; spine < spines; spine++) {
+        plug(port(node, firstUplink + spine, true), port(tops.get(spine), leaf + 1, true), link);
+      }
+      for (int host = 0; host < hosts; host++) {
+        Node adapter = adapters.get(host);
+        if (host / perLeaf == leaf) {
+          plug(port(node, host % perLeaf + 1, true), port(adapter, 1, false), link);
+          route(node, adapter, host % perLeaf + 1);
+          for (Node top : tops) {
+            route(top, adapter, leaf + 1);
+          }
+        } else {
+          route(node, adapter, firstUplink + host % spines);
+        }
+      }
+    }
   }
 
-  /** A switch's GUID, as the tools print it. */
-  public String guid(String switchName) {
-    long level = switchName.startsWith("leaf") ? 0x0002c90300b00000L : 0x0002c90300a00000L;
-    return "0x%016x".formatted(level + 0x100L * number(switchName));
+  /** A link that is up at a rate in Gb/s over so many lanes. */
+  public static Link up(int gbps, int lanes) {
+    return new Link(LinkState.ACTIVE, (double) gbps, lanes);
+  }
+
+  public static String hex(long guid) {
+    return "0x%016x".formatted(guid);
+  }
+
+  public String guid(String node) {
+    return requireNonNull(nodes.get(node), node).guid();
   }
 
   public int lid(String node) {
-    int before = node.startsWith("spine") ? 0 : spines + (node.startsWith("leaf") ? 0 : leaves());
-    return before + number(node);
+    return requireNonNull(nodes.get(node), node).lid();
   }
 
-  int nodes() {
-    return hosts + switches();
+  /** Both ends of every cable, in order of GUID and number. */
+  public List<FabricPort> ports() {
+    return List.copyOf(ports.values());
   }
 
-  int switches() {
-    return leaves() + spines;
+  /** The routes as first cabled. */
+  public Forwarding forwarding() {
+    return new Forwarding(tables);
   }
 
-  int ports() {
-    return hosts + leaves() * (hostsPerLeaf + spines + 1) + spines * (leaves() + 1);
+  /** Changes the link at both its ends. */
+  public FatTree link(String node, int port, Link link) {
+    FabricPort near = ports.get(new FabricEnd(guid(node), port));
+    plug(near, ports.get(near.peer()), link);
+    return this;
   }
 
-  /** The topology file. The tools run on its first node, {@code n01}. */
-  String text() {
-    Map<String, StringBuilder> nodes = new LinkedHashMap<>();
-    for (int number = 1; number <= hosts; number++) {
-      String host = name("n", number);
-      // ibsim adds the port's number to the node's GUID.
-      nodes.put(
-          host,
-          new StringBuilder(
-              "caguid=0x%016x\nCa\t1 \"%s\"\t# \"%s\"\n"
-                  .formatted(FIRST_PORT_GUID + 16L * number - 1, host, description(host))));
-    }
-    for (int leaf = 1; leaf <= leaves(); leaf++) {
-      nodes.put(name("leaf", leaf), switchHeader(name("leaf", leaf), hostsPerLeaf + spines));
-    }
-    for (int spine = 1; spine <= spines; spine++) {
-      nodes.put(name("spine", spine), switchHeader(name("spine", spine), leaves()));
-    }
-    for (int index = 0; index < hosts; index++) {
-      String leaf = name("leaf", index / hostsPerLeaf + 1);
-      cable(nodes, leaf, index % hostsPerLeaf + 1, name("n", index + 1), 1);
-    }
-    for (int leaf = 1; leaf <= leaves(); leaf++) {
-      for (int spine = 1; spine <= spines; spine++) {
-        cable(nodes, name("leaf", leaf), hostsPerLeaf + spine, name("spine", spine), leaf);
-      }
-    }
-    return String.join("\n", nodes.values());
+  /** Plugs each of two hosts into the other's switch port. */
+  public void swap(String host, String otherHost) {
+    FabricPort one = ports.get(new FabricEnd(guid(host), 1));
+    FabricPort other = ports.get(new FabricEnd(guid(otherHost), 1));
+    plug(one, ports.get(other.peer()), one.link());
+    plug(other, ports.get(one.peer()), other.link());
   }
 
-  private StringBuilder switchHeader(String name, int ports) {
-    return new StringBuilder(
-        "switchguid=%s\nSwitch\t%d \"%s\"\t# \"%s\" base port 0 lid %d lmc 0\n"
-            .formatted(guid(name), ports, name, description(name), lid(name)));
+  public void describe(String name, String description) {
+    Node node = new Node(name, guid(name), lid(name), description);
+    nodes.put(name, node);
+    ports.replaceAll(
+        (end, old) ->
+            end.node().equals(node.guid())
+                ? port(node, end.port(), old.onSwitch()).with(old.link(), old.peer())
+                : old);
   }
 
-  private void cable(
-      Map<String, StringBuilder> nodes, String leaf, int port, String peer, int peerPort) {
-    String link = links.getOrDefault(leaf + "/" + port, "4xHDR");
-    String line = "[%d]\t\"%s\"[%d]\t# %s\"%s\" lid %d %s\n";
-    String ownLid = isHost(peer) ? "lid " + lid(peer) + " lmc 0 " : "";
-    nodes.get(leaf).append(line.formatted(port, peer, peerPort, "", peer, lid(peer), link));
-    nodes.get(peer).append(line.formatted(peerPort, leaf, port, ownLid, leaf, lid(leaf), link));
+  /** The hosts, then the leaves, then the spines. */
+  Collection<Node> nodes() {
+    return nodes.values();
   }
 
-  private String description(String node) {
-    return descriptions.getOrDefault(node, isHost(node) ? node + " mlx5_0" : node);
+  private List<Node> add(Level level, int count, BiFunction<Level, Integer, Node> naming) {
+    List<Node> added =
+        IntStream.rangeClosed(1, count).mapToObj(n -> naming.apply(level, n)).toList();
+    added.forEach(node -> nodes.put(node.name(), node));
+    return added;
   }
 
-  private int leaves() {
-    return (hosts + hostsPerLeaf - 1) / hostsPerLeaf;
+  private void plug(FabricPort one, FabricPort other, Link link) {
+    ports.put(one.end(), one.with(link, other.end()));
+    ports.put(other.end(), other.with(link, one.end()));
   }
 
-  private static boolean isHost(String node) {
-    return node.startsWith("n");
+  private void route(Node from, Node to, int port) {
+    byte[] old = tables.getOrDefault(from.guid(), new byte[0]);
+    byte[] table = Arrays.copyOf(old, Math.max(old.length, to.lid() + 1));
+    Arrays.fill(table, old.length, table.length, (byte) Forwarding.NO_ROUTE);
+    table[to.lid()] = (byte) port;
+    tables.put(from.guid(), table);
   }
 
-  private static String name(String kind, int number) {
-    return "%s%02d".formatted(kind, number);
+  private static FabricPort port(Node node, int number, boolean onSwitch) {
+    FabricEnd end = new FabricEnd(node.guid(), number);
+    String guid = onSwitch ? null : node.guid();
+    return new FabricPort(end, "", onSwitch, node.description(), guid, node.lid(), HDR, null);
   }
 
-  private static int number(String node) {
-    return Integer.parseInt(node.replaceAll("\\D", ""));
+  private static Node named(Level level, int n, int spines, int leaves) {
+    String name = "%s%02d".formatted(level == Level.HOST ? "n" : Labels.of(level), n);
+    return switch (level) {
+      case SPINE -> new Node(name, hex(0x0002c90300a00000L + 0x100L * n), n, name);
+      case LEAF -> new Node(name, hex(0x0002c90300b00000L + 0x100L * n), spines + n, name);
+      case HOST ->
+          new Node(name, hex(0xa088c20300000000L + 16L * n), spines + leaves + n, name + " mlx5_0");
+    };
   }
 }

@@ -185,7 +185,8 @@ public final class Ibsim implements AutoCloseable {
 
   private void startSimulator() {
     Path topology = folder.resolve("fabric.net");
-    SimFiles.write(topology, tree.text());
+    SimFiles.write(topology, IbsimTopology.of(tree));
+    int nodes = tree.nodes().size();
     TOOLS.forEach(this::writeWrapper);
     writeWrapper("opensm");
     simulator =
@@ -194,11 +195,11 @@ public final class Ibsim implements AutoCloseable {
             program("ibsim").orElseThrow().toString(),
             "-s",
             "-N",
-            "" + (tree.nodes() + 1),
+            "" + (nodes + 1),
             "-S",
-            "" + (tree.switches() + 1),
+            "" + (nodes + 1),
             "-P",
-            "" + (tree.ports() + tree.nodes()),
+            "" + (tree.ports().size() + 2 * nodes),
             topology.toString());
     Path sockets = Path.of("/proc/net/unix");
     await("ibsim", () -> SimFiles.read(sockets).contains("@" + socket + ":ctl"));

@@ -11,7 +11,7 @@ class IbsimTest {
   @Test
   void theRealToolsSeeTheTopologyAndEveryChange(@TempDir Path folder) {
     Requires.that(Ibsim.isInstalled(), "ibsim, OpenSM or infiniband-diags is not installed");
-    FatTree tree = new FatTree(4, 2, 2).link("leaf02", 2, "4xEDR");
+    FatTree tree = new FatTree(4, 2, 2).link("leaf02", 2, FatTree.up(100, 4));
     try (Ibsim fabric = Ibsim.start(folder, tree)) {
       assertThat(fabric.run("ibnetdiscover").ok().stdout())
           .containsPattern("\\(a088c20300000040\\).*\"n04 mlx5_0\" lid 8 4xEDR");

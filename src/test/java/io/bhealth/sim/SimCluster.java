@@ -201,7 +201,8 @@ public final class SimCluster {
     for (SimHost host : hosts.values()) {
       writeConfig(
           host.configFile(),
-          "key_file: ../../bhealth.key\nspool_dir: ../../spool\n" + SimHost.settings(),
+          "key_file: ../../bhealth.key\nspool_dir: ../../spool\n"
+              + SimHost.settings(SimHost.PATIENT),
           List.of());
     }
   }

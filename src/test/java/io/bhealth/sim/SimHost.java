@@ -17,6 +17,9 @@ import java.util.UUID;
  * and a clock that moves only when told to. The commands that run on it are the built ones.
  */
 public final class SimHost {
+  /** For a loaded test machine, where a hook that gave up would lose a record. */
+  public static final String PATIENT = "deadline: 50s";
+
   private static final Path PERFQUERY = Path.of("examples/stand-ins/perfquery").toAbsolutePath();
 
   private final Path directory;
@@ -130,13 +133,12 @@ public final class SimHost {
   }
 
   /** The keys that point bhealth at this directory, relative to {@link #configFile}. */
-  static String settings() {
-    // The long deadline is for a loaded test machine, where a hook that gave up would lose a
-    // record.
+  public static String settings(String moreHostKeys) {
     return """
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, deadline: 50s}
+        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, %s}
         infiniband_diags: {bin_dir: bin}
-        """;
+        """
+        .formatted(moreHostKeys);
   }
 
   private Ran hook(String hook, String job) {

@@ -4,44 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * One adapter with one port, as a ConnectX-7 shows in sysfs. The files are the only state, so a
- * reset by the {@code perfquery} stand-in is seen here. Register widths are written out afresh
- * rather than taken from the product, which would hide its mistakes.
+ * reset by the {@code perfquery} stand-in is seen here. They count as {@link Counters} do.
  */
 public final class SimPort {
-  private static final Map<String, Integer> SATURATING = new TreeMap<>();
-  private static final Map<String, Integer> WRAPPING = new TreeMap<>();
   private static final Map<Integer, String> LANE_SPEEDS =
       Map.of(10, "QDR", 14, "FDR", 25, "EDR", 50, "HDR", 100, "NDR", 200, "XDR");
   private static final int PACKET_BYTES = 4096;
-
-  static {
-    add(SATURATING, 4, "local_link_integrity_errors excessive_buffer_overrun_errors");
-    add(SATURATING, 8, "link_error_recovery link_downed");
-    add(SATURATING, 8, "port_xmit_constraint_errors port_rcv_constraint_errors");
-    add(SATURATING, 16, "symbol_error port_rcv_errors port_rcv_remote_physical_errors");
-    add(SATURATING, 16, "port_rcv_switch_relay_errors port_xmit_discards VL15_dropped");
-    add(SATURATING, 32, "port_xmit_wait");
-    add(SATURATING, 64, "port_xmit_data port_rcv_data port_xmit_packets port_rcv_packets");
-    add(SATURATING, 64, "unicast_xmit_packets unicast_rcv_packets");
-    add(SATURATING, 64, "multicast_xmit_packets multicast_rcv_packets");
-    add(WRAPPING, 32, "rx_write_requests rx_read_requests rx_atomic_requests rx_dct_connect");
-    add(WRAPPING, 32, "local_ack_timeout_err req_transport_retries_exceeded packet_seq_err");
-    add(WRAPPING, 32, "out_of_sequence implied_nak_seq_err duplicate_request out_of_buffer");
-    add(WRAPPING, 32, "rnr_nak_retry_err req_rnr_retries_exceeded req_remote_access_errors");
-    add(WRAPPING, 32, "req_remote_invalid_request resp_remote_access_errors");
-    add(WRAPPING, 32, "resp_local_length_error req_cqe_error resp_cqe_error");
-    add(WRAPPING, 32, "req_cqe_flush_error resp_cqe_flush_error roce_adp_retrans");
-    add(WRAPPING, 32, "roce_adp_retrans_to roce_slow_restart roce_slow_restart_cnps");
-    add(WRAPPING, 32, "roce_slow_restart_trans");
-    add(WRAPPING, 64, "rx_icrc_encapsulated");
-  }
 
   private final Path classEntry;
   private final Path pci;
@@ -84,7 +57,7 @@ public final class SimPort {
   /** Brings the link up at a rate in Gb/s over so many lanes. */
   public SimPort link(int gbps, int lanes) {
     rateGbps = gbps;
-    String speed = requireNonNull(LANE_SPEEDS.get(gbps / lanes), "no such lane speed");
+    String speed = laneSpeed(gbps, lanes);
     return show("4: ACTIVE", "5: LinkUp", "%d Gb/sec (%dX %s)".formatted(gbps, lanes, speed), lid);
   }
 
@@ -113,15 +86,11 @@ public final class SimPort {
     return Long.parseUnsignedLong(SimFiles.read(file(counter)).strip());
   }
 
-  /** Counts as hardware does: {@code counters/} stop at all-ones, and {@code hw_counters/} wrap. */
   public SimPort raise(String counter, long amount) {
-    boolean wraps = WRAPPING.containsKey(counter);
-    int bits = (wraps ? WRAPPING : SATURATING).get(counter);
-    long value = read(counter) + amount;
-    if (bits < 64) {
-      long allOnes = (1L << bits) - 1;
-      value = wraps ? value & allOnes : Math.min(value, allOnes);
-    }
+    return set(counter, Counters.shown(counter, read(counter) + amount));
+  }
+
+  public SimPort set(String counter, long value) {
     SimFiles.write(file(counter), Long.toUnsignedString(value));
     return this;
   }
@@ -138,17 +107,11 @@ public final class SimPort {
 
   /** Someone else clears the error and wait counters. */
   public void foreignReset() {
-    SATURATING.forEach(
-        (counter, bits) -> {
-          if (bits < 64) {
-            SimFiles.write(file(counter), 0);
-          }
-        });
+    Counters.names().filter(Counters::isCleared).forEach(counter -> set(counter, 0));
   }
 
   void powerOn() {
-    SATURATING.keySet().forEach(counter -> SimFiles.write(file(counter), 0));
-    WRAPPING.keySet().forEach(counter -> SimFiles.write(file(counter), 0));
+    Counters.names().forEach(counter -> set(counter, 0));
   }
 
   private SimPort show(String state, String physicalState, String rate, int shownLid) {
@@ -160,11 +123,10 @@ public final class SimPort {
   }
 
   private Path file(String counter) {
-    return port.resolve(WRAPPING.containsKey(counter) ? "hw_counters" : "counters")
-        .resolve(counter);
+    return port.resolve(Counters.wraps(counter) ? "hw_counters" : "counters").resolve(counter);
   }
 
-  private static void add(Map<String, Integer> widths, int bits, String names) {
-    Arrays.stream(names.split(" ")).forEach(name -> widths.put(name, bits));
+  static String laneSpeed(int gbps, int lanes) {
+    return requireNonNull(LANE_SPEEDS.get(gbps / lanes), "no such lane speed");
   }
 }

@@ -1,45 +1,52 @@
 package io.bhealth.testing;
 
+import io.bhealth.config.Config;
 import io.bhealth.model.Counter;
+import io.bhealth.model.Labels;
 import io.bhealth.model.Link;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.FabricReading;
 import io.bhealth.model.fabric.Forwarding;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.poller.SweepExaminer;
+import io.bhealth.sim.FatTree;
+import io.bhealth.sim.FatTree.Level;
+import io.bhealth.sim.FatTree.Node;
+import io.bhealth.store.Store;
+import io.bhealth.window.FabricOdometer;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * A two-level fat tree whose readings are made directly: spine1 and spine2, and leaves with four
- * hosts each on ports 1 to 4 and the spines on 7 and 8. Host nN has LID 100 + N.
- */
+/** Makes the readings of a {@link FatTree} directly, for tests of the management side. */
 public final class ScriptedFabric {
-  private final Map<String, String> guids = new HashMap<>();
-  private final Map<FabricEnd, FabricPort> ports = new TreeMap<>();
+  private final FatTree tree;
   private final Map<FabricEnd, Map<String, Long>> values = new HashMap<>();
-  private final int leaves;
 
+  /**
+   * Leaves with four hosts each on ports 1 to 4, and spine1 and spine2 on 7 and 8. Host nN has LID
+   * 100 + N.
+   */
   public ScriptedFabric(int leaves) {
-    this.leaves = leaves;
-    for (int leaf = 1; leaf <= leaves; leaf++) {
-      for (int port = 1; port <= 4; port++) {
-        cable("leaf" + leaf, port, "n" + (4 * (leaf - 1) + port), 1);
-      }
-      cable("leaf" + leaf, 7, "spine1", leaf);
-      cable("leaf" + leaf, 8, "spine2", leaf);
-    }
+    this(new FatTree(4 * leaves, 4, 2, 7, ScriptedHost.FULL, ScriptedFabric::node));
   }
 
-  /** A node's GUID; a host's port has the same. */
+  public ScriptedFabric(FatTree tree) {
+    this.tree = tree;
+    Map<String, Long> zeros =
+        Counter.catalogue().stream()
+            .filter(counter -> counter.directory() == Counter.Directory.COUNTERS)
+            .collect(Collectors.toMap(Counter::name, counter -> 0L));
+    tree.ports().forEach(port -> values.put(port.end(), new HashMap<>(zeros)));
+  }
+
   public String guid(String node) {
-    return guids.computeIfAbsent(node, unused -> "0x%016x".formatted(guids.size() + 1));
+    return tree.guid(node);
   }
 
   public FabricEnd end(String node, int port) {
@@ -51,54 +58,35 @@ public final class ScriptedFabric {
     return this;
   }
 
-  /** Changes the link at both its ends. */
+  /** Sets a counter on every port. */
+  public void setAll(String counter, long value) {
+    values.values().forEach(port -> port.put(counter, value));
+  }
+
   public ScriptedFabric link(String node, int port, Link link) {
-    for (FabricEnd end : List.of(end(node, port), ports.get(end(node, port)).peer())) {
-      ports.compute(end, (unused, old) -> old.with(link, old.peer()));
-    }
+    tree.link(node, port, link);
     return this;
   }
 
-  /** Plugs each of two hosts into the other's switch port. */
   public ScriptedFabric swap(String host, String otherHost) {
-    FabricEnd first = ports.get(end(host, 1)).peer();
-    FabricEnd second = ports.get(end(otherHost, 1)).peer();
-    Map.of(
-            end(host, 1),
-            second,
-            second,
-            end(host, 1),
-            end(otherHost, 1),
-            first,
-            first,
-            end(otherHost, 1))
-        .forEach((near, far) -> ports.compute(near, (unused, old) -> old.with(old.link(), far)));
+    tree.swap(host, otherHost);
     return this;
   }
 
   public ScriptedFabric describe(String node, String description) {
-    String guid = guid(node);
-    ports.replaceAll(
-        (end, old) ->
-            !end.node().equals(guid)
-                ? old
-                : new FabricPort(
-                    end,
-                    "",
-                    old.onSwitch(),
-                    description,
-                    old.portGuid(),
-                    old.lid(),
-                    old.link(),
-                    old.peer()));
+    tree.describe(node, description);
     return this;
+  }
+
+  public Forwarding forwarding() {
+    return tree.forwarding();
   }
 
   /** As the tools see it: a port that is down has no peer, and an adapter behind one is absent. */
   public FabricReading read(Instant time, String... silentNodes) {
     Set<String> silent = Stream.of(silentNodes).map(this::guid).collect(Collectors.toSet());
     List<FabricPort> seen =
-        ports.values().stream()
+        tree.ports().stream()
             .filter(
                 port ->
                     !silent.contains(port.end().node())
@@ -116,54 +104,36 @@ public final class ScriptedFabric {
         time, seen, read, Stream.of(silentNodes).map(node -> node + " did not answer").toList());
   }
 
-  /** Odd hosts are reached through spine1, and even ones through spine2. */
-  public Forwarding forwarding() {
-    Map<String, byte[]> tables = new HashMap<>();
-    for (int host = 1; host <= 4 * leaves; host++) {
-      int home = (host + 3) / 4;
-      for (int leaf = 1; leaf <= leaves; leaf++) {
-        table(tables, "leaf" + leaf)[100 + host] =
-            (byte) (leaf == home ? (host - 1) % 4 + 1 : 8 - host % 2);
-      }
-      table(tables, "spine1")[100 + host] = (byte) home;
-      table(tables, "spine2")[100 + host] = (byte) home;
-    }
-    return new Forwarding(tables);
-  }
-
-  private byte[] table(Map<String, byte[]> tables, String node) {
-    return tables.computeIfAbsent(
-        guid(node),
-        unused -> {
-          byte[] table = new byte[101 + 4 * leaves];
-          Arrays.fill(table, (byte) Forwarding.NO_ROUTE);
-          return table;
+  /** Stores a reading as the next sweep, as the {@code sweep} command does. */
+  public static void store(
+      Store store, FabricReading reading, Forwarding routes, String name, String load) {
+    store.update(
+        tables -> {
+          Sweep previous =
+              tables.sweeps().latest(1).stream()
+                  .map(tables.sweeps()::load)
+                  .findFirst()
+                  .orElse(null);
+          tables.sweeps().add(FabricOdometer.advance(previous, reading, false), routes, name, load);
         });
   }
 
-  private void cable(String node, int port, String peer, int peerPort) {
-    plug(node, port, end(peer, peerPort));
-    plug(peer, peerPort, end(node, port));
+  /** Stores a sweep, and examines it as the poller does. */
+  public void sweep(Config config, Store store, Instant time) {
+    store(store, read(time), forwarding(), null, null);
+    new SweepExaminer(config, store).examineNew();
   }
 
-  private void plug(String node, int port, FabricEnd peer) {
-    boolean host = node.startsWith("n");
-    FabricEnd end = end(node, port);
-    ports.put(
-        end,
-        new FabricPort(
-            end,
-            "",
-            !host,
-            host ? node + " mlx5_0" : node,
-            host ? guid(node) : null,
-            host ? 100 + Integer.parseInt(node.substring(1)) : 1,
-            ScriptedHost.FULL,
-            peer));
-    Map<String, Long> zeros = new HashMap<>();
-    Counter.catalogue().stream()
-        .filter(counter -> counter.directory() == Counter.Directory.COUNTERS)
-        .forEach(counter -> zeros.put(counter.name(), 0L));
-    values.put(end, zeros);
+  /** GUIDs count up: n1, leaf1, n2 to n4, the spines, n5, leaf2, n6 and so on. */
+  private static Node node(Level level, int n) {
+    int guid =
+        switch (level) {
+          case HOST -> n + (n + 2) / 4 + (n > 4 ? 2 : 0);
+          case LEAF -> n == 1 ? 2 : 5 * n - 1;
+          case SPINE -> 5 + n;
+        };
+    return level == Level.HOST
+        ? new Node("n" + n, FatTree.hex(guid), 100 + n, "n" + n + " mlx5_0")
+        : new Node(Labels.of(level) + n, FatTree.hex(guid), 1, Labels.of(level) + n);
   }
 }

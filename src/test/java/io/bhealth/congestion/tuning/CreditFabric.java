@@ -3,11 +3,13 @@ package io.bhealth.congestion.tuning;
 import io.bhealth.congestion.PortTraffic;
 import io.bhealth.congestion.TrafficWindow;
 import io.bhealth.model.Delta;
-import io.bhealth.model.Link;
-import io.bhealth.model.LinkState;
+import io.bhealth.model.Labels;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Forwarding;
+import io.bhealth.sim.FatTree;
+import io.bhealth.sim.FatTree.Level;
+import io.bhealth.sim.FatTree.Node;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,7 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +44,11 @@ final class CreditFabric {
   private static final double STEP_DELAY = 0.125;
 
   private static final int MARKED = 1 << 8;
-  private static final Link HDR = new Link(LinkState.ACTIVE, 200.0, 4);
+  private static final FatTree TREE =
+      new FatTree(HOSTS, PER_LEAF, SPINES, PER_LEAF + 1, FatTree.HDR, CreditFabric::node);
+  private static final Forwarding ROUTES = TREE.forwarding();
+  private static final Map<FabricEnd, FabricPort> PORTS =
+      TREE.ports().stream().collect(Collectors.toMap(FabricPort::end, port -> port));
 
   private final SplittableRandom random;
   private final int[] credits = new int[LINKS];
@@ -202,41 +208,20 @@ final class CreditFabric {
     double bytesPerSlot = 200.0 / 8 * Duration.between(from, to).toNanos() / SLOTS;
     List<PortTraffic> ports = new ArrayList<>();
     for (int link = 0; link < LINKS; link++) {
-      int back = link < UP ? (link + HOSTS) % UP : link < DOWN ? link + 8 : link - 8;
-      FabricEnd end = start(link);
       ports.add(
           new PortTraffic(
-              new FabricPort(
-                  end,
-                  "",
-                  link >= HOSTS,
-                  end.node(),
-                  null,
-                  link < HOSTS ? link + 1 : 0,
-                  HDR,
-                  start(back)),
+              PORTS.get(start(link)),
               Delta.of((long) (sent[link] * bytesPerSlot), false),
               Delta.of(
-                  (long) (waited[link] * bytesPerSlot / PortTraffic.bytesPerTick(HDR)), false)));
+                  (long) (waited[link] * bytesPerSlot / PortTraffic.bytesPerTick(FatTree.HDR)),
+                  false)));
     }
     return new TrafficWindow(from, to, ports, ROUTES, false);
   }
 
-  private static final Forwarding ROUTES = routes();
-
-  private static Forwarding routes() {
-    Map<String, byte[]> tables = new TreeMap<>();
-    for (int from = 0; from < HOSTS; from++) {
-      for (int to = 0; to < HOSTS; to++) {
-        for (int link : path(from, to)) {
-          if (link >= HOSTS) {
-            tables.computeIfAbsent(start(link).node(), unused -> new byte[HOSTS + 1])[to + 1] =
-                (byte) start(link).port();
-          }
-        }
-      }
-    }
-    return new Forwarding(tables);
+  private static Node node(Level level, int number) {
+    String name = Labels.of(level) + (number - 1);
+    return new Node(name, name, level == Level.HOST ? number : 0, name);
   }
 
   private static FabricEnd start(int link) {
