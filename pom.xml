@@ -13,7 +13,12 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <lint.source>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.bhealth</lint.source>
     <lint.tests>-Xplugin:ErrorProne -Xep:NullAway:OFF</lint.tests>
+    <!-- Linting takes three times as long as compiling, so it waits for `verify`. See the profiles. -->
+    <compile.source>-proc:none</compile.source>
+    <compile.tests>-proc:none</compile.tests>
+    <lint.skip>false</lint.skip>
     <quick>false</quick>
+    <left.to.verify>integration</left.to.verify>
     <skipped.tags>dist</skipped.tags>
     <jte.version>3.2.5</jte.version>
   </properties>
@@ -210,7 +215,7 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>${lint.source}</arg>
+                <arg>${compile.source}</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -218,7 +223,40 @@
             <id>default-testCompile</id>
             <configuration>
               <compilerArgs combine.children="append">
+                <arg>${compile.tests}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <!-- These write no classes. The goal `compile` would make its output the artifact. -->
+          <execution>
+            <id>lint-source</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>${lint.skip}</skip>
+              <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-source</outputDirectory>
+              <compilerArgs combine.children="append">
+                <arg>${lint.source}</arg>
+                <arg>--should-stop=ifNoError=FLOW</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lint-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>${lint.skip}</skip>
+              <compileSourceRoots>${project.build.testSourceDirectory}</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-tests</outputDirectory>
+              <compilerArgs combine.children="append">
                 <arg>${lint.tests}</arg>
+                <arg>--should-stop=ifNoError=FLOW</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -230,6 +268,7 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:off</argLine>
           <forkCount>3</forkCount>
+          <excludedGroups>${left.to.verify}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
@@ -343,6 +382,17 @@
               <goal>verify</goal>
             </goals>
           </execution>
+          <execution>
+            <id>tagged-tests</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>**/*Test.java</includes>
+              <groups>integration</groups>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -379,7 +429,20 @@
       <properties>
         <lint.source>-proc:none</lint.source>
         <lint.tests>-proc:none</lint.tests>
+        <lint.skip>true</lint.skip>
         <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
+    <profile>
+      <!-- A test that -Dtest names runs, whatever its tags. -->
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <left.to.verify>nothing</left.to.verify>
       </properties>
     </profile>
     <profile>
@@ -387,6 +450,11 @@
       <id>dist</id>
       <properties>
         <skipped.tags>nothing</skipped.tags>
+        <!-- CI lints as it compiles, in one pass. Classes that were not linted count as stale. -->
+        <compile.source>${lint.source}</compile.source>
+        <compile.tests>${lint.tests}</compile.tests>
+        <lint.skip>true</lint.skip>
+        <lastModGranularityMs>-2000000000</lastModGranularityMs>
       </properties>
       <build>
         <plugins>

@@ -2,14 +2,17 @@ package io.bhealth.campaign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.testing.InMemory;
+import io.bhealth.testing.Integration;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class CampaignTest {
   @Test
-  void aSliceMeetsTheTargetsWhereBothBaselinesMiss(@TempDir Path work) {
+  void aSliceMeetsTheTargetsWhereBothBaselinesMiss(@TempDir(factory = InMemory.class) Path work) {
     List<Score> scores = Campaign.play(work, 1, 8);
     Score bhealth = scores.get(0);
 

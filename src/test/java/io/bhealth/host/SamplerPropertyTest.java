@@ -10,9 +10,9 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
+import io.bhealth.testing.InMemory;
 import io.bhealth.window.Gaps;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ class SamplerPropertyTest {
   @Property(tries = 25, seed = "4711", shrinking = ShrinkingMode.OFF)
   void aRiseIsCountedOnceForTheJobsThatWereRunningAndIsExactUnlessMarked(@ForAll long seed)
       throws IOException {
-    Path directory = Files.createTempDirectory("bhealth-schedule");
+    Path directory = InMemory.directory();
     try {
       Schedule schedule = new Schedule(new TestHost(directory, 1), new Random(seed));
       schedule.play(70);

@@ -8,6 +8,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.store.Lease;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedFabric;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code move-store} and {@code backup}. */
+@Integration
 class MoveStoreTest {
   private record Output(int exit, String out, String err) {}
 

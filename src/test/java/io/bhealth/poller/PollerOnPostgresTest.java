@@ -1,11 +1,13 @@
 package io.bhealth.poller;
 
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.TestStore;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The poller's tests that between them run its SQL, once more on PostgreSQL. */
 @ExtendWith(TestStore.OnPostgres.class)
+@Integration
 class PollerOnPostgresTest {
   @Nested
   class Announcements extends AnnouncementsTest {}

@@ -22,6 +22,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.store.Store;
+import io.bhealth.testing.InMemory;
 import io.bhealth.testing.TestStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +57,7 @@ class UnreliableDeliveryTest {
 
   @Property(tries = 25, seed = "20260105", shrinking = ShrinkingMode.OFF)
   void noRiseIsCountedTwiceOrGivenToAJobThatWasNotRunning(@ForAll long seed) throws Exception {
-    Path dir = Files.createTempDirectory("delivery");
+    Path dir = InMemory.directory();
     try {
       check(new Random(seed), dir);
     } finally {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.bhealth.config.Endpoint;
 import io.bhealth.model.JobId;
 import io.bhealth.testing.Browser;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.web.Pages;
 import io.bhealth.web.WebServer;
@@ -176,6 +177,7 @@ class JobPageTest {
   }
 
   @Test
+  @Integration
   void inABrowserTheWorstHostLeadsChartsAreDrawnAndMarkupStaysText() throws Exception {
     List<String> hosts = StoredCluster.names(60);
     cluster.run(1, hosts, () -> {});

@@ -1,11 +1,13 @@
 package io.bhealth.report;
 
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.TestStore;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The reports and pages, once more on PostgreSQL. */
 @ExtendWith(TestStore.OnPostgres.class)
+@Integration
 class ReportsOnPostgresTest {
   @Nested
   class Golden extends GoldenReportsTest {}

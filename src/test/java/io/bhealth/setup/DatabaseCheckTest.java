@@ -2,9 +2,11 @@ package io.bhealth.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Postgres;
 import org.junit.jupiter.api.Test;
 
+@Integration
 class DatabaseCheckTest {
   private final Postgres server = Postgres.shared();
 

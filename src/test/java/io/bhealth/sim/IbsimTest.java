@@ -2,11 +2,13 @@ package io.bhealth.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Requires;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class IbsimTest {
   @Test
   void theRealToolsSeeTheTopologyAndEveryChange(@TempDir Path folder) {

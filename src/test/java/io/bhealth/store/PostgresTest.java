@@ -7,6 +7,7 @@ import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.poller.FencedRunner;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.Postgres;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What SQLite gives for nothing and PostgreSQL has to be asked for. */
+@Integration
 class PostgresTest {
   private final Postgres server = Postgres.shared();
 

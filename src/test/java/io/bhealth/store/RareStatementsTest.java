@@ -10,6 +10,7 @@ import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.verify.Attempt;
 import io.bhealth.model.verify.Proof;
 import io.bhealth.poller.SampleFiler;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.ScriptedHost;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** On PostgreSQL, the statements that the tests which run on both stores do not reach. */
+@Integration
 class RareStatementsTest {
   private final ManualClock clock = new ManualClock(Instant.parse("2026-01-05T08:00:00Z"));
   private final Store store = Store.open(Postgres.shared().emptyStore());

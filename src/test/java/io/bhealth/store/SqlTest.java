@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bhealth.store.Database.Access;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.Postgres;
 import io.bhealth.testing.RoundTrips;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Integration
 class SqlTest {
   private static final String ADD = "INSERT INTO rejection VALUES (?, ?, ?)";
   private static final String COUNT = "SELECT COUNT(*) FROM rejection";
