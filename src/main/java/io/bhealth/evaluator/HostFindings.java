@@ -5,6 +5,7 @@ import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.model.Batches;
 import io.bhealth.model.Internal;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostLoader;
@@ -21,6 +22,8 @@ import java.util.function.BiConsumer;
 /** Hosts' findings: judged for the poller to store, and read back for everyone else. */
 @Internal
 public final class HostFindings {
+  private static final int HOSTS_IN_MEMORY = 500;
+
   private final Tables tables;
   private final HostJudge judge;
   private final Instant now;
@@ -39,21 +42,20 @@ public final class HostFindings {
   public Map<String, HostAssessment> judge(
       List<HostRow> hosts, BiConsumer<HostEvidence, HostHealth> witness) {
     Map<String, HostAssessment> judged = new LinkedHashMap<>();
-    if (hosts.isEmpty()) {
-      return judged;
-    }
-    HostLoader loader = new HostLoader(tables, judge.errorSpan(), hosts);
-    for (HostRow host : hosts) {
-      judged.put(
-          host.name(),
-          Contained.attempt(
-              () -> {
-                HostEvidence evidence = loader.load(host);
-                HostAssessment assessment = assess(host, evidence);
-                witness.accept(evidence, assessment.health());
-                return assessment;
-              },
-              problem -> HostAssessment.unknown(host.name(), problem.message())));
+    for (List<HostRow> batch : Batches.of(hosts, HOSTS_IN_MEMORY)) {
+      HostLoader loader = new HostLoader(tables, judge.errorSpan(), batch);
+      for (HostRow host : batch) {
+        judged.put(
+            host.name(),
+            Contained.attempt(
+                () -> {
+                  HostEvidence evidence = loader.load(host);
+                  HostAssessment assessment = assess(host, evidence);
+                  witness.accept(evidence, assessment.health());
+                  return assessment;
+                },
+                problem -> HostAssessment.unknown(host.name(), problem.message())));
+      }
     }
     return judged;
   }

@@ -12,9 +12,9 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,11 @@ public final class LinkJudge {
             ? Optional.of(
                 Unmeasured.NOT_READ.finding(null, null, "the port's state could not be read"))
             : shortfall(port.link(), port.expected());
-    return Stream.concat(link.stream(), pcie(port).stream())
-        .map(finding -> finding.at(host, PortId.of(port), null))
-        .toList();
+    List<Finding> findings = new ArrayList<>();
+    link.ifPresent(findings::add);
+    pcie(port).ifPresent(findings::add);
+    findings.replaceAll(finding -> finding.at(host, PortId.of(port), null));
+    return findings;
   }
 
   /** How a link falls short of what is expected of it. The failure has no place yet. */

@@ -14,12 +14,12 @@ public record PortSample(PortStatus status, Map<String, Count> odometer) {
   @Internal
   public SortedMap<String, Count.Status> blindCounters() {
     SortedMap<String, Count.Status> blind = new TreeMap<>();
-    for (Map.Entry<String, Count> counter : odometer.entrySet()) {
-      Count.Status condition = counter.getValue().status();
-      if (condition != Count.Status.LIVE && Counter.roleOf(counter.getKey()).isError()) {
-        blind.put(counter.getKey(), condition);
-      }
-    }
+    odometer.forEach(
+        (name, count) -> {
+          if (count.status() != Count.Status.LIVE && Counter.roleOf(name).isError()) {
+            blind.put(name, count.status());
+          }
+        });
     return blind;
   }
 }

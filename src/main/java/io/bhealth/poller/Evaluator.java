@@ -11,6 +11,7 @@ import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.StepJudge;
+import io.bhealth.model.Batches;
 import io.bhealth.model.Internal;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
@@ -176,8 +177,7 @@ public final class Evaluator {
 
   private Map<String, HostAssessment> judge(List<String> names) {
     Map<String, HostAssessment> judged = new LinkedHashMap<>();
-    for (int start = 0; start < names.size(); start += HOSTS_AT_A_TIME) {
-      List<String> some = names.subList(start, Math.min(names.size(), start + HOSTS_AT_A_TIME));
+    for (List<String> some : Batches.of(names, HOSTS_AT_A_TIME)) {
       judged.putAll(store.write(tables -> judge(tables, some, (evidence, health) -> {})));
     }
     return judged;

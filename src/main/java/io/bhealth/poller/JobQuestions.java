@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
+import io.bhealth.model.Batches;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.store.JobRow;
@@ -57,10 +58,7 @@ final class JobQuestions {
     answers.forEach(answer -> byId.put(answer.id(), answer));
     Map<Boolean, List<JobRow>> known =
         jobs.stream().collect(Collectors.partitioningBy(job -> byId.containsKey(job.id())));
-    List<JobRow> answered = requireNonNull(known.get(true));
-    for (int start = 0; start < answered.size(); start += JOBS_AT_A_TIME) {
-      List<JobRow> some =
-          answered.subList(start, Math.min(answered.size(), start + JOBS_AT_A_TIME));
+    for (List<JobRow> some : Batches.of(requireNonNull(known.get(true)), JOBS_AT_A_TIME)) {
       store.update(
           tables ->
               some.forEach(

@@ -20,12 +20,12 @@ import io.bhealth.store.RecordKey;
 import io.bhealth.store.Tables;
 import io.bhealth.window.Gaps;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,9 +190,13 @@ public final class SampleFiler {
 
   /** Those that have gone without an end, or all if a port is not as it was. */
   private static List<RunRef> runsAffected(Sample before, Sample sample) {
-    Set<RunRef> calm =
-        before.statuses().equals(sample.statuses()) ? new HashSet<>(sample.openRuns()) : Set.of();
-    return othersOf(before.openRuns(), sample).stream().filter(run -> !calm.contains(run)).toList();
+    List<RunRef> open = othersOf(before.openRuns(), sample);
+    if (open.isEmpty() || !before.statuses().equals(sample.statuses())) {
+      return open;
+    }
+    Set<Long> still = sample.openRuns().stream().map(RunRef::sequence).collect(Collectors.toSet());
+    boolean sameEpoch = sample.epoch().isSameAs(before.epoch());
+    return open.stream().filter(run -> !sameEpoch || !still.contains(run.sequence())).toList();
   }
 
   private static void fileLinkChanges(

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 
 /** File operations for a directory in which anyone may plant anything. None follows a link. */
 final class SharedFiles {
@@ -26,6 +27,8 @@ final class SharedFiles {
   static final int MAX_BYTES = 4 << 20;
 
   private static final Duration READ_DEADLINE = Duration.ofSeconds(2);
+
+  private static final Pattern UNSAFE = Pattern.compile("^[.-]|[^\\w.-]");
 
   private SharedFiles() {}
 
@@ -78,7 +81,7 @@ final class SharedFiles {
 
   /** At most 100 characters that are safe in a file name, the first of which does not hide it. */
   static String plainName(String text) {
-    return text.substring(0, Math.min(100, text.length())).replaceAll("^[.-]|[^\\w.-]", "_");
+    return UNSAFE.matcher(text.substring(0, Math.min(100, text.length()))).replaceAll("_");
   }
 
   private static void permit(Path file, String permissions) throws IOException {

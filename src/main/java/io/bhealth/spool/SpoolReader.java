@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class SpoolReader {
   private static final Pool FILE_CALLS =
-      new Pool("spool", Math.min(4, Math.max(1, Runtime.getRuntime().availableProcessors() - 1)));
+      new Pool("spool", Math.min(4, Runtime.getRuntime().availableProcessors()));
 
   /** Fewer than this are all stored within a second. */
   private static final int BACKLOG = 1_000;

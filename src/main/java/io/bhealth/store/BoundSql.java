@@ -7,7 +7,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -25,10 +24,15 @@ record BoundSql(String text, List<@Nullable Object> values) {
   static BoundSql of(String sql, @Nullable Object... given) {
     List<@Nullable Object> values = new ArrayList<>();
     Map<?, ?> named = given.length > 0 && given[0] instanceof Map<?, ?> map ? map : Map.of();
-    if (named.isEmpty() && Arrays.stream(given).noneMatch(Collection.class::isInstance)) {
-      Arrays.stream(given).forEach(value -> values.add(stored(value)));
+    boolean plain = named.isEmpty();
+    for (Object value : given) {
+      plain &= !(value instanceof Collection);
+      values.add(stored(value));
+    }
+    if (plain) {
       return new BoundSql(sql, values);
     }
+    values.clear();
     StringBuilder text = new StringBuilder();
     Matcher parameter = PARAMETER.matcher(sql);
     for (int next = named.isEmpty() ? 0 : 1; parameter.find(); ) {

@@ -6,6 +6,8 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
+import io.bhealth.model.JobId;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import java.time.Instant;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** What the evaluator has said of hosts, jobs and cables, and what waits for it. */
 @Internal
 public final class Judgements {
+  /** In place of the policy of a job that could not be judged. */
+  private static final String FAILED = "none";
+
   private final Tables tables;
   private final Sql sql;
 
@@ -98,6 +103,14 @@ public final class Judgements {
         policy);
   }
 
+  /** The jobs whose evidence could not be read, latest first. */
+  public List<JobId> unjudgedJobs() {
+    return sql.list(
+        "SELECT job_id, job_index FROM job WHERE verdict = 'incomplete' AND policy = ? ORDER BY id DESC",
+        row -> new JobId(row.getLong(1), row.getInt(2)),
+        FAILED);
+  }
+
   /** A job's findings by dispatch, latest first; empty unless they cover all its evidence. */
   public Optional<Map<Long, List<Finding>>> of(JobRow job) {
     return sql.exists(
@@ -173,7 +186,9 @@ public final class Judgements {
             + ", verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?",
         news,
         news,
-        policy,
+        dispatches.get(0).findings().stream().anyMatch(Unmeasured.NOT_JUDGED::explains)
+            ? FAILED
+            : policy,
         latest.verdict(),
         latest.running(),
         latest.start(),

@@ -45,10 +45,15 @@ final class PackedJson {
   /** Higher levels take half as long again, for a twentieth less. */
   private static final int LEVEL = 3;
 
+  // Making one takes longer than most bodies do.
+  private static final ThreadLocal<Deflater> DEFLATER =
+      ThreadLocal.withInitial(() -> new Deflater(LEVEL));
+  private static final ThreadLocal<Inflater> INFLATER = ThreadLocal.withInitial(Inflater::new);
+
   private PackedJson() {}
 
   static byte[] pack(byte[] json) {
-    Deflater deflater = new Deflater(LEVEL);
+    Deflater deflater = DEFLATER.get();
     try {
       deflater.setDictionary(DICTIONARY);
       deflater.setInput(json);
@@ -60,13 +65,13 @@ final class PackedJson {
       }
       return packed.toByteArray();
     } finally {
-      deflater.end();
+      deflater.reset();
     }
   }
 
   /** Java's inflating streams end where a dictionary is needed. */
   static byte[] unpack(byte[] body) {
-    Inflater inflater = new Inflater();
+    Inflater inflater = INFLATER.get();
     try {
       inflater.setInput(body);
       byte[] json = new byte[4 * 1024];
@@ -86,7 +91,7 @@ final class PackedJson {
     } catch (DataFormatException e) {
       throw new IllegalArgumentException("a stored body is damaged: " + e.getMessage(), e);
     } finally {
-      inflater.end();
+      inflater.reset();
     }
   }
 }

@@ -6,6 +6,7 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.PortName;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
+import io.bhealth.model.json.Json;
 import io.bhealth.model.json.RiseJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -140,7 +141,7 @@ public final class Rises {
     return whole == null
         ? rise
         : DamagedException.decoding(
-            "rise", row.getString("host"), () -> RiseJson.read(Columns.inflated(whole)));
+            "rise", row.getString("host"), () -> RiseJson.read(Json.read(whole)));
   }
 
   private static Rise brief(Rise rise) {
@@ -173,7 +174,7 @@ public final class Rises {
           rise.amount(),
           Columns.text(RiseJson.write(brief(rise))),
           rise.port().toString(),
-          rise.runs().size() > 2 ? Columns.deflated(RiseJson.write(rise)) : null);
+          rise.runs().size() > 2 ? Json.write(RiseJson.write(rise, true)) : null);
     }
   }
 

@@ -78,11 +78,11 @@ public final class Runs {
                 : window == null ? HostRun.State.NO_START : HostRun.State.ENDED;
     sql.execute(
         """
-            INSERT INTO run (host, state_id, sequence, job, caller, privileged, state, time, received, end_sequence, refusal, body)
+        INSERT INTO run (host, state_id, sequence, job, caller, privileged, state, time, received, end_sequence, refusal, body)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
-              time = excluded.time, end_sequence = excluded.end_sequence, body = excluded.body
-            WHERE excluded.state = 'ended'
+        ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
+          time = excluded.time, end_sequence = excluded.end_sequence, body = excluded.body
+        WHERE excluded.state = 'ended'
             """,
         sample.host(),
         sample.epoch().stateId(),

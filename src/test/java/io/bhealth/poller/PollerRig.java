@@ -1,5 +1,10 @@
 package io.bhealth.poller;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.bhealth.cli.Main;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Judges;
@@ -23,6 +28,8 @@ import io.bhealth.testing.ScriptedHost;
 import io.bhealth.testing.TestStore;
 import io.bhealth.window.FabricOdometer;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +38,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The real poller, store and spool, with the stand-in for LSF and a clock that the test moves. */
 final class PollerRig implements AutoCloseable {
@@ -68,6 +76,44 @@ final class PollerRig implements AutoCloseable {
     String yaml = Files.readString(file).replace("lsf: {", "lsf: {" + keys + ", ");
     config = ConfigFile.read(Files.writeString(file.resolveSibling("changed.yaml"), yaml));
     return this;
+  }
+
+  /** Rewrites all but the places in the file, for the polls and commands to come. */
+  void configure(String yaml) throws Exception {
+    String places =
+        Files.readString(file).lines().limit(3).collect(Collectors.joining("\n", "", "\n"));
+    config = ConfigFile.read(Files.writeString(file, places + yaml));
+  }
+
+  /** What a command prints with {@code --json}. */
+  JsonNode json(String line) throws IOException {
+    return json(line, 0);
+  }
+
+  JsonNode json(String line, int exitStatus) throws IOException {
+    StringWriter out = new StringWriter();
+    String[] arguments = ("--config " + file + " " + line + " --json").split(" ");
+    assertThat(Main.run(arguments, new PrintWriter(out), new PrintWriter(out), clock))
+        .as("%s", out)
+        .isEqualTo(exitStatus);
+    return new ObjectMapper().readTree(out.toString());
+  }
+
+  void deliver(List<Sample> samples) throws IOException {
+    for (Sample sample : samples) {
+      Files.write(config.spoolDir().resolve(Spool.fileName(sample)), spool.seal(sample));
+    }
+  }
+
+  /** One batch, whose jobs are left to be judged. */
+  Ingest.Result ingest(boolean newestFirst) throws IOException {
+    return new Ingest(
+            spool, store, new SampleFiler(config.links(), config.limits()), evaluator(), clock)
+        .nextBatch(newestFirst);
+  }
+
+  Evaluator evaluator() {
+    return new Evaluator(config, store, clock);
   }
 
   ScriptedHost host(String name) {

@@ -7,11 +7,20 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import javax.net.SocketFactory;
 
 /** Sockets for PostgreSQL's driver that count how often each thread waits for an answer. */
 public final class RoundTrips extends SocketFactory {
   private static final ThreadLocal<int[]> COUNT = ThreadLocal.withInitial(() -> new int[1]);
+
+  private static volatile Duration delay = Duration.ZERO;
+
+  /** Makes each one take so much longer, as if the server were further away. */
+  public static void delay(Duration each) {
+    delay = each;
+  }
 
   public static String counted(String url) {
     return url + "&socketFactory=" + RoundTrips.class.getName();
@@ -45,9 +54,13 @@ public final class RoundTrips extends SocketFactory {
         return new FilterInputStream(super.getInputStream()) {
           @Override
           public int read(byte[] bytes, int from, int length) throws IOException {
-            COUNT.get()[0] += asked ? 1 : 0;
-            asked = false;
-            return in.read(bytes, from, length);
+            int read = in.read(bytes, from, length);
+            if (asked) {
+              asked = false;
+              COUNT.get()[0]++;
+              LockSupport.parkNanos(delay.toNanos());
+            }
+            return read;
           }
         };
       }

@@ -1,5 +1,6 @@
 package io.bhealth.model.json;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Rise;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,6 +10,12 @@ public final class RiseJson {
   private RiseJson() {}
 
   public static Map<String, Object> write(Rise rise) {
+    return write(rise, false);
+  }
+
+  /** The brief form is for the store alone. */
+  @Internal
+  public static Map<String, Object> write(Rise rise, boolean briefly) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("port", rise.port().toString());
     json.put("counter", rise.counter());
@@ -19,7 +26,7 @@ public final class RiseJson {
     json.put("from", MomentJson.write(rise.from()));
     json.put("to", MomentJson.write(rise.to()));
     Json.putIfPresent(json, "load", rise.load());
-    Json.putIfPresent(json, "runs", Json.list(rise.runs(), RunRefJson::write));
+    RunRefJson.put(json, "runs", rise.runs(), briefly);
     return json;
   }
 
@@ -32,6 +39,6 @@ public final class RiseJson {
         MomentJson.read(json.object("from")),
         MomentJson.read(json.object("to")),
         json.decimalOrNull("load"),
-        json.list("runs", RunRefJson::read));
+        RunRefJson.readAll(json, "runs"));
   }
 }

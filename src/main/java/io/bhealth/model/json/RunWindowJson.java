@@ -17,20 +17,24 @@ public final class RunWindowJson {
   private RunWindowJson() {}
 
   public static Map<String, Object> write(RunWindow window) {
-    return write(window, Json.list(window.ports(), RunWindowJson::writePort));
+    return write(window, false);
   }
 
   /** For the store alone: spool format 1 has every port whole. */
   public static Map<String, Object> writeBriefly(RunWindow window) {
-    return write(window, LikePorts.writeWindows(window.ports()));
+    return write(window, true);
   }
 
-  private static Map<String, Object> write(RunWindow window, List<Object> ports) {
+  private static Map<String, Object> write(RunWindow window, boolean briefly) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("start", MomentJson.write(window.start()));
     json.put("end", MomentJson.write(window.end()));
-    json.put("ports", ports);
-    Json.putIfPresent(json, "shared_with", Json.list(window.sharedWith(), RunRefJson::write));
+    json.put(
+        "ports",
+        briefly
+            ? LikePorts.writeWindows(window.ports())
+            : Json.list(window.ports(), RunWindowJson::writePort));
+    RunRefJson.put(json, "shared_with", window.sharedWith(), briefly);
     ObservationJson.put(json, window.observations());
     return json;
   }
@@ -40,7 +44,7 @@ public final class RunWindowJson {
         MomentJson.read(json.object("start")),
         MomentJson.read(json.object("end")),
         LikePorts.readWindows(json),
-        json.list("shared_with", RunRefJson::read),
+        RunRefJson.readAll(json, "shared_with"),
         ObservationJson.in(json));
   }
 

@@ -4,7 +4,6 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** A {@link Sample}. Whatever holds it carries the format's version. */
@@ -12,15 +11,15 @@ public final class SampleJson {
   private SampleJson() {}
 
   public static Map<String, Object> write(Sample sample) {
-    return write(sample, Json.list(sample.ports(), PortSampleJson::write));
+    return write(sample, false);
   }
 
   /** For the store alone: spool format 1 has every port whole. */
   public static Map<String, Object> writeBriefly(Sample sample) {
-    return write(sample, LikePorts.writeSamples(sample.ports()));
+    return write(sample, true);
   }
 
-  private static Map<String, Object> write(Sample sample, List<Object> ports) {
+  private static Map<String, Object> write(Sample sample, boolean briefly) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("host", sample.host());
     json.put("epoch", EpochJson.write(sample.epoch()));
@@ -29,9 +28,14 @@ public final class SampleJson {
     if (sample.acceptedAt() != null) {
       json.put("accepted_ms", sample.acceptedAt().toEpochMilli());
     }
-    json.put("ports", ports);
-    Json.putIfPresent(json, "rises", Json.list(sample.rises(), RiseJson::write));
-    Json.putIfPresent(json, "open_runs", Json.list(sample.openRuns(), RunRefJson::write));
+    json.put(
+        "ports",
+        briefly
+            ? LikePorts.writeSamples(sample.ports())
+            : Json.list(sample.ports(), PortSampleJson::write));
+    Json.putIfPresent(
+        json, "rises", Json.list(sample.rises(), rise -> RiseJson.write(rise, briefly)));
+    RunRefJson.put(json, "open_runs", sample.openRuns(), briefly);
     ObservationJson.put(json, sample.observations());
     if (sample.event() != null) {
       json.put("event", writeEvent(sample.event()));
@@ -51,7 +55,7 @@ public final class SampleJson {
         json.has("accepted_ms") ? json.time("accepted_ms") : null,
         LikePorts.readSamples(json),
         json.list("rises", RiseJson::read),
-        json.list("open_runs", RunRefJson::read),
+        RunRefJson.readAll(json, "open_runs"),
         json.has("event") ? readEvent(json.object("event")) : null,
         json.has("verification") ? VerificationJson.read(json.object("verification")) : null,
         ObservationJson.in(json));
