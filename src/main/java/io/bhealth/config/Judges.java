@@ -13,6 +13,6 @@ public final class Judges {
   }
 
   public static JobJudge ofJobs(Config config) {
-    return new JobJudge(config.limits(), config.host().excludeCounters());
+    return new JobJudge(config.limits(), config.host().excludeCounters(), config.links());
   }
 }

@@ -1,10 +1,12 @@
 package io.bhealth.config;
 
+import io.bhealth.exec.Timebox;
 import io.bhealth.model.Internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,6 +26,7 @@ public final class WatchedConfig {
   private final Reader reader;
   private final int looksToSettle;
   private final Consumer<String> log;
+  private final Timebox glances = new Timebox("the configuration", 1);
   private volatile byte[] lastRead;
   private volatile List<String> mistakes = List.of();
   private byte[] lastSeen;
@@ -56,6 +59,10 @@ public final class WatchedConfig {
       if (PolicyKeys.given(file).isEmpty()) {
         throw new ConfigException(List.of(file + ": is empty"));
       }
+      if (isCutInALine(now)) {
+        throw new ConfigException(
+            List.of(file + ": is its earlier text, cut short in the middle of a line"));
+      }
       if (!Arrays.equals(now, content())) {
         return;
       }
@@ -72,12 +79,25 @@ public final class WatchedConfig {
 
   /** Whether the file has changed since it was last taken or rejected. Any thread may ask. */
   boolean isChanging() {
-    return !Arrays.equals(content(), lastRead);
+    try {
+      return !Arrays.equals(glances.call(Duration.ofSeconds(1), this::content), lastRead);
+    } catch (IOException hungMount) {
+      return false;
+    }
   }
 
   /** Why the file was rejected, if it was. */
   List<String> mistakes() {
     return mistakes;
+  }
+
+  private boolean isCutInALine(byte[] now) {
+    byte[] before = lastRead;
+    return now.length > 0
+        && Arrays.mismatch(now, before) == now.length
+        && now.length < before.length
+        && now[now.length - 1] != '\n'
+        && !Character.isWhitespace(before[now.length]);
   }
 
   private byte[] content() {

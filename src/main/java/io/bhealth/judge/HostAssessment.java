@@ -48,4 +48,16 @@ public record HostAssessment(
     return new HostAssessment(
         health.plus(List.of(finding)), prompt, verifiedFor, obstacle, closedByRestart);
   }
+
+  /** Without the findings that rest on rises. */
+  public HostAssessment ofLinksAlone() {
+    List<Finding> links =
+        health.findings().stream().filter(finding -> finding.kind().isLinkState()).toList();
+    return new HostAssessment(
+        new HostHealth(health.ports(), links, health.spentFaults(), health.jobs()),
+        prompt,
+        null,
+        obstacle,
+        false);
+  }
 }

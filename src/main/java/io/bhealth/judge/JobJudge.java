@@ -3,6 +3,7 @@ package io.bhealth.judge;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
+import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Unmeasured;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Judges each dispatch of a job. Its verdict is the first that applies. */
 public final class JobJudge {
@@ -28,7 +30,13 @@ public final class JobJudge {
 
   /** The counters that a site excludes are not missed. */
   public JobJudge(Limits limits, Collection<String> excludedCounters) {
-    this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters));
+    this(limits, excludedCounters, null);
+  }
+
+  /** The same, where a link is no longer held to a rule that has since been taken back. */
+  @Internal
+  public JobJudge(Limits limits, Collection<String> excludedCounters, @Nullable LinkPolicy links) {
+    this.runJudge = new RunJudge(limits, Set.copyOf(excludedCounters), links);
     this.cableJudge = new RunCableJudge(limits);
     this.waitJudge = new WaitJudge(limits);
     this.observationJudge = new ObservationJudge(limits);

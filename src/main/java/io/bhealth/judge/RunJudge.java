@@ -5,8 +5,10 @@ import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Limits;
+import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.PortId;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Judges one run on one host: its links in any sample, and its counters inside its window. */
 final class RunJudge {
@@ -33,7 +36,10 @@ final class RunJudge {
   private final WaitJudge waits;
   private final Set<String> excluded;
 
-  RunJudge(Limits limits, Set<String> excluded) {
+  private final @Nullable LinkPolicy rules;
+
+  RunJudge(Limits limits, Set<String> excluded, @Nullable LinkPolicy rules) {
+    this.rules = rules;
     this.counters = new CounterJudge(limits);
     this.waits = new WaitJudge(limits);
     this.excluded = excluded;
@@ -94,8 +100,22 @@ final class RunJudge {
     return Optional.of(reason.finding(run.host(), null, message));
   }
 
-  private static List<Finding> links(String host, PortWindow port) {
+  /**
+   * A rule counts if it was in force during the run and the link falls short today too. So a rule
+   * for new hardware condemns no earlier job, and a mistaken one is undone with its findings.
+   */
+  private boolean stillFallsShort(String host, PortStatus port) {
+    return rules == null
+        || ExpectedLinks.resolve(host, List.of(port), List.of(), rules).stream()
+            .anyMatch(
+                today ->
+                    today.name().equals(port.name())
+                        && LinkJudge.shortfall(today.link(), today.expected()).isPresent());
+  }
+
+  private List<Finding> links(String host, PortWindow port) {
     List<Finding> findings = LinkJudge.judge(host, port.status());
+    findings.removeIf(finding -> finding.isFailure() && !stillFallsShort(host, port.status()));
     if (findings.isEmpty()) {
       return findings;
     }

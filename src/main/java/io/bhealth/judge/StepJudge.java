@@ -7,6 +7,7 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.Sample;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ import java.util.Map;
  */
 @Internal
 public final class StepJudge {
+  /** A calm job is judged this often all the same, which keeps its runs' progress near. */
+  public static final Duration CALM_JOBS_STAND = Duration.ofHours(6);
+
   private final CounterJudge counters;
   private final WaitJudge waits;
 
@@ -36,10 +40,25 @@ public final class StepJudge {
         && newest.ports().stream().noneMatch(port -> waited(before, newest, port));
   }
 
+  /** Small steps add up, so each is judged as if it went on until its jobs are next looked at. */
   private boolean waited(Sample before, Sample newest, PortSample port) {
     Map<String, Count> start = before.port(port.name()).map(PortSample::odometer).orElse(Map.of());
     Map<String, Delta> deltas = new HashMap<>();
-    port.odometer().forEach((name, end) -> deltas.put(name, Delta.between(start.get(name), end)));
+    double times =
+        (double) CALM_JOBS_STAND.toSeconds()
+            / (double) Math.max(1, newest.at().since(before.at()).toSeconds());
+    port.odometer()
+        .forEach(
+            (name, end) -> {
+              Delta step =
+                  Counter.roleOf(name).followsTraffic()
+                      ? Delta.between(start.get(name), end)
+                      : Delta.UNKNOWN;
+              if (step.isKnown()) {
+                deltas.put(
+                    name, new Delta((long) (times * (double) step.amount()), step.certainty()));
+              }
+            });
     return !waits
         .judge(deltas, before.at().onClockOf(newest.at()), newest.at().time(), null)
         .isEmpty();

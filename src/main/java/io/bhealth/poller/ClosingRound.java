@@ -11,6 +11,7 @@ import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.LsfHost;
+import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
@@ -23,7 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class ClosingRound {
   private final LiveConfig live;
   private final Supplier<Evaluator> evaluator;
-  private final Predicate<HostRow> awaitsNewerRecord;
+  private final Function<HostRow, SpoolReader.Waiting> waiting;
   private final Store store;
   private final Lsf lsf;
   private final Notices notices;
@@ -42,23 +43,24 @@ final class ClosingRound {
   private final Timer timer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private volatile boolean wanted;
-  private boolean lsfAnswered = true;
+  private volatile boolean lsfAnswered = true;
+  private volatile boolean running;
   private @Nullable Config lastPolicy;
 
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
-  private Set<String> failing = Set.of();
+  private volatile Set<String> failing = Set.of();
 
   ClosingRound(
       LiveConfig live,
       Supplier<Evaluator> evaluator,
-      Predicate<HostRow> awaitsNewerRecord,
+      Function<HostRow, SpoolReader.Waiting> waiting,
       Store store,
       Lsf lsf,
       Notices notices,
       Clock clock) {
     this.live = live;
     this.evaluator = evaluator;
-    this.awaitsNewerRecord = awaitsNewerRecord;
+    this.waiting = waiting;
     this.store = store;
     this.lsf = lsf;
     this.notices = notices;
@@ -76,6 +78,11 @@ final class ClosingRound {
   /** Asks for a round before its time. */
   void ask() {
     wanted = true;
+  }
+
+  /** Whether a round is under way, or about to be. */
+  boolean isBusy() {
+    return running || (lsfAnswered && (wanted || !failing.containsAll(urgent)));
   }
 
   /** LSF is asked at its interval, and at once for a new failure, verification or policy. */
@@ -96,6 +103,7 @@ final class ClosingRound {
   void run() throws LsfException {
     Config policy = live.get();
     lastPolicy = policy;
+    running = true;
     wanted = false;
     lsfAnswered = false;
     Optional<LsfException> failure;
@@ -109,6 +117,7 @@ final class ClosingRound {
       throw e;
     } finally {
       timer.restart();
+      running = false;
     }
     lsfAnswered = true;
     if (!live.stands(policy)) {
@@ -135,15 +144,12 @@ final class ClosingRound {
     journal.note(now, cluster, standings.all(), roster);
 
     // Asked before judging, or a record filed in between would be missed by both.
-    Set<String> behind =
-        standings.all().stream()
-            .filter(awaitsNewerRecord)
-            .map(HostRow::name)
-            .collect(Collectors.toSet());
+    Map<String, SpoolReader.Waiting> behind =
+        standings.all().stream().collect(Collectors.toMap(HostRow::name, waiting));
     Map<String, HostAssessment> judged = evaluator.get().judgeHosts();
     judged.replaceAll(
         (host, found) ->
-            behind.contains(host) ? HostAssessment.unknown(host, "a newer record waits") : found);
+            certain(host, found, behind.getOrDefault(host, SpoolReader.Waiting.NEWER), standings));
     Map<String, ClosureEvent> events = new HashMap<>();
     for (HostRow host : standings.all()) {
       HostAssessment found = judged.get(host.name());
@@ -199,6 +205,23 @@ final class ClosingRound {
       notices.withdraw(policy);
     }
     return failure;
+  }
+
+  /**
+   * What can be acted on while records of a host wait. A newer one may end any fault. Older ones
+   * will date its errors, so until they are in only a bad link closes it, and nothing opens it.
+   */
+  private static HostAssessment certain(
+      String host, HostAssessment found, SpoolReader.Waiting waiting, Standings standings) {
+    if (waiting == SpoolReader.Waiting.NOTHING) {
+      return found;
+    }
+    HostAssessment links = found.ofLinksAlone();
+    return waiting == SpoolReader.Waiting.OLDER
+            && standings.closureOf(host) == Closure.NONE
+            && !links.health().failures().isEmpty()
+        ? links
+        : HostAssessment.unknown(host, "records of it wait in the spool");
   }
 
   /** Whether what the host's gate sees may not close it. */

@@ -50,9 +50,6 @@ public final class Evaluator {
   /** A warning may outlast its evidence by this long. */
   private static final Duration WARNINGS_STAND = Duration.ofMinutes(1);
 
-  /** A calm job is judged this often all the same, which keeps its runs' progress near. */
-  private static final Duration CALM_JOBS_STAND = Duration.ofHours(6);
-
   private final Config config;
   private final Store store;
   private final Clock clock;
@@ -157,7 +154,7 @@ public final class Evaluator {
                     .markStaleIfNotable(
                         RecordKey.of(newest),
                         otherRuns(newest),
-                        newest.at().time().minus(CALM_JOBS_STAND));
+                        newest.at().time().minus(StepJudge.CALM_JOBS_STAND));
               }
             });
     for (HostRow stirred : tables.hosts().findAll(first.keySet())) {

@@ -8,7 +8,6 @@ import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
 import io.bhealth.spool.Rejection;
 import io.bhealth.spool.Spool;
-import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.PackedSample;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Store;
@@ -22,7 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,6 +98,7 @@ final class Ingest {
           "cannot remove ingested records from the spool; run `bhealth doctor`: {}",
           Words.printable(stuck.get(0).toString()));
     }
+    spool.reader().hurry(failing);
     // Reading the same undeletable files again at once would never end.
     return new Result(
         stored.size(),
@@ -112,21 +112,21 @@ final class Ingest {
     List<Sample> samples = deliveries.stream().map(Delivery::sample).toList();
     List<Background<PackedSample>> records =
         samples.stream().map(sample -> PACKERS.start(() -> new PackedSample(sample))).toList();
-    SpoolReader source = spool.reader();
-    Predicate<RecordKey> isComing = key -> source.holds(key.host(), key.stateId(), key.sequence());
+    Set<RecordKey> coming = samples.stream().map(RecordKey::of).collect(Collectors.toSet());
     try {
       failing.addAll(
           store.write(
               tables -> {
-                tables.readAheadFor(samples, isComing);
+                tables.readAheadFor(samples);
                 List<SampleFiler.Filed> filed = new ArrayList<>();
-                records.forEach(
-                    packing ->
-                        filer.file(tables, packing.result(), isComing, now).ifPresent(filed::add));
+                for (Background<PackedSample> packing : records) {
+                  filer.file(tables, packing.result(), coming::contains, now).ifPresent(filed::add);
+                }
                 return evaluator.judgeFiled(tables, filed);
               }));
       return Optional.empty();
     } catch (StoreException e) {
+      spool.reader().startOver();
       throw e;
     } catch (RuntimeException e) {
       LOG.debug("where", e);

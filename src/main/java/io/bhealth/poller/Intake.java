@@ -3,14 +3,14 @@ package io.bhealth.poller;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Spool;
+import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
   /** A hung spool puts off decisions for no longer than this. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+  private static final Duration LONGEST_YIELD = Duration.ofSeconds(1);
 
   private final Supplier<Evaluator> evaluator;
   private final Supplier<SampleFiler> filer;
@@ -42,16 +44,26 @@ final class Intake {
     unseenSince = clock.instant();
   }
 
-  /** Tells {@code failing} of such hosts after each batch. */
-  void drain(boolean newestFirst, Consumer<Set<String>> failing) throws IOException {
+  void drain(boolean newestFirst, ClosingRound round) throws IOException {
     Ingest.Result batch;
     do {
       batch = new Ingest(spool, store, filer.get(), evaluator.get(), clock).nextBatch(newestFirst);
       unseenSince = null;
-      failing.accept(batch.failing());
+      round.lookAt(batch.failing());
       records += batch.records();
       setAside += batch.setAside();
+      if (newestFirst && batch.more()) {
+        giveWayTo(round);
+      }
     } while (batch.more());
+  }
+
+  /** A round visits the store many times, and would wait for a batch at each. */
+  private static void giveWayTo(ClosingRound round) {
+    long end = System.nanoTime() + LONGEST_YIELD.toNanos();
+    while (round.isBusy() && System.nanoTime() - end < 0) {
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
+    }
   }
 
   /** Until then, any stored fault may be one that has passed. */
@@ -61,11 +73,10 @@ final class Intake {
         || Duration.between(since, clock.instant()).abs().compareTo(LONGEST_WAIT) >= 0;
   }
 
-  /** Whether a newer record of the host waits, so that its stored fault may have passed. */
-  boolean isBehindOn(HostRow host) {
+  SpoolReader.Waiting waitingOf(HostRow host) {
     return spool
         .reader()
-        .holdsNewerThan(host.name(), host.newest().stateId(), host.newest().sequence());
+        .waitingBeside(host.name(), host.newest().stateId(), host.newest().sequence());
   }
 
   String summary() {

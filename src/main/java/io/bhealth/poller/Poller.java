@@ -80,7 +80,7 @@ public final class Poller {
     this.evaluator = live.derive(config -> adopted(new Evaluator(config, store, clock)));
     Notices notices = new Notices(live, spool, clock);
     this.intake = new Intake(live, evaluator, spool, store, clock);
-    this.round = new ClosingRound(live, evaluator, intake::isBehindOn, store, lsf, notices, clock);
+    this.round = new ClosingRound(live, evaluator, intake::waitingOf, store, lsf, notices, clock);
     this.sweeps = new SweepSchedule(live, store, runner, clock);
     Announcer announcer = new Announcer(store, live.derive(notifier));
     Supplier<SweepExaminer> examiner = live.derive(config -> new SweepExaminer(config, store));
@@ -95,7 +95,7 @@ public final class Poller {
     TuningLoop tuning = new TuningLoop(live, store, runner, clock);
     LsfConfig intervals = live.get().lsf();
 
-    gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round::lookAt)));
+    gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round)));
     add(
         "checking hosts",
         QUICK,
@@ -122,8 +122,7 @@ public final class Poller {
         "asking LSF about jobs",
         intervals.jobsInterval(),
         new JobQuestions(lsf, store, clock)::ask);
-    add("judging jobs", SLOW, () -> evaluator.get().judgeJobs());
-    add("judging jobs again", SLOW, this::rejudgeJobs);
+    add("judging jobs", SLOW, this::judgeJobs);
     add("posting verdicts", intervals.hostsInterval(), () -> poster.get().post());
     add("removing expired history", RARE, retention::isDue, retention::trim);
     add("trimming the rejected files", RARE, () -> trimRejected(store, spool));
@@ -191,11 +190,11 @@ public final class Poller {
     return evaluator;
   }
 
-  private void rejudgeJobs() {
-    boolean more = true;
-    while (more && !Thread.currentThread().isInterrupted()) {
-      more = evaluator.get().rejudgeSomeJobs();
-    }
+  /** On one thread, so that no older result is stored over a newer. News comes first. */
+  private void judgeJobs() {
+    do {
+      evaluator.get().judgeJobs();
+    } while (evaluator.get().rejudgeSomeJobs() && !Thread.currentThread().isInterrupted());
   }
 
   private static void trimRejected(Store store, Spool spool) throws IOException {

@@ -85,10 +85,10 @@ public final class SampleFiler {
   /**
    * Empty for a repeat.
    *
-   * @param isComing whether a record waits to be filed. A gap that it will fill is not guessed at
+   * @param inBatch whether a record is filed in the same transaction as this one
    */
   Optional<Filed> file(
-      Tables tables, PackedSample record, Predicate<RecordKey> isComing, Instant now) {
+      Tables tables, PackedSample record, Predicate<RecordKey> inBatch, Instant now) {
     Sample delivered = record.sample();
     RecordKey key = RecordKey.of(delivered);
     HostRow host = tables.hosts().find(delivered.host()).orElse(null);
@@ -106,17 +106,13 @@ public final class SampleFiler {
     PackedSample packed = record.revised(sample);
     tables.samples().add(packed, now, newest);
     tables.rises().addReported(key, sample.rises());
-    Predicate<RecordKey> awaited =
-        other -> isComing.test(other) && !tables.samples().contains(other);
-    if (!awaited.test(key.at(key.sequence() - 1))) {
-      recoverGap(
-          tables,
-          sample,
-          () ->
-              host == null
-                  ? Optional.empty()
-                  : follows ? tables.samples().find(host.newest()) : tables.samples().before(key));
-    }
+    recoverGap(
+        tables,
+        sample,
+        () ->
+            host == null
+                ? Optional.empty()
+                : follows ? tables.samples().find(host.newest()) : tables.samples().before(key));
     fileLinkChanges(tables, sample, before, host == null);
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
@@ -124,11 +120,10 @@ public final class SampleFiler {
       readable(() -> Optional.of(history.teachNewest(tables, requireNonNull(host), sample)));
       tables.hosts().setAttention(sample.host(), true);
     }
-    if (!follows) {
-      tables.rises().dropRecoveredAfter(key);
-      if (!awaited.test(key.at(key.sequence() + 1))) {
-        reviseNext(tables, sample);
-      }
+    // Of several late records in a row, the last speaks for all.
+    RecordKey next = key.at(key.sequence() + 1);
+    if (!follows && (!inBatch.test(next) || tables.samples().contains(next))) {
+      reviseNext(tables, sample);
     }
     RunFiler.file(tables, packed, now);
     VerificationFiler.file(tables, sample, now);
@@ -180,6 +175,7 @@ public final class SampleFiler {
     RecordKey key = RecordKey.of(late);
     Sample next = readable(() -> tables.samples().after(key));
     if (next != null) {
+      tables.rises().dropRecovered(RecordKey.of(next));
       recoverGap(tables, next, () -> Optional.of(late));
       tables.linkChanges().drop(RecordKey.of(next));
       fileLinkChanges(tables, next, late, false);

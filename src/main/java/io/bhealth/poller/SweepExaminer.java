@@ -15,6 +15,7 @@ import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.HostEnd;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.store.Cables;
+import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
@@ -97,7 +98,9 @@ public final class SweepExaminer {
               tables, earlier == null ? later.time() : earlier.time(), later.time(), hosts);
           congestion.ifPresent(window -> tables.congestion().add(row, window));
           tables.sweeps().markExamined(row);
-          tables.judgements().putCables(row, policy, CableFindings.judge(tables, row, judge));
+          if (tables.facts().is(Facts.Fact.POLICY, policy)) {
+            tables.judgements().putCables(row, policy, CableFindings.judge(tables, row, judge));
+          }
         });
     return hosts;
   }

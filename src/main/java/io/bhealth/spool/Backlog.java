@@ -2,83 +2,109 @@ package io.bhealth.spool;
 
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.stream.Stream;
 
 /**
  * The order in which a spool's files are read: by name, so each host's in their sequence. Where
  * asked, each host's newest goes ahead of the rest, the latest written first. Names only order the
- * reading, and are never believed. Any thread may ask what waits.
+ * reading, and what is stored never depends on them. Any thread may ask what waits.
  */
 final class Backlog {
-
   /** Every listed file, until it is stored or set aside. */
   private final NavigableSet<String> waiting = new ConcurrentSkipListSet<>();
 
-  private final NavigableSet<String> ahead = new ConcurrentSkipListSet<>();
-  private final Deque<Path> unread = new ArrayDeque<>();
+  private final NavigableSet<String> newest = new ConcurrentSkipListSet<>();
+  private final Deque<Path> ahead = new ArrayDeque<>();
+  private final Deque<Path> rest = new ArrayDeque<>();
 
   /** Takes in a listing, which may repeat what is known. Short of a backlog, none goes ahead. */
   void addAll(List<Path> files, int backlogFrom) {
     List<Path> fresh = files.stream().filter(file -> waiting.add(name(file))).sorted().toList();
     Map<Path, Long> written = new HashMap<>();
-    boolean backlog = unread.size() + fresh.size() >= backlogFrom;
+    boolean backlog = ahead.size() + rest.size() + fresh.size() >= backlogFrom;
     for (Path file : fresh) {
       if (backlog && !hasNewer(name(file))) {
         written.put(file, file.toFile().lastModified());
-        ahead.add(name(file));
+        newest.add(name(file));
       } else {
-        unread.add(file);
+        rest.add(file);
       }
     }
     written.entrySet().stream()
         .sorted(Map.Entry.comparingByValue())
-        .forEach(newest -> unread.addFirst(newest.getKey()));
+        .forEach(file -> ahead.addFirst(file.getKey()));
+  }
+
+  /** Puts the files of some hosts, as file names spell them, at the head of the rest. */
+  void hurry(Set<String> hosts) {
+    if (hosts.stream().anyMatch(host -> anyOf(host, waiting))) {
+      List<Path> sorted =
+          rest.stream()
+              .sorted(Comparator.comparing(file -> !hosts.contains(host(name(file)))))
+              .toList();
+      rest.clear();
+      rest.addAll(sorted);
+    }
   }
 
   boolean isEmpty() {
-    return unread.isEmpty();
+    return ahead.isEmpty() && rest.isEmpty();
   }
 
-  Stream<Path> next(int most) {
-    return unread.stream().limit(most);
+  /** Those ahead make a batch of their own, so that they wait for no others. */
+  List<Path> next(int most) {
+    return (ahead.isEmpty() ? rest : ahead).stream().limit(most).toList();
   }
 
-  Path take() {
-    return unread.remove();
+  List<Path> take(int most) {
+    List<Path> next = next(most);
+    Deque<Path> source = ahead.isEmpty() ? rest : ahead;
+    next.forEach(file -> source.remove());
+    return next;
   }
 
   void forget(Path file) {
     waiting.remove(name(file));
-    ahead.remove(name(file));
+    newest.remove(name(file));
   }
 
-  /** Forgets the files that were taken and never settled, so that a listing finds them again. */
+  /** So that the next listing finds everything again. */
   void forgetAll() {
-    waiting.clear();
-    ahead.clear();
+    List.of(waiting, newest, ahead, rest).forEach(Collection::clear);
   }
 
-  boolean holds(String name) {
-    return waiting.contains(name);
+  /** What waits of a host, beside the record with this name. */
+  SpoolReader.Waiting beside(String name) {
+    if (hasNewer(name) || anyOf(host(name), newest)) {
+      return SpoolReader.Waiting.NEWER;
+    }
+    return anyOf(host(name), waiting) ? SpoolReader.Waiting.OLDER : SpoolReader.Waiting.NOTHING;
   }
 
-  /** Whether a later record of the same host and state waits. */
-  boolean hasNewer(String name) {
+  private boolean hasNewer(String name) {
     String next = waiting.higher(name);
     return next != null && stem(next).equals(stem(name));
   }
 
-  /** Whether the newest record of any of a host's states waits at the front. */
-  boolean hasAhead(String name) {
-    String host = stem(stem(name));
-    return ahead.subSet(host + '_', host + (char) ('_' + 1)).stream()
-        .anyMatch(other -> stem(stem(other)).equals(host));
+  private static boolean anyOf(String host, NavigableSet<String> names) {
+    for (String name : names.subSet(host + '_', host + (char) ('_' + 1))) {
+      if (host(name).equals(host)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String host(String name) {
+    return stem(stem(name));
   }
 
   private static String stem(String name) {

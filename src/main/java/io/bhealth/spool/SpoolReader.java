@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,13 @@ public final class SpoolReader {
   private static final int BACKLOG = 1_000;
 
   private static final Duration RELIST = Duration.ofMillis(400);
+
+  /** What is listed of a host and not yet stored, against its newest stored record. */
+  public enum Waiting {
+    NOTHING,
+    OLDER,
+    NEWER
+  }
 
   /** A file's record, or why it is unusable, or neither. */
   private record Opened(@Nullable Sample sample, @Nullable String defect) {}
@@ -59,7 +68,7 @@ public final class SpoolReader {
   public Batch read(int max, boolean newestFirst) throws IOException {
     boolean afresh = backlog.isEmpty();
     if (afresh) {
-      backlog.forgetAll();
+      startOver();
     }
     if (afresh || (newestFirst && System.nanoTime() - listAgain >= 0)) {
       list(newestFirst);
@@ -67,8 +76,7 @@ public final class SpoolReader {
     List<Delivery> deliveries = new ArrayList<>();
     List<Rejection> rejections = new ArrayList<>();
     begin(max);
-    for (int taken = 0; taken < max && !backlog.isEmpty(); taken++) {
-      Path file = backlog.take();
+    for (Path file : backlog.take(max)) {
       Opened opened = requireNonNull(begun.remove(file)).result();
       if (opened.sample() != null) {
         deliveries.add(new Delivery(file, opened.sample()));
@@ -86,15 +94,19 @@ public final class SpoolReader {
     return new Batch(List.copyOf(deliveries), List.copyOf(rejections), !backlog.isEmpty());
   }
 
-  /** Whether a record has been listed, and is not yet stored. */
-  public boolean holds(String host, String stateId, long sequence) {
-    return backlog.holds(Spool.fileName(host, stateId, sequence));
+  public Waiting waitingBeside(String host, String stateId, long sequence) {
+    return backlog.beside(Spool.fileName(host, stateId, sequence));
   }
 
-  /** Whether a record waits that may be newer than this one of a host. */
-  public boolean holdsNewerThan(String host, String stateId, long sequence) {
-    String name = Spool.fileName(host, stateId, sequence);
-    return backlog.hasNewer(name) || backlog.hasAhead(name);
+  /** Reads what waits of these hosts before the rest. */
+  public void hurry(Set<String> hosts) {
+    backlog.hurry(hosts.stream().map(SharedFiles::plainName).collect(Collectors.toSet()));
+  }
+
+  /** For when a batch could not be stored: the next reading begins with a new listing. */
+  public void startOver() {
+    backlog.forgetAll();
+    begun.clear();
   }
 
   /** Deletes records that are safely stored, and says why each that stays does. */

@@ -242,9 +242,14 @@ public final class JobLoader {
               tallies.clear();
               tallies.addAll(sums);
             });
-    if (first.size() + changed.size() >= ROWS_WORTH_SUMMING) {
+    boolean observed =
+        run.state == HostRun.State.RUNNING
+            && run.last > run.row.key().sequence()
+            && !window.observations().equals(run.progress().observations());
+    if (observed || first.size() + changed.size() >= ROWS_WORTH_SUMMING) {
       RunProgress progress =
-          new RunProgress(run.last, tallies, run.progress().worstChanges()).plus(changed);
+          new RunProgress(run.last, tallies, run.progress().worstChanges(), window.observations())
+              .plus(changed);
       learnt.add(stored -> stored.putProgress(run.row, progress));
     }
     return tallies;
@@ -309,6 +314,7 @@ public final class JobLoader {
     RunWindow window =
         OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
             .observe(start.observations())
+            .observe(run.progress().observations())
             .observe(last.observations())
             .observe(worst, List.of(), List.of())
             .observe(

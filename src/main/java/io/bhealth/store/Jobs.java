@@ -229,13 +229,23 @@ public final class Jobs {
     return sql.list("SELECT * FROM job WHERE " + condition, Jobs::read, arguments);
   }
 
+  /** A damaged list leaves its job with a host that nothing is known of. */
+  private static Map<String, Integer> slots(ResultSet row) throws SQLException {
+    try {
+      Fields slots = Columns.table(row, "hosts");
+      Map<String, Integer> hosts = new LinkedHashMap<>();
+      slots.names().forEach(host -> hosts.put(host, slots.integer(host)));
+      return hosts;
+    } catch (IllegalArgumentException damaged) {
+      return Map.of("(damaged list of hosts)", 0);
+    }
+  }
+
   static JobRow read(ResultSet row) throws SQLException {
     JobId id = new JobId(row.getLong("job_id"), row.getInt("job_index"));
     LsfJob lsf = null;
     if (row.getString("owner") != null) {
-      Fields slots = Columns.table(row, "hosts");
-      Map<String, Integer> hosts = new LinkedHashMap<>();
-      slots.names().forEach(host -> hosts.put(host, slots.integer(host)));
+      Map<String, Integer> hosts = slots(row);
       lsf =
           new LsfJob(
               id,

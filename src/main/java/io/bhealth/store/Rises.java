@@ -2,7 +2,6 @@ package io.bhealth.store;
 
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Internal;
 import io.bhealth.model.PortName;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
@@ -14,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -25,7 +23,7 @@ import java.util.function.Predicate;
 public final class Rises {
   private static final String BRIEF = "SELECT host, body FROM rise WHERE ";
   private static final String AFTER = BRIEF + RecordRange.MATCHES + " ORDER BY sequence";
-  private static final int PAGE = 300;
+  private static final int PAGE = 500;
 
   /** A host's evidence: of every counter since one time, and of flaps since an earlier one. */
   record Recent(String host, Instant since, Instant flapsSince) {}
@@ -51,14 +49,6 @@ public final class Rises {
   /** Forgets what was worked out for the gap before a record, because part of it has arrived. */
   public void dropRecovered(RecordKey key) {
     sql.execute("DELETE FROM rise WHERE recovered = 1 AND" + RecordKey.MATCHES, key.arguments());
-  }
-
-  /** The same for the gap that a late record falls in. */
-  @Internal
-  public void dropRecoveredAfter(RecordKey key) {
-    sql.execute(
-        "DELETE FROM rise WHERE recovered = 1 AND host = :host AND state_id = :state AND sequence = (SELECT MIN(sequence) FROM sample WHERE host = :host AND state_id = :state AND sequence > :late)",
-        Map.of("host", key.host(), "state", key.stateId(), "late", key.sequence()));
   }
 
   public List<Rise> since(String host, Instant since) {

@@ -4,14 +4,17 @@ import io.bhealth.judge.Tally;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortName;
 import io.bhealth.model.Rise;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.LinkJson;
 import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.ObservationJson;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,10 +27,15 @@ import org.jspecify.annotations.Nullable;
  * A run's rises and link changes, summed up as far as one record. No policy goes into it.
  *
  * @param worstChanges for each port whose link got worse, the worst that it became
+ * @param observations the worst readings and the events of the samples that it was judged at
  */
-record RunProgress(long through, List<Tally> tallies, Map<PortName, Link> worstChanges) {
+record RunProgress(
+    long through,
+    List<Tally> tallies,
+    Map<PortName, Link> worstChanges,
+    List<Observation> observations) {
   static RunProgress at(RecordKey start) {
-    return new RunProgress(start.sequence(), List.of(), Map.of());
+    return new RunProgress(start.sequence(), List.of(), Map.of(), List.of());
   }
 
   RunProgress plus(List<LinkChange> changes) {
@@ -37,14 +45,16 @@ record RunProgress(long through, List<Tally> tallies, Map<PortName, Link> worstC
         worst.merge(change.port(), change.to(), (was, now) -> now.isWorseThan(was) ? now : was);
       }
     }
-    return new RunProgress(through, tallies, worst);
+    return new RunProgress(through, tallies, worst, observations);
   }
 
   byte[] pack() {
     Map<String, Object> links = new TreeMap<>();
     worstChanges.forEach((port, link) -> links.put(port.toString(), LinkJson.write(link)));
-    return Columns.deflated(
-        Map.of("tallies", Json.list(tallies, RunProgress::write), "links", links));
+    Map<String, Object> json =
+        new HashMap<>(Map.of("tallies", Json.list(tallies, RunProgress::write), "links", links));
+    ObservationJson.put(json, observations);
+    return Columns.deflated(json);
   }
 
   /** A damaged one is as good as none: the rows that it sums up are still there. */
@@ -61,7 +71,9 @@ record RunProgress(long through, List<Tally> tallies, Map<PortName, Link> worstC
           .forEach(
               port ->
                   worst.put(PortName.parse(port).orElseThrow(), LinkJson.read(links.object(port))));
-      return Optional.of(new RunProgress(through, json.list("tallies", RunProgress::read), worst));
+      return Optional.of(
+          new RunProgress(
+              through, json.list("tallies", RunProgress::read), worst, ObservationJson.in(json)));
     } catch (IllegalArgumentException damaged) {
       return Optional.empty();
     }

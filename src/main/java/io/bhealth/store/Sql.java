@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.model.Batches;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -49,6 +50,9 @@ final class Sql implements AutoCloseable {
 
   /** PostgreSQL's driver waits for answers after 256 statements. */
   private static final int STATEMENTS_A_TRIP = 250;
+
+  /** It takes no more than 65,535. */
+  private static final int VALUES_A_TRIP = 60_000;
 
   private static final int MOST_QUEUED = 20 * STATEMENTS_A_TRIP;
   private static final int MOST_QUEUED_BYTES = 8 << 20;
@@ -228,11 +232,10 @@ final class Sql implements AutoCloseable {
   }
 
   private void sendJoined(List<BoundSql> statements) {
-    for (int first = 0; first < statements.size(); first += STATEMENTS_A_TRIP) {
-      runJoined(
-          statements.subList(first, Math.min(statements.size(), first + STATEMENTS_A_TRIP)),
-          PreparedStatement::execute);
-    }
+    int widest =
+        statements.stream().mapToInt(statement -> statement.values().size()).max().orElse(0);
+    int aTrip = Math.min(STATEMENTS_A_TRIP, Math.max(1, VALUES_A_TRIP / Math.max(1, widest)));
+    Batches.of(statements, aTrip).forEach(trip -> runJoined(trip, PreparedStatement::execute));
   }
 
   private void sendBatch(List<BoundSql> statements) {

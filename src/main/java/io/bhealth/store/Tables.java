@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The store's tables, for the length of one transaction. */
@@ -45,12 +43,8 @@ public final class Tables {
 
   /** Reads in a few round trips what filing these samples will ask for. */
   @Internal
-  public void readAheadFor(List<Sample> batch, Predicate<RecordKey> isComing) {
-    List<RecordKey> keys = batch.stream().map(RecordKey::of).toList();
-    Stream<RecordKey> adjacent =
-        keys.stream()
-            .flatMap(key -> Stream.of(key.at(key.sequence() - 1), key.at(key.sequence() + 1)));
-    samples.lookAhead(Stream.concat(keys.stream(), adjacent.filter(isComing)));
+  public void readAheadFor(List<Sample> batch) {
+    samples.lookAhead(batch.stream().map(RecordKey::of));
     samples.readAhead(
         hosts.findAll(batch.stream().map(Sample::host).toList()).stream().map(HostRow::newest));
     List<Sample> events = batch.stream().filter(sample -> sample.event() != null).toList();

@@ -63,6 +63,9 @@ class SignalsIT {
 
     hot.temperature(50);
     cluster.advance(Duration.ofMinutes(2), 0.4);
+    cluster.sample();
+    cluster.poll();
+    assertThat(Answers.findings(cluster.query("job", "7"))).containsExactly(FINDINGS);
     cluster.finish("7");
     cluster.poll();
 

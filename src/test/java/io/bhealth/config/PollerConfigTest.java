@@ -72,6 +72,19 @@ class PollerConfigTest {
   }
 
   @Test
+  void aLimitThatIsCutInTheMiddleIsNotTaken() throws Exception {
+    String whole = ENFORCE + "limits:\n  symbol_error:\n    fail: 5000\n";
+    Files.writeString(file, whole);
+    settledMode();
+
+    Files.writeString(file, whole.substring(0, whole.length() - 3));
+    settledMode();
+
+    assertThat(live.get().limits().counters().get("symbol_error").fail()).isEqualTo(5000);
+    assertThat(live.mistakes()).singleElement().asString().contains("cut short");
+  }
+
+  @Test
   void aMistakeIsLoggedOnceAndTheOldPolicyStands() throws Exception {
     Config before = live.get();
     Files.writeString(file, ENFORCE + "closing: {max_hosts: many}\n");

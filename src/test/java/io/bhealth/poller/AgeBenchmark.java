@@ -132,7 +132,7 @@ public final class AgeBenchmark {
     List<PackedSample> packed = records.parallelStream().map(PackedSample::new).toList();
     store.update(
         tables -> {
-          tables.readAheadFor(records, key -> false);
+          tables.readAheadFor(records);
           evaluator.judgeFiled(
               tables,
               packed.stream()

@@ -7,18 +7,24 @@ import static org.mockito.Mockito.spy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.config.Judges;
+import io.bhealth.config.LiveConfig;
+import io.bhealth.exec.ProcessRunner;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.lsf.LsfCommands;
+import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
+import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +33,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -228,22 +235,15 @@ class JudgeOnceTest {
 
   @Test
   void theNewestRecordGoesAheadOfABacklogWhichThenCountsEachRiseOnce() throws Exception {
-    List<Sample> backlog = new ArrayList<>();
-    for (int minute = 0; minute < 600; minute++) {
-      rig.pass(1);
-      // n1's burst is long past, and must not look young for being found in a gap.
-      backlog.add((minute == 5 ? n1.raise("symbol_error", 5_000) : n1).sample());
-      backlog.add(n2.link(minute < 590 ? ScriptedHost.FULL : ScriptedHost.DOWN).sample());
-    }
-    rig.deliver(backlog);
+    // n1's burst is long past, and must not close it for being found in a gap.
+    rig.deliver(tenHours(minute -> minute == 5 ? n1.raise("symbol_error", 5_000) : n1));
 
-    Ingest.Result batch = rig.ingest(true);
-    assertThat(batch.failing()).containsExactly("n2");
-    while (batch.more()) {
-      batch = rig.ingest(true);
-      assertThat(batch.failing()).doesNotContain("n1");
-    }
+    assertThat(rig.ingest(true).records()).isEqualTo(2);
+    closingRound();
+    assertThat(rig.actions()).containsExactly("close n2");
 
+    drain();
+    assertThat(rig.actions()).containsExactly("close n2");
     assertThat(rig.json("host n1").get("rises").findValuesAsText("amount")).containsExactly("5000");
     assertThat(
             rig.store.<List<LinkChange>>read(
@@ -251,6 +251,92 @@ class JudgeOnceTest {
         .filteredOn(LinkChange::isMaterial)
         .extracting(change -> change.at().time())
         .containsExactly(rig.clock.instant().minus(Duration.ofMinutes(9)));
+  }
+
+  @Test
+  void noHostOpensWhileItsOlderRecordsWait() throws Exception {
+    rig.poll(n1.link(ScriptedHost.DOWN).sample());
+    rig.pass(1);
+    rig.poll(n1.link(ScriptedHost.FULL).sample());
+    rig.deliver(tenHours(minute -> minute == 580 ? n1.raise("symbol_error", 500) : n1));
+
+    rig.ingest(true);
+    closingRound();
+    drain();
+
+    assertThat(rig.actions()).containsExactly("close n1", "close n2");
+  }
+
+  @Test
+  void theErrorsOfABacklogsUnusableRecordAreCarriedByTheTotals() throws Exception {
+    List<Sample> backlog = tenHours(minute -> minute == 598 ? n1.raise("symbol_error", 500) : n1);
+    rig.deliver(backlog);
+    Files.writeString(rig.config.spoolDir().resolve(Spool.fileName(backlog.get(2 * 598))), "cut");
+
+    drain();
+
+    assertThat(rig.actions()).containsExactlyInAnyOrder("close n1", "close n2");
+    assertThat(rig.json("host n1").get("rises").findValuesAsText("amount")).containsExactly("500");
+  }
+
+  @Test
+  void aMistakenLinkRuleIsUndoneWithItsJobsAndANewOneCondemnsNoEarlierJob() throws Exception {
+    Sample start = n1.start(7);
+    rig.pass(10);
+    rig.poll(start, n1.end(7));
+    rig.configure("mode: observe\nlinks: [{hosts: n1, rate: 800}]\n");
+    start = n1.start(8);
+    rig.pass(10);
+    rig.poll(start, n1.end(8));
+    assertThat(rig.json("jobs").findValuesAsText("verdict")).containsExactly("degraded", "clean");
+
+    rig.configure("");
+    rig.poll();
+
+    assertThat(rig.json("jobs").findValuesAsText("verdict")).containsExactly("clean", "clean");
+  }
+
+  @Test
+  void smallStepsOfWaitAddUpInARunningJob() throws Exception {
+    take(List.of(n1.load(0.000_01).start(7)));
+    for (int minute = 0; minute < 2; minute++) {
+      rig.pass(1);
+      take(List.of(n1.raise(Counter.XMIT_WAIT, 600_000).sample()));
+    }
+
+    assertThat(verdictsOfListAndReport()).containsExactly("congested", "congested");
+  }
+
+  /** A record a minute from each host. n2's link is down for the last ten. */
+  private List<Sample> tenHours(IntFunction<ScriptedHost> first) {
+    List<Sample> backlog = new ArrayList<>();
+    for (int minute = 0; minute < 600; minute++) {
+      rig.pass(1);
+      backlog.add(first.apply(minute).sample());
+      backlog.add(n2.link(minute < 590 ? ScriptedHost.FULL : ScriptedHost.DOWN).sample());
+    }
+    return backlog;
+  }
+
+  private void drain() throws Exception {
+    for (boolean more = true; more; ) {
+      more = rig.ingest(true).more();
+      closingRound();
+    }
+  }
+
+  private void closingRound() throws LsfException {
+    LiveConfig live = () -> rig.config;
+    Intake intake = new Intake(live, rig::evaluator, rig.spool, rig.store, rig.clock);
+    new ClosingRound(
+            live,
+            rig::evaluator,
+            intake::waitingOf,
+            rig.store,
+            new LsfCommands(rig.config.lsf(), new ProcessRunner()),
+            new Notices(live, rig.spool, rig.clock),
+            rig.clock)
+        .run();
   }
 
   @Test
