@@ -55,13 +55,18 @@ final class NewestSample {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
     }
-    tables.hosts().advance(sample, now, booted, inWords(sample.statuses()), linksGoodFor);
-    if (host == null || !host.isHeard() || before == null) {
-      tables.hosts().setBootKnownBy(sample.host(), booted.plus(BOOTING));
-    } else if (!before.at().bootId().equals(sample.at().bootId())) {
-      tables.hosts().setBootKnownBy(sample.host(), now);
-    }
-    if (before == null || !sameLinks || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
+    Instant bootKnownBy =
+        host == null || !host.isHeard() || before == null
+            ? booted.plus(BOOTING)
+            : before.at().bootId().equals(sample.at().bootId()) ? host.bootKnownBy() : now;
+    tables
+        .hosts()
+        .advance(sample, now, booted, bootKnownBy, inWords(sample.statuses()), linksGoodFor);
+    if (host == null) {
+      tables.cables().claimFirstPorts(sample);
+    } else if (before == null
+        || !sameLinks
+        || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
       tables.cables().claimPorts(sample);
     }
   }

@@ -44,7 +44,8 @@ public final class Retention {
         store.write(tables -> tables.expiry().horizons(clock.instant(), policy.get()));
     repeat(expiry -> expiry.rounds(horizons));
     repeat(expiry -> expiry.jobs(horizons));
-    Queue<String> hosts = new ArrayDeque<>(store.read(tables -> tables.hosts().names()));
+    Queue<String> hosts =
+        new ArrayDeque<>(store.read(tables -> tables.expiry().hostsWithOldSamples(horizons)));
     repeat(expiry -> expiry.samples(horizons, hosts));
     repeat(expiry -> expiry.sweeps(horizons));
     repeat(expiry -> expiry.history(horizons));

@@ -68,10 +68,8 @@ final class Standings {
     if (!hosts.isEmpty()) {
       store.update(
           tables -> {
-            for (String host : hosts) {
-              change.accept(tables, host);
-              rows.put(host, tables.hosts().find(host).orElseThrow());
-            }
+            hosts.forEach(host -> change.accept(tables, host));
+            tables.hosts().findAll(hosts).forEach(row -> rows.put(row.name(), row));
           });
     }
   }

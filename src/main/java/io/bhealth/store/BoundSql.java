@@ -7,17 +7,23 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with one stored value for each {@code ?}. */
 record BoundSql(String text, List<@Nullable Object> values) {
+  /** The column that says which row of values a row of {@link #forEachOf} answers. */
+  static final String PLACE = "asked_place";
+
   private static final Pattern PARAMETER = Pattern.compile("\\?|(?<!:):([a-z]\\w*)");
 
   /** Takes parameters as {@link Sql} describes them. */
@@ -45,6 +51,25 @@ record BoundSql(String text, List<@Nullable Object> values) {
           text, each.isEmpty() ? "NULL" : "?" + ", ?".repeat(each.size() - 1));
     }
     return new BoundSql(parameter.appendTail(text).toString(), values);
+  }
+
+  /** PostgreSQL's way to run a query for many rows of values. It is planned once. */
+  static BoundSql forEachOf(String query, List<Object[]> rows) {
+    int width = rows.get(0).length;
+    AtomicInteger column = new AtomicInteger(1);
+    String each =
+        Pattern.compile("\\?")
+            .matcher(query)
+            .replaceAll(unused -> "asked.column" + column.incrementAndGet());
+    String table =
+        IntStream.range(0, rows.size())
+            .mapToObj(place -> "(" + place + ", ?".repeat(width) + ")")
+            .collect(Collectors.joining(", "));
+    // The offset keeps the planner from making one join of it, in which the order would be lost.
+    return of(
+        "SELECT found.*, asked.column1 AS %s FROM (VALUES %s) asked, LATERAL (%s OFFSET 0) found"
+            .formatted(PLACE, table, each),
+        rows.stream().flatMap(Arrays::stream).toArray());
   }
 
   static BoundSql joined(List<BoundSql> statements) {

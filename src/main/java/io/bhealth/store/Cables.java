@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.AdapterOwners;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.PortName;
@@ -126,6 +127,12 @@ public final class Cables {
   /** Notes the port GUIDs in a host's newest sample. An adapter that moved is its new host's. */
   public void claimPorts(Sample sample) {
     sql.execute("DELETE FROM host_port WHERE host = ?", sample.host());
+    claimFirstPorts(sample);
+  }
+
+  /** The same for a host that has claimed none. */
+  @Internal
+  public void claimFirstPorts(Sample sample) {
     for (PortStatus port : sample.statuses()) {
       if (port.guid() != null && port.infiniband() && port.link().state() != LinkState.MISSING) {
         sql.execute(

@@ -1,7 +1,9 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.RetentionPolicy;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -67,6 +69,15 @@ public final class Expiry {
 
   public boolean jobs(Horizons horizons) {
     return new JobExpiry(sql, horizons).step();
+  }
+
+  /** A late sample comes after one that advanced its host, so those tell for all. */
+  @Internal
+  public List<String> hostsWithOldSamples(Horizons horizons) {
+    return sql.list(
+        "SELECT name FROM host WHERE EXISTS (SELECT 1 FROM thinned WHERE host = name) OR EXISTS (SELECT 1 FROM sample WHERE host = name AND advanced = 1 AND sample.received < ?) ORDER BY name",
+        Sql.TEXT,
+        horizons.detail());
   }
 
   /** Takes the hosts that it has finished off the queue. */

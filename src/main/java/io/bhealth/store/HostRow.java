@@ -39,19 +39,4 @@ public record HostRow(
   public boolean isHeard() {
     return time.isAfter(Instant.EPOCH);
   }
-
-  HostRow withBootKnownBy(Instant known) {
-    return new HostRow(
-        name,
-        newest,
-        time,
-        received,
-        booted,
-        known,
-        links,
-        linksGoodFor,
-        true,
-        standing,
-        lsfStatus);
-  }
 }

@@ -75,12 +75,29 @@ public final class Hosts {
   /** Makes a sample the host's newest, and leaves its standing as it is. */
   public void advance(
       Sample newest, Instant received, Instant booted, String links, Duration linksGoodFor) {
+    advance(
+        newest,
+        received,
+        booted,
+        find(newest.host()).map(HostRow::bootKnownBy).orElse(Instant.EPOCH),
+        links,
+        linksGoodFor);
+  }
+
+  @Internal
+  public void advance(
+      Sample newest,
+      Instant received,
+      Instant booted,
+      Instant bootKnownBy,
+      String links,
+      Duration linksGoodFor) {
     sql.execute(
         """
-        INSERT INTO host (name, state_id, sequence, time, received, booted, links, links_good_for, attention)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)
+        INSERT INTO host (name, state_id, sequence, time, received, booted, boot_known_by, links, links_good_for, attention)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
         ON CONFLICT (name) DO UPDATE SET state_id = excluded.state_id, sequence = excluded.sequence,
-          time = excluded.time, received = excluded.received, booted = excluded.booted,
+          time = excluded.time, received = excluded.received, booted = excluded.booted, boot_known_by = excluded.boot_known_by,
           links = excluded.links, links_good_for = excluded.links_good_for, attention = 1
         """,
         newest.host(),
@@ -89,6 +106,7 @@ public final class Hosts {
         newest.at().time(),
         received,
         booted,
+        bootKnownBy,
         links,
         linksGoodFor.toMillis());
     byName.change(
@@ -102,7 +120,7 @@ public final class Hosts {
                   newest.at().time(),
                   received.truncatedTo(ChronoUnit.MILLIS),
                   booted.truncatedTo(ChronoUnit.MILLIS),
-                  was.map(HostRow::bootKnownBy).orElse(Instant.EPOCH),
+                  bootKnownBy,
                   links,
                   linksGoodFor,
                   true,
@@ -157,6 +175,6 @@ public final class Hosts {
 
   public void setBootKnownBy(String name, Instant time) {
     sql.execute("UPDATE host SET boot_known_by = ?, attention = 1 WHERE name = ?", time, name);
-    byName.change(name, known -> known.stream().map(host -> host.withBootKnownBy(time)).toList());
+    byName.forget(name);
   }
 }

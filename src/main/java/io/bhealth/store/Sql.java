@@ -54,14 +54,12 @@ final class Sql implements AutoCloseable {
   /** It takes no more than 65,535. */
   private static final int VALUES_A_TRIP = 60_000;
 
-  private static final int MOST_QUEUED = 20 * STATEMENTS_A_TRIP;
   private static final int MOST_QUEUED_BYTES = 8 << 20;
 
   /** From here on, planning a statement only once saves more than a trip of its own costs. */
-  private static final int SHORTEST_BATCH = 32;
+  private static final int SHORTEST_BATCH = 8;
 
-  /** Queries must fit the socket's buffers, since nobody reads answers until all are sent. */
-  private static final int QUERY_BYTES_A_TRIP = 48_000;
+  private static final int KEYS_A_TRIP = 500;
 
   private static final int FETCH_ROWS = 1_000;
 
@@ -78,8 +76,7 @@ final class Sql implements AutoCloseable {
   /** SQLite's driver keeps no statements, and preparing one costs more than running it. */
   private final Map<String, PreparedStatement> idle = new LinkedHashMap<>();
 
-  private final List<BoundSql> queue = new ArrayList<>();
-  private long queuedBytes;
+  private final WriteQueue queue = new WriteQueue();
 
   Sql(Connection connection, Function<SQLException, StoreException> failure) {
     this.connection = connection;
@@ -93,17 +90,15 @@ final class Sql implements AutoCloseable {
 
   /**
    * On PostgreSQL it is only queued, to be sent with others before the next query, update or
-   * commit, which may then fail in its place. Long runs of one text are the cheapest to send.
+   * commit, which may then fail in its place.
    */
   void execute(String sql, @Nullable Object... values) {
     if (sqlite) {
       update(sql, values);
       return;
     }
-    BoundSql statement = BoundSql.of(sql, values);
-    queue.add(statement);
-    queuedBytes += statement.size();
-    if (queue.size() >= MOST_QUEUED || queuedBytes >= MOST_QUEUED_BYTES) {
+    queue.add(BoundSql.of(sql, values));
+    if (queue.bytes() >= MOST_QUEUED_BYTES) {
       flush();
     }
   }
@@ -166,60 +161,41 @@ final class Sql implements AutoCloseable {
   <K, T> Map<K, List<T>> listEach(
       String sql, Collection<K> keys, Function<K, Object[]> values, Reader<T> reader) {
     Map<K, List<T>> lists = new LinkedHashMap<>();
-    List<K> all = List.copyOf(keys);
-    for (int next = 0; next < all.size(); ) {
-      int first = next;
-      List<BoundSql> trip = new ArrayList<>();
-      int most = Math.min(sqlite ? 1 : STATEMENTS_A_TRIP, all.size() - first);
-      for (long bytes = 0; trip.size() < most && bytes < QUERY_BYTES_A_TRIP; next++) {
-        trip.add(BoundSql.of(sql, values.apply(all.get(next))));
-        bytes += trip.get(next - first).size();
-      }
-      List<K> asked = all.subList(first, next);
-      if (asked.size() == 1) {
-        lists.put(
-            asked.get(0), run(trip.get(0), statement -> read(statement.executeQuery(), reader)));
-        continue;
-      }
-      runJoined(
-          trip,
-          statement -> {
-            statement.execute();
-            for (K key : asked) {
-              lists.put(key, read(statement.getResultSet(), reader));
-              statement.getMoreResults();
-            }
-            return true;
-          });
+    if (sqlite || keys.size() == 1) {
+      keys.forEach(key -> lists.put(key, list(sql, reader, values.apply(key))));
+      return lists;
+    }
+    for (List<K> some : Batches.of(List.copyOf(keys), KEYS_A_TRIP)) {
+      some.forEach(key -> lists.put(key, new ArrayList<>()));
+      BoundSql all = BoundSql.forEachOf(sql, some.stream().map(values).toList());
+      forEach(
+          all.text(),
+          row ->
+              requireNonNull(lists.get(some.get(row.getInt(BoundSql.PLACE)))).add(reader.read(row)),
+          all.values().toArray());
     }
     return lists;
   }
 
   /** Sends what {@link #execute} has queued. */
   void flush() {
-    if (queue.isEmpty()) {
-      return;
-    }
-    List<BoundSql> statements = List.copyOf(queue);
-    dropQueue();
-    int sent = 0;
-    for (int start = 0, end = 0; start < statements.size(); start = end) {
-      while (end < statements.size()
-          && statements.get(end).text().equals(statements.get(start).text())) {
-        end++;
-      }
-      if (end - start >= SHORTEST_BATCH) {
-        sendJoined(statements.subList(sent, start));
-        sendBatch(statements.subList(start, end));
-        sent = end;
+    List<BoundSql> odd = new ArrayList<>();
+    for (List<BoundSql> alike : queue.take()) {
+      if (alike.size() < SHORTEST_BATCH) {
+        odd.addAll(alike);
+      } else {
+        sendJoined(odd);
+        odd.clear();
+        sendBatch(alike);
       }
     }
-    sendJoined(statements.subList(sent, statements.size()));
+    if (!odd.isEmpty()) {
+      sendJoined(odd);
+    }
   }
 
   void dropQueue() {
-    queue.clear();
-    queuedBytes = 0;
+    queue.take();
   }
 
   @Override
@@ -235,7 +211,7 @@ final class Sql implements AutoCloseable {
     int widest =
         statements.stream().mapToInt(statement -> statement.values().size()).max().orElse(0);
     int aTrip = Math.min(STATEMENTS_A_TRIP, Math.max(1, VALUES_A_TRIP / Math.max(1, widest)));
-    Batches.of(statements, aTrip).forEach(trip -> runJoined(trip, PreparedStatement::execute));
+    Batches.of(statements, aTrip).forEach(this::runJoined);
   }
 
   private void sendBatch(List<BoundSql> statements) {
@@ -250,7 +226,7 @@ final class Sql implements AutoCloseable {
         });
   }
 
-  private void runJoined(List<BoundSql> statements, Work<Boolean> work) {
+  private void runJoined(List<BoundSql> statements) {
     run(
         BoundSql.joined(statements),
         statement -> {
@@ -258,7 +234,7 @@ final class Sql implements AutoCloseable {
             // Or the server would keep a plan for each part of each combination.
             statement.unwrap(PGStatement.class).setPrepareThreshold(0);
           }
-          return work.on(statement);
+          return statement.execute();
         });
   }
 
