@@ -18,6 +18,8 @@ import java.util.concurrent.ConcurrentSkipListSet;
  * reading, and what is stored never depends on them. Any thread may ask what waits.
  */
 final class Backlog {
+  private static final int MOST_AHEAD = 100;
+
   /** Every listed file, until it is stored or set aside. */
   private final NavigableSet<String> waiting = new ConcurrentSkipListSet<>();
 
@@ -59,9 +61,11 @@ final class Backlog {
     return ahead.isEmpty() && rest.isEmpty();
   }
 
-  /** Those ahead make a batch of their own, so that they wait for no others. */
+  /** Those ahead make small batches of their own, so that they wait for few others. */
   List<Path> next(int most) {
-    return (ahead.isEmpty() ? rest : ahead).stream().limit(most).toList();
+    return (ahead.isEmpty() ? rest.stream() : ahead.stream().limit(MOST_AHEAD))
+        .limit(most)
+        .toList();
   }
 
   List<Path> take(int most) {

@@ -105,7 +105,12 @@ public final class Expiry {
         "SELECT * FROM job WHERE id = ? AND verdict IS NOT NULL", JobSummaries::read, job.key());
   }
 
-  /** For a job that cannot be judged again. */
+  /**
+   * For a job that cannot be judged again.
+   *
+   * @deprecated the evaluator does this
+   */
+  @Deprecated
   public void keepVerdict(JobRow job) {
     sql.execute("UPDATE job SET stale = 0 WHERE id = ?", job.key());
   }

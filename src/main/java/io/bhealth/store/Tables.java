@@ -191,7 +191,10 @@ public final class Tables {
 
   /**
    * The evidence of the first jobs that need judging again, as far as they have about so many runs.
+   *
+   * @deprecated the evaluator reads no more of a job than it needs
    */
+  @Deprecated
   public Map<JobRow, JobEvidence> staleJobEvidence(int mostRuns) {
     Map<JobRow, JobEvidence> evidence = new LinkedHashMap<>();
     judgements()

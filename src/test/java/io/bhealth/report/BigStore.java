@@ -3,7 +3,6 @@ package io.bhealth.report;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
-import io.bhealth.config.Judges;
 import io.bhealth.model.Caller;
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
@@ -18,13 +17,14 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Sample;
+import io.bhealth.poller.Evaluator;
 import io.bhealth.poller.SampleFiler;
-import io.bhealth.poller.Verdicts;
 import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.window.OpenRun;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,7 +69,9 @@ public final class BigStore {
             }
             tables.facts().put(Facts.Fact.LSF_ANSWERED, Instant.now().toString());
           });
-      new Verdicts(store, Judges.ofJobs(config)).refresh();
+      Evaluator evaluator = new Evaluator(config, store, Clock.systemUTC());
+      evaluator.adopt();
+      evaluator.judgeJobs();
     }
   }
 
