@@ -54,7 +54,7 @@ public final class Surroundings {
   public List<Errors> errors(Instant from, Instant to, Duration step) {
     List<byte[]> bodies =
         sql.list(
-            "SELECT host, body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
+            "SELECT body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
             Sql.BYTES,
             dispatch,
             from,
