@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,19 +18,13 @@ import picocli.CommandLine.Option;
 @Command(
     name = "actions",
     description = "List closures, openings, holds and would-be closures, oldest first.")
-final class ActionsCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class ActionsCommand extends Subcommand {
   @Mixin SinceOption since = new SinceOption();
 
   @Option(names = "--host", paramLabel = "NAME", description = "Only those on this host.")
   @Nullable String host;
 
   @Mixin ListOptions list = new ListOptions();
-
-  ActionsCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

@@ -5,7 +5,6 @@ import io.bhealth.config.ConfigException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,9 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "agent",
     description = "Watch this host's ports, and answer the hooks on a Unix socket.")
-final class AgentCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class AgentCommand extends Subcommand {
   @Option(
       names = "--socket",
       paramLabel = "PATH",
@@ -28,10 +25,6 @@ final class AgentCommand implements Callable<Integer> {
       paramLabel = "DURATION",
       description = "Sample only for hooks until the host has been up this long, such as 3m.")
   Duration bootGrace = Duration.ZERO;
-
-  AgentCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException, InterruptedException {

@@ -10,27 +10,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "backup", description = "Copy the SQLite store consistently, while it is in use.")
-final class BackupCommand implements Callable<Integer> {
+final class BackupCommand extends Subcommand {
   private static final List<String> STORE_SUFFIXES =
       List.of("", "-wal", "-shm", "-journal", ".lock");
-
-  private final Invocation invocation;
 
   @Parameters(paramLabel = "FILE", description = "Where to put the copy.")
   Path file = Path.of("");
 
   @Option(names = "--force", description = "Replace FILE if it exists.")
   boolean force;
-
-  BackupCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,10 +29,8 @@ import picocli.CommandLine.Option;
     description =
         "Show this host's links now, and what is wrong with them. Needs no configuration or privilege.",
     footer = "%nExit status: 0 ok, 1 warn, 2 fail, 3 unknown or no ports.")
-final class CheckCommand implements Callable<Integer> {
+final class CheckCommand extends Subcommand {
   private static final String ROW = "%-16s %-13s %-10s %-6s %-20s %-19s %s";
-
-  private final Invocation invocation;
 
   @Option(names = "--json", description = "Write JSON.")
   boolean json;
@@ -43,10 +40,6 @@ final class CheckCommand implements Callable<Integer> {
       description =
           "First record the links as they are now as the expected ones, after a deliberate change. For root or the owner of state_dir.")
   boolean accept;
-
-  CheckCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws IOException, ConfigException {

@@ -9,7 +9,6 @@ import io.bhealth.report.json.CongestionJson;
 import io.bhealth.report.text.CongestionText;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,10 +16,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "congestion",
     description =
-        "List congestion trees with their roots, victims and jobs, by default for an hour.")
-final class CongestionCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+        "List congestion trees with their roots, victims and jobs, by default for an hour.",
+    subcommands = CongestionTuneCommand.class)
+final class CongestionCommand extends Subcommand {
   @Mixin SinceOption since = new SinceOption();
 
   @Option(names = "--json", description = "Print JSON.")
@@ -28,10 +26,6 @@ final class CongestionCommand implements Callable<Integer> {
 
   @Option(names = "--all", description = "List every tree, victim and job.")
   boolean all;
-
-  CongestionCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

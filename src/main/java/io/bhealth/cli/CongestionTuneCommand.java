@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,10 +21,8 @@ import picocli.CommandLine.Option;
 @Command(
     name = "tune",
     description = "Advise on OpenSM's congestion control; with congestion.apply, change it.")
-final class CongestionTuneCommand implements Callable<Integer> {
+final class CongestionTuneCommand extends Subcommand {
   private static final int CHANGES_SHOWN = 10;
-
-  private final Invocation invocation;
 
   @Option(names = "--rollback", description = "Restore the values that the last change replaced.")
   boolean rollback;
@@ -35,10 +32,6 @@ final class CongestionTuneCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  CongestionTuneCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

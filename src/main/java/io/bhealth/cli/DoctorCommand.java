@@ -9,7 +9,6 @@ import io.bhealth.setup.Role;
 import io.bhealth.setup.Site;
 import java.util.EnumSet;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,9 +17,7 @@ import picocli.CommandLine.Option;
     name = "doctor",
     header = "Check this host's set-up, and say how to mend each problem.",
     description = "Run it as root to check everything. It exits 1 if a check fails.")
-final class DoctorCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class DoctorCommand extends Subcommand {
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
 
@@ -44,10 +41,6 @@ final class DoctorCommand implements Callable<Integer> {
       description =
           "An ordinary account to check the hooks and sudo for (default: you; for root, nobody).")
   private @Nullable String jobUser;
-
-  DoctorCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() {

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,10 +26,8 @@ import picocli.CommandLine.Parameters;
       "       bhealth exempt GLOB --end [--json]",
       "       bhealth exempt --list [--json]"
     })
-final class ExemptCommand implements Callable<Integer> {
+final class ExemptCommand extends Subcommand {
   private static final int LONGEST_REASON = 500;
-
-  private final Invocation invocation;
 
   @Parameters(
       arity = "0..1",
@@ -52,10 +49,6 @@ final class ExemptCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  ExemptCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

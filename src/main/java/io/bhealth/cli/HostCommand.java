@@ -8,7 +8,6 @@ import io.bhealth.report.HostReport;
 import io.bhealth.report.json.HostJson;
 import io.bhealth.report.text.HostText;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,9 +16,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "host",
     description = "Show a host's links, its last week, and the jobs that its faults touched.")
-final class HostCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class HostCommand extends Subcommand {
   @Parameters(paramLabel = "NAME", description = "The host, with or without its domain.")
   String name = "";
 
@@ -30,10 +27,6 @@ final class HostCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  HostCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

@@ -14,7 +14,6 @@ import io.bhealth.store.Tables;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,10 +21,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "hosts", description = "List hosts, those that need attention first.")
-final class HostsCommand implements Callable<Integer> {
+final class HostsCommand extends Subcommand {
   private record Answer(HostQuery.Head head, List<String> caveats) {}
-
-  private final Invocation invocation;
 
   @Option(
       names = "--host",
@@ -34,10 +31,6 @@ final class HostsCommand implements Callable<Integer> {
   @Nullable String pattern;
 
   @Mixin ListOptions list = new ListOptions();
-
-  HostsCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

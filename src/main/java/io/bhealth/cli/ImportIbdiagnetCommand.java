@@ -20,7 +20,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,11 +28,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "ibdiagnet",
     description = "Store a dump as a sweep and congestion counters, and audit its settings.")
-final class ImportIbdiagnetCommand implements Callable<Integer> {
+final class ImportIbdiagnetCommand extends Subcommand {
   /** No earlier dump can be stored after this one, so a wrong year must not get in. */
   private static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
-
-  private final Invocation invocation;
 
   @Parameters(paramLabel = "FILE", description = "An ibdiagnet2.db_csv, or its directory.")
   Path path = Path.of("");
@@ -53,10 +50,6 @@ final class ImportIbdiagnetCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  ImportIbdiagnetCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

@@ -8,7 +8,6 @@ import io.bhealth.setup.Machine;
 import io.bhealth.setup.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,9 +19,7 @@ import picocli.CommandLine.Parameters;
     description =
         "A DIR under /etc, /opt or /usr, or a DIR or spool on a shared file system, is laid out"
             + " for a cluster. Any other is a trial, which keeps its store and state inside.")
-final class InitCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class InitCommand extends Subcommand {
   @Parameters(paramLabel = "DIR", description = "Where to write, such as /etc/bhealth.")
   private @Nullable Path directory;
 
@@ -50,10 +47,6 @@ final class InitCommand implements Callable<Integer> {
       description =
           "The LSF administrator who runs the poller (default: you; for root, the owner of lsf.conf).")
   private @Nullable String pollerUser;
-
-  InitCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws IOException, SetupException {

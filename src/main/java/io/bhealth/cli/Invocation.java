@@ -15,8 +15,8 @@ import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a subcommand gets from outside. Keep it in the constructor and use it in {@code call}: until
- * then the arguments have not been parsed.
+ * What a subcommand gets from outside. Use it only in {@code call}: until then the arguments have
+ * not been parsed.
  */
 final class Invocation {
   private final GlobalOptions options;

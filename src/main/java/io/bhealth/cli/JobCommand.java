@@ -20,16 +20,13 @@ import io.bhealth.report.text.Style;
 import io.bhealth.web.job.JobPage;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "job", description = "Say whether the network hurt a job.")
-final class JobCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class JobCommand extends Subcommand {
   @Parameters(
       paramLabel = "ID",
       description = "4711, an element such as '4800[3]', or an array's id to sum it up.")
@@ -43,10 +40,6 @@ final class JobCommand implements Callable<Integer> {
 
   @Option(names = "--html", description = "Print the job's page as one self-contained file.")
   boolean html;
-
-  JobCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

@@ -18,16 +18,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "jobs", description = "List jobs with their verdicts, latest first.")
-final class JobsCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class JobsCommand extends Subcommand {
   @Mixin SinceOption since = new SinceOption();
 
   @Option(names = "--user", paramLabel = "USER", description = "Only this user's jobs.")
@@ -50,10 +47,6 @@ final class JobsCommand implements Callable<Integer> {
   @Nullable String place;
 
   @Mixin ListOptions list = new ListOptions();
-
-  JobsCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

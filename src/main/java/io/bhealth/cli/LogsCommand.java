@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -25,12 +24,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "logs", description = "Print LSF's daemon logs and jobs' output as JSON lines.")
-final class LogsCommand implements Callable<Integer> {
+final class LogsCommand extends Subcommand {
   private static final long PAUSE_MILLIS = 500;
   private static final long LONGEST_PAUSE_MILLIS = 3000;
   private static final long STOP_SECONDS = 20;
 
-  private final Invocation invocation;
   private final CountDownLatch stopAsked = new CountDownLatch(1);
   private final CountDownLatch stopped = new CountDownLatch(1);
 
@@ -59,10 +57,6 @@ final class LogsCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON lines, as it does anyway.")
   boolean json;
-
-  LogsCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException, InterruptedException {

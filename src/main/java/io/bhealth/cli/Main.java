@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -74,25 +73,15 @@ public final class Main {
   /** The named command, or all of them if there is none of that name. */
   static CommandLine commands(GlobalOptions options, Invocation invocation, String named) {
     CommandLine line = new CommandLine(options);
-    var all = Subcommands.all();
+    var all = Subcommands.all(invocation);
     // Picocli inspects each class that it is given, so it gets only the one that was named.
     all.forEach(
         (name, create) -> {
           if (name.equals(named) || !all.containsKey(named)) {
-            Callable<Integer> command = create.apply(invocation);
-            CommandLine parent = new CommandLine(command);
-            line.addSubcommand(name, parent);
-            if (command instanceof SweepCommand sweep) {
-              sweep.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof ImportCommand imports) {
-              imports.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof MetricsCommand metrics) {
-              metrics.subcommands().forEach(parent::addSubcommand);
-            } else if (command instanceof CongestionCommand) {
-              parent.addSubcommand(new CongestionTuneCommand(invocation));
-            }
+            line.addSubcommand(name, create.get());
           }
         });
+    Subcommand.supply(line, invocation);
     return line;
   }
 
@@ -115,12 +104,11 @@ public final class Main {
 
   private static int explainUsage(ParameterException mistake, Invocation invocation) {
     CommandLine line = mistake.getCommandLine();
+    invocation.message(String.valueOf(mistake.getMessage()));
     if (line.getParent() == null && mistake.getClass() == ParameterException.class) {
-      invocation.message(String.valueOf(mistake.getMessage()));
       line.usage(invocation.err(), Ansi.OFF);
       return 2;
     }
-    invocation.message(String.valueOf(mistake.getMessage()));
     if (mistake instanceof UnmatchedArgumentException unmatched
         && !unmatched.getSuggestions().isEmpty()) {
       invocation.message("did you mean " + unmatched.getSuggestions().get(0) + "?");

@@ -5,19 +5,12 @@ import io.bhealth.config.ConfigException;
 import io.bhealth.host.Observer;
 import io.bhealth.metrics.HostMetrics;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "host", description = "Print this host's InfiniBand metrics. It writes nothing.")
-final class MetricsHostCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class MetricsHostCommand extends Subcommand {
   @Mixin MetricsFormat format = new MetricsFormat();
-
-  MetricsHostCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

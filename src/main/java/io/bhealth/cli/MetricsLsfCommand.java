@@ -4,21 +4,14 @@ import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.metrics.lsf.LsfMetrics;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "lsf",
     description = "Print LSF's metrics: exit 1 if LSF or one of the sources failed.")
-final class MetricsLsfCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class MetricsLsfCommand extends Subcommand {
   @Mixin MetricsFormat format = new MetricsFormat();
-
-  MetricsLsfCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

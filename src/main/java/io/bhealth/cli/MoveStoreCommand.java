@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -17,18 +16,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "move-store",
     description = "Copy a SQLite store, whole, into the empty PostgreSQL store that is configured.")
-final class MoveStoreCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class MoveStoreCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The SQLite store. It is left as it is.")
   private String file = "";
 
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
-
-  MoveStoreCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,9 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "replay",
     description = "Show what another configuration would have closed, beside what happened.")
-final class ReplayCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class ReplayCommand extends Subcommand {
   @Option(
       names = "--policy",
       paramLabel = "FILE",
@@ -37,10 +34,6 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  ReplayCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

@@ -9,7 +9,6 @@ import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,15 +16,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "sample",
     description = "Take one sample of this host between hooks, as the systemd timer does.")
-final class SampleCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class SampleCommand extends Subcommand {
   @Option(names = "--force", description = "Deliver the sample even if it has no news.")
   boolean force;
-
-  SampleCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws IOException, ConfigException {

@@ -3,14 +3,14 @@ package io.bhealth.cli;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Every subcommand, in the order of the help. Each class carries picocli's {@code @Command}. */
 final class Subcommands {
   private Subcommands() {}
 
-  static Map<String, Function<Invocation, Callable<Integer>>> all() {
-    Map<String, Function<Invocation, Callable<Integer>>> all = new LinkedHashMap<>();
+  static Map<String, Supplier<Callable<Integer>>> all(Invocation invocation) {
+    Map<String, Supplier<Callable<Integer>>> all = new LinkedHashMap<>();
     // Reports
     all.put("job", JobCommand::new);
     all.put("jobs", JobsCommand::new);
@@ -29,7 +29,7 @@ final class Subcommands {
     all.put("verify", VerifyCommand::new);
 
     // On the management host
-    all.put("poll", PollCommand::new);
+    all.put("poll", () -> new PollCommand(invocation));
     all.put("sweep", SweepCommand::new);
     all.put("import", ImportCommand::new);
     all.put("backup", BackupCommand::new);

@@ -12,25 +12,18 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "suspects",
     description = "Rank the hosts and cables that keep turning up, by default over 30 days.")
-final class SuspectsCommand implements Callable<Integer> {
+final class SuspectsCommand extends Subcommand {
   private static final Duration USUAL_WINDOW = Duration.ofDays(30);
   private static final Duration SHORT_WINDOW = Duration.ofDays(7);
 
-  private final Invocation invocation;
-
   @Mixin SinceOption since = new SinceOption();
   @Mixin ListOptions list = new ListOptions();
-
-  SuspectsCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

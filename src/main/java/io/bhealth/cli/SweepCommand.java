@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,14 +20,13 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "sweep",
-    description = "Read every port of the fabric, and store its counters, links and routes.")
-final class SweepCommand implements Callable<Integer> {
+    description = "Read every port of the fabric, and store its counters, links and routes.",
+    subcommands = {SweepDiffCommand.class, SweepShowCommand.class, SweepListCommand.class})
+final class SweepCommand extends Subcommand {
   private static final int LONGEST_LOAD = 500;
 
   /** It starts with a letter, so that it is never taken for a sweep's id. */
   private static final Pattern NAME = Pattern.compile("\\p{L}[\\p{L}\\p{N}._-]{0,63}");
-
-  private final Invocation invocation;
 
   @Option(
       names = "--load",
@@ -50,18 +48,6 @@ final class SweepCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  SweepCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
-
-  /** The commands under {@code sweep}. Each class carries picocli's {@code @Command}. */
-  List<Callable<Integer>> subcommands() {
-    return List.of(
-        new SweepDiffCommand(invocation),
-        new SweepShowCommand(invocation),
-        new SweepListCommand(invocation));
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException, InterruptedException {

@@ -11,7 +11,6 @@ import io.bhealth.store.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,9 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "diff", description = "Show what rose, went down or slowed between two sweeps.")
-final class SweepDiffCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class SweepDiffCommand extends Subcommand {
   @Parameters(
       arity = "0..2",
       paramLabel = "SWEEP",
@@ -37,10 +34,6 @@ final class SweepDiffCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  SweepDiffCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException {

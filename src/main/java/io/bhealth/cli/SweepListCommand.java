@@ -8,19 +8,12 @@ import io.bhealth.report.text.SweepText;
 import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "list", description = "List the stored sweeps, latest first.")
-final class SweepListCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class SweepListCommand extends Subcommand {
   @Mixin ListOptions list = new ListOptions();
-
-  SweepListCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

@@ -7,16 +7,13 @@ import io.bhealth.report.json.SweepJson;
 import io.bhealth.report.text.SweepText;
 import io.bhealth.store.SweepRow;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "show", description = "Show every port of a sweep.")
-final class SweepShowCommand implements Callable<Integer> {
-  private final Invocation invocation;
-
+final class SweepShowCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "SWEEP",
@@ -33,10 +30,6 @@ final class SweepShowCommand implements Callable<Integer> {
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
-
-  SweepShowCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws ConfigException, IOException {

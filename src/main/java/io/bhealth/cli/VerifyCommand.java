@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +32,13 @@ import picocli.CommandLine.Parameters;
       "Prove a repair: run a load on this host, and see that its error counters stay still.",
       "Exits 0 if it passed, 1 if it failed, and 3 if nothing was proven."
     })
-final class VerifyCommand implements Callable<Integer> {
+final class VerifyCommand extends Subcommand {
   private static final Duration USUAL_DURATION = Duration.ofMinutes(10);
   private static final Duration LONGEST_DURATION = Duration.ofDays(7);
   private static final Duration WINDING_UP = Duration.ofSeconds(10);
   private static final int LONGEST_NOTE = 200;
   private static final int LONGEST_COMMAND = 500;
   private static final int NOT_PROVEN = 3;
-
-  private final Invocation invocation;
 
   @Option(
       names = "--duration",
@@ -64,10 +61,6 @@ final class VerifyCommand implements Callable<Integer> {
       arity = "1..*",
       description = "After --, a program that loads every port, and its arguments.")
   List<String> load = new ArrayList<>();
-
-  VerifyCommand(Invocation invocation) {
-    this.invocation = invocation;
-  }
 
   @Override
   public Integer call() throws IOException, ConfigException {

@@ -1,6 +1,7 @@
 package io.bhealth.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
 
 import io.bhealth.sim.Ran;
 import io.bhealth.testing.Requires;
@@ -35,7 +36,7 @@ class ShellHelpTest {
     assertThat(ran.stdout())
         .contains("bhealth sweep diff", "--poller-user USER", "bhealth 1.2.3")
         .doesNotContain("%n", "${");
-    Subcommands.all()
+    Subcommands.all(mock(Invocation.class))
         .keySet()
         .forEach(name -> assertThat(ran.stdout()).contains("   bhealth " + name + "\n"));
   }
