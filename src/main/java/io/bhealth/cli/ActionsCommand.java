@@ -31,19 +31,18 @@ final class ActionsCommand extends Subcommand {
     int limit = list.checkedLimit();
     Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
     List<Decision> decisions =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables ->
                 tables
                     .decisions()
-                    .since(from, Queries.hostFilter(invocation, tables, host), limit + 1));
+                    .since(from, HostChoice.filter(invocation, tables, host), limit + 1));
     boolean cut = decisions.size() > limit;
     list.print(
         invocation,
         decisions.subList(cut ? 1 : 0, decisions.size()),
         DecisionJson::write,
         Csv.ACTIONS,
-        shown -> ListText.actions(shown, Queries.style(invocation)));
+        shown -> ListText.actions(shown, invocation.style()));
     if (cut) {
       list.reportCut(invocation, "the latest " + Words.count(limit, "action"));
     }

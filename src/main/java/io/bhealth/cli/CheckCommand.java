@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -97,11 +98,11 @@ final class CheckCommand extends Subcommand {
           ROW.formatted(
               port.name(),
               link.state(),
-              orDash(rate(link.rateGbps())),
-              orDash(link.widthLabel()),
+              Objects.toString(rate(link.rateGbps()), "-"),
+              Objects.toString(link.widthLabel(), "-"),
               expected(port),
-              orDash(port.guid()),
-              orDash(port.pciAddress())));
+              Objects.toString(port.guid(), "-"),
+              Objects.toString(port.pciAddress(), "-")));
     }
     lines.add("");
     for (Finding finding : check.findings()) {
@@ -161,9 +162,5 @@ final class CheckCommand extends Subcommand {
 
   private static @Nullable String rate(@Nullable Double gbps) {
     return gbps == null ? null : Words.number(gbps) + " Gb/s";
-  }
-
-  private static String orDash(@Nullable String text) {
-    return text == null ? "-" : text;
   }
 }

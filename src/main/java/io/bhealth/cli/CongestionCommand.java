@@ -37,13 +37,13 @@ final class CongestionCommand extends Subcommand {
     CongestionReport.Bounds bounds =
         all ? CongestionReport.Bounds.NONE : CongestionReport.Bounds.COMMAND;
     CongestionReport report =
-        Queries.read(invocation, tables -> CongestionReport.of(tables, judge, from, bounds));
+        invocation.read(tables -> CongestionReport.of(tables, judge, from, bounds));
     if (json) {
-      Queries.printJson(invocation, CongestionJson.write(report));
+      invocation.printJson(CongestionJson.write(report));
     } else {
-      invocation.out().print(CongestionText.of(report, Queries.style(invocation), all));
+      invocation.out().print(CongestionText.of(report, invocation.style(), all));
     }
-    invocation.out().flush();
+
     return 0;
   }
 }

@@ -63,7 +63,7 @@ final class CongestionTuneCommand extends Subcommand {
     Collections.reverse(changes);
     changes = changes.subList(0, Math.min(CHANGES_SHOWN, changes.size()));
     if (json) {
-      Queries.printJson(invocation, json(tuning, changes));
+      invocation.printJson(json(tuning, changes));
     } else {
       print(tuning, changes);
     }
@@ -100,7 +100,7 @@ final class CongestionTuneCommand extends Subcommand {
       lines.add(
           "  %s  %-8s  %-8s  %s: %s"
               .formatted(
-                  Queries.style(invocation).time(change.time()),
+                  invocation.style().time(change.time()),
                   Labels.of(change.step()),
                   Labels.of(change.state()),
                   change.by(),

@@ -57,7 +57,7 @@ final class ExemptCommand extends Subcommand {
     if (list && pattern == null && !end && !terms) {
       list(now);
     } else if (end && pattern != null && !list && !terms) {
-      end(Queries.glob(pattern), now);
+      end(HostChoice.glob(pattern), now);
     } else if (pattern != null && length != null && reason != null && !list && !end) {
       if (length.compareTo(Duration.ofSeconds(1)) < 0) {
         throw CommandFailure.usage("--for must be a second or more");
@@ -67,7 +67,7 @@ final class ExemptCommand extends Subcommand {
       }
       add(
           new Exemption(
-              Queries.glob(pattern),
+              HostChoice.glob(pattern),
               now,
               now.plus(length),
               reason,
@@ -80,14 +80,13 @@ final class ExemptCommand extends Subcommand {
   }
 
   private void list(Instant now) throws ConfigException {
-    List<Exemption> exemptions =
-        Queries.read(invocation, tables -> tables.exemptions().inForce(now));
+    List<Exemption> exemptions = invocation.read(tables -> tables.exemptions().inForce(now));
     if (json) {
-      Queries.printJson(invocation, Json.list(exemptions, HostJson::write));
+      invocation.printJson(Json.list(exemptions, HostJson::write));
     } else if (exemptions.isEmpty()) {
       invocation.message("no exemption is in force");
     } else {
-      invocation.out().print(ListText.exemptions(exemptions, Queries.style(invocation)));
+      invocation.out().print(ListText.exemptions(exemptions, invocation.style()));
     }
   }
 
@@ -103,7 +102,7 @@ final class ExemptCommand extends Subcommand {
               + "'; `bhealth exempt --list` shows them");
     }
     if (json) {
-      Queries.printJson(invocation, Json.list(ended, HostJson::write));
+      invocation.printJson(Json.list(ended, HostJson::write));
     } else {
       invocation
           .out()
@@ -121,7 +120,7 @@ final class ExemptCommand extends Subcommand {
     if (json) {
       Map<String, Object> result = HostJson.write(exemption);
       result.put("matching_hosts", added.hosts());
-      Queries.printJson(invocation, result);
+      invocation.printJson(result);
     } else {
       invocation
           .out()
@@ -130,7 +129,7 @@ final class ExemptCommand extends Subcommand {
                   "Exempted "
                       + exemption.hosts()
                       + " until "
-                      + Queries.style(invocation).time(exemption.until())
+                      + invocation.style().time(exemption.until())
                       + "; it matches "
                       + Words.count(added.hosts().size(), "known host")
                       + "."));

@@ -33,15 +33,14 @@ final class HostCommand extends Subcommand {
     Instant from = since.resolve(invocation.clock());
     HostJudge judge = Judges.ofHosts(invocation.config());
     HostReport report =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables ->
                 new HostQuery(tables, judge, invocation.clock().instant())
-                    .report(Queries.host(tables, name), from));
+                    .report(HostChoice.find(tables, name), from));
     if (json) {
-      Queries.printJson(invocation, HostJson.write(report));
+      invocation.printJson(HostJson.write(report));
     } else {
-      invocation.out().print(HostText.of(report, Queries.style(invocation), all));
+      invocation.out().print(HostText.of(report, invocation.style(), all));
     }
     return 0;
   }

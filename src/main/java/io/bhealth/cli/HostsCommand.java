@@ -36,11 +36,10 @@ final class HostsCommand extends Subcommand {
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
-    HostGlob glob = pattern == null ? null : Queries.glob(pattern);
+    HostGlob glob = pattern == null ? null : HostChoice.glob(pattern);
     HostJudge judge = Judges.ofHosts(invocation.config());
     Answer answer =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables -> {
               HostQuery query = new HostQuery(tables, judge, now);
               return new Answer(query.head(wanted(tables, glob), limit), query.caveats());
@@ -48,11 +47,11 @@ final class HostsCommand extends Subcommand {
     List<HostSummary> hosts = answer.head().hosts();
     list.print(
         invocation,
-        hosts.subList(0, Math.min(limit, hosts.size())),
+        hosts,
         HostJson::write,
         Csv.HOSTS,
         shown ->
-            ListText.hosts(shown, now, Queries.style(invocation))
+            ListText.hosts(shown, now, invocation.style())
                 + "\n"
                 + ListText.tally(answer.head())
                 + "\n");

@@ -75,9 +75,9 @@ final class ImportIbdiagnetCommand extends Subcommand {
       imported = new DumpFiler(config, store).file(dump, when, source, name);
     }
     if (json) {
-      Queries.printJson(invocation, ImportJson.write(imported));
+      invocation.printJson(ImportJson.write(imported));
     } else {
-      invocation.out().print(ImportText.of(imported, Queries.style(invocation)));
+      invocation.out().print(ImportText.of(imported, invocation.style()));
     }
     if (imported.fate() == Imported.Fate.OLDER) {
       invocation.message(

@@ -7,11 +7,16 @@ import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.Words;
+import io.bhealth.report.json.JsonOutput;
+import io.bhealth.report.text.Style;
+import io.bhealth.store.Store;
+import io.bhealth.store.Tables;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +55,13 @@ final class Invocation {
     return none ? ConfigFile.defaults() : config();
   }
 
+  /** Opens the store for one query. */
+  <T> T read(Function<Tables, T> query) throws ConfigException {
+    try (Store store = Store.open(config().store())) {
+      return store.read(query);
+    }
+  }
+
   Runner runner() {
     Runner runner = new ProcessRunner();
     if (!options.debug) {
@@ -77,6 +89,14 @@ final class Invocation {
   /** For data. It is buffered, and flushed when the command ends. */
   PrintWriter out() {
     return out;
+  }
+
+  void printJson(Object json) {
+    JsonOutput.write(json, out);
+  }
+
+  Style style() {
+    return new Style(clock.getZone(), colour());
   }
 
   PrintWriter err() {

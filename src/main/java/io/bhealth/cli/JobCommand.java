@@ -54,10 +54,9 @@ final class JobCommand extends Subcommand {
     }
     JobJudge judge = Judges.ofJobs(invocation.config());
     JobAnswer answer =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables -> new JobQuery(tables, judge, invocation.clock().instant()).find(job));
-    Style style = Queries.style(invocation);
+    Style style = invocation.style();
     if (answer instanceof JobAnswer.None none) {
       throw new CommandFailure(none.reason());
     } else if (answer instanceof JobAnswer.Expired expired) {
@@ -74,8 +73,7 @@ final class JobCommand extends Subcommand {
       List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
       if (html) {
         printFile(
-            Queries.read(invocation, tables -> JobPage.whole(tables, single, style.zone()))
-                .quoting(output));
+            invocation.read(tables -> JobPage.whole(tables, single, style.zone())).quoting(output));
         return 0;
       }
       print(
@@ -100,7 +98,7 @@ final class JobCommand extends Subcommand {
 
   private void print(Supplier<Object> asJson, Supplier<String> asText) {
     if (json) {
-      Queries.printJson(invocation, asJson.get());
+      invocation.printJson(asJson.get());
     } else {
       invocation.out().print(asText.get());
     }

@@ -54,8 +54,7 @@ final class JobsCommand extends Subcommand {
     Instant from = since.resolve(invocation.clock());
     JobJudge judge = Judges.ofJobs(invocation.config());
     List<JobSummary> jobs =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables ->
                 find(
                     tables,
@@ -63,16 +62,16 @@ final class JobsCommand extends Subcommand {
                     new JobFilter(
                         from,
                         user,
-                        Queries.hostFilter(invocation, tables, host),
+                        HostChoice.filter(invocation, tables, host),
                         Set.copyOf(verdicts),
                         limit + 1,
                         0)));
     list.print(
         invocation,
-        jobs.subList(0, Math.min(limit, jobs.size())),
+        jobs,
         JobJson::write,
         Csv.JOBS,
-        shown -> ListText.jobs(shown, Queries.style(invocation)));
+        shown -> ListText.jobs(shown, invocation.style()));
     if (jobs.size() > limit) {
       list.reportCut(invocation, "the latest " + Words.count(limit, "job"));
     }

@@ -45,15 +45,17 @@ final class ListOptions {
     return !json && !csv;
   }
 
+  /** Prints as many of the first items as the limit allows. */
   <T> void print(
       Invocation invocation,
-      List<T> items,
+      List<T> all,
       Function<T, Map<String, Object>> toJson,
       List<String> columns,
       Function<List<T>, String> toTable)
       throws IOException {
+    List<T> items = all.subList(0, Math.min(checkedLimit(), all.size()));
     if (json) {
-      Queries.printJson(invocation, Json.list(items, toJson));
+      invocation.printJson(Json.list(items, toJson));
     } else if (csv) {
       Csv.write(invocation.out(), columns, items.stream().map(toJson).toList());
     } else if (items.isEmpty()) {

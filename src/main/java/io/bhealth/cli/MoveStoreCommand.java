@@ -43,7 +43,7 @@ final class MoveStoreCommand extends Subcommand {
       }
     }
     if (json) {
-      Queries.printJson(invocation, Map.of("rows", rows));
+      invocation.printJson(Map.of("rows", rows));
     } else {
       long total = rows.values().stream().mapToLong(Long::longValue).sum();
       invocation

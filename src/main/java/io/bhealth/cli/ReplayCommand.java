@@ -40,11 +40,11 @@ final class ReplayCommand extends Subcommand {
     Config tried = policy == null ? invocation.config() : read(policy.toAbsolutePath());
     Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
     Optional<Comparison> comparison =
-        Queries.read(invocation, tables -> new Replay(tables, tried).since(from));
+        invocation.read(tables -> new Replay(tables, tried).since(from));
     if (json) {
-      Queries.printJson(invocation, ReplayJson.write(comparison.orElse(null)));
+      invocation.printJson(ReplayJson.write(comparison.orElse(null)));
     } else if (comparison.isPresent()) {
-      invocation.out().print(ReplayText.of(comparison.get(), Queries.style(invocation)));
+      invocation.out().print(ReplayText.of(comparison.get(), invocation.style()));
     } else {
       invocation.message("nothing to replay: the poller has had no answer from LSF in that time");
     }

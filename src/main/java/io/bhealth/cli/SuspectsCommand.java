@@ -33,14 +33,13 @@ final class SuspectsCommand extends Subcommand {
         Objects.requireNonNullElse(since.resolve(invocation.clock()), now.minus(USUAL_WINDOW));
     Limits limits = invocation.config().limits();
     List<SuspectReport> suspects =
-        Queries.read(
-            invocation, tables -> new SuspectsQuery(tables, limits, from, now).list(limit + 1));
+        invocation.read(tables -> new SuspectsQuery(tables, limits, from, now).list(limit + 1));
     list.print(
         invocation,
-        suspects.subList(0, Math.min(limit, suspects.size())),
+        suspects,
         SuspectJson::write,
         Csv.SUSPECTS,
-        shown -> SuspectsText.of(shown, Queries.style(invocation)));
+        shown -> SuspectsText.of(shown, invocation.style()));
     if (suspects.size() > limit) {
       list.reportCut(invocation, "the first " + limit);
     }

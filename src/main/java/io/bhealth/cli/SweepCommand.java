@@ -99,7 +99,7 @@ final class SweepCommand extends Subcommand {
       fields.put("ports", ports.size());
       fields.put("cleared_ports", result.cleared());
       fields.put("problems", result.reading().problems());
-      Queries.printJson(invocation, fields);
+      invocation.printJson(fields);
     } else {
       invocation
           .out()

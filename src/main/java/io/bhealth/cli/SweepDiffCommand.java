@@ -43,20 +43,19 @@ final class SweepDiffCommand extends Subcommand {
     }
     Config config = invocation.config();
     SweepDiff diff =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables -> {
               List<SweepRow> rows = choose(tables, named);
               return new SweepDiffQuery(tables, config.limits(), config.links())
                   .between(rows.size() == 1 ? null : rows.get(0), rows.get(rows.size() - 1));
             });
     if (json) {
-      Queries.printJson(invocation, SweepJson.diff(diff));
+      invocation.printJson(SweepJson.diff(diff));
       if (diff.earlier() == null) {
         invocation.message("these are link states alone: rises need two sweeps");
       }
     } else {
-      invocation.out().print(SweepDiffText.of(diff, Queries.style(invocation), all));
+      invocation.out().print(SweepDiffText.of(diff, invocation.style(), all));
     }
     return 0;
   }

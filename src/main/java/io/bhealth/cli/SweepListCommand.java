@@ -18,14 +18,13 @@ final class SweepListCommand extends Subcommand {
   @Override
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
-    List<SweepRow> rows =
-        Queries.read(invocation, tables -> tables.sweeps().latestOfBothSeries(limit + 1));
+    List<SweepRow> rows = invocation.read(tables -> tables.sweeps().latestOfBothSeries(limit + 1));
     list.print(
         invocation,
-        rows.subList(0, Math.min(limit, rows.size())),
+        rows,
         SweepJson::row,
         Csv.SWEEPS,
-        shown -> SweepText.list(shown, Queries.style(invocation)));
+        shown -> SweepText.list(shown, invocation.style()));
     if (rows.size() > limit) {
       list.reportCut(invocation, "the latest " + Words.count(limit, "sweep"));
     }

@@ -40,15 +40,14 @@ final class SweepShowCommand extends Subcommand {
       throw CommandFailure.usage("--traffic goes with --tsv");
     }
     SweepListing listing =
-        Queries.read(
-            invocation,
+        invocation.read(
             tables -> {
               SweepRow row =
                   sweep == null ? SweepChoice.latest(tables) : SweepChoice.find(tables, sweep);
               return SweepListing.of(row, tables.sweeps().load(row));
             });
     if (json) {
-      Queries.printJson(invocation, SweepJson.listing(listing));
+      invocation.printJson(SweepJson.listing(listing));
     } else if (tsv) {
       SweepTsv.write(invocation.out(), listing, traffic);
       SweepRow row = listing.summary().row();
@@ -57,7 +56,7 @@ final class SweepShowCommand extends Subcommand {
             "sweep " + row.id() + " was partial, so ports may be missing or unknown");
       }
     } else {
-      invocation.out().print(SweepText.of(listing, Queries.style(invocation)));
+      invocation.out().print(SweepText.of(listing, invocation.style()));
     }
     return 0;
   }

@@ -139,9 +139,9 @@ final class VerifyCommand extends Subcommand {
     }
     String host = last.sample().host();
     if (json) {
-      Queries.printJson(invocation, AttemptJson.write(host, verification, last.delivered()));
+      invocation.printJson(AttemptJson.write(host, verification, last.delivered()));
     } else {
-      invocation.out().print(VerifyText.of(host, verification, Queries.style(invocation)));
+      invocation.out().print(VerifyText.of(host, verification, invocation.style()));
     }
     if (!last.delivered()) {
       invocation.message("the result has not reached the spool yet; it goes with a later sample");

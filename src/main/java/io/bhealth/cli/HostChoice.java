@@ -1,34 +1,23 @@
 package io.bhealth.cli;
 
-import io.bhealth.config.ConfigException;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Words;
 import io.bhealth.report.KnownHosts;
-import io.bhealth.report.json.JsonOutput;
-import io.bhealth.report.text.Style;
-import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the commands that read the store have in common. */
-final class Queries {
-  private Queries() {}
-
-  static <T> T read(Invocation invocation, Function<Tables, T> query) throws ConfigException {
-    try (Store store = Store.open(invocation.config().store())) {
-      return store.read(query);
-    }
-  }
+/** Reads the names and patterns of hosts that people type. */
+final class HostChoice {
+  private HostChoice() {}
 
   /** The store's spelling of a host's name. */
-  static String host(Tables tables, String name) {
+  static String find(Tables tables, String name) {
     return KnownHosts.find(tables, name).orElseThrow(() -> new CommandFailure(unknown(name)));
   }
 
   /** A filter on a host that nobody knows gives an empty list, and says why. */
-  static @Nullable String hostFilter(Invocation invocation, Tables tables, @Nullable String name) {
+  static @Nullable String filter(Invocation invocation, Tables tables, @Nullable String name) {
     if (name == null) {
       return null;
     }
@@ -57,13 +46,5 @@ final class Queries {
               + pattern
               + "' is not a host pattern; write one such as n01, 'gpu*', 'n0[1-4]' or '{n01,n17}'");
     }
-  }
-
-  static Style style(Invocation invocation) {
-    return new Style(invocation.clock().getZone(), invocation.colour());
-  }
-
-  static void printJson(Invocation invocation, Object json) {
-    JsonOutput.write(json, invocation.out());
   }
 }
