@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "hosts", description = "List hosts, those that need attention first.")
 final class HostsCommand extends Subcommand {
-  private record Answer(HostQuery.Head head, List<String> caveats) {}
+  private record Answer(List<HostSummary> hosts, List<String> caveats) {}
 
   @Option(
       names = "--host",
@@ -42,19 +42,16 @@ final class HostsCommand extends Subcommand {
         invocation.read(
             tables -> {
               HostQuery query = new HostQuery(tables, judge, now);
-              return new Answer(query.head(wanted(tables, glob), limit), query.caveats());
+              return new Answer(query.list(wanted(tables, glob)), query.caveats());
             });
-    List<HostSummary> hosts = answer.head().hosts();
+    List<HostSummary> hosts = answer.hosts();
     list.print(
         invocation,
         hosts,
         HostJson::write,
         Csv.HOSTS,
         shown ->
-            ListText.hosts(shown, now, invocation.style())
-                + "\n"
-                + ListText.tally(answer.head())
-                + "\n");
+            ListText.hosts(shown, now, invocation.style()) + "\n" + ListText.tally(hosts) + "\n");
     for (String caveat : answer.caveats()) {
       if (list.isTable()) {
         invocation.out().println("Note: " + caveat);
@@ -63,8 +60,8 @@ final class HostsCommand extends Subcommand {
       }
     }
     invocation.out().flush();
-    if (answer.head().total() > limit) {
-      list.reportCut(invocation, limit + " of " + answer.head().total() + " hosts");
+    if (hosts.size() > limit) {
+      list.reportCut(invocation, limit + " of " + hosts.size() + " hosts");
     }
     return 0;
   }

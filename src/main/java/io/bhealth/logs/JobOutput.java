@@ -2,6 +2,8 @@ package io.bhealth.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bhealth.exec.Background;
+import io.bhealth.exec.Timebox;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.LsfJob;
 import java.io.IOException;
@@ -10,12 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Searches a job's own files for lines about the fabric, with the rights of this process. */
 public final class JobOutput {
@@ -30,44 +28,31 @@ public final class JobOutput {
 
   /** One excerpt for each file that LSF named, errors first. */
   public static List<Excerpt> search(LsfJob job, Duration deadline) {
-    long end = System.nanoTime() + deadline.toNanos();
-    List<Search> searches = new ArrayList<>();
+    List<Background<Excerpt>> searches = new ArrayList<>();
     String stderr = job.files().stderr();
     String stdout = job.files().stdout();
     if (stderr != null) {
-      searches.add(new Search(stderr, start(() -> search(job, stderr, ".err"))));
+      searches.add(start(stderr, deadline, () -> search(job, stderr, ".err")));
     }
     if (stdout != null) {
-      searches.add(new Search(stdout, start(() -> search(job, stdout, ".out"))));
+      searches.add(start(stdout, deadline, () -> search(job, stdout, ".out")));
     }
-    return searches.stream()
-        .map(search -> await(search.file(), search.result(), end))
-        .distinct()
-        .toList();
+    return searches.stream().map(Background::result).distinct().toList();
   }
 
-  private record Search(String file, Future<Excerpt> result) {}
-
-  /** A read on a hung file system cannot be ended, so its thread is left behind. */
-  private static Future<Excerpt> start(Callable<Excerpt> search) {
-    FutureTask<Excerpt> task = new FutureTask<>(search);
-    Thread thread = new Thread(task, "bhealth-job-output");
-    thread.setDaemon(true);
-    thread.start();
-    return task;
-  }
-
-  static Excerpt await(String file, Future<Excerpt> search, long endNanos) {
-    try {
-      return search.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-    } catch (TimeoutException e) {
-      return Excerpt.unread(file, "its file system did not answer in time");
-    } catch (ExecutionException e) {
-      return Excerpt.unread(file, String.valueOf(e.getMessage()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return Excerpt.unread(file, "interrupted");
-    }
+  /** Side by side, so that a hung file system costs the other file none of its time. */
+  static Background<Excerpt> start(String file, Duration deadline, Callable<Excerpt> search) {
+    return Background.start(
+        () -> {
+          try {
+            return Timebox.call(file, deadline, search);
+          } catch (Timebox.NoAnswerException e) {
+            return Excerpt.unread(file, "its file system did not answer in time");
+          } catch (IOException e) {
+            return Excerpt.unread(
+                file, String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+          }
+        });
   }
 
   private static Excerpt search(LsfJob job, String named, String extension) {

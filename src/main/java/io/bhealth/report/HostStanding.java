@@ -94,11 +94,9 @@ public record HostStanding(
 
   private static @Nullable Exemption covering(
       String host, List<Exemption> exemptions, Instant now) {
-    return exemptions.isEmpty()
-        ? null
-        : exemptions.stream()
-            .filter(exemption -> exemption.covers(host, now))
-            .max(Comparator.comparing(Exemption::until))
-            .orElse(null);
+    return exemptions.stream()
+        .filter(exemption -> exemption.covers(host, now))
+        .max(Comparator.comparing(Exemption::until))
+        .orElse(null);
   }
 }

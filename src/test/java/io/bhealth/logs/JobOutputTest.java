@@ -76,8 +76,11 @@ class JobOutputTest {
 
   @Test
   void givesUpOnAReadThatNeverEnds() {
-    assertThat(JobOutput.await("/a", new CompletableFuture<>(), System.nanoTime()).problem())
+    CompletableFuture<Excerpt> read = new CompletableFuture<>();
+
+    assertThat(JobOutput.start("/a", Duration.ZERO, read::get).result().problem())
         .contains("in time");
+    read.cancel(true);
   }
 
   private static void assertUnread(Path path, String owner, String problem) {
