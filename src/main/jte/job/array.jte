@@ -1,6 +1,5 @@
 @import io.bhealth.model.JobId
 @import io.bhealth.model.Labels
-@import io.bhealth.model.Words
 @import io.bhealth.report.Answers
 @import io.bhealth.report.JobAnswer
 @import io.bhealth.report.text.ArrayText

@@ -1,9 +1,9 @@
 package io.bhealth.report;
 
 import io.bhealth.closing.Guard;
-import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import java.time.Instant;
@@ -89,12 +89,16 @@ public record HostSummary(
     return Unmeasured.SILENT.explains(finding);
   }
 
+  /** A finding on a host that is already named, in a few words. */
+  @Internal
+  public static String brief(Finding finding) {
+    return (finding.port() == null ? "" : finding.port().name() + " ")
+        + finding.summary()
+        + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()));
+  }
+
   private static String brief(List<Finding> findings) {
-    Finding worst = findings.get(0);
-    Evidence evidence = worst.evidence();
-    return (worst.port() == null ? "" : worst.port().name() + " ")
-        + worst.summary()
-        + (evidence == null ? "" : " " + Words.load(evidence.load()))
+    return brief(findings.get(0))
         + (findings.size() > 1 ? " and " + (findings.size() - 1) + " more" : "");
   }
 }

@@ -2,7 +2,7 @@ package io.bhealth.web;
 
 import io.bhealth.model.Labels;
 import io.bhealth.report.HostGroup;
-import java.util.Locale;
+import io.bhealth.report.text.Status;
 
 /** The colour and the shape that repeat a status word. The stylesheet has a class for each. */
 public enum Tone {
@@ -13,12 +13,8 @@ public enum Tone {
 
   /** A word that is not known to be good or bad is never shown as either. */
   public static Tone of(String word) {
-    return switch (word.toLowerCase(Locale.ROOT)) {
-      case "yes", "refused", "fail", "degraded", "errors", "close", "failed" -> BAD;
-      case "possibly", "warn", "congested", "hold", "would-close" -> WARN;
-      case "no", "ok", "clean", "open", "passed" -> GOOD;
-      default -> UNKNOWN;
-    };
+    Status status = Status.of(word);
+    return status == null ? UNKNOWN : valueOf(status.name());
   }
 
   public static Tone of(HostGroup group) {

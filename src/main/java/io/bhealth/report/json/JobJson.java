@@ -3,7 +3,6 @@ package io.bhealth.report.json;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.PortNotices;
-import io.bhealth.model.Counter;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortWindow;
@@ -19,6 +18,7 @@ import io.bhealth.report.Answers;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobLink;
 import io.bhealth.report.JobRun;
+import io.bhealth.report.SweepListing;
 import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,13 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code job} and {@code jobs}. Every field is always there, and null if unknown. */
 public final class JobJson {
-  /** Listed for every port, so that a counter which it lacks shows as unknown. */
-  private static final List<String> STANDARD =
-      Counter.catalogue().stream()
-          .filter(counter -> counter.directory() == Counter.Directory.COUNTERS)
-          .map(Counter::name)
-          .toList();
-
   private JobJson() {}
 
   public static Map<String, Object> write(JobAnswer.Single job) {
@@ -101,7 +94,7 @@ public final class JobJson {
 
   private static Map<String, Object> run(JobRun run) {
     Dispatch dispatch = run.dispatch();
-    List<Object> hosts = Json.list(dispatch.runs(), JobJson::host);
+    List<Object> hosts = Json.list(dispatch.runs(), own -> host(own.host(), own));
     dispatch.missingHosts().forEach(name -> hosts.add(host(name, null)));
     Map<String, @Nullable Object> json = new LinkedHashMap<>(write(JobSummary.of(dispatch)));
     json.put("summary", Answers.of(run));
@@ -147,10 +140,6 @@ public final class JobJson {
     return json;
   }
 
-  private static Map<String, Object> host(HostRun run) {
-    return host(run.host(), run);
-  }
-
   private static Map<String, Object> host(String name, @Nullable HostRun run) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("host", name);
@@ -170,7 +159,8 @@ public final class JobJson {
   private static Map<String, Object> port(PortWindow port, Duration length) {
     Map<String, @Nullable Long> deltas = new LinkedHashMap<>(2 * port.deltas().size());
     List<String> lowerBounds = new ArrayList<>();
-    STANDARD.forEach(counter -> deltas.put(counter, null));
+    // Listed for every port, so that a counter which it lacks shows as unknown.
+    SweepListing.COUNTERS.forEach(counter -> deltas.put(counter.name(), null));
     port.deltas()
         .forEach(
             (counter, delta) -> {

@@ -8,6 +8,7 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
 import io.bhealth.report.HostRanges;
 import io.bhealth.report.JobAnswer;
+import io.bhealth.report.Seen;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
@@ -89,7 +90,7 @@ public final class ArrayText {
         "Seen",
         array.swept()
             ? "The host end of each cable, and the switch end where sweeps covered an element."
-            : JobText.HOST_END);
+            : Seen.HOST_END);
     sheet.field("Next", JobText.steps(Advice.on(array)));
   }
 

@@ -2,6 +2,7 @@ package io.bhealth.report.text;
 
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Delta;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
@@ -67,33 +68,22 @@ public final class HostWords {
 
   /** {@code 500 in 15 min at 40% load}. */
   public static String amount(Rise rise) {
-    return amount(rise.lowerBound(), rise.amount(), rise.to().since(rise.from()), rise.load());
+    return amount(
+        Delta.of(rise.amount(), rise.lowerBound()), rise.to().since(rise.from()), rise.load());
   }
 
   public static String amount(Cabling.SwitchRise rise) {
     CableStep step = rise.step();
-    return amount(
-        rise.delta().isLowerBound(),
-        rise.delta().amount(),
-        Duration.between(step.from(), step.to()),
-        step.load());
+    return amount(rise.delta(), Duration.between(step.from(), step.to()), step.load());
   }
 
-  private static String amount(
-      boolean lowerBound, long amount, Duration window, @Nullable Double load) {
-    return (lowerBound ? "at least " : "")
-        + amount
-        + " in "
-        + Words.duration(window)
-        + " "
-        + Words.load(load);
+  private static String amount(Delta rise, Duration window, @Nullable Double load) {
+    return LinksText.amount(rise) + " in " + Words.duration(window) + " " + Words.load(load);
   }
 
   /** A finding on the host in some job, in a few words. */
   public static String inJob(Finding finding) {
-    return (finding.port() == null ? "" : finding.port().name() + " ")
-        + finding.summary()
-        + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()))
+    return HostSummary.brief(finding)
         + (finding.attribution() == Attribution.SHARED ? ", shared" : "");
   }
 }

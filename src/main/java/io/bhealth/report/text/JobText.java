@@ -11,7 +11,6 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
-import io.bhealth.report.Seen;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,8 +20,6 @@ import java.util.Map;
 
 /** The report on one job: the answer, the evidence, then what was done and what to do. */
 public final class JobText {
-  static final String HOST_END = Seen.HOST_END;
-
   private final Style style;
   private final Folding folding;
   private final Page page;

@@ -47,7 +47,7 @@ final class LinksText {
     Table table = new Table("HOST", "PORT", "LINK", "WINDOW", "SENT", "RECEIVED", "LOAD", "ERRORS");
     for (JobLink link : run.links()) {
       Traffic traffic = link.port().traffic();
-      Double load = link.load();
+
       List<String> errors = new ArrayList<>();
       boolean unknown = link.port().deltas().isEmpty();
       for (Map.Entry<String, Delta> entry : link.port().deltas().entrySet()) {
@@ -68,7 +68,7 @@ final class LinksText {
           Words.duration(link.run().length()),
           bytes(traffic.xmitBytes()),
           bytes(traffic.rcvBytes()),
-          load == null ? "unknown" : load(load),
+          load(link.load()),
           errors.isEmpty() ? "none" : String.join(", ", errors));
     }
     return table;
@@ -225,11 +225,13 @@ final class LinksText {
         + "; figures there are for all jobs together";
   }
 
-  private static String load(double share) {
-    return Traffic.isIdle(share) ? "idle" : Words.percent(share);
+  /** {@code 40%}, {@code idle} or {@code unknown}. */
+  static String load(@Nullable Double share) {
+    return share == null ? "unknown" : Traffic.isIdle(share) ? "idle" : Words.percent(share);
   }
 
-  private static String amount(Delta delta) {
+  /** {@code 500} or {@code at least 500}. */
+  static String amount(Delta delta) {
     return (delta.isLowerBound() ? "at least " : "") + delta.amount();
   }
 

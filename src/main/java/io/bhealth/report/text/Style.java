@@ -28,25 +28,8 @@ public record Style(ZoneId zone, boolean colour) {
 
   /** Colours a word for a status, and leaves any other as it is. Colour only repeats the word. */
   String paint(String word) {
-    if (!colour) {
-      return word;
-    }
-    String code =
-        switch (word.toLowerCase(Locale.ROOT)) {
-          case "yes", "refused", "fail", "degraded", "errors", "close", "failed" -> "1;31";
-          case "possibly", "warn", "congested", "hold", "would-close" -> "1;33";
-          case "no", "ok", "clean", "open", "passed" -> "1;32";
-          case "unknown",
-              "incomplete",
-              "idle",
-              "no result",
-              "not so far",
-              "not proven",
-              "awaiting sweep" ->
-              "1;36";
-          default -> "";
-        };
-    return code.isEmpty() ? word : "\033[" + code + "m" + word + "\033[0m";
+    Status status = colour ? Status.of(word) : null;
+    return status == null ? word : "\033[1;" + status.ansiColour + "m" + word + "\033[0m";
   }
 
   private String local(Instant time) {

@@ -159,12 +159,11 @@ public final class SweepDiffText {
         cable.isBetweenSwitches()
             ? cable.toString()
             : cable.farName() + (cable.end() == Cable.End.SWITCH ? " at " : " on ") + cable;
-    return "%s: %s %s%d %s"
+    return "%s: %s %s %s"
         .formatted(
             place,
             minor.counter(),
-            minor.rise().isLowerBound() ? "at least " : "",
-            minor.rise().amount(),
+            LinksText.amount(minor.rise()),
             Words.load(minor.step().load()));
   }
 

@@ -4,7 +4,6 @@ import io.bhealth.judge.LinkJudge;
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortWindow;
-import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
 import io.bhealth.model.verify.Attempt;
 import io.bhealth.model.verify.Proof;
@@ -48,7 +47,7 @@ public final class VerifyText {
                     port.name(),
                     LinkJudge.describe(port.status().link()),
                     Words.duration(length),
-                    load(port, length),
+                    LinksText.load(port.load(length)),
                     rises(port)));
     page.table(table);
     page.gap();
@@ -114,7 +113,7 @@ public final class VerifyText {
         note,
         Words.duration(length),
         first.name(),
-        load(first, length),
+        LinksText.load(first.load(length)),
         rises(first),
         words(attempt.switchEnd()),
         outcome);
@@ -122,7 +121,16 @@ public final class VerifyText {
         .skip(1)
         .forEach(
             port ->
-                table.row("", "", "", "", port.name(), load(port, length), rises(port), "", ""));
+                table.row(
+                    "",
+                    "",
+                    "",
+                    "",
+                    port.name(),
+                    LinksText.load(port.load(length)),
+                    rises(port),
+                    "",
+                    ""));
   }
 
   public static List<String> reasons(Attempt attempt) {
@@ -138,14 +146,6 @@ public final class VerifyText {
 
   public static String words(Proof proof) {
     return Labels.of(proof.status()).replace('-', ' ');
-  }
-
-  private static String load(PortWindow port, Duration length) {
-    Double load = port.load(length);
-    if (load == null) {
-      return "unknown";
-    }
-    return Traffic.isIdle(load) ? "idle" : Words.percent(load);
   }
 
   private static String rises(PortWindow port) {
