@@ -7,31 +7,30 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.PortId;
 import io.bhealth.model.Severity;
 import io.bhealth.report.text.JobWords.Remarked;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Findings as paragraphs: where, how much, when, and whose. Many of one sort fold into one. */
 final class FindingsText {
-  private record Sort(FindingKind kind, Severity severity, String what, boolean onHost) {}
+  private record Sort(FindingKind kind, Severity severity, String what, boolean onHost) {
+    static Sort of(Remarked entry) {
+      Finding finding = entry.finding();
+      String what = finding.evidence() == null ? finding.summary() : finding.evidence().counter();
+      return new Sort(finding.kind(), finding.severity(), what, finding.host() != null);
+    }
+  }
 
   private FindingsText() {}
 
   static void write(Page page, Style style, Folding folding, List<Remarked> entries) {
-    Map<Sort, List<Remarked>> sorts = new LinkedHashMap<>();
-    for (Remarked entry : entries) {
-      Finding finding = entry.finding();
-      String what = finding.evidence() == null ? finding.summary() : finding.evidence().counter();
-      sorts
-          .computeIfAbsent(
-              new Sort(finding.kind(), finding.severity(), what, finding.host() != null),
-              unused -> new ArrayList<>())
-          .add(entry);
-    }
+    Map<Sort, List<Remarked>> sorts =
+        entries.stream()
+            .collect(Collectors.groupingBy(Sort::of, LinkedHashMap::new, Collectors.toList()));
     for (List<Remarked> like : sorts.values()) {
       if (folding.folds(like.size())) {
         write(page, style, like.get(0));

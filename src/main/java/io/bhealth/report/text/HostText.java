@@ -6,6 +6,7 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
+import io.bhealth.model.PortStatus;
 import io.bhealth.report.Advice;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
@@ -111,16 +112,14 @@ public final class HostText {
 
   private void ports() {
     Table table = new Table("PORT", "LINK", "EXPECTED", "GUID", "PCI");
-    report
-        .ports()
-        .forEach(
-            port ->
-                table.row(
-                    port.name(),
-                    LinkJudge.describe(port.link()),
-                    HostWords.expected(port.expected()),
-                    port.guid(),
-                    port.pciAddress()));
+    for (PortStatus port : report.ports()) {
+      table.row(
+          port.name(),
+          LinkJudge.describe(port.link()),
+          HostWords.expected(port.expected()),
+          port.guid(),
+          port.pciAddress());
+    }
     if (!report.ports().isEmpty()) {
       page.gap();
       page.table(table);

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The report on one job: the answer, the evidence, then what was done and what to do. */
 public final class JobText {
@@ -169,13 +170,10 @@ public final class JobText {
   }
 
   private List<String> decisions() {
-    Map<Decision.Action, List<Decision>> byAction = new LinkedHashMap<>();
-    run.decisions()
-        .forEach(
-            decision ->
-                byAction
-                    .computeIfAbsent(decision.action(), unused -> new ArrayList<>())
-                    .add(decision));
+    Map<Decision.Action, List<Decision>> byAction =
+        run.decisions().stream()
+            .collect(
+                Collectors.groupingBy(Decision::action, LinkedHashMap::new, Collectors.toList()));
     List<String> lines = new ArrayList<>();
     byAction.forEach(
         (action, like) -> {

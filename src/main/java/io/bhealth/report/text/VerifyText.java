@@ -39,16 +39,14 @@ public final class VerifyText {
         });
     page.gap();
     Table table = new Table("PORT", "LINK", "LENGTH", "LOAD", "RISES");
-    result
-        .ports()
-        .forEach(
-            port ->
-                table.row(
-                    port.name(),
-                    LinkJudge.describe(port.status().link()),
-                    Words.duration(length),
-                    LinksText.load(port.load(length)),
-                    rises(port)));
+    for (PortWindow port : result.ports()) {
+      table.row(
+          port.name(),
+          LinkJudge.describe(port.status().link()),
+          Words.duration(length),
+          LinksText.load(port.load(length)),
+          rises(port));
+    }
     page.table(table);
     page.gap();
     page.field("Why", proof.reasons());
@@ -136,11 +134,9 @@ public final class VerifyText {
   public static List<String> reasons(Attempt attempt) {
     List<String> reasons =
         new ArrayList<>(VerificationJudge.judge(attempt.verification()).reasons());
-    attempt
-        .switchEnd()
-        .reasons()
-        .forEach(
-            reason -> reasons.add(words(attempt.switchEnd()) + " at the switch end: " + reason));
+    for (String reason : attempt.switchEnd().reasons()) {
+      reasons.add(words(attempt.switchEnd()) + " at the switch end: " + reason);
+    }
     return reasons;
   }
 

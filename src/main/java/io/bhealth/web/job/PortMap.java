@@ -102,17 +102,9 @@ public record PortMap(List<PortName> ports, List<Row> rows) {
             .collect(Collectors.groupingBy(finding -> Objects.requireNonNull(finding.host())));
     List<Row> rows = new ArrayList<>();
     dispatch.runs().forEach(run -> rows.add(row(run, byHost.getOrDefault(run.host(), List.of()))));
-    dispatch
-        .missingHosts()
-        .forEach(
-            host ->
-                rows.add(
-                    new Row(
-                        host,
-                        Grade.UNKNOWN,
-                        null,
-                        byHost.getOrDefault(host, List.of()),
-                        Map.of())));
+    for (String host : dispatch.missingHosts()) {
+      rows.add(new Row(host, Grade.UNKNOWN, null, byHost.getOrDefault(host, List.of()), Map.of()));
+    }
     rows.sort(Comparator.comparing(Row::grade));
     return new PortMap(
         rows.stream().flatMap(row -> row.cells().keySet().stream()).distinct().sorted().toList(),
