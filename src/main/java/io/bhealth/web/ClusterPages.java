@@ -1,20 +1,27 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Finding;
 import io.bhealth.model.json.FindingJson;
+import io.bhealth.model.json.Json;
 import io.bhealth.report.FabricQuery;
 import io.bhealth.report.FabricState;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.Overview;
+import io.bhealth.report.congestion.CongestionReport;
+import io.bhealth.report.congestion.RecentRoot;
+import io.bhealth.report.json.CongestionJson;
 import io.bhealth.report.json.FabricJson;
 import io.bhealth.report.json.OverviewJson;
 import io.javalin.http.Context;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
-/** The overview, and the fabric. */
+/** The overview, the fabric, and its congestion. */
 final class ClusterPages {
   private static final int FINDING_ROWS = 20;
 
@@ -30,8 +37,11 @@ final class ClusterPages {
     Overview overview =
         pages.read(
             tables -> Overview.of(tables, pages.config(), fabric.get().state(tables), pages.now()));
+    List<RecentRoot> roots = roots();
     return new Answer(
-        "overview.jte", Map.of("overview", overview), () -> OverviewJson.write(overview));
+        "overview.jte",
+        Map.of("overview", overview, "roots", roots),
+        () -> with(roots, OverviewJson.write(overview)));
   }
 
   Answer fabric(Context request) {
@@ -46,6 +56,7 @@ final class ClusterPages {
                     .withErrorsOf(
                         new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now())
                             .list(name -> true)));
+    List<RecentRoot> roots = roots();
     List<String> caveats = state.caveats(pages.config().sweep(), pages.now());
     Map<String, Object> json = FabricJson.sweeps(state);
     json.put("caveats", caveats);
@@ -57,8 +68,18 @@ final class ClusterPages {
       json.put("switches", switches.json(FabricJson::summary));
       return new Answer(
           "fabric.jte",
-          Map.of("fabric", state, "caveats", caveats, "findings", findings, "switches", switches),
-          () -> json);
+          Map.of(
+              "fabric",
+              state,
+              "caveats",
+              caveats,
+              "findings",
+              findings,
+              "switches",
+              switches,
+              "roots",
+              roots),
+          () -> with(roots, json));
     }
     FabricState.Judged one = find(state, wanted);
     Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, one.findings());
@@ -67,7 +88,29 @@ final class ClusterPages {
     return new Answer(
         "switch.jte",
         Map.of("fabric", state, "caveats", caveats, "findings", findings, "judged", one),
-        () -> json);
+        () -> with(roots, json));
+  }
+
+  /** The trees of a period, with their victims and jobs. */
+  Answer congestion(Context request) {
+    Instant since =
+        Objects.requireNonNullElse(
+            new Parameters(request).since(pages.now()), pages.now().minus(RecentRoot.PERIOD));
+    JobJudge judge = Judges.ofJobs(pages.config());
+    CongestionReport report =
+        pages.read(
+            tables -> CongestionReport.of(tables, judge, since, CongestionReport.Bounds.PAGE));
+    return new Answer(
+        "congestion.jte", Map.of("report", report), () -> CongestionJson.write(report));
+  }
+
+  private List<RecentRoot> roots() {
+    return pages.read(tables -> RecentRoot.list(tables, pages.now()));
+  }
+
+  private static Map<String, Object> with(List<RecentRoot> roots, Map<String, Object> json) {
+    json.put("congestion", Json.list(roots, CongestionJson::write));
+    return json;
   }
 
   private static FabricState.Judged find(FabricState state, String wanted) {

@@ -45,10 +45,9 @@ public final class Pages {
     ClusterPages cluster = new ClusterPages(this);
     HostPages hosts = new HostPages(this);
     SearchPages search = new SearchPages(this);
-    CongestionPages congestion = new CongestionPages(this);
-    both(routes, "/", "/overview", request -> congestion.withRoots(cluster.overview()));
-    both(routes, "/fabric", "/fabric", request -> congestion.withRoots(cluster.fabric(request)));
-    both(routes, "/congestion", "/congestion", congestion::list);
+    both(routes, "/", "/overview", request -> cluster.overview());
+    both(routes, "/fabric", "/fabric", cluster::fabric);
+    both(routes, "/congestion", "/congestion", cluster::congestion);
     both(routes, "/hosts", "/hosts", hosts::list);
     both(routes, "/hosts/{name}", "/hosts/{name}", hosts::one);
     both(routes, "/jobs", "/jobs", search::jobs);
