@@ -1,5 +1,6 @@
 package io.bhealth.lsf;
 
+import io.bhealth.model.Batches;
 import io.bhealth.model.LsfJob;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,52 +15,46 @@ final class Bhist {
   private static final int EVENT_FILES = 5;
 
   /** Well within what the kernel allows a command line. */
-  private static final int IDS_PER_CALL = 20_000;
+  static final int IDS_PER_CALL = 20_000;
 
   private static final Pattern SEPARATOR = Pattern.compile("(?md)^-{60,}\\r?\\n(?=\\s*Job <\\d)");
 
-  private final Client client;
-  private final OptionalFlag olderFiles =
-      new OptionalFlag(List.of("-n", String.valueOf(EVENT_FILES)));
+  private final Forms forms;
 
   Bhist(Client client) {
-    this.client = client;
+    List<String> olderFiles = List.of("-n", String.valueOf(EVENT_FILES));
+    this.forms = new Forms(client, "bhist", List.of(olderFiles, List.of()));
   }
 
   List<LsfJob> ask(SortedSet<Long> ids) throws LsfException {
-    List<String> words = ids.stream().map(String::valueOf).toList();
     List<LsfJob> jobs = new ArrayList<>();
-    for (int from = 0; from < words.size(); from += IDS_PER_CALL) {
-      List<String> batch = words.subList(from, Math.min(words.size(), from + IDS_PER_CALL));
-      jobs.addAll(parse(olderFiles.run(client, "bhist", List.of("-l"), batch)));
+    for (List<String> batch :
+        Batches.of(ids.stream().map(String::valueOf).toList(), IDS_PER_CALL)) {
+      jobs.addAll(parse(forms.ask(List.of("-l"), batch)));
     }
     return jobs.stream().filter(job -> ids.contains(job.id().id())).toList();
   }
 
-  /** The lines of each job or array element. */
-  static List<List<String>> blocks(Reply reply) throws LsfException {
+  /** Each job or array element, oldest first. */
+  static List<JobHistory> histories(Reply reply) throws LsfException {
     boolean listsJobs =
         reply.stdout().contains("Summary of time") || reply.stdout().contains("Submitted from");
     boolean saysNone =
         reply.says("No matching job found") || reply.stderr().contains("is not found");
-    if (reply.status() != 0 && (reply.status() < 254 || !saysNone)) {
-      throw reply.failure();
-    }
+    reply.orThrowUnlessAbsent(saysNone);
     if (!listsJobs && !saysNone) {
       throw reply.lacks("jobs, and did not say that there are none");
     }
     return SEPARATOR
         .splitAsStream(reply.stdout())
-        .map(block -> List.of(block.split("\r?\n", -1)))
+        .flatMap(block -> JobHistory.parse(List.of(block.split("\r?\n", -1))).stream())
         .toList();
   }
 
   static List<LsfJob> parse(Reply reply) throws LsfException {
     // The logs are read oldest first, so a later submission under an id replaces an earlier one.
     Map<Long, List<JobHistory>> newest = new LinkedHashMap<>();
-    for (List<String> block : blocks(reply)) {
-      JobHistory.parse(block).ifPresent(history -> add(history, newest));
-    }
+    histories(reply).forEach(history -> add(history, newest));
     return newest.values().stream().flatMap(List::stream).map(JobHistory::job).toList();
   }
 

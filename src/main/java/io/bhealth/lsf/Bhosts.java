@@ -11,16 +11,14 @@ final class Bhosts {
   private static final Pattern ROW =
       Pattern.compile("\\s*(\\S+)\\s+([A-Za-z]\\w*)\\s+[-\\d]+\\s+[-\\d]+\\s");
 
-  private final Client client;
-  private final OptionalFlag expandGroups;
+  private final Forms forms;
 
   Bhosts(Client client, Dialect dialect) {
-    this.client = client;
-    this.expandGroups = OptionalFlag.onIbm(dialect, "-X");
+    this.forms = Forms.of(client, dialect, "bhosts", List.of("-w", "-X"), List.of("-w"));
   }
 
   List<LsfHost> ask() throws LsfException {
-    return parse(expandGroups.run(client, "bhosts", List.of("-w"), List.of()));
+    return parse(forms.ask());
   }
 
   static List<LsfHost> parse(Reply reply) throws LsfException {

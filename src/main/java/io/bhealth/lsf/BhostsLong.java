@@ -34,7 +34,7 @@ final class BhostsLong {
     if (names.isEmpty()) {
       return Map.of();
     }
-    Reply reply = run(names);
+    Reply reply = client.run("bhosts", List.of("-l"), names);
     if (reply.status() != 0 && reply.says("Bad host name")) {
       // One host that has left the cluster fails the whole call.
       HostNames known = new HostNames(listing.ask().stream().map(LsfHost::name).toList());
@@ -42,7 +42,7 @@ final class BhostsLong {
       if (names.isEmpty()) {
         return Map.of();
       }
-      reply = run(names);
+      reply = client.run("bhosts", List.of("-l"), names);
     }
     Map<String, HostDetail> details = parse(reply, lockId);
     seenAsHosts.addAll(details.keySet());
@@ -54,10 +54,6 @@ final class BhostsLong {
     if (!seenAsHosts.contains(HostName.require(name)) && !ask(List.of(name)).containsKey(name)) {
       throw new LsfException("bhosts does not list " + name + " as a host");
     }
-  }
-
-  private Reply run(List<String> names) throws LsfException {
-    return client.run("bhosts", Stream.concat(Stream.of("-l"), names.stream()).toList());
   }
 
   static Map<String, HostDetail> parse(Reply reply, @Nullable String lockId) throws LsfException {

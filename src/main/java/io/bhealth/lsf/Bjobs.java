@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** {@code bjobs}: chooses the form that this LSF has, and tells an outage from an unknown job. */
 final class Bjobs {
@@ -19,12 +18,12 @@ final class Bjobs {
   private static final int KILLED_BY_SEGV = 139;
 
   private final Client client;
-  private final OptionalFlag expandGroups;
+  private final Forms wide;
   private volatile boolean hasJson;
 
   Bjobs(Client client, Dialect dialect) {
     this.client = client;
-    this.expandGroups = OptionalFlag.onIbm(dialect, "-X");
+    this.wide = Forms.of(client, dialect, "bjobs", List.of("-X"), List.of());
     this.hasJson = dialect == Dialect.IBM;
   }
 
@@ -34,8 +33,7 @@ final class Bjobs {
   }
 
   private Optional<List<LsfJob>> askJson(SortedSet<Long> ids) throws LsfException {
-    Reply reply =
-        client.run("bjobs", arguments(List.of("-a", "-X", "-o", BjobsJson.FIELDS, "-json"), ids));
+    Reply reply = run(ids, "-a", "-X", "-o", BjobsJson.FIELDS, "-json");
     if (reply.rejectsArguments() || reply.status() == KILLED_BY_SEGV) {
       hasJson = false;
       return Optional.empty();
@@ -59,16 +57,14 @@ final class Bjobs {
   }
 
   private List<LsfJob> askWide(SortedSet<Long> ids) throws LsfException {
-    List<LsfJob> jobs =
-        among(
-            ids, parseWide(expandGroups.run(client, "bjobs", List.of("-a", "-w"), selection(ids))));
+    List<LsfJob> jobs = among(ids, parseWide(wide.ask(List.of("-a", "-w"), selection(ids))));
     SortedSet<Long> doubtful = BjobsWide.doubtfulArrays(jobs);
     if (doubtful.isEmpty()) {
       return jobs;
     }
-    Reply longForm = client.run("bjobs", arguments(List.of("-a", "-UF"), doubtful));
+    Reply longForm = run(doubtful, "-a", "-UF");
     if (longForm.rejectsArguments()) {
-      longForm = client.run("bjobs", arguments(List.of("-a", "-l"), doubtful));
+      longForm = run(doubtful, "-a", "-l");
     }
     requireAnswer(longForm);
     return BjobsWide.settleArrays(jobs, doubtful, longForm);
@@ -92,14 +88,8 @@ final class Bjobs {
         .toList();
   }
 
-  /**
-   * The status alone says little: 255 is also "one of these is unknown", and 254 "there are none".
-   */
   private static void requireAnswer(Reply reply) throws LsfException {
-    boolean onlyAbsences = reply.complaints().stream().allMatch(ABSENT.asPredicate());
-    if (reply.status() != 0 && (reply.status() < 254 || !onlyAbsences)) {
-      throw reply.failure();
-    }
+    reply.orThrowUnlessAbsent(reply.complaints().stream().allMatch(ABSENT.asPredicate()));
   }
 
   private static void requireAbsence(Reply reply) throws LsfException {
@@ -108,8 +98,8 @@ final class Bjobs {
     }
   }
 
-  private static List<String> arguments(List<String> options, SortedSet<Long> ids) {
-    return Stream.concat(options.stream(), selection(ids).stream()).toList();
+  private Reply run(SortedSet<Long> ids, String... options) throws LsfException {
+    return client.run("bjobs", List.of(options), selection(ids));
   }
 
   private static List<String> selection(SortedSet<Long> ids) {

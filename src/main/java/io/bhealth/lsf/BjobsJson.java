@@ -1,6 +1,5 @@
 package io.bhealth.lsf;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.io.IOException;
@@ -15,17 +14,13 @@ final class BjobsJson {
   static final String FIELDS =
       "jobid jobindex stat user queue exec_host output_file error_file exec_cwd sub_cwd exec_home job_name";
 
-  // Its default refuses a repeated key, which is how an unescaped name would forge a field.
-  private static final JSON READER = JSON.std;
-
   private BjobsJson() {}
 
   /** Empty if the output is not JSON with the fields that were asked for. */
   static Optional<List<LsfJob>> parse(Reply reply) throws LsfException {
     Map<String, Object> document;
     try {
-      // Lines such as "Cannot connect to LSF. Please wait ..." may come first.
-      document = READER.mapFrom(reply.stdout().substring(Math.max(0, reply.stdout().indexOf('{'))));
+      document = reply.json();
     } catch (IOException e) {
       return Optional.empty();
     }

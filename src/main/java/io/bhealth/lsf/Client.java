@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ final class Client {
   Client(LsfConfig config, Runner runner) {
     this.config = config;
     this.runner = runner;
+  }
+
+  Reply run(String program, List<String> options, List<String> operands) throws LsfException {
+    return run(program, Stream.concat(options.stream(), operands.stream()).toList());
   }
 
   Reply run(String program, List<String> arguments) throws LsfException {

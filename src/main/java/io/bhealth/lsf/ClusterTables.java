@@ -30,16 +30,12 @@ final class ClusterTables {
 
   ClusterTables(Client client, Dialect dialect) {
     this.client = client;
-    this.lshosts = orWide(client, dialect, "lshosts", Forms.fields(HARDWARE));
-    this.lsload = orWide(client, dialect, "lsload", Forms.fields(LOAD));
-    this.bhosts = orWide(client, dialect, "bhosts", List.of("-w", "-X"));
-    this.bqueues = orWide(client, dialect, "bqueues", Forms.fields(QUEUES));
+    this.lshosts = Forms.of(client, dialect, "lshosts", Forms.fields(HARDWARE), WIDE);
+    this.lsload = Forms.of(client, dialect, "lsload", Forms.fields(LOAD), WIDE);
+    this.bhosts = Forms.of(client, dialect, "bhosts", List.of("-w", "-X"), WIDE);
+    this.bqueues = Forms.of(client, dialect, "bqueues", Forms.fields(QUEUES), WIDE);
     this.gpuUse =
         new Forms(client, "bhosts", List.of(Forms.fields(GPU_USE, "-X"), Forms.fields(GPU_USE)));
-  }
-
-  private static Forms orWide(Client client, Dialect dialect, String program, List<String> best) {
-    return new Forms(client, program, dialect == Dialect.IBM ? List.of(best, WIDE) : List.of(WIDE));
   }
 
   List<Row> clusters() throws LsfException {

@@ -17,14 +17,28 @@ final class Forms {
     this.forms = forms;
   }
 
+  /** Only IBM's LSF may have the better of the two. */
+  static Forms of(
+      Client client, Dialect dialect, String program, List<String> better, List<String> plain) {
+    return new Forms(
+        client, program, dialect == Dialect.IBM ? List.of(better, plain) : List.of(plain));
+  }
+
   /** The arguments that ask for these fields, parted by bars. */
   static List<String> fields(String names, String... more) {
     return Stream.concat(Stream.of("-o", names + " delimiter='|'"), Stream.of(more)).toList();
   }
 
   Reply ask() throws LsfException {
+    return ask(List.of(), List.of());
+  }
+
+  /** The form goes between the words that every form has. */
+  Reply ask(List<String> before, List<String> after) throws LsfException {
     for (int at = best.get(); ; at++) {
-      Reply reply = client.run(program, forms.get(at));
+      Reply reply =
+          client.run(
+              program, Stream.of(before, forms.get(at), after).flatMap(List::stream).toList());
       if (!reply.rejectsArguments() || at == forms.size() - 1) {
         return reply;
       }

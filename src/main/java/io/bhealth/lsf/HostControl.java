@@ -11,25 +11,20 @@ final class HostControl {
   private static final Pattern ANSWER =
       Pattern.compile("(?m)^(?:Close|Open) <([^>]+)> \\.+ *(.*)$");
 
-  private final Client client;
-  private final OptionalFlag lock;
+  private final Forms badmin;
 
   HostControl(Client client, Dialect dialect, @Nullable String lockId) {
-    this.client = client;
-    this.lock =
-        lockId == null ? new OptionalFlag(List.of()) : OptionalFlag.onIbm(dialect, "-i", lockId);
+    boolean locks = dialect == Dialect.IBM && lockId != null;
+    this.badmin =
+        new Forms(
+            client,
+            "badmin",
+            locks ? List.of(List.of("-i", lockId), List.of()) : List.of(List.of()));
   }
 
-  void close(String host, String comment) throws LsfException {
-    control("hclose", host, Comments.closing(comment));
-  }
-
-  void open(String host, String comment) throws LsfException {
-    control("hopen", host, Comments.opening(comment));
-  }
-
-  private void control(String verb, String host, String comment) throws LsfException {
-    confirm(lock.run(client, "badmin", List.of(verb, "-C", comment), List.of(host)), host);
+  /** The verb is {@code hclose} or {@code hopen}. */
+  void run(String verb, String host, String comment) throws LsfException {
+    confirm(badmin.ask(List.of(verb, "-C", comment), List.of(host)), host);
   }
 
   static void confirm(Reply reply, String host) throws LsfException {

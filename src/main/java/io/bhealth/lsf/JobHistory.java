@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
  * One job's part of {@code bhist -l}: a heading, and then its events.
  *
  * @param submitted the time of submission, as LSF wrote it
+ * @param heading all before the submission, much of which is the submitter's own text
+ * @param events all after it
  */
-record JobHistory(LsfJob job, String submitted) {
+record JobHistory(
+    LsfJob job, String submitted, String fromHost, String heading, List<String> events) {
   private static final Pattern ID =
       Wrapped.pattern("Job <(\\d{1,10}(?:\\[\\d{1,9}])?)>(, Job Name <)?");
   private static final Pattern OWNER = Wrapped.pattern(">, User <([^<>\\s]+)>, Project <");
@@ -23,7 +26,7 @@ record JobHistory(LsfJob job, String submitted) {
       Pattern.compile("(" + Wrapped.TIME + "): (.*)", Pattern.DOTALL);
   private static final Pattern SUBMITTED =
       Pattern.compile(
-          "(" + Wrapped.TIME + "): Submitted from host ?<[^>]*>(?:[^<]*Queue ?<([^>]+)>)?");
+          "(" + Wrapped.TIME + "): Submitted from host ?<([^>]*)>(?:[^<]*Queue ?<([^>]+)>)?");
   private static final Pattern DISPATCHED =
       Wrapped.pattern("(?:\\[\\d+] )?[Dd]ispatched[^<]*([^,;]*)(?:, Allocated[^<]*([^,;]*))?");
 
@@ -39,12 +42,11 @@ record JobHistory(LsfJob job, String submitted) {
       Matcher submission = SUBMITTED.matcher(entries.get(at));
       if (submission.lookingAt()) {
         String heading = String.join("\n", entries.subList(0, at));
-        return job(
-                heading,
-                submission.group(2),
-                entries.get(at),
-                entries.subList(at + 1, entries.size()))
-            .map(job -> new JobHistory(job, submission.group(1)));
+        List<String> events = entries.subList(at + 1, entries.size());
+        return job(heading, submission.group(3), entries.get(at), events)
+            .map(
+                job ->
+                    new JobHistory(job, submission.group(1), submission.group(2), heading, events));
       }
     }
     return Optional.empty();

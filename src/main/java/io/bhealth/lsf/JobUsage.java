@@ -1,6 +1,5 @@
 package io.bhealth.lsf;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.io.IOException;
@@ -52,16 +51,13 @@ final class JobUsage {
   }
 
   private static List<Row> parse(Reply reply) throws LsfException, IOException {
-    int start = reply.stdout().indexOf('{');
-    if (start < 0 || reply.lines().stream().anyMatch(line -> line.startsWith("JOBID"))) {
+    if (!reply.stdout().contains("{")
+        || reply.lines().stream().anyMatch(line -> line.startsWith("JOBID"))) {
       return table(reply);
     }
     // An outage, too, gives an empty list of records.
-    if (reply.status() != 0
-        && (reply.status() < 254 || !reply.complaints().stream().allMatch(NONE.asPredicate()))) {
-      throw reply.failure();
-    }
-    return JsonRows.of(JSON.std.mapFrom(reply.stdout().substring(start)), "RECORDS");
+    reply.orThrowUnlessAbsent(reply.complaints().stream().allMatch(NONE.asPredicate()));
+    return JsonRows.of(reply.json(), "RECORDS");
   }
 
   private static List<Row> table(Reply reply) throws LsfException {

@@ -54,13 +54,13 @@ public final class LsfCommands implements Lsf {
   @Override
   public void close(String host, String comment) throws LsfException {
     commands().details().requireHost(host);
-    commands().control().close(host, comment);
+    commands().control().run("hclose", host, Comments.closing(comment));
   }
 
   @Override
   public void open(String host, String comment) throws LsfException {
     commands().details().requireHost(host);
-    commands().control().open(host, comment);
+    commands().control().run("hopen", host, Comments.opening(comment));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.bhealth.lsf;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,12 +122,8 @@ final class Perfmon {
   }
 
   private static Map<String, Object> document(Reply view) throws LsfException {
-    String text = view.orThrow().stdout();
-    if (!text.contains("{")) {
-      throw view.lacks("JSON");
-    }
     try {
-      return JSON.std.mapFrom(text.substring(text.indexOf('{')));
+      return view.orThrow().json();
     } catch (IOException e) {
       throw view.lacks("JSON");
     }

@@ -1,7 +1,10 @@
 package io.bhealth.lsf;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.bhealth.exec.Outcome;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -19,6 +22,16 @@ record Reply(String command, int status, String stdout, String stderr) {
   /** Stdout, split at line feeds only: any other separator may be part of a job's name. */
   List<String> lines() {
     return List.of(stdout.split("\r?\n", -1));
+  }
+
+  /** Lines such as "Cannot connect to LSF. Please wait ..." may come before the document. */
+  Map<String, Object> json() throws IOException {
+    if (!stdout.contains("{")) {
+      throw new IOException("no JSON");
+    }
+    // The reader's default refuses a repeated key, which is how an unescaped name would forge a
+    // field.
+    return JSON.std.mapFrom(stdout.substring(stdout.indexOf('{')));
   }
 
   /** The lines of stderr, without those that LSF prints while it retries. */
@@ -40,6 +53,13 @@ record Reply(String command, int status, String stdout, String stderr) {
       throw failure();
     }
     return this;
+  }
+
+  /**
+   * The status alone says little: 255 is also "one of these is unknown", and 254 "there are none".
+   */
+  Reply orThrowUnlessAbsent(boolean saysJobsAreAbsent) throws LsfException {
+    return status >= 254 && saysJobsAreAbsent ? this : orThrow();
   }
 
   LsfException failure() {
