@@ -4,6 +4,7 @@ import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.WatchedConfig;
 import io.bhealth.exec.Runner;
+import io.bhealth.exec.Workers;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Proc;
@@ -154,17 +155,14 @@ public final class Agent {
   }
 
   private static void start(String name, Loop loop, BlockingQueue<Throwable> failures) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                loop.run();
-              } catch (IOException | InterruptedException | RuntimeException | Error e) {
-                failures.add(e);
-              }
-            },
-            name);
-    thread.setDaemon(true);
-    thread.start();
+    Workers.startThread(
+        name,
+        () -> {
+          try {
+            loop.run();
+          } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            failures.add(e);
+          }
+        });
   }
 }

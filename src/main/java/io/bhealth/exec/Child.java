@@ -26,9 +26,7 @@ final class Child extends DefaultExecutor {
   }
 
   CompletableFuture<Outcome> start(int outputLimit) {
-    Thread waiter = new Thread(() -> outcome.complete(runToEnd(outputLimit)), "bhealth-child");
-    waiter.setDaemon(true);
-    waiter.start();
+    Workers.startThread("bhealth-child", () -> outcome.complete(runToEnd(outputLimit)));
     return outcome;
   }
 

@@ -19,6 +19,15 @@ public final class Workers {
     THREADS.execute(work);
   }
 
+  /**
+   * Starts a thread of its own, for work that is long or must be joined. Internal: it may change.
+   */
+  public static Thread startThread(String name, Runnable work) {
+    Thread thread = daemons(name).newThread(work);
+    thread.start();
+    return thread;
+  }
+
   static ThreadFactory daemons(String name) {
     return work -> {
       Thread thread = new Thread(work, name);

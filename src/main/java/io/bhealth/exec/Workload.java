@@ -33,9 +33,7 @@ public final class Workload implements AutoCloseable {
 
   private Workload(Process process, Consumer<String> output) {
     this.process = process;
-    this.relay = new Thread(() -> relay(process, output), "bhealth-load");
-    relay.setDaemon(true);
-    relay.start();
+    this.relay = Workers.startThread("bhealth-load", () -> relay(process, output));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.bhealth.ib;
 
+import io.bhealth.exec.Background;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
@@ -10,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 
 /** Clears a local port's error and wait counters, and never its traffic counters. */
 public final class Perfquery {
@@ -30,16 +30,12 @@ public final class Perfquery {
 
   /** Resets the ports side by side. The mask can only be given after a LID. */
   public Map<PortName, Outcome> reset(Map<PortName, Integer> lids, Duration deadline) {
-    Map<PortName, CompletableFuture<Outcome>> calls = new TreeMap<>();
+    Map<PortName, Background<Outcome>> calls = new TreeMap<>();
     lids.forEach(
-        (port, lid) -> {
-          Command command = command(port, lid, deadline);
-          calls.put(
-              port,
-              CompletableFuture.supplyAsync(() -> runner.run(command), Perfquery::onNewThread));
-        });
+        (port, lid) ->
+            calls.put(port, Background.start(() -> runner.run(command(port, lid, deadline)))));
     Map<PortName, Outcome> outcomes = new TreeMap<>();
-    calls.forEach((port, call) -> outcomes.put(port, call.join()));
+    calls.forEach((port, call) -> outcomes.put(port, call.result()));
     return outcomes;
   }
 
@@ -57,11 +53,5 @@ public final class Perfquery {
             number,
             ERRORS_AND_WAIT),
         deadline);
-  }
-
-  private static void onNewThread(Runnable call) {
-    Thread thread = new Thread(call, "perfquery");
-    thread.setDaemon(true);
-    thread.start();
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.Endpoint;
 import io.bhealth.config.MetricsConfig;
+import io.bhealth.exec.Workers;
 import io.bhealth.host.Observer;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.metric.Point;
@@ -47,19 +48,15 @@ public final class HostExporter {
       metrics = new HostMetrics(config);
     }
     HostMetrics source = metrics;
-    Thread thread =
-        new Thread(
-            () -> tell(attempt(source, time.multipliedBy(3).dividedBy(4))), "bhealth-export");
-    worker = thread;
-    thread.setDaemon(true);
-    thread.start();
+    Duration toRead = time.multipliedBy(3).dividedBy(4);
+    worker = Workers.startThread("bhealth-export", () -> tell(attempt(source, toRead)));
     try {
-      thread.join(Math.max(1, time.toMillis()));
+      worker.join(Math.max(1, time.toMillis()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return;
     }
-    if (thread.isAlive()) {
+    if (worker.isAlive()) {
       tell(List.of("they were not exported in time"));
     }
   }

@@ -2,6 +2,7 @@ package io.bhealth.metrics.lsf;
 
 import io.bhealth.config.Config;
 import io.bhealth.exec.Runner;
+import io.bhealth.exec.Workers;
 import io.bhealth.lsf.Cluster;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.lsf.LsfStatistics;
@@ -134,15 +135,12 @@ public final class LsfMetrics implements AutoCloseable {
     CountDownLatch finished = new CountDownLatch(due.size());
     for (Source source : due) {
       source.begin(now);
-      Thread thread =
-          new Thread(
-              () -> {
-                ask(source, cluster, tags, now);
-                finished.countDown();
-              },
-              "bhealth-" + source.name().key());
-      thread.setDaemon(true);
-      thread.start();
+      Workers.startThread(
+          "bhealth-" + source.name().key(),
+          () -> {
+            ask(source, cluster, tags, now);
+            finished.countDown();
+          });
     }
     try {
       if (!finished.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
