@@ -179,9 +179,7 @@ final class AdapterFiles {
   }
 
   private void read(ReadQueue queue, String file) {
-    queue.add(
-        file,
-        () -> texts.put(file, Objects.requireNonNullElse(content(file, MAX_TEXT), "").strip()));
+    queue.read(file, text -> texts.put(file, text.strip()));
   }
 
   static @Nullable String content(String file, int limit) {

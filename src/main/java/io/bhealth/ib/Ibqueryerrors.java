@@ -26,16 +26,12 @@ final class Ibqueryerrors {
 
   /** What a run is for. Each names an empty threshold file, since a site's own hides errors. */
   enum Mode {
-    ERRORS(),
+    ERRORS(""),
     TRAFFIC("--counters"),
     /** Reads errors and wait, then clears them. */
     CLEAR("--clear-errors");
 
     private final String option;
-
-    Mode() {
-      this("");
-    }
 
     Mode(String option) {
       this.option = option;

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -30,13 +29,7 @@ public final class LinkGlance {
     for (PortName port : ports) {
       for (String attribute : List.of("state", "rate")) {
         String file = root + "/" + port.device() + "/ports/" + port.number() + "/" + attribute;
-        queue.add(
-            file,
-            () ->
-                texts.put(
-                    file,
-                    Objects.requireNonNullElse(
-                        AdapterFiles.content(file, AdapterFiles.MAX_TEXT), "")));
+        queue.read(file, text -> texts.put(file, text));
       }
     }
     ReadQueue.drain(List.of(queue), time);

@@ -50,12 +50,10 @@ public final class PortAttributes {
       ReadQueue queue = queues.computeIfAbsent(port.device(), unused -> new ReadQueue(inProgress));
       for (Attribute attribute : Attribute.values()) {
         String folder = port.device() + (attribute.ofPort ? "/ports/" + port.number() : "");
-        String file = root + "/" + folder + "/" + attribute.file;
-        queue.add(
-            file,
-            () -> {
-              String text = AdapterFiles.content(file, AdapterFiles.MAX_TEXT);
-              if (text != null && !text.isBlank()) {
+        queue.read(
+            root + "/" + folder + "/" + attribute.file,
+            text -> {
+              if (!text.isBlank()) {
                 texts.put(attribute, text.strip());
               }
             });

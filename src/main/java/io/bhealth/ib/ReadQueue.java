@@ -7,7 +7,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,15 @@ final class ReadQueue {
   synchronized void add(String file, Runnable action) {
     unfinished++;
     waiting.add(new Read(file, action));
+  }
+
+  /** Adds the read of one attribute. The text of one that fails is empty. */
+  void read(String file, Consumer<String> text) {
+    add(
+        file,
+        () ->
+            text.accept(
+                Objects.requireNonNullElse(AdapterFiles.content(file, AdapterFiles.MAX_TEXT), "")));
   }
 
   /** Works all the queues side by side, and drops what is left when the time is up. */

@@ -3,7 +3,6 @@ package io.bhealth.ib;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Pcie;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +16,6 @@ final class SysfsText {
   private static final Pattern PCI_ADDRESS =
       Pattern.compile("\\p{XDigit}{4,}:\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d");
   private static final Pattern GUID_AT_END = Pattern.compile("(?:[0-9a-f]{4}:){3}[0-9a-f]{4}$");
-  private static final List<LinkState> STATES =
-      List.of(
-          LinkState.NOP,
-          LinkState.DOWN,
-          LinkState.INIT,
-          LinkState.ARMED,
-          LinkState.ACTIVE,
-          LinkState.ACTIVE_DEFER);
-  private static final int LAST_UNICAST_LID = 0xbfff;
 
   private SysfsText() {}
 
@@ -34,7 +24,7 @@ final class SysfsText {
     if (!number.matches()) {
       return Link.UNKNOWN;
     }
-    LinkState state = STATES.get(Integer.parseInt(number.group(1)));
+    LinkState state = LinkState.BY_NUMBER.get(Integer.parseInt(number.group(1)));
     Matcher rate = RATE.matcher(rateText);
     if (state == LinkState.NOP
         || state == LinkState.DOWN
@@ -68,7 +58,7 @@ final class SysfsText {
   static @Nullable Integer lid(String text) {
     try {
       int lid = Integer.decode(text);
-      return lid >= 1 && lid <= LAST_UNICAST_LID ? lid : null;
+      return lid >= 1 && lid < DumpFts.UNICAST_LIDS ? lid : null;
     } catch (NumberFormatException e) {
       return null;
     }

@@ -12,24 +12,20 @@ final class Temperatures implements Source {
   public void read(Probe probe) {
     for (Probe.Adapter adapter : probe.adapters()) {
       String hwmon = adapter.device() + "/hwmon/";
-      probe.list(
-          adapter,
-          hwmon,
-          chip ->
-              probe.list(
-                  adapter,
-                  hwmon + chip,
-                  file -> {
-                    if (file.startsWith("temp") && file.endsWith(INPUT)) {
-                      new Sensor(
-                              probe,
-                              adapter,
-                              hwmon + chip,
-                              file.substring(0, file.length() - INPUT.length()))
-                          .read();
-                    }
-                  }));
+      probe.list(adapter, hwmon, chip -> readChip(probe, adapter, hwmon + chip));
     }
+  }
+
+  private static void readChip(Probe probe, Probe.Adapter adapter, String directory) {
+    probe.list(
+        adapter,
+        directory,
+        file -> {
+          if (file.startsWith("temp") && file.endsWith(INPUT)) {
+            String name = file.substring(0, file.length() - INPUT.length());
+            new Sensor(probe, adapter, directory, name).read();
+          }
+        });
   }
 
   /** A sensor's three files. Only the reading has to be there. */

@@ -3,7 +3,6 @@ package io.bhealth.metrics;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
-import io.bhealth.model.metric.Metric;
 import io.bhealth.model.metric.Point;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,14 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** A runner that keeps count of how long each outside program takes. */
 public final class CommandTimes implements Runner {
-  static final Metric RUNS = OwnMetrics.counter("command_runs", "Runs of an outside program.");
-  static final Metric UNFINISHED =
-      OwnMetrics.counter(
-          "command_unfinished", "Runs that did not start, or were killed at their deadline.");
-  static final Metric SECONDS =
-      OwnMetrics.counter("command_seconds", "Time spent in an outside program.");
-  static final Metric LAST =
-      OwnMetrics.gauge("command_duration_seconds", "How long an outside program's last run took.");
 
   private record Tally(long runs, long unfinished, double seconds, double last) {
     Tally and(Tally next) {
@@ -59,12 +50,10 @@ public final class CommandTimes implements Runner {
         .forEach(
             (program, tally) -> {
               Map<String, String> tags = Map.of("command", program);
-              points.addAll(
-                  List.of(
-                      RUNS.at(tags, (double) tally.runs),
-                      UNFINISHED.at(tags, (double) tally.unfinished),
-                      SECONDS.at(tags, tally.seconds),
-                      LAST.at(tags, tally.last)));
+              points.add(OwnMetrics.COMMAND_RUNS.at(tags, (double) tally.runs));
+              points.add(OwnMetrics.COMMAND_UNFINISHED.at(tags, (double) tally.unfinished));
+              points.add(OwnMetrics.COMMAND_SECONDS.at(tags, tally.seconds));
+              points.add(OwnMetrics.COMMAND_LAST.at(tags, tally.last));
             });
     return points;
   }

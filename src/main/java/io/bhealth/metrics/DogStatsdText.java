@@ -1,7 +1,7 @@
 package io.bhealth.metrics;
 
+import io.bhealth.model.Words;
 import io.bhealth.model.metric.Point;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -51,8 +51,6 @@ public final class DogStatsdText {
   }
 
   private static String number(@Nullable Double value) {
-    return value == null || !Double.isFinite(value)
-        ? "-1"
-        : BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+    return value == null || !Double.isFinite(value) ? "-1" : Words.number(value);
   }
 }

@@ -33,6 +33,10 @@ public final class HostMetrics {
   static final String PREFIX = "bhealth_infiniband_";
 
   private static final double BYTES_PER_GIGABIT = 1e9 / 8;
+
+  /** Each metric below enters itself. */
+  private static final List<Metric> OF_PORTS = new ArrayList<>();
+
   private static final Metric DATADOG_STATE = datadog("port_state", "The logical state's number.");
   private static final Metric DATADOG_PHYS_STATE =
       datadog("port_phys_state", "The physical state's number.");
@@ -59,14 +63,6 @@ public final class HostMetrics {
   private static final Metric UNANSWERED =
       prometheus("unanswered_reads", 1, "Files and adapters that did not answer in time.");
 
-  private static final List<LinkState> BY_NUMBER =
-      List.of(
-          LinkState.NOP,
-          LinkState.DOWN,
-          LinkState.INIT,
-          LinkState.ARMED,
-          LinkState.ACTIVE,
-          LinkState.ACTIVE_DEFER);
   private static final Pattern NUMBERED = Pattern.compile("(\\d{1,2}): *(.*)");
   private static final Pattern NOT_IN_A_TAG = Pattern.compile("[^a-z0-9_.-]+");
   private static final Pattern OUTER_UNDERSCORES = Pattern.compile("^_+|_+$");
@@ -88,22 +84,7 @@ public final class HostMetrics {
 
   /** Every metric that a host can give with the default keys. */
   public static List<Metric> catalogue() {
-    List<Metric> all =
-        new ArrayList<>(
-            List.of(
-                DATADOG_STATE,
-                DATADOG_PHYS_STATE,
-                DATADOG_RATE,
-                INFO,
-                UP,
-                EXPECTED,
-                STATE,
-                PHYS_STATE,
-                RATE,
-                EXPECTED_RATE,
-                LANES,
-                PINNED,
-                UNANSWERED));
+    List<Metric> all = new ArrayList<>(OF_PORTS);
     for (CounterMetrics.Pair pair : CounterMetrics.of(CounterMetrics.defaults()).values()) {
       all.add(pair.register());
       all.add(pair.total());
@@ -158,7 +139,8 @@ public final class HostMetrics {
       List<Point> points) {
     if (!excludeStatus.contains("state")) {
       LinkState state = port.status().link().state();
-      Double number = BY_NUMBER.contains(state) ? Double.valueOf(BY_NUMBER.indexOf(state)) : null;
+      int index = LinkState.BY_NUMBER.indexOf(state);
+      Double number = index < 0 ? null : Double.valueOf(index);
       points.add(STATE.at(labels, number));
       points.add(
           DATADOG_STATE.at(with(tags, "port_state", number == null ? null : state.name()), number));
@@ -223,10 +205,15 @@ public final class HostMetrics {
   }
 
   private static Metric datadog(String name, String help) {
-    return new Metric("infiniband." + name, null, Metric.Type.GAUGE, 1, help);
+    return listed(new Metric("infiniband." + name, null, Metric.Type.GAUGE, 1, help));
   }
 
   private static Metric prometheus(String name, double toBaseUnit, String help) {
-    return new Metric(null, PREFIX + name, Metric.Type.GAUGE, toBaseUnit, help);
+    return listed(new Metric(null, PREFIX + name, Metric.Type.GAUGE, toBaseUnit, help));
+  }
+
+  private static Metric listed(Metric metric) {
+    OF_PORTS.add(metric);
+    return metric;
   }
 }

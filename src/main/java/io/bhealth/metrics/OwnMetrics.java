@@ -32,6 +32,9 @@ import java.util.function.Predicate;
 
 /** The poller's own metrics: what it has found and done, and whether it is keeping up. */
 public final class OwnMetrics {
+  /** Each metric below enters itself. */
+  private static final List<Metric> CATALOGUE = new ArrayList<>();
+
   private static final Metric ENFORCING =
       gauge("enforcing", "1 in enforce mode, 0 in observe mode.");
   private static final Metric LEADING =
@@ -60,6 +63,13 @@ public final class OwnMetrics {
       gauge("sweep_duration_seconds", "How long the last stored sweep took to read the fabric.");
   private static final Metric SWEEP_PARTIAL =
       gauge("sweep_partial", "1 if the last stored sweep missed part of the fabric.");
+  static final Metric COMMAND_RUNS = counter("command_runs", "Runs of an outside program.");
+  static final Metric COMMAND_UNFINISHED =
+      counter("command_unfinished", "Runs that did not start, or were killed at their deadline.");
+  static final Metric COMMAND_SECONDS =
+      counter("command_seconds", "Time spent in an outside program.");
+  static final Metric COMMAND_LAST =
+      gauge("command_duration_seconds", "How long an outside program's last run took.");
 
   private static final Duration SPOOL_PATIENCE = Duration.ofSeconds(2);
 
@@ -84,27 +94,7 @@ public final class OwnMetrics {
   }
 
   public static List<Metric> catalogue() {
-    return List.of(
-        ENFORCING,
-        LEADING,
-        HOSTS,
-        FINDINGS,
-        CLOSED,
-        HELD,
-        WOULD_CLOSE,
-        SILENT,
-        VERDICTS,
-        DECISIONS,
-        BACKLOG,
-        REJECTED,
-        LSF_ANSWERED,
-        SWEPT,
-        SWEEP_LENGTH,
-        SWEEP_PARTIAL,
-        CommandTimes.RUNS,
-        CommandTimes.UNFINISHED,
-        CommandTimes.SECONDS,
-        CommandTimes.LAST);
+    return List.copyOf(CATALOGUE);
   }
 
   /** All that a standby reports. */
@@ -112,13 +102,19 @@ public final class OwnMetrics {
     return List.of(plain(LEADING, 0));
   }
 
-  static Metric gauge(String name, String help) {
-    return Metric.gauge("bhealth." + name, "bhealth_" + name, 1, help);
+  private static Metric gauge(String name, String help) {
+    return listed("bhealth." + name, "bhealth_" + name, Metric.Type.GAUGE, help);
   }
 
-  static Metric counter(String name, String help) {
-    return new Metric(
-        "bhealth." + name + ".total", "bhealth_" + name + "_total", Metric.Type.COUNTER, 1, help);
+  private static Metric counter(String name, String help) {
+    return listed(
+        "bhealth." + name + ".total", "bhealth_" + name + "_total", Metric.Type.COUNTER, help);
+  }
+
+  private static Metric listed(String datadog, String prometheus, Metric.Type type, String help) {
+    Metric metric = new Metric(datadog, prometheus, type, 1, help);
+    CATALOGUE.add(metric);
+    return metric;
   }
 
   /** Reads the store and lists the spool. It runs no command, and leaves out what is unknown. */

@@ -1,5 +1,7 @@
 package io.bhealth.model;
 
+import java.util.List;
+
 /** A port's logical state as sysfs names it, and the two ways of not getting one. */
 public enum LinkState {
   /** The state could not be read. Never a fault. */
@@ -13,6 +15,11 @@ public enum LinkState {
   ACTIVE,
   /** Active, and retraining after an error. */
   ACTIVE_DEFER;
+
+  /** Each at the index that InfiniBand gives it. */
+  @Internal
+  public static final List<LinkState> BY_NUMBER =
+      List.of(NOP, DOWN, INIT, ARMED, ACTIVE, ACTIVE_DEFER);
 
   public boolean isUp() {
     return this == ACTIVE || this == ACTIVE_DEFER;

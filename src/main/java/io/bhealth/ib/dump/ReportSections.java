@@ -90,15 +90,11 @@ final class ReportSections {
         .forEach(
             (counter, rise) -> {
               Counter.Role role = Counter.roleOf(counter);
-              if (rise != 0
-                  && (role == Counter.Role.PHYSICAL || role == Counter.Role.FLAP)
-                  && hasRoom(row)) {
+              if (rise != 0 && role.canClose() && hasRoom(row)) {
                 String amount = Long.toUnsignedString(rise);
                 remarks.add(
                     new Remark(
-                        role == Counter.Role.FLAP
-                            ? FindingKind.LINK_FLAP
-                            : FindingKind.PHYSICAL_ERRORS,
+                        role.kind(),
                         row.end(),
                         counter + " " + amount,
                         counter
