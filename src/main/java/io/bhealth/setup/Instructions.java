@@ -30,11 +30,7 @@ final class Instructions {
     summary(keyKept);
     cautions();
     managementHost(storeDirectoryIsOurs);
-    if (unitsInstalled) {
-      installedExecutionHosts();
-    } else {
-      executionHosts();
-    }
+    executionHosts();
     say("", "3. As root, check the management host, and then an execution host:", "");
     command(bhealth() + " doctor --role management");
     command(bhealth() + " doctor --role execution");
@@ -109,42 +105,37 @@ final class Instructions {
     command("systemctl daemon-reload && systemctl enable --now bhealth-poll.service");
   }
 
-  private void installedExecutionHosts() {
-    say(
-        "",
-        "2. Install bhealth on every execution host as on this one. Give each, at the same paths,",
-        "   the configuration and the key (mode 0600, and readable there by root, which NFS",
-        "   root_squash prevents). Then on each, as root:",
-        "");
-    command("systemctl enable --now bhealth-sample.timer");
-    say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
-    command("systemctl enable --now bhealth-agent.service");
-  }
-
   private void executionHosts() {
     say(
         "",
-        "2. Give every execution host Java 17 and, at the same paths, " + machine.home() + ",",
+        unitsInstalled
+            ? "2. Install bhealth on every execution host as on this one. Give each, at the same paths,"
+            : "2. Give every execution host Java 17 and, at the same paths, "
+                + machine.home()
+                + ",",
         "   the configuration and the key (mode 0600, and readable there by root, which NFS",
         "   root_squash prevents). Then on each, as root:",
         "");
-    command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
-    command(
-        "visudo -cf "
-            + saved(Snippet.SUDOERS)
-            + " && install -m 440 "
-            + saved(Snippet.SUDOERS)
-            + " /etc/sudoers.d/bhealth");
-    command(
-        "install -m 644 "
-            + saved(Snippet.SAMPLE_SERVICE)
-            + " "
-            + saved(Snippet.SAMPLE_TIMER)
-            + " /etc/systemd/system/");
-    command("systemctl daemon-reload && systemctl enable --now bhealth-sample.timer");
+    if (!unitsInstalled) {
+      command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
+      command(
+          "visudo -cf "
+              + saved(Snippet.SUDOERS)
+              + " && install -m 440 "
+              + saved(Snippet.SUDOERS)
+              + " /etc/sudoers.d/bhealth");
+    }
+    enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
     say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
-    command("install -m 644 " + saved(Snippet.AGENT_SERVICE) + " /etc/systemd/system/");
-    command("systemctl daemon-reload && systemctl enable --now bhealth-agent.service");
+    enable(Snippet.AGENT_SERVICE, saved(Snippet.AGENT_SERVICE));
+  }
+
+  private void enable(Snippet unit, String files) {
+    String enable = "systemctl enable --now " + unit.fileName();
+    if (!unitsInstalled) {
+      command("install -m 644 " + files + " /etc/systemd/system/");
+    }
+    command(unitsInstalled ? enable : "systemctl daemon-reload && " + enable);
   }
 
   private void show(Snippet snippet) {

@@ -103,6 +103,17 @@ public record Site(
     return runner.run(Command.of(arguments, COMMAND_DEADLINE));
   }
 
+  /** Only root can ask about another account. */
+  boolean canAskAbout(String user) {
+    return machine.isRoot() || user.equals(machine.user());
+  }
+
+  /** Asks sudo whether an account may run a command; with none, for all its rules. */
+  Outcome askSudo(String sudo, String user, List<String> command) {
+    List<String> about = machine.isRoot() ? List.of("-U", user) : List.of();
+    return run(Stream.of(List.of(sudo, "-n", "-l"), about, command).flatMap(List::stream).toList());
+  }
+
   /**
    * Whether an account passes {@code test FLAG PATH}, which takes in ACLs, the directories above
    * and the file server's view. Empty if it cannot be tried: only root can ask for another.

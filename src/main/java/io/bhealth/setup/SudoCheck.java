@@ -2,7 +2,6 @@ package io.bhealth.setup;
 
 import io.bhealth.exec.Outcome;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -16,7 +15,7 @@ final class SudoCheck {
     if (user.equals(Machine.ROOT) || Machine.account(user).isEmpty()) {
       return Result.unknown(user + " is no ordinary account here", "name one with --job-user");
     }
-    if (!site.machine().isRoot() && !user.equals(site.machine().user())) {
+    if (!site.canAskAbout(user)) {
       return Result.unknown("only root can ask sudo about " + user, "run doctor as root");
     }
     Path helper = site.machine().home().resolve("libexec/bhealth-hook");
@@ -42,22 +41,17 @@ final class SudoCheck {
   }
 
   private static Optional<String> problem(Site site, Path helper) {
-    Optional<Path> sudo =
+    Optional<String> sudo =
         Stream.of("/usr/bin/sudo", "/bin/sudo")
-            .map(Path::of)
-            .filter(Machine::isProgram)
+            .filter(file -> Machine.isProgram(Path.of(file)))
             .findFirst();
     if (sudo.isEmpty()) {
       return Optional.of("no sudo rule can apply, as sudo is not installed");
     }
-    List<String> list = new ArrayList<>(List.of(sudo.get().toString(), "-n", "-l"));
-    if (site.machine().isRoot()) {
-      list.addAll(List.of("-U", site.jobUser()));
-    }
     for (String stage : List.of("pre", "post")) {
       List<String> hook =
           List.of(helper.toString(), stage, "--config", site.configFile().normalize().toString());
-      Outcome outcome = site.run(Stream.concat(list.stream(), hook.stream()).toList());
+      Outcome outcome = site.askSudo(sudo.get(), site.jobUser(), hook);
       if (!outcome.succeeded()) {
         return Optional.of(
             "no sudo rule lets the account "
@@ -71,7 +65,7 @@ final class SudoCheck {
     }
     // sudo also lists a command that it would ask a password for, and a hook has none to give.
     boolean needsPassword =
-        site.run(list) instanceof Outcome.Exited listing
+        site.askSudo(sudo.get(), site.jobUser(), List.of()) instanceof Outcome.Exited listing
             && !listing.stdout().contains("NOPASSWD:")
             && !listing.stdout().contains("!authenticate");
     return needsPassword

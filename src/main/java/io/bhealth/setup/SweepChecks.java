@@ -101,26 +101,22 @@ final class SweepChecks {
           "infiniband_diags.sudo is true, and sudo is not on PATH",
           "install sudo, or unset the key");
     }
-    if (!site.machine().isRoot() && !user.equals(site.machine().user())) {
+    if (!site.canAskAbout(user)) {
       return Result.unknown("only root can ask sudo about " + user, "run doctor as root");
-    }
-    List<String> list = new ArrayList<>(List.of("sudo", "-n", "-l"));
-    if (site.machine().isRoot()) {
-      list.addAll(List.of("-U", user));
     }
     String remedy =
         "put your account, paths and ports in "
             + Shell.word(site.machine().home().resolve("config/sudoers-sweep"))
             + " and install it as /etc/sudoers.d/bhealth-sweep";
     for (List<String> line : commandLines(site)) {
-      if (!site.run(Stream.concat(list.stream(), line.stream()).toList()).succeeded()) {
+      if (!site.askSudo("sudo", user, line).succeeded()) {
         return Result.fail("no sudo rule lets " + user + " run " + String.join(" ", line), remedy);
       }
     }
     // sudo also lists a command that it would ask a password for, and the hooks' rule asks none.
     boolean needsPassword =
         !user.equals(Machine.ROOT)
-            && site.run(list) instanceof Outcome.Exited listing
+            && site.askSudo("sudo", user, List.of()) instanceof Outcome.Exited listing
             && !listing.stdout().contains("!authenticate")
             && !Pattern.compile("NOPASSWD:[^(]*(ibqueryerrors|\\bALL\\b)")
                 .matcher(listing.stdout())
