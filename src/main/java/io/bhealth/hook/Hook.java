@@ -21,7 +21,8 @@ import java.util.function.Consumer;
  * One run of a hook, or of the timer's sample. Its exit statuses are for the launcher, never for
  * LSF.
  */
-final class Hook {
+record Hook(
+    HookEnvironment environment, Watchdog watchdog, Consumer<String> output, Consumer<String> log) {
   static final int DONE = 0;
   static final int FAILED = 1;
   static final int MISCONFIGURED = 2;
@@ -29,22 +30,6 @@ final class Hook {
 
   /** Starts the one line that makes pre-exec refuse a job. The exit code follows. */
   private static final String REFUSE = "bhealth-refuse ";
-
-  private final HookEnvironment environment;
-  private final Watchdog watchdog;
-  private final Consumer<String> output;
-  private final Consumer<String> log;
-
-  Hook(
-      HookEnvironment environment,
-      Watchdog watchdog,
-      Consumer<String> output,
-      Consumer<String> log) {
-    this.environment = environment;
-    this.watchdog = watchdog;
-    this.output = output;
-    this.log = log;
-  }
 
   int run(String stage, Path configFile) {
     try {

@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.function.Function;
 import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 
 /**
  * Copies a SQLite store of any version as it is at one moment, while the poller goes on writing.
@@ -60,9 +59,7 @@ public final class Backup {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
     config.setReadOnly(true);
-    SQLiteDataSource source = new SQLiteDataSource(config);
-    source.setUrl("jdbc:sqlite:" + file.toUri());
-    return source.getConnection();
+    return config.createConnection("jdbc:sqlite:" + file.toUri());
   }
 
   private static void sync(Path path) throws IOException {

@@ -3,19 +3,11 @@ package io.bhealth.store;
 import java.util.List;
 
 /** Removes the old rows of the tables that nothing else rests on. */
-final class HistoryExpiry {
+record HistoryExpiry(Sql sql, Horizons horizons) {
   private static final int ROWS = 1_000;
 
   /** More alerts than this wait only if the notify command has long been broken. */
   private static final int MOST_ALERTS = 10_000;
-
-  private final Sql sql;
-  private final Horizons horizons;
-
-  HistoryExpiry(Sql sql, Horizons horizons) {
-    this.sql = sql;
-    this.horizons = horizons;
-  }
 
   boolean step() {
     long old = horizons.evidence();

@@ -97,7 +97,7 @@ public final class JobEndings {
             + RAN
             + " AND (end_time + 0 >= ? OR running + 0 = 1)) ORDER BY id",
         JobEndings::read,
-        Stream.concat(Arrays.stream(arguments), Stream.of(since.toEpochMilli())).toArray());
+        Stream.concat(Arrays.stream(arguments), Stream.of(since)).toArray());
   }
 
   private static HostJob read(ResultSet row) throws SQLException {

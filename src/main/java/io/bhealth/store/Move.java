@@ -54,14 +54,9 @@ public final class Move {
   }
 
   private static long copyRows(Sql from, Sql to, String table) {
-    String columns =
-        from
-            .list(
-                "SELECT name FROM pragma_table_info(?) ORDER BY cid",
-                row -> quoted(row.getString(1)),
-                table)
-            .stream()
-            .collect(Collectors.joining(", "));
+    List<String> names =
+        from.list("SELECT name FROM pragma_table_info(?) ORDER BY cid", Sql.TEXT, table);
+    String columns = names.stream().map(Move::quoted).collect(Collectors.joining(", "));
     String insert = "INSERT INTO %s (%s) VALUES (?)".formatted(quoted(table), columns);
     from.forEach("SELECT * FROM " + quoted(table), row -> to.execute(insert, Columns.all(row)));
     return to.one("SELECT COUNT(*) FROM " + quoted(table), Sql.NUMBER);

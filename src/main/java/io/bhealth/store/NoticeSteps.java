@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.PortNotices;
+import io.bhealth.model.Batches;
 import io.bhealth.model.Delta;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.fabric.NoticeReading;
@@ -39,14 +40,13 @@ public final class NoticeSteps {
    */
   public Map<String, NoticeStep> during(Collection<String> portGuids, Instant from, Instant to) {
     Map<String, NoticeStep> sums = new HashMap<>();
-    List<String> guids = portGuids.stream().distinct().toList();
-    for (int first = 0; first < guids.size(); first += GUIDS_A_QUERY) {
+    for (List<String> guids : Batches.of(portGuids.stream().distinct().toList(), GUIDS_A_QUERY)) {
       sql.forEach(
           "SELECT * FROM notice_step WHERE guid IN (?) AND to_time > ? AND from_time < ? ORDER BY guid, to_time",
           row ->
               sums.merge(
                   row.getString("guid"), trimmed(step(row), from, to), NoticeStep::followedBy),
-          guids.subList(first, Math.min(guids.size(), first + GUIDS_A_QUERY)),
+          guids,
           from,
           to);
     }

@@ -3,16 +3,8 @@ package io.bhealth.store;
 import java.util.List;
 
 /** Shortens the journal of rounds from its start, and keeps how its first round found each host. */
-final class RoundExpiry {
+record RoundExpiry(Sql sql, Horizons horizons) {
   private static final int ROWS = 1_000;
-
-  private final Sql sql;
-  private final Horizons horizons;
-
-  RoundExpiry(Sql sql, Horizons horizons) {
-    this.sql = sql;
-    this.horizons = horizons;
-  }
 
   boolean step() {
     long young =

@@ -8,19 +8,11 @@ import java.util.Map;
  * Removes old sweeps with their congestion windows. Named ones and the last few stay for good.
  * Dumps, and those that saw a switch restart or a job with a finding, last as findings do.
  */
-final class SweepExpiry {
+record SweepExpiry(Sql sql, Horizons horizons) {
   private static final int LAST_KEPT = 10;
   private static final int SWEEPS = 4;
 
   private record Old(long id, long time, boolean wasNeeded, boolean examined) {}
-
-  private final Sql sql;
-  private final Horizons horizons;
-
-  SweepExpiry(Sql sql, Horizons horizons) {
-    this.sql = sql;
-    this.horizons = horizons;
-  }
 
   /** Keeps the sweeps during a job, and one on either side, for as long as the job. */
   void keepFor(long job) {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -90,17 +91,15 @@ public final class Sweeps {
    * The sweeps in a window, with the last one before it and the first one after it; oldest first.
    */
   public List<SweepRow> around(Instant from, Instant to) {
-    String series = "imported = " + (imported ? 1 : 0);
     return list(
-        series
-            + " AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE "
-            + series
-            + " AND time <= ?), 0) AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE "
-            + series
-            + " AND time >= ?), ?) ORDER BY id",
-        from,
-        to,
-        to);
+        """
+        imported = %1$d
+        AND time >= COALESCE((SELECT MAX(time) FROM sweep WHERE imported = %1$d AND time <= :from), 0)
+        AND time <= COALESCE((SELECT MIN(time) FROM sweep WHERE imported = %1$d AND time >= :to), :to)
+        ORDER BY id
+        """
+            .formatted(imported ? 1 : 0),
+        Map.of("from", from, "to", to));
   }
 
   /** Never an imported one: what is not examined can close no host. */
