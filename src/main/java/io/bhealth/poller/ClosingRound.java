@@ -12,6 +12,7 @@ import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.LsfHost;
 import io.bhealth.spool.SpoolReader;
+import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
@@ -189,6 +190,8 @@ final class ClosingRound {
             .map(Map.Entry::getKey)
             .collect(Collectors.toSet());
     Optional<LsfException> failure = enforcer.carryOut(policy, now, cases, tracker);
+    store.update(
+        tables -> tables.facts().put(Facts.Fact.BADMIN_FAILURE, enforcer.failureInWords()));
 
     int closed =
         roster.countClosed(

@@ -9,6 +9,8 @@ import io.bhealth.lsf.HostDetail;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Decision;
+import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.Words;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +35,7 @@ final class Enforcer {
   private static final int MOST_TIMEOUTS = 2;
 
   private static final int MOST_RETRIES = 3;
+  private static final int MOST_NAMED = 5;
 
   private final Lsf lsf;
   private final LiveConfig live;
@@ -43,6 +46,7 @@ final class Enforcer {
 
   private long lastPlace;
   private boolean denied;
+  private String lastFailure = "";
 
   Enforcer(Lsf lsf, LiveConfig live, Clock clock) {
     this.lsf = lsf;
@@ -53,6 +57,21 @@ final class Enforcer {
   /** False from when LSF refuses this account until it accepts it. */
   boolean isPermitted() {
     return !denied;
+  }
+
+  /** Empty unless some host's last command failed. */
+  String failureInWords() {
+    return stuck.isEmpty() && !denied
+        ? ""
+        : "badmin fails"
+            + stuck.keySet().stream()
+                .sorted(NaturalOrder::compare)
+                .limit(MOST_NAMED)
+                .map(host -> " on " + host)
+                .collect(Collectors.joining(","))
+            + (stuck.size() > MOST_NAMED ? " and " + (stuck.size() - MOST_NAMED) + " more" : "")
+            + ", so what should be closed may be open"
+            + lastFailure;
   }
 
   boolean isStuck(String host) {
@@ -112,6 +131,7 @@ final class Enforcer {
         }
       } catch (LsfException e) {
         failure = e;
+        lastFailure = ": " + Words.printable(String.valueOf(e.getMessage()));
         if (e.isPermissionDenied()) {
           denied = true;
           tracker.standings().apply(host, new ClosureEvent.NotDone());

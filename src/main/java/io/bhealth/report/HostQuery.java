@@ -161,6 +161,11 @@ public final class HostQuery {
               + Words.duration(quiet.get())
               + " ago: is `bhealth poll` running?");
     }
+    tables
+        .facts()
+        .find(Facts.Fact.BADMIN_FAILURE)
+        .filter(text -> !text.isEmpty())
+        .ifPresent(caveats::add);
     long rejected = tables.rejections().countSince(now.minus(REJECTIONS));
     if (rejected > 0) {
       caveats.add(

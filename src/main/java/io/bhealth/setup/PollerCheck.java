@@ -4,10 +4,12 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Policy;
 import io.bhealth.model.Words;
 import io.bhealth.poller.PollerStatus;
+import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,26 @@ final class PollerCheck {
     try {
       return find(site.config().store())
           .map(status -> judge(status, site.config(), site.clock().instant()))
+          .map(result -> withBadminFailure(result, site))
           .orElse(Result.skipped("no poller of this version has run on this store"));
     } catch (StoreException e) {
       return Result.unknown("needs the store", null);
+    }
+  }
+
+  private static Result withBadminFailure(Result poller, Site site) {
+    try (Store store = Store.open(site.config().store())) {
+      return store
+          .read(tables -> tables.facts().find(Facts.Fact.BADMIN_FAILURE))
+          .filter(failure -> !failure.isEmpty())
+          .map(
+              failure ->
+                  Result.warn(
+                      poller.message() + "\n" + failure,
+                      Objects.requireNonNullElse(
+                          poller.remedy(),
+                          "try that badmin command by hand, as the poller's account")))
+          .orElse(poller);
     }
   }
 

@@ -2,7 +2,10 @@ package io.bhealth.store;
 
 import io.bhealth.model.Decision;
 import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
 import io.bhealth.model.json.DecisionJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -99,8 +102,23 @@ public final class Decisions {
 
   private List<Stored> list(String condition, Object... arguments) {
     return sql.list(
-        "SELECT id, body FROM decision WHERE " + condition,
-        row -> new Stored(row.getLong("id"), DecisionJson.read(Columns.json(row, "body"))),
+        "SELECT id, time, host, action, reason, body FROM decision WHERE " + condition,
+        row -> new Stored(row.getLong("id"), read(row)),
         arguments);
+  }
+
+  /** If its body is damaged, only its evidence is lost. */
+  private static Decision read(ResultSet row) throws SQLException {
+    try {
+      return DamagedException.decoding("decision", row, DecisionJson::read);
+    } catch (DamagedException e) {
+      return new Decision(
+          Columns.time(row, "time"),
+          row.getString("host"),
+          Labels.parse(Decision.Action.class, row.getString("action")),
+          row.getString("reason"),
+          List.of(e.asFinding()),
+          List.of());
+    }
   }
 }

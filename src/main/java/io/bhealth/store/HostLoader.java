@@ -51,6 +51,12 @@ public final class HostLoader {
     Sample newest = tables.samples().get(host.newest());
     Rises.Recent recent = recent(host);
     Spent spent = host.standing().spent();
+    if (spent.equals(StandingColumns.DAMAGED)) {
+      throw new DamagedException(
+          "standing",
+          host.name(),
+          new IllegalArgumentException("a short `bhealth exempt` of the host mends it"));
+    }
     return new HostEvidence(
         newest,
         host.received(),

@@ -5,7 +5,6 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
-import io.bhealth.model.json.FindingJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -60,8 +59,8 @@ public final class JobSummaries {
   /** The findings on a host in jobs that ran since some time, latest first. */
   public List<Touch> touching(String host, Instant since, int limit) {
     return sql.list(
-        "SELECT job.*, f.body FROM job_finding f JOIN job ON job.id = f.job WHERE f.host = ? AND f.time >= ? ORDER BY f.time DESC, f.job DESC, f.body LIMIT ?",
-        row -> new Touch(read(row), FindingJson.read(Columns.json(row, "body"))),
+        "SELECT job.*, f.host, f.body FROM job_finding f JOIN job ON job.id = f.job WHERE f.host = ? AND f.time >= ? ORDER BY f.time DESC, f.job DESC, f.body LIMIT ?",
+        row -> new Touch(read(row), DamagedException.finding(row)),
         host,
         since,
         limit);
@@ -80,9 +79,9 @@ public final class JobSummaries {
   /** By key, the findings of the latest dispatch of each job under an id. */
   public Map<Long, List<Finding>> latestFindings(long id) {
     return sql.grouped(
-        "SELECT f.job, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time ORDER BY f.job, f.body",
+        "SELECT f.job, f.host, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time ORDER BY f.job, f.body",
         Sql.NUMBER,
-        row -> FindingJson.read(Columns.json(row, "body")),
+        row -> DamagedException.finding(row),
         id);
   }
 

@@ -56,7 +56,7 @@ public final class Judgements {
           try {
             stored.put(name, DamagedException.decoding("finding", row, AssessmentJson::read));
           } catch (DamagedException e) {
-            stored.put(name, HostAssessment.unknown(name, String.valueOf(e.getMessage())));
+            stored.put(name, HostAssessment.SOUND.plus(e.asFinding()));
           }
         },
         Stream.ofNullable(host).toArray());

@@ -34,7 +34,8 @@ public final class Recurrences {
 
   /** A host's physical errors and flaps. */
   public List<Rise> hardwareRises(String host, Instant since) {
-    return sql.list(
+    return DamagedException.skipping(
+        sql,
         "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
         Rises::read,
         host,
@@ -52,7 +53,8 @@ public final class Recurrences {
 
   /** One finding for each host and day on which a job met a slow link or PCIe slot. */
   public List<DayFinding> slowDays(Instant since) {
-    return sql.list(
+    return DamagedException.skipping(
+        sql,
         "SELECT time / %d AS day, MAX(body) AS body FROM job_finding WHERE time >= ? AND host <> '' AND kind IN ('link-degraded', 'pcie-degraded') GROUP BY host, 1 ORDER BY host, 1"
             .formatted(Days.MILLIS),
         row ->

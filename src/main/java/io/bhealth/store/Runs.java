@@ -83,7 +83,7 @@ public final class Runs {
         ON CONFLICT (host, state_id, sequence) DO UPDATE SET state = excluded.state,
           time = excluded.time, end_sequence = excluded.end_sequence, body = excluded.body
         WHERE excluded.state = 'ended'
-            """,
+        """,
         sample.host(),
         sample.epoch().stateId(),
         event.run().sequence(),

@@ -11,6 +11,7 @@ import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.MomentJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A standing as four columns: closure, link_down_only, episode and spent. */
 final class StandingColumns {
+  /** Nobody can tell which evidence still counts, until an opening or an exemption spends all. */
+  static final Spent DAMAGED = new Spent(null, Instant.EPOCH, null);
+
   private StandingColumns() {}
 
   static List<@Nullable Object> of(Standing standing) {
@@ -35,7 +39,15 @@ final class StandingColumns {
         Labels.parse(Closure.class, requireNonNull(Columns.text(row, "closure"))),
         row.getInt("link_down_only") == 1,
         episode == null ? null : Labels.parse(Decision.Action.class, episode),
-        row.getBytes("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent")));
+        spent(row));
+  }
+
+  private static Spent spent(ResultSet row) throws SQLException {
+    try {
+      return row.getBytes("spent") == null ? Spent.NOTHING : readSpent(Columns.json(row, "spent"));
+    } catch (IllegalArgumentException e) {
+      return DAMAGED;
+    }
   }
 
   private static Map<String, Object> write(Spent spent) {

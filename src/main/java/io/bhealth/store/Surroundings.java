@@ -2,10 +2,9 @@ package io.bhealth.store;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.model.LinkChange;
+import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
-import io.bhealth.model.json.Json;
-import io.bhealth.model.json.RiseJson;
 import io.bhealth.model.json.SampleJson;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,17 +51,17 @@ public final class Surroundings {
 
   /** Each rise with its own window; or, if there are very many, their sums by step. */
   public List<Errors> errors(Instant from, Instant to, Duration step) {
-    List<byte[]> bodies =
-        sql.list(
-            "SELECT body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
-            Sql.BYTES,
+    List<Rise> rises =
+        DamagedException.skipping(
+            sql,
+            "SELECT host, body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
+            Rises::read,
             dispatch,
             from,
             to,
             MOST_RISES);
-    if (bodies.size() < MOST_RISES) {
-      return bodies.stream()
-          .map(body -> RiseJson.read(Json.read(body)))
+    if (rises.size() < MOST_RISES) {
+      return rises.stream()
           .map(
               rise ->
                   new Errors(
@@ -89,7 +88,8 @@ public final class Surroundings {
 
   /** The first so many, oldest first, without the first sight of each port. */
   public List<Change> linkChanges(Instant from, Instant to, int limit) {
-    return sql.list(
+    return DamagedException.skipping(
+        sql,
         "SELECT host, port, body FROM link_change seen WHERE"
             + IN_PERIOD
             + "AND EXISTS (SELECT 1 FROM link_change e WHERE e.host = seen.host AND e.time < seen.time AND e.port = seen.port)"
@@ -103,12 +103,13 @@ public final class Surroundings {
 
   /** A host's last sample in each step of a period, and the first one after it. */
   public List<Sample> samples(String host, Instant from, Instant to, Duration step) {
-    return sql.list(
+    return DamagedException.skipping(
+        sql,
         """
-            SELECT body FROM sample WHERE host = :host AND time IN (
-              SELECT MAX(time) FROM sample WHERE host = :host AND time > :from AND time <= :to GROUP BY (time - :from) / :step
-              UNION SELECT MIN(time) FROM sample WHERE host = :host AND time > :to)
-            """,
+        SELECT body FROM sample WHERE host = :host AND time IN (
+          SELECT MAX(time) FROM sample WHERE host = :host AND time > :from AND time <= :to GROUP BY (time - :from) / :step
+          UNION SELECT MIN(time) FROM sample WHERE host = :host AND time > :to)
+        """,
         row -> SampleJson.read(Columns.inflated(row.getBytes(1))),
         Map.of("host", host, "from", from, "to", to, "step", step.toMillis()));
   }

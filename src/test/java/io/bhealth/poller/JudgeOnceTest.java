@@ -19,6 +19,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
+import io.bhealth.report.HostQuery;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import io.bhealth.testing.Jdbc;
@@ -34,6 +35,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -216,6 +218,56 @@ class JudgeOnceTest {
     assertThat(rig.json("host n1").get("findings"))
         .singleElement()
         .satisfies(finding -> assertThat(finding.get("amount").asLong()).isEqualTo(71));
+  }
+
+  @Test
+  void aDamagedStandingMakesItsHostUnknownUntilAnExemptionEnds() throws Exception {
+    rig.pass(1);
+    rig.poll(n1.raise("symbol_error", 500).sample());
+    rig.lsf.openByAdministrator("n1");
+    rig.poll();
+    damage("UPDATE host SET spent = substr(spent, 1, 20) WHERE name = 'n1'");
+
+    rig.poll(n2.link(ScriptedHost.DOWN).sample());
+    assertThat(rig.actions()).containsExactly("close n1", "open n1", "close n2");
+    assertThat(rig.json("hosts --host n1").get(0).get("health").asText()).isEqualTo("unknown");
+
+    rig.json("exempt n1 --for 1s --reason mending");
+    rig.pass(1);
+    rig.poll();
+    assertThat(rig.json("hosts --host n1").get(0).get("health").asText()).isEqualTo("ok");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"decision", "job_finding", "rise", "link_change"})
+  void noListFailsForADamagedRow(String table) throws Exception {
+    Sample start = n1.start(7);
+    rig.pass(5);
+    rig.poll(start, n1.raise("symbol_error", 500).end(7));
+    damage("UPDATE " + table + " SET body = substr(body, 1, 20) WHERE host = 'n1'");
+
+    assertThat(rig.json("actions").findValuesAsText("action")).containsExactly("close");
+    assertThat(rig.json("hosts --host n1").get(0).get("health").asText()).isEqualTo("fail");
+    assertThat(rig.json("host n1").get("health").asText()).isEqualTo("fail");
+    assertThat(verdictsOfListAndReport()).containsExactly("errors", "errors");
+    assertThat(rig.json("suspects").isArray()).isTrue();
+  }
+
+  @Test
+  void aHostThatCannotBeClosedIsNamedUntilItIs() throws Exception {
+    Supplier<List<String>> caveats =
+        () ->
+            rig.store.read(
+                tables ->
+                    new HostQuery(tables, Judges.ofHosts(rig.config), rig.clock.instant())
+                        .caveats());
+    rig.lsf.fail("badmin");
+    rig.poll(n1.link(ScriptedHost.DOWN).sample());
+    assertThat(caveats.get()).singleElement().asString().startsWith("badmin fails on n1");
+
+    rig.lsf.restore("badmin");
+    rig.poll();
+    assertThat(caveats.get()).isEmpty();
   }
 
   @Test
