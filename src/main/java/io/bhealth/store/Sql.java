@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 import org.sqlite.SQLiteConnection;
 
 /**
@@ -211,7 +210,8 @@ final class Sql implements AutoCloseable {
     int widest =
         statements.stream().mapToInt(statement -> statement.values().size()).max().orElse(0);
     int aTrip = Math.min(STATEMENTS_A_TRIP, Math.max(1, VALUES_A_TRIP / Math.max(1, widest)));
-    Batches.of(statements, aTrip).forEach(this::runJoined);
+    Batches.of(statements, aTrip)
+        .forEach(trip -> run(BoundSql.joined(trip), PreparedStatement::execute));
   }
 
   private void sendBatch(List<BoundSql> statements) {
@@ -223,18 +223,6 @@ final class Sql implements AutoCloseable {
             batch.addBatch();
           }
           return batch.executeBatch();
-        });
-  }
-
-  private void runJoined(List<BoundSql> statements) {
-    run(
-        BoundSql.joined(statements),
-        statement -> {
-          if (statements.size() > 1) {
-            // Or the server would keep a plan for each part of each combination.
-            statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-          }
-          return statement.execute();
         });
   }
 
