@@ -1,6 +1,5 @@
 package io.bhealth.ib;
 
-import io.bhealth.exec.Background;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
@@ -11,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 
 /** Clears a local port's error and wait counters, and never its traffic counters. */
 public final class Perfquery {
@@ -30,12 +30,16 @@ public final class Perfquery {
 
   /** Resets the ports side by side. The mask can only be given after a LID. */
   public Map<PortName, Outcome> reset(Map<PortName, Integer> lids, Duration deadline) {
-    Map<PortName, Background<Outcome>> calls = new TreeMap<>();
+    Map<PortName, CompletableFuture<Outcome>> calls = new TreeMap<>();
     lids.forEach(
-        (port, lid) ->
-            calls.put(port, Background.start(() -> runner.run(command(port, lid, deadline)))));
+        (port, lid) -> {
+          Command command = command(port, lid, deadline);
+          calls.put(
+              port,
+              CompletableFuture.supplyAsync(() -> runner.run(command), Perfquery::onNewThread));
+        });
     Map<PortName, Outcome> outcomes = new TreeMap<>();
-    calls.forEach((port, call) -> outcomes.put(port, call.result()));
+    calls.forEach((port, call) -> outcomes.put(port, call.join()));
     return outcomes;
   }
 
@@ -53,5 +57,11 @@ public final class Perfquery {
             number,
             ERRORS_AND_WAIT),
         deadline);
+  }
+
+  private static void onNewThread(Runnable call) {
+    Thread thread = new Thread(call, "perfquery");
+    thread.setDaemon(true);
+    thread.start();
   }
 }
