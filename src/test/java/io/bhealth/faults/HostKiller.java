@@ -44,7 +44,9 @@ final class HostKiller {
     this.job = firstJob;
   }
 
-  /** A sample that is left alone. */
+  /**
+   * A sample that is left alone. It is forced, since a harmless rise would wait for a heartbeat.
+   */
   void sample() {
     sampleOn(host);
     settled = true;
@@ -52,9 +54,9 @@ final class HostKiller {
 
   /** On a busy machine a JVM can reach the default deadline before it has read a longer one. */
   static void sampleOn(SimHost host) {
-    Ran ran = host.bhealth("sample");
+    Ran ran = host.bhealth("sample", "--force");
     for (int again = 0; again < 5 && ran.stderr().contains(GAVE_UP); again++) {
-      ran = host.bhealth("sample");
+      ran = host.bhealth("sample", "--force");
     }
     ran.ok();
   }

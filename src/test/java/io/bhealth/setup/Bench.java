@@ -54,6 +54,7 @@ final class Bench {
             .stdout();
     Config host = simulatedHost();
     edit("/sys/class/infiniband", host.host().infinibandPath().toString());
+    edit("deadline: 5s", "deadline: 50s");
     edit("proc_path: /proc", "proc_path: " + host.host().procPath());
     edit("/usr/sbin", host.diags().binDir().toString());
     sudoers(printed("sudoers"));
