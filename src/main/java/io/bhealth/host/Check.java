@@ -49,17 +49,21 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     Optional<HostState> stored = stored(settings, deadline).filter(one -> one.isOf(host));
     // After the state, or a sample taken meanwhile would pass for one of an earlier boot.
     Moment now = deadline.await(0.5, settings.procPath().toString(), proc::now);
-    HostState state =
+    HostState earlier =
         stored
             .map(one -> one.isFromEarlierBootThan(now) ? one.afterReboot(now) : one)
             .orElseGet(() -> HostState.create(host, now));
-    Links history = state.links();
     Survey survey =
-        new Sysfs(settings.infinibandPath(), Meter.counters(settings))
+        earlier
+            .links()
             .survey(
-                config.links().excludedOn(host), history.switchManagement(), deadline.share(0.6));
-    List<PortStatus> ports = history.after(survey, host, config.links()).ports();
-
+                new Sysfs(settings.infinibandPath(), Meter.counters(settings)),
+                host,
+                config.links(),
+                deadline.share(0.6));
+    Links links = earlier.links().after(survey, host, config.links(), now);
+    HostState state = earlier.namedAsIn(links);
+    List<PortStatus> ports = links.ports();
     Sources.Found found =
         new Sources(settings.infinibandPath(), Sources.ALL)
             .read(survey, ports, now, deadline.share(0.5));
@@ -90,7 +94,7 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
             .advance(now, 0, survey.ports(), survey.unread())
             .sample(ports, counter -> true)) {
       findings.addAll(LinkJudge.judge(host, port.status()));
-      if (port.status().link().state().isUp()) {
+      if (port.status().link().state().isUp() && port.status().isInUse()) {
         blindSpots(host, port).ifPresent(findings::add);
       }
     }

@@ -5,6 +5,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.window.Odometer;
 import java.security.SecureRandom;
@@ -89,6 +90,25 @@ record HostState(
         observations);
   }
 
+  /** All that is kept by a port's name, under the names of a later look. */
+  HostState namedAsIn(Links later) {
+    SamePorts same = new SamePorts(links.inventory().all(), later.inventory().all());
+    if (!same.anyRenamed()) {
+      return this;
+    }
+    return new HostState(
+        host,
+        epoch,
+        sequence,
+        null,
+        later,
+        new Odometer(odometer.at(), same.rekeyed(odometer.ports())),
+        runs.renamed(same),
+        same.rises(recent),
+        receipts,
+        new Observations(same.observations(observations.current()), observations.recorded()));
+  }
+
   HostState withReceipt(Occasion.Hook hook, @Nullable String refusal) {
     return new HostState(
         host,
@@ -154,6 +174,7 @@ record HostState(
         runs.refs(),
         event,
         null,
-        observations.current());
+        observations.current(),
+        links.inventory().excluded());
   }
 }

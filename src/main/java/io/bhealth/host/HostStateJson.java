@@ -1,5 +1,8 @@
 package io.bhealth.host;
 
+import io.bhealth.judge.NamesOnly;
+import io.bhealth.model.Inventory;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.json.EpochJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
@@ -9,9 +12,11 @@ import io.bhealth.model.json.PortSampleJson;
 import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RiseJson;
 import io.bhealth.model.json.RunRefJson;
+import io.bhealth.window.Odometer;
 import io.bhealth.window.OpenVerification;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -32,6 +37,7 @@ final class HostStateJson {
     }
     Links links = state.links();
     json.put("ports", Json.list(links.ports(), PortStatusJson::write));
+    json.put("excluded", Json.list(links.inventory().excluded(), PortStatusJson::write));
     if (links.acceptedAt() != null) {
       json.put("accepted_ms", links.acceptedAt().toEpochMilli());
     }
@@ -65,16 +71,21 @@ final class HostStateJson {
     for (String device : marks.names()) {
       switchManagement.put(device, marks.flag(device));
     }
+    Odometer odometer = OdometerJson.read(json.object("odometer"));
+    List<PortStatus> ports = json.list("ports", PortStatusJson::read);
+    if (!json.has("excluded")) {
+      ports = NamesOnly.read(odometer.sample(ports, counter -> true), List.of());
+    }
     return new HostState(
         json.text("host"),
         EpochJson.read(json.object("epoch")),
         json.amount("sequence"),
         json.has("recorded_at") ? MomentJson.read(json.object("recorded_at")) : null,
         new Links(
-            json.list("ports", PortStatusJson::read),
+            new Inventory(ports, json.list("excluded", PortStatusJson::read)),
             json.has("accepted_ms") ? json.time("accepted_ms") : null,
             switchManagement),
-        OdometerJson.read(json.object("odometer")),
+        odometer,
         new Runs(
             OpenRunsJson.read(json),
             json.list("refused", HostStateJson::readRefusal),

@@ -14,6 +14,7 @@ import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.window.Odometer;
 import io.bhealth.window.Reading;
@@ -59,16 +60,17 @@ final class Meter {
   }
 
   /** Call with the lock held. */
-  Measurement measure(HostState before, Moment now, Occasion occasion, Deadline deadline)
+  Measurement measure(HostState stored, Moment now, Occasion occasion, Deadline deadline)
       throws IOException {
-    Set<String> excluded = config.links().excludedOn(before.host());
-    Survey survey = sysfs.survey(excluded, before.links().switchManagement(), deadline.share(0.4));
+    Survey survey =
+        stored.links().survey(sysfs, stored.host(), config.links(), deadline.share(0.4));
     if (!survey.hung().isEmpty()) {
       warnings.accept("no answer in time from " + survey.hung());
     }
     Links history =
-        occasion instanceof Occasion.Accept ? before.links().accept(now.time()) : before.links();
-    Links links = history.after(survey, before.host(), config.links());
+        occasion instanceof Occasion.Accept ? stored.links().accept(now.time()) : stored.links();
+    Links links = history.after(survey, stored.host(), config.links(), now);
+    HostState before = stored.namedAsIn(links);
     Sources.Found found = sources.read(survey, links.ports(), now, deadline.share(0.2));
     Observations seen = before.observations().after(found.observations(), now, config.limits());
     Odometer odometer =
@@ -81,21 +83,19 @@ final class Meter {
       }
       // The reset destroys what was just read, so it is stored first.
       directory.save(measurement(before, links, odometer, seen).state().owingRecord());
-      odometer = reset(due, survey, excluded, odometer, before.sequence(), deadline);
+      odometer = reset(due, survey, odometer, before.sequence(), deadline);
     }
     return measurement(before, links, odometer, seen);
   }
 
   private Odometer reset(
-      Map<PortName, Integer> due,
-      Survey first,
-      Set<String> excluded,
-      Odometer pending,
-      long sequence,
-      Deadline deadline)
+      Map<PortName, Integer> due, Survey first, Odometer pending, long sequence, Deadline deadline)
       throws IOException {
     Map<PortName, Outcome> outcomes = perfquery.reset(due, deadline.share(0.4));
-    Set<String> others = new HashSet<>(excluded);
+    Set<String> others = new HashSet<>();
+    for (PortStatus port : first.excluded()) {
+      others.add(port.name().toString());
+    }
     for (Reading port : first.ports()) {
       if (!due.containsKey(port.name())) {
         others.add(port.name().toString());

@@ -80,15 +80,12 @@ public final class Observer {
     String procPath = config.host().procPath().toString();
     String host = deadline.await(0.3, procPath, proc::hostName);
     Stored before = stored(host, deadline);
-    Survey survey =
-        sysfs.survey(
-            config.links().excludedOn(host),
-            before.links().switchManagement(),
-            deadline.share(0.6));
+    Survey survey = before.links().survey(sysfs, host, config.links(), deadline.share(0.6));
     Stored after = totals == Totals.NOW ? stored(host, deadline) : before;
     Moment now = deadline.await(0.3, procPath, proc::now);
-    Odometer odometer = odometer(totals, before, after, survey, now);
-    List<PortStatus> statuses = after.links().after(survey, host, config.links()).ports();
+    Links links = after.links().after(survey, host, config.links(), now);
+    Odometer odometer = odometer(totals, before, after, links, survey, now);
+    List<PortStatus> statuses = links.ports();
     Sources.Found found = sources.read(survey, statuses, now, deadline.share(0.3));
 
     Map<PortName, Reading> readings = new TreeMap<>();
@@ -113,19 +110,19 @@ public final class Observer {
 
   /** A sample taken meanwhile may have reset what was just read, so its totals stand alone. */
   private @Nullable Odometer odometer(
-      Totals totals, Stored before, Stored after, Survey survey, Moment now) {
+      Totals totals, Stored before, Stored after, Links links, Survey survey, Moment now) {
     HostState state = after.state();
     HostState earlier = before.state();
     if (state == null) {
       return null;
     }
+    Odometer stored = state.namedAsIn(links).odometer();
     if (totals == Totals.LAST_SAMPLE
         || earlier == null
         || !earlier.odometer().equals(state.odometer())) {
-      return state.odometer();
+      return stored;
     }
-
-    return state.odometer().advance(now, state.sequence(), survey.ports(), survey.unread());
+    return stored.advance(now, state.sequence(), survey.ports(), survey.unread());
   }
 
   /** With no odometer, bhealth has reset nothing in this boot, and the register is the total. */

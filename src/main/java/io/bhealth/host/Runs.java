@@ -7,6 +7,7 @@ import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
+import io.bhealth.model.SamePorts;
 import io.bhealth.window.OpenRun;
 import io.bhealth.window.OpenVerification;
 import java.time.Duration;
@@ -46,6 +47,13 @@ record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerificatio
 
   Runs afterReboot() {
     return new Runs(List.of(), refused, null);
+  }
+
+  Runs renamed(SamePorts same) {
+    return new Runs(
+        open.stream().map(run -> run.renamed(same)).toList(),
+        refused,
+        verification == null ? null : verification.renamed(same));
   }
 
   Runs expire(Moment now, Duration expiry) {

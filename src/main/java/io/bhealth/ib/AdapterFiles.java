@@ -1,13 +1,17 @@
 package io.bhealth.ib;
 
+import io.bhealth.model.Link;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.PortTraits;
 import io.bhealth.window.Reading;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,6 +45,7 @@ final class AdapterFiles {
   private final Map<Integer, Map<String, String>> counterFiles = new ConcurrentHashMap<>();
   private volatile @Nullable List<Integer> ports;
   private volatile @Nullable String pciAddress;
+  private volatile boolean virtual;
   private volatile @Nullable Boolean switchManagement;
 
   AdapterFiles(String directory, String name) {
@@ -49,11 +54,11 @@ final class AdapterFiles {
   }
 
   /** Queues what can be read without asking the adapter about its ports. */
-  void identify(ReadQueue queue, @Nullable Boolean knownSwitchManagement) {
+  void identify(ReadQueue queue, @Nullable Boolean knownSwitchManagement, boolean mayReadVpd) {
     queue.add(directory + "/ports", this::listPorts);
     queue.add(directory + "/device", this::findPciAddress);
     switchManagement = knownSwitchManagement;
-    if (knownSwitchManagement == null) {
+    if (knownSwitchManagement == null && mayReadVpd) {
       String vpd = directory + "/device/vpd";
       queue.add(vpd, () -> readVpd(vpd));
     }
@@ -62,14 +67,18 @@ final class AdapterFiles {
   /** Queues the ports' states first: they matter most if the time runs out. */
   void readPorts(ReadQueue queue, CounterSet wanted, Predicate<PortName> included) {
     List<Integer> numbers = Objects.requireNonNullElse(ports, List.<Integer>of());
+    boolean anyIncluded = false;
     for (int number : numbers) {
       if (included.test(new PortName(name, number))) {
+        anyIncluded = true;
         String port = portDirectory(number);
         PORT_ATTRIBUTES.forEach(attribute -> read(queue, port + "/" + attribute));
         queue.add(port, () -> readCounters(queue, number, wanted, numbers.size() == 1));
       }
     }
-    DEVICE_ATTRIBUTES.forEach(attribute -> read(queue, directory + "/" + attribute));
+    if (anyIncluded) {
+      DEVICE_ATTRIBUTES.forEach(attribute -> read(queue, directory + "/" + attribute));
+    }
   }
 
   String name() {
@@ -83,6 +92,19 @@ final class AdapterFiles {
 
   @Nullable Boolean switchManagement() {
     return switchManagement;
+  }
+
+  @Nullable String pciAddress() {
+    return pciAddress;
+  }
+
+  /** Before the ports are read, they have only their names and their place. */
+  List<PortStatus> listed() {
+    List<PortStatus> listed = new ArrayList<>();
+    for (int number : Objects.requireNonNullElse(ports, List.<Integer>of())) {
+      listed.add(reading(number).status());
+    }
+    return listed;
   }
 
   /** The PCI address without its function. */
@@ -108,18 +130,26 @@ final class AdapterFiles {
       }
     }
     String guid = SysfsText.guid(text(port, "gids/0"));
+    String layer = text(port, "link_layer");
+    boolean infiniband = layer.equals("InfiniBand");
+    PortTraits.Rdma rdma =
+        layer.isEmpty() || (infiniband && !virtual)
+            ? PortTraits.Rdma.PRESUMED
+            : PortTraits.Rdma.shownBy(values, unreadable);
+    Link link = SysfsText.link(text(port, "state"), text(port, "rate"));
     PortStatus status =
         new PortStatus(
             new PortName(name, number),
             guid != null ? guid : SysfsText.guid(text(directory, "node_guid")),
             pciAddress,
-            text(port, "link_layer").equals("InfiniBand"),
-            SysfsText.link(text(port, "state"), text(port, "rate")),
+            infiniband,
+            infiniband ? link : new Link(link.state(), link.rateGbps(), link.width()),
             SysfsText.pcie(
                 text(directory, "device/current_link_width"),
                 text(directory, "device/current_link_speed")),
             null,
-            null);
+            null,
+            new PortTraits(virtual, rdma, List.of()));
     return new Reading(status, values, unreadable);
   }
 
@@ -135,12 +165,19 @@ final class AdapterFiles {
     }
   }
 
+  /** A soft device may link to the network card that it runs on, whose address is not its own. */
   private void findPciAddress() {
+    virtual = PortTraits.isSoftDevice(name) || new File(directory + "/parent").exists();
+    if (virtual) {
+      return;
+    }
     try {
-      pciAddress =
-          SysfsText.pciAddress(
-              String.valueOf(Path.of(directory, "device").toRealPath().getFileName()));
-    } catch (IOException virtualDevice) {
+      String device = String.valueOf(Path.of(directory, "device").toRealPath().getFileName());
+      virtual =
+          device.contains(".sf.")
+              || Files.exists(Path.of(directory, "device", "physfn"), LinkOption.NOFOLLOW_LINKS);
+      pciAddress = SysfsText.pciAddress(device);
+    } catch (IOException noDevice) {
       pciAddress = null;
     }
   }

@@ -1,7 +1,9 @@
 package io.bhealth.ib;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
 import io.bhealth.window.Reading;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -10,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Reads {@code /sys/class/infiniband}. Adapters are read side by side within a deadline, and a file
@@ -43,20 +48,45 @@ public final class Sysfs {
    */
   public Survey survey(Set<String> excluded, Map<String, Boolean> switchManagement, Duration time)
       throws IOException {
+    return survey(
+        excluded,
+        listed ->
+            listed.stream()
+                .map(PortStatus::name)
+                .filter(
+                    port -> excluded.contains(port.device()) || excluded.contains(port.toString()))
+                .collect(Collectors.toSet()),
+        switchManagement,
+        time);
+  }
+
+  /** The same, where {@code meant} says which of the listed ports the excluded names stand for. */
+  @Internal
+  public Survey survey(
+      Set<String> excluded,
+      Function<List<PortStatus>, Set<PortName>> meant,
+      Map<String, Boolean> switchManagement,
+      Duration time)
+      throws IOException {
     long start = System.nanoTime();
     List<AdapterFiles> adapters = new ArrayList<>();
     for (String name : deviceNames()) {
-      if (!excluded.contains(name)) {
-        adapters.add(new AdapterFiles(root + "/" + name, name));
-      }
+      adapters.add(new AdapterFiles(root + "/" + name, name));
     }
     readEach(
         adapters,
-        (adapter, queue) -> adapter.identify(queue, switchManagement.get(adapter.name())),
+        (adapter, queue) ->
+            adapter.identify(
+                queue, switchManagement.get(adapter.name()), !excluded.contains(adapter.name())),
         time.dividedBy(2));
+    adapters.removeIf(adapter -> adapter.ports() == null && excluded.contains(adapter.name()));
     Map<String, Boolean> marks = marks(adapters);
     adapters.removeIf(adapter -> marks.getOrDefault(adapter.name(), false));
-    Predicate<PortName> included = port -> !excluded.contains(port.toString());
+    Set<PortName> skipped =
+        excluded.isEmpty()
+            ? Set.of()
+            : meant.apply(adapters.stream().flatMap(adapter -> adapter.listed().stream()).toList());
+    Predicate<PortName> included = port -> !skipped.contains(port);
     readEach(
         adapters,
         (adapter, queue) -> adapter.readPorts(queue, counters, included),
@@ -69,7 +99,13 @@ public final class Sysfs {
     List<Reading> readings = new ArrayList<>();
     Set<String> unread = new TreeSet<>();
     Map<PortName, Integer> lids = new TreeMap<>();
+    List<PortStatus> excluded = new ArrayList<>();
+    Map<String, String> addresses = new HashMap<>();
     for (AdapterFiles adapter : adapters) {
+      String address = adapter.pciAddress();
+      if (address != null) {
+        addresses.put(adapter.name(), address);
+      }
       List<Integer> numbers = adapter.ports();
       if (numbers == null) {
         unread.add(adapter.name());
@@ -83,10 +119,13 @@ public final class Sysfs {
           if (lid != null) {
             lids.put(port, lid);
           }
+        } else {
+          excluded.add(adapter.reading(number).status());
         }
       }
     }
-    return new Survey(readings, unread, lids, marks, List.copyOf(new TreeSet<>(inProgress)));
+    return new Survey(
+        readings, unread, lids, marks, List.copyOf(new TreeSet<>(inProgress)), excluded, addresses);
   }
 
   /** Not every management function carries the mark, but they share a PCI slot. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class SysfsText {
   private static final Pattern STATE = Pattern.compile("([0-5]): [A-Z_]+");
   private static final Pattern RATE =
-      Pattern.compile("(\\d{1,5}(?:\\.\\d+)?) Gb/sec(?: \\((\\d{1,2})X.*)?");
+      Pattern.compile("(\\d{1,5}(?:\\.\\d+)?) Gb/sec(?: \\((\\d{1,2})X ?(\\w*).*)?");
   private static final Pattern PCIE_SPEED = Pattern.compile("(\\d{1,4}(?:\\.\\d+)?) GT/s.*");
   private static final Pattern PCI_ADDRESS =
       Pattern.compile("\\p{XDigit}{4,}:\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\d");
@@ -32,10 +32,15 @@ final class SysfsText {
         || Double.parseDouble(rate.group(1)) == 0) {
       return new Link(state, null, null);
     }
-    return new Link(
-        state,
-        Double.valueOf(rate.group(1)),
-        rate.group(2) == null ? null : Integer.valueOf(rate.group(2)));
+    double gbps = Double.parseDouble(rate.group(1));
+    if (rate.group(2) == null) {
+      return new Link(state, gbps, null).believable();
+    }
+    int lanes = Integer.parseInt(rate.group(2));
+    Double most = LaneSpeeds.link(state, lanes, rate.group(3)).rateGbps();
+    return most != null && gbps > most
+        ? new Link(state, null, null)
+        : new Link(state, gbps, lanes, rate.group(3).equals("FDR10")).believable();
   }
 
   /** Null for such as {@code N/A (no PMA)}. */
@@ -64,12 +69,11 @@ final class SysfsText {
     }
   }
 
-  /** A virtual function shows width 0, and a card that has left the bus shows all ones. */
   static @Nullable Pcie pcie(String widthText, String speedText) {
     Matcher speed = PCIE_SPEED.matcher(speedText);
     Long width = speed.matches() ? counter(widthText) : null;
     return width != null && width >= 1 && width <= 32
-        ? new Pcie(width.intValue(), Double.parseDouble(speed.group(1)))
+        ? Pcie.believable(new Pcie(width.intValue(), Double.parseDouble(speed.group(1))))
         : null;
   }
 

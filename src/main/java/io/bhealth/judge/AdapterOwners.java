@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.model.BestSeen;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.HostNames;
+import io.bhealth.model.Link;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
@@ -60,7 +61,7 @@ public final class AdapterOwners {
 
   public Optional<HostEnd> of(FabricPort adapter) {
     List<Claim> claims = byGuid.get(adapter.portGuid());
-    return (claims == null ? byDescription(adapter) : byGuid(claims)).filter(this::isNotExcluded);
+    return claims == null ? byDescription(adapter).filter(this::isNotExcluded) : byGuid(claims);
   }
 
   private Optional<HostEnd> byGuid(List<Claim> claims) {
@@ -72,12 +73,25 @@ public final class AdapterOwners {
       return Optional.empty();
     }
     PortStatus port = latest.port();
-    Expectation expected = byRule(latest.host(), port.name());
+    // What the site's names mean on a renamed host was settled as its record was filed.
+    boolean renamed = !port.traits().formerNames().isEmpty();
+    Expectation expected =
+        renamed ? speedByRule(port.expected()) : byRule(latest.host(), port.name());
     BestSeen best = port.best();
     if (expected == null && latest.accepted() && best != null) {
-      expected = new Expectation(Expectation.Source.HISTORY, best.rateGbps(), best.width());
+      Link link = best.link().believable();
+      expected = new Expectation(Expectation.Source.HISTORY, link.rateGbps(), link.width());
     }
-    return Optional.of(new HostEnd(latest.host(), PortId.of(port), expected));
+    return Optional.of(new HostEnd(latest.host(), PortId.of(port), expected))
+        .filter(end -> renamed || isNotExcluded(end));
+  }
+
+  private static @Nullable Expectation speedByRule(@Nullable Expectation expected) {
+    return expected != null
+            && expected.source() == Expectation.Source.RULE
+            && (expected.rateGbps() != null || expected.width() != null)
+        ? expected
+        : null;
   }
 
   private Optional<HostEnd> byDescription(FabricPort adapter) {

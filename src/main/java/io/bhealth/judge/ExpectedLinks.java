@@ -2,14 +2,21 @@ package io.bhealth.judge;
 
 import io.bhealth.model.BestSeen;
 import io.bhealth.model.Expectation;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Inventory;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkRule;
 import io.bhealth.model.LinkState;
-import io.bhealth.model.Pcie;
+import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.PortTraits;
+import io.bhealth.model.SamePorts;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,9 +26,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says what each port should be: what the host's rule asks, else the best that the port has been
- * seen at. A port that no rule names and that was never up is expected to be nothing.
+ * seen at. A port that no rule names is expected to be nothing if it was never up, is virtual, or
+ * is an Ethernet function that has never carried RDMA. {@link PortHistory} and {@link NamedPorts}
+ * say which port is which.
  */
 public final class ExpectedLinks {
+  /** Nobody manages a host over this, so while such a link is up, its speed counts. */
+  private static final double FABRIC_GBPS = 100;
+
+  /** A driver takes its adapters one by one. */
+  private static final Duration PROBING = Duration.ofMinutes(1);
+
+  /** The driver itself may come as late as the timer's first sample. */
+  private static final Duration DRIVER_LOADING = Duration.ofMinutes(3);
+
   private ExpectedLinks() {}
 
   /**
@@ -32,81 +50,106 @@ public final class ExpectedLinks {
    */
   public static List<PortStatus> resolve(
       String host, List<PortStatus> seen, List<PortStatus> history, LinkPolicy policy) {
-    Optional<LinkRule> rule = policy.ruleFor(host);
-    Map<PortName, PortStatus> ports = new TreeMap<>();
-    for (PortName name : rule.map(LinkRule::ports).orElse(List.of())) {
-      ports.put(name, new PortStatus(name, null, null, true, Link.MISSING, null, null, null));
-    }
-    Map<PortName, PortStatus> earlier = new TreeMap<>();
-    for (PortStatus port : history) {
-      earlier.put(port.name(), port);
-      ports.put(port.name(), port.withLink(Link.MISSING, null));
-    }
-    for (PortStatus port : seen) {
-      PortStatus before = earlier.get(port.name());
-      ports.put(port.name(), before == null ? port : remembering(port, before));
-    }
+    Moment settled = new Moment("", DRIVER_LOADING, Instant.EPOCH);
+    return resolve(
+            host,
+            new Inventory(seen, List.of()),
+            new Inventory(history, List.of()),
+            policy,
+            settled)
+        .ports();
+  }
 
-    Set<String> excluded = policy.excludedOn(host);
-    List<PortStatus> resolved = new ArrayList<>();
-    for (PortStatus port : ports.values()) {
-      BestSeen best = better(port.best(), shownBy(port));
-      Expectation expected = expectation(port, best, rule);
-      boolean ignored =
-          excluded.contains(port.name().device()) || excluded.contains(port.name().toString());
-      if (!ignored && (expected != null || port.link().state() != LinkState.MISSING)) {
-        resolved.add(port.expecting(best, expected));
+  /** The same at some moment, for ports of which some were left unread. */
+  @Internal
+  public static Inventory resolve(
+      String host, Inventory seen, Inventory history, LinkPolicy policy, Moment now) {
+    Map<PortName, PortStatus> ports = new TreeMap<>();
+    PortHistory.follow(seen.all(), history.all(), now.time())
+        .forEach(port -> ports.put(port.name(), port));
+    Set<String> words = policy.excludedOn(host);
+    Set<PortName> ignored =
+        ignored(words, List.copyOf(ports.values()), history.all().isEmpty() ? seen : history);
+    Set<PortName> unread = new HashSet<>();
+    seen.excluded().stream()
+        .filter(port -> port.link().state() == LinkState.UNKNOWN)
+        .forEach(port -> unread.add(port.name()));
+
+    Optional<LinkRule> rule = policy.ruleFor(host);
+    List<PortName> named = List.of();
+    if (rule.isPresent()) {
+      Set<PortName> spokenFor = new HashSet<>(rule.get().ports());
+      spokenFor.addAll(ignored);
+      spokenFor.addAll(unread);
+      named = NamedPorts.of(rule.get(), ports.values(), spokenFor);
+    }
+    for (PortName name : named) {
+      if (words.stream().noneMatch(word -> NamedPorts.means(word, name))) {
+        ports.putIfAbsent(
+            name, new PortStatus(name, null, null, true, Link.MISSING, null, null, null));
       }
     }
-    return resolved;
-  }
 
-  private static PortStatus remembering(PortStatus port, PortStatus before) {
-    boolean unread =
-        port.link().state() == LinkState.UNKNOWN || port.link().state() == LinkState.MISSING;
-    return new PortStatus(
-        port.name(),
-        port.guid() != null ? port.guid() : before.guid(),
-        port.pciAddress() != null ? port.pciAddress() : before.pciAddress(),
-        unread ? before.infiniband() : port.infiniband(),
-        port.link(),
-        port.pcie(),
-        better(port.best(), before.best()),
-        null);
-  }
-
-  private static @Nullable BestSeen shownBy(PortStatus port) {
-    Link link = port.link();
-    return link.state().isUp() ? new BestSeen(link.rateGbps(), link.width(), port.pcie()) : null;
-  }
-
-  /** Rate and width go together: 2X NDR is better than 4X EDR, and then 2X is what to expect. */
-  private static @Nullable BestSeen better(@Nullable BestSeen one, @Nullable BestSeen other) {
-    if (one == null || other == null) {
-      return one == null ? other : one;
+    List<PortStatus> resolved = new ArrayList<>();
+    List<PortStatus> excluded = new ArrayList<>();
+    for (PortStatus port : ports.values()) {
+      Expectation expected = expectation(port, rule, named);
+      if (ignored.contains(port.name()) || (expected == null && unread.contains(port.name()))) {
+        excluded.add(port.expecting(port.best(), null));
+      } else if (expected != null || port.link().state() != LinkState.MISSING) {
+        resolved.add(port.expecting(port.best(), expected));
+      }
     }
-    BestSeen link = one.rateGbps() == null || asLink(one).isWorseThan(asLink(other)) ? other : one;
-    Pcie first = one.pcie();
-    Pcie second = other.pcie();
-    boolean secondIsFaster =
-        first == null
-            || (second != null
-                && second.width() * second.speedGts() > first.width() * first.speedGts());
-    return new BestSeen(link.rateGbps(), link.width(), secondIsFaster ? second : first);
+    return new Inventory(awaitingDriver(resolved, now.uptime()), excluded);
   }
 
-  private static Link asLink(BestSeen best) {
-    return new Link(LinkState.ACTIVE, best.rateGbps(), best.width());
+  /** Which of the ports that a host lists it is to leave unread. */
+  @Internal
+  public static Set<PortName> toLeaveUnread(
+      Set<String> words, List<PortStatus> listed, Inventory history) {
+    return ignored(words, PortHistory.follow(listed, history.all(), Instant.EPOCH), history);
+  }
+
+  private static Set<PortName> ignored(
+      Set<String> words, List<PortStatus> ports, Inventory earlier) {
+    if (words.isEmpty()) {
+      return Set.of();
+    }
+    SamePorts same = new SamePorts(earlier.all(), ports);
+    Set<PortName> before = new HashSet<>();
+    same.statuses(earlier.excluded()).forEach(port -> before.add(port.name()));
+    return NamedPorts.excluded(words, ports, before);
+  }
+
+  /** Early in a boot, an adapter that is not listed may only be waiting for its driver. */
+  private static List<PortStatus> awaitingDriver(List<PortStatus> ports, Duration uptime) {
+    if (uptime.compareTo(DRIVER_LOADING) >= 0
+        || (uptime.compareTo(PROBING) >= 0
+            && ports.stream()
+                .anyMatch(
+                    port ->
+                        port.servesRdma()
+                            && port.link().state() != LinkState.MISSING
+                            && port.link().state() != LinkState.UNKNOWN))) {
+      return ports;
+    }
+    return ports.stream()
+        .map(
+            port ->
+                port.link().state() == LinkState.MISSING ? port.withLink(Link.UNKNOWN, null) : port)
+        .toList();
   }
 
   private static @Nullable Expectation expectation(
-      PortStatus port, @Nullable BestSeen best, Optional<LinkRule> rule) {
+      PortStatus port, Optional<LinkRule> rule, List<PortName> named) {
+    BestSeen best = port.best();
+    boolean isNamed = named.contains(port.name());
+    if (!isNamed && !isHeldToItsBest(port)) {
+      return null;
+    }
     if (rule.isPresent()) {
       LinkRule asked = rule.get();
-      boolean covered =
-          asked.ports().isEmpty()
-              ? port.infiniband() && best != null
-              : asked.ports().contains(port.name());
+      boolean covered = asked.ports().isEmpty() ? port.infiniband() : isNamed;
       if (covered && (asked.rateGbps() != null || asked.width() != null || best == null)) {
         return new Expectation(Expectation.Source.RULE, asked.rateGbps(), asked.width());
       }
@@ -114,5 +157,17 @@ public final class ExpectedLinks {
     return best == null
         ? null
         : new Expectation(Expectation.Source.HISTORY, best.rateGbps(), best.width());
+  }
+
+  private static boolean isHeldToItsBest(PortStatus port) {
+    BestSeen best = port.best();
+    if (best == null || port.traits().virtual()) {
+      return false;
+    }
+    return port.servesRdma()
+        || (port.traits().rdma() == PortTraits.Rdma.IDLE
+            && port.link().state().isUp()
+            && best.rateGbps() != null
+            && best.rateGbps() >= FABRIC_GBPS);
   }
 }

@@ -17,23 +17,66 @@ public record PortStatus(
     Link link,
     @Nullable Pcie pcie,
     @Nullable BestSeen best,
-    @Nullable Expectation expected) {
+    @Nullable Expectation expected,
+    PortTraits traits) {
+  /** A physical port that has always had its name. */
+  public PortStatus(
+      PortName name,
+      @Nullable String guid,
+      @Nullable String pciAddress,
+      boolean infiniband,
+      Link link,
+      @Nullable Pcie pcie,
+      @Nullable BestSeen best,
+      @Nullable Expectation expected) {
+    this(name, guid, pciAddress, infiniband, link, pcie, best, expected, PortTraits.PLAIN);
+  }
 
   public PortStatus withLink(Link newLink, @Nullable Pcie newPcie) {
-    return new PortStatus(name, guid, pciAddress, infiniband, newLink, newPcie, best, expected);
+    return new PortStatus(
+        name, guid, pciAddress, infiniband, newLink, newPcie, best, expected, traits);
   }
 
   public PortStatus identifiedAs(
       PortName newName, @Nullable String newGuid, @Nullable String newPciAddress) {
-    return new PortStatus(newName, newGuid, newPciAddress, infiniband, link, pcie, best, expected);
+    return new PortStatus(
+        newName, newGuid, newPciAddress, infiniband, link, pcie, best, expected, traits);
   }
 
   public PortStatus expecting(@Nullable BestSeen newBest, @Nullable Expectation newExpected) {
-    return new PortStatus(name, guid, pciAddress, infiniband, link, pcie, newBest, newExpected);
+    return new PortStatus(
+        name, guid, pciAddress, infiniband, link, pcie, newBest, newExpected, traits);
   }
 
   /** False for a port that is down with nothing expected of it, such as one never cabled. */
+  @Internal
+  public PortStatus with(PortTraits newTraits) {
+    return new PortStatus(
+        name, guid, pciAddress, infiniband, link, pcie, best, expected, newTraits);
+  }
+
+  /** False for a port with nothing expected of it that is down, or has never carried RDMA. */
   public boolean isInUse() {
-    return expected != null || !link.state().isDown();
+    return expected != null || (!link.state().isDown() && servesRdma());
+  }
+
+  /** False for an Ethernet or virtual function that has never been seen to carry any. */
+  @Internal
+  public boolean servesRdma() {
+    return traits.rdma() == PortTraits.Rdma.PRESUMED || traits.rdma() == PortTraits.Rdma.CARRIED;
+  }
+
+  /** False if {@link #infiniband} says no only because the link layer was not read. */
+  @Internal
+  public boolean showsLinkLayer() {
+    return infiniband || traits.rdma() != PortTraits.Rdma.PRESUMED;
+  }
+
+  /** The PCI address without its function, which a card's ports share. */
+  @Internal
+  public @Nullable String slot() {
+    return pciAddress == null
+        ? null
+        : pciAddress.substring(0, Math.max(0, pciAddress.lastIndexOf('.')));
   }
 }

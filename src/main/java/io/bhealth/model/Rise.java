@@ -23,4 +23,11 @@ public record Rise(
   public Rise withRuns(List<RunRef> others) {
     return new Rise(port, counter, amount, lowerBound, from, to, load, others);
   }
+
+  @Internal
+  public Rise on(PortName other) {
+    return other.equals(port)
+        ? this
+        : new Rise(other, counter, amount, lowerBound, from, to, load, runs);
+  }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param event null between hooks
  * @param verification the one that this sample begins or ends
  * @param observations each gauge's present reading, and the events whose period has not passed
+ * @param excluded the ports that the site has bhealth ignore; null from a release that knew ports
+ *     by name alone
  */
 public record Sample(
     String host,
@@ -29,7 +31,36 @@ public record Sample(
     List<RunRef> openRuns,
     @Nullable RunEvent event,
     @Nullable Verification verification,
-    List<Observation> observations) {
+    List<Observation> observations,
+    @Nullable List<PortStatus> excluded) {
+  /** A sample of a host that excludes no port. */
+  public Sample(
+      String host,
+      Epoch epoch,
+      long sequence,
+      Moment at,
+      @Nullable Instant acceptedAt,
+      List<PortSample> ports,
+      List<Rise> rises,
+      List<RunRef> openRuns,
+      @Nullable RunEvent event,
+      @Nullable Verification verification,
+      List<Observation> observations) {
+    this(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations,
+        List.of());
+  }
+
   /** A sample of counters and links alone. */
   public Sample(
       String host,
@@ -82,7 +113,8 @@ public record Sample(
         openRuns,
         event,
         newVerification,
-        observations);
+        observations,
+        excluded);
   }
 
   public Sample withEvent(@Nullable RunEvent newEvent) {
@@ -97,7 +129,8 @@ public record Sample(
         openRuns,
         newEvent,
         verification,
-        observations);
+        observations,
+        excluded);
   }
 
   @Internal
@@ -113,7 +146,8 @@ public record Sample(
         openRuns,
         event,
         verification,
-        observations);
+        observations,
+        excluded);
   }
 
   @Internal
@@ -129,7 +163,8 @@ public record Sample(
         openRuns,
         event,
         verification,
-        observations);
+        observations,
+        excluded);
   }
 
   @Internal
@@ -145,7 +180,25 @@ public record Sample(
         openRuns,
         event,
         verification,
-        newObservations);
+        newObservations,
+        excluded);
+  }
+
+  @Internal
+  public Sample withExcluded(@Nullable List<PortStatus> newExcluded) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations,
+        newExcluded);
   }
 
   public List<PortStatus> statuses() {

@@ -1,6 +1,9 @@
 package io.bhealth.poller;
 
 import io.bhealth.judge.ExpectedLinks;
+import io.bhealth.judge.NamesOnly;
+import io.bhealth.model.Count;
+import io.bhealth.model.Inventory;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.PortName;
@@ -32,9 +35,11 @@ final class LinkHistory {
     boolean accepted =
         sample.acceptedAt() != null
             && (before == null || !sample.acceptedAt().equals(before.acceptedAt()));
-    List<PortStatus> history = before == null || accepted ? List.of() : before.statuses();
+    Inventory known = before == null ? Inventory.NONE : NamesOnly.of(before);
+    Inventory history = accepted ? known.accepted() : known;
+    Inventory resolved = resolve(sample, sample.ports(), history);
     List<PortSample> ports =
-        ExpectedLinks.resolve(sample.host(), sample.statuses(), history, links).stream()
+        resolved.ports().stream()
             .map(
                 status ->
                     new PortSample(
@@ -43,7 +48,7 @@ final class LinkHistory {
             .toList();
     RunEvent event = sample.event();
     if (event instanceof RunEvent.Ended end && end.window() != null) {
-      event = new RunEvent.Ended(end.run(), withHistory(sample.host(), end.window(), history));
+      event = new RunEvent.Ended(end.run(), withHistory(sample, end.window(), history));
     }
     Verification verification = sample.verification();
     if (verification != null && verification.result() != null) {
@@ -53,18 +58,65 @@ final class LinkHistory {
               verification.sequence(),
               verification.trial(),
               new Verification.Result(
-                  withHistory(sample.host(), result.window(), history), result.load()));
+                  withHistory(sample, result.window(), history), result.load()));
     }
-    return sample.withPorts(ports).withEvent(event).with(verification);
+    return sample
+        .withPorts(ports)
+        .withExcluded(resolved.excluded())
+        .withEvent(event)
+        .with(verification);
   }
 
-  private RunWindow withHistory(String host, RunWindow window, List<PortStatus> history) {
+  /** {@code ports} are the record's own, or those of a window that it ends. */
+  private Inventory resolve(Sample record, List<PortSample> ports, Inventory history) {
+    List<PortStatus> excluded = record.excluded();
+    List<PortStatus> seen = new ArrayList<>();
+    if (excluded != null) {
+      ports.forEach(port -> seen.add(port.status()));
+      // A port may have been excluded while the window was open.
+      seen.removeIf(port -> excluded.stream().anyMatch(other -> other.name().equals(port.name())));
+    } else {
+      seen.addAll(NamesOnly.read(ports, history.all()));
+      if (!links.excludedOn(record.host()).isEmpty()) {
+        seen.addAll(NamesOnly.hidden(seen, history.ports(), record.at().time()));
+      }
+    }
+    return ExpectedLinks.resolve(
+        record.host(),
+        new Inventory(seen, excluded == null ? List.of() : excluded),
+        history,
+        links,
+        record.at());
+  }
+
+  /** A window's rises, as the totals of an odometer that started with it. */
+  private static PortSample asSample(PortWindow port) {
+    Map<String, Count> counts = new HashMap<>();
+    port.deltas()
+        .forEach(
+            (name, delta) ->
+                counts.put(
+                    name,
+                    new Count(
+                        delta.amount(),
+                        0,
+                        delta.isKnown() ? Count.Status.LIVE : Count.Status.UNREADABLE)));
+    return new PortSample(port.status(), counts);
+  }
+
+  private RunWindow withHistory(Sample record, RunWindow window, Inventory history) {
     Map<PortName, PortWindow> measured = new HashMap<>();
     window.ports().forEach(port -> measured.put(port.name(), port));
     List<PortWindow> ports = new ArrayList<>();
-    for (PortStatus status :
-        ExpectedLinks.resolve(
-            host, window.ports().stream().map(PortWindow::status).toList(), history, links)) {
+    List<PortSample> worst =
+        window.ports().stream()
+            .map(
+                port ->
+                    record.excluded() == null
+                        ? asSample(port)
+                        : new PortSample(port.status(), Map.of()))
+            .toList();
+    for (PortStatus status : resolve(record, worst, history).ports()) {
       PortWindow port =
           measured.getOrDefault(
               status.name(), new PortWindow(status, Link.MISSING, Map.of(), Map.of()));

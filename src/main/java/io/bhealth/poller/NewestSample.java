@@ -7,6 +7,7 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.Notice;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
@@ -46,11 +47,16 @@ final class NewestSample {
     if (host != null && before != null && before.at().bootId().equals(sample.at().bootId())) {
       booted = booted.isBefore(host.booted()) ? booted : host.booted();
       // The totals tell, also of records that were lost or are still to come.
+      List<PortSample> earlier =
+          sameLinks
+              ? before.ports()
+              : new SamePorts(before.statuses(), sample.statuses()).samples(before.ports());
+      Sample renamed = before.withPorts(earlier);
       boolean flapped =
           sample.ports().stream()
               .anyMatch(
                   port ->
-                      flaps(port) > before.port(port.name()).map(NewestSample::flaps).orElse(0L));
+                      flaps(port) > renamed.port(port.name()).map(NewestSample::flaps).orElse(0L));
       if (!flapped && areLinksGood(sample) && (sameLinks || areLinksGood(before))) {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }

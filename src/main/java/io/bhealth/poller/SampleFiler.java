@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.judge.NamesOnly;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
@@ -12,6 +13,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.store.DamagedException;
 import io.bhealth.store.HostRow;
@@ -197,18 +199,23 @@ public final class SampleFiler {
 
   private static void fileLinkChanges(
       Tables tables, Sample sample, @Nullable Sample before, boolean newHost) {
+    SamePorts same =
+        new SamePorts(before == null ? List.of() : NamesOnly.of(before).ports(), sample.statuses());
+    if (before != null && same.anyRenamed()) {
+      // What the open runs have summed up so far is under the old names.
+      tables.runs().reviseAt(RecordKey.of(before).at(0), before.openRuns());
+    }
     for (PortStatus port : sample.statuses()) {
       if (port.link().state() == LinkState.UNKNOWN) {
         continue;
       }
       Link was =
-          Optional.ofNullable(before)
-              .flatMap(earlier -> earlier.port(port.name()))
-              .map(earlier -> earlier.status().link())
+          Optional.ofNullable(same.earlier(port.name()))
+              .map(earlier -> earlier.link().believable())
               .filter(link -> link.state() != LinkState.UNKNOWN)
               .orElseGet(
                   () ->
-                      newHost
+                      newHost || same.anyRenamed()
                           ? Link.UNKNOWN
                           : tables
                               .linkChanges()

@@ -10,11 +10,13 @@ import io.bhealth.model.Delta;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LsfJob;
+import io.bhealth.model.PastNames;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.window.OpenRun;
@@ -219,17 +221,23 @@ public final class JobLoader {
     List<Tally> tallies = List.of();
     if (window != null && depth != Depth.WINDOWS) {
       tallies = tally(run, window);
-      before = risen(row, window).flatMap(counter -> risesBefore.get(counter).stream()).toList();
+      before =
+          namesIn(window)
+              .rises(
+                  risen(row, window)
+                      .flatMap(counter -> risesBefore.get(counter).stream())
+                      .toList());
     }
     if (window != null && depth == Depth.RISES) {
-      inside.addAll(within(row, tables.rises().in(run.whole())));
+      inside.addAll(namesIn(window).rises(within(row, tables.rises().in(run.whole()))));
     }
     return new HostRun(
         row.key().host(), run.state, row.time(), window, inside, before, row.refusal(), tallies);
   }
 
   private List<Tally> tally(Extent run, RunWindow window) {
-    List<LinkChange> changed = linkChanges(run);
+    PastNames names = namesIn(window);
+    List<LinkChange> changed = names.changes(linkChanges(run));
     List<Tally> tallies = new ArrayList<>(run.progress().tallies());
     List<Rise> first = mayHaveRises(run.row, window) ? rises.get(run.rest()) : List.of();
     tables
@@ -238,7 +246,7 @@ public final class JobLoader {
             run.rest(),
             first,
             page -> {
-              List<Tally> sums = Tally.plus(tallies, within(run.row, page));
+              List<Tally> sums = Tally.plus(tallies, names.rises(within(run.row, page)));
               tallies.clear();
               tallies.addAll(sums);
             });
@@ -253,6 +261,10 @@ public final class JobLoader {
       learnt.add(stored -> stored.putProgress(run.row, progress));
     }
     return tallies;
+  }
+
+  private static PastNames namesIn(RunWindow window) {
+    return new PastNames(window.ports().stream().map(PortWindow::status).toList());
   }
 
   /** A rise belongs to the runs that were open, as far as the last that it names. */
@@ -277,6 +289,13 @@ public final class JobLoader {
               (counter, delta) -> {
                 if (delta.amount() > 0 && !Counter.roleOf(counter).followsTraffic()) {
                   risen.add(new Rises.Before(row.key(), row.time(), port.name(), counter));
+                  port.status()
+                      .traits()
+                      .formerNames()
+                      .forEach(
+                          former ->
+                              risen.add(
+                                  new Rises.Before(row.key(), row.time(), former.name(), counter)));
                 }
               });
     }
@@ -302,8 +321,9 @@ public final class JobLoader {
   private RunWindow windowFrom(Sample start, Extent run) {
     Sample last = tables.samples().get(run.row.key().at(run.last));
     List<PortStatus> worst = new ArrayList<>();
+    PastNames names = new PastNames(last.statuses());
     run.progress()
-        .plus(linkChanges(run))
+        .plus(names.changes(linkChanges(run)))
         .worstChanges()
         .forEach(
             (name, link) ->
@@ -314,12 +334,13 @@ public final class JobLoader {
     RunWindow window =
         OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
             .observe(start.observations())
+            .renamed(new SamePorts(start.statuses(), last.statuses()))
             .observe(run.progress().observations())
             .observe(last.observations())
             .observe(worst, List.of(), List.of())
             .observe(
                 last.statuses(),
-                depth == Depth.RISES ? tables.rises().in(run.whole()) : List.of(),
+                depth == Depth.RISES ? names.rises(tables.rises().in(run.whole())) : List.of(),
                 neighbours)
             .windowTo(last.at(), last.ports());
     return run.state == HostRun.State.RUNNING ? window : asLowerBounds(window);

@@ -6,9 +6,11 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Traffic;
 import java.time.Duration;
@@ -46,11 +48,10 @@ public final class Gaps {
       return List.of();
     }
     List<Rise> missing = new ArrayList<>();
+    SamePorts same =
+        new SamePorts(earlier == null ? List.of() : earlier.statuses(), sample.statuses());
     for (PortSample port : sample.ports()) {
-      Map<String, Count> start =
-          earlier == null
-              ? Map.of()
-              : earlier.port(port.name()).map(PortSample::odometer).orElse(Map.of());
+      Map<String, Count> start = earlier == null ? Map.of() : totalsIn(earlier, port.name(), same);
       port.odometer()
           .forEach(
               (counter, count) -> {
@@ -85,6 +86,14 @@ public final class Gaps {
               });
     }
     return missing;
+  }
+
+  /** None if the name was another port's: an earlier release leaves the totals with the name. */
+  private static Map<String, Count> totalsIn(Sample earlier, PortName name, SamePorts same) {
+    PortStatus was = same.earlier(name);
+    return was == null || (!was.name().equals(name) && earlier.port(name).isPresent())
+        ? Map.of()
+        : earlier.port(was.name()).map(PortSample::odometer).orElse(Map.of());
   }
 
   private static List<Rise> reported(Sample sample, PortName port, String counter) {

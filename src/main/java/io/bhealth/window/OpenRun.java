@@ -16,6 +16,7 @@ import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
+import io.bhealth.model.SamePorts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +106,19 @@ public record OpenRun(
         sharedWith,
         sharedErrors,
         Observation.worstOf(observations, inside));
+  }
+
+  /** The run so far, with its ports under the names that they have now. */
+  @Internal
+  public OpenRun renamed(SamePorts same) {
+    return new OpenRun(
+        ref,
+        start,
+        same.samples(baseline),
+        same.statuses(worst),
+        sharedWith,
+        same.rekeyed(sharedErrors),
+        same.observations(observations));
   }
 
   /** The window up to a sample that {@link #observe} has taken in. */

@@ -1,9 +1,11 @@
 package io.bhealth.window;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.RunWindow;
+import io.bhealth.model.SamePorts;
 import java.util.List;
 import java.util.Map;
 
@@ -23,6 +25,11 @@ public record OpenVerification(
 
   public OpenVerification observe(List<PortStatus> ports) {
     return new OpenVerification(sequence, start, baseline, OpenRun.worstOf(worst, ports));
+  }
+
+  @Internal
+  public OpenVerification renamed(SamePorts same) {
+    return new OpenVerification(sequence, start, same.samples(baseline), same.statuses(worst));
   }
 
   /** The window up to a sample that {@link #observe} has taken in. */

@@ -10,13 +10,13 @@ public final class BestSeenJson {
   private BestSeenJson() {}
 
   public static Map<String, Object> write(BestSeen best) {
-    Map<String, Object> json = LinkJson.speed(best.rateGbps(), best.width());
+    Map<String, Object> json = LinkJson.speed(best.link());
     putPcie(json, best.pcie());
     return json;
   }
 
   public static BestSeen read(Fields json) {
-    return new BestSeen(LinkJson.rate(json), LinkJson.width(json), pcie(json));
+    return new BestSeen(LinkJson.rate(json), LinkJson.width(json), pcie(json), json.flag("fdr10"));
   }
 
   static void putPcie(Map<String, Object> json, @Nullable Pcie pcie) {

@@ -12,13 +12,22 @@ public final class LinkJson {
   private LinkJson() {}
 
   public static Map<String, Object> write(Link link) {
-    Map<String, Object> json = speed(link.rateGbps(), link.width());
+    Map<String, Object> json = speed(link);
     json.put("state", Labels.of(link.state()));
     return json;
   }
 
   public static Link read(Fields json) {
-    return new Link(json.label("state", LinkState.class), rate(json), width(json));
+    return new Link(
+        json.label("state", LinkState.class), rate(json), width(json), json.flag("fdr10"));
+  }
+
+  static Map<String, Object> speed(Link link) {
+    Map<String, Object> json = speed(link.rateGbps(), link.width());
+    if (link.fdr10()) {
+      json.put("fdr10", true);
+    }
+    return json;
   }
 
   static Map<String, Object> speed(@Nullable Double rateGbps, @Nullable Integer width) {

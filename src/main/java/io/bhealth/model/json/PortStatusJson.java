@@ -3,7 +3,10 @@ package io.bhealth.model.json;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.PortTraits;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A {@link PortStatus}. */
@@ -21,6 +24,7 @@ public final class PortStatusJson {
     if (port.expected() != null) {
       json.put("expected", writeExpectation(port.expected()));
     }
+    putTraits(json, port.traits());
     return json;
   }
 
@@ -41,7 +45,8 @@ public final class PortStatusJson {
         LinkJson.read(json.object("link")),
         BestSeenJson.pcie(json),
         json.has("best") ? BestSeenJson.read(json.object("best")) : null,
-        json.has("expected") ? readExpectation(json.object("expected")) : null);
+        json.has("expected") ? readExpectation(json.object("expected")) : null,
+        readTraits(json));
   }
 
   private static Map<String, Object> writeExpectation(Expectation expected) {
@@ -53,5 +58,34 @@ public final class PortStatusJson {
   private static Expectation readExpectation(Fields json) {
     return new Expectation(
         json.label("source", Expectation.Source.class), LinkJson.rate(json), LinkJson.width(json));
+  }
+
+  private static void putTraits(Map<String, Object> json, PortTraits traits) {
+    if (traits.virtual()) {
+      json.put("virtual", true);
+    }
+    if (traits.rdma() != PortTraits.Rdma.PRESUMED) {
+      json.put("rdma", Labels.of(traits.rdma()));
+    }
+    List<Object> names = new ArrayList<>();
+    for (PortTraits.FormerName former : traits.formerNames()) {
+      Map<String, Object> name = new LinkedHashMap<>();
+      name.put("port", former.name().toString());
+      name.put("until_ms", former.until().toEpochMilli());
+      names.add(name);
+    }
+    Json.putIfPresent(json, "former_names", names);
+  }
+
+  private static PortTraits readTraits(Fields json) {
+    if (!json.has("virtual") && !json.has("rdma") && !json.has("former_names")) {
+      return PortTraits.PLAIN;
+    }
+    return new PortTraits(
+        json.flag("virtual"),
+        json.has("rdma") ? json.label("rdma", PortTraits.Rdma.class) : PortTraits.Rdma.PRESUMED,
+        json.list(
+            "former_names",
+            former -> new PortTraits.FormerName(former.port("port"), former.time("until_ms"))));
   }
 }

@@ -35,6 +35,9 @@ public final class SampleJson {
             : Json.list(sample.ports(), PortSampleJson::write));
     Json.putIfPresent(
         json, "rises", Json.list(sample.rises(), rise -> RiseJson.write(rise, briefly)));
+    if (sample.excluded() != null) {
+      json.put("excluded", Json.list(sample.excluded(), PortStatusJson::write));
+    }
     RunRefJson.put(json, "open_runs", sample.openRuns(), briefly);
     ObservationJson.put(json, sample.observations());
     if (sample.event() != null) {
@@ -58,7 +61,8 @@ public final class SampleJson {
         RunRefJson.readAll(json, "open_runs"),
         json.has("event") ? readEvent(json.object("event")) : null,
         json.has("verification") ? VerificationJson.read(json.object("verification")) : null,
-        ObservationJson.in(json));
+        ObservationJson.in(json),
+        json.has("excluded") ? json.list("excluded", PortStatusJson::read) : null);
   }
 
   private static Map<String, Object> writeEvent(RunEvent event) {
