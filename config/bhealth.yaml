@@ -45,10 +45,12 @@ host:
   # Leave state or phys_state out of the metrics.
   exclude_status_counters: []
 
-# What links should be. The first rule that matches a host applies. With no rule, a port is
-# expected at the best that it has been seen at. The rate is in Gb/s.
+# What links should be. A host goes by the first rule that matches it, and by later rules for the
+# same hosts. With no rule, a port is expected at the best that it has been seen at. The rate is
+# in Gb/s. Hosts are names, globs, ranges such as "gpu[001-016]", or LSF's host groups.
 links:
-#  - {hosts: "gpu*", ports: [mlx5_0/1, mlx5_1/1], rate: 400, width: 4X}
+#  - {hosts: "gpu*", ports: [mlx5_0/1, mlx5_1/1], rate: 400, width: 4X, pcie_width: x16}
+#  - {hosts: "gpu*", ports: [mlx5_8/1], rate: 200, severity: warn}
 #  - {hosts: "*", rate: 200, exclude_devices: [mlx5_bond_0]}
 
 # The rise in one port's worst hour (24 hours for link_downed) that warns or fails: a number,
@@ -100,9 +102,15 @@ closing:
   # never leaves that to you.
   reopen: auto
 
+# Hosts with their own mode, limits or cap. The first that matches applies, and inherits the rest.
+groups:
+#  - {name: old, hosts: "cpu[01-16]", limits: {symbol_error: {fail: 5000}}, closing: {max_hosts: 4}}
+
 verify:
   # A load that runs for less than this proves no repair.
   min_duration: 5m
+  # Nor does one that keeps a port under this share of its rate.
+  min_load: 20%
 
 notify:
   # Run at each closure, hold, opening and bad link between switches, with JSON on stdin.

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 final class ActionsCommand extends Subcommand {
   @Mixin SinceOption since = new SinceOption();
 
-  @Option(names = "--host", paramLabel = "NAME", description = "Only those on this host.")
+  @Option(names = "--host", paramLabel = "HOSTS", description = "Only those on these hosts.")
   @Nullable String host;
 
   @Mixin ListOptions list = new ListOptions();

@@ -33,7 +33,7 @@ final class CongestionCommand extends Subcommand {
         Objects.requireNonNullElse(
             since.resolve(invocation.clock()),
             invocation.clock().instant().minus(RecentRoot.PERIOD));
-    JobJudge judge = Judges.ofJobs(invocation.config());
+    JobJudge judge = Judges.ofJobs(invocation.policy());
     CongestionReport.Bounds bounds =
         all ? CongestionReport.Bounds.NONE : CongestionReport.Bounds.COMMAND;
     CongestionReport report =

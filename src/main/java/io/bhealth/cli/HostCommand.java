@@ -31,7 +31,7 @@ final class HostCommand extends Subcommand {
   @Override
   public Integer call() throws ConfigException {
     Instant from = since.resolve(invocation.clock());
-    HostJudge judge = Judges.ofHosts(invocation.config());
+    HostJudge judge = Judges.ofHosts(invocation.policy());
     HostReport report =
         invocation.read(
             tables ->

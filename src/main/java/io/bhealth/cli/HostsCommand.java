@@ -6,7 +6,6 @@ import io.bhealth.judge.HostJudge;
 import io.bhealth.model.HostGlob;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostSummary;
-import io.bhealth.report.KnownHosts;
 import io.bhealth.report.csv.Csv;
 import io.bhealth.report.json.HostJson;
 import io.bhealth.report.text.ListText;
@@ -26,8 +25,8 @@ final class HostsCommand extends Subcommand {
 
   @Option(
       names = "--host",
-      paramLabel = "GLOB",
-      description = "Only this host, or those that match, such as 'gpu*'.")
+      paramLabel = "HOSTS",
+      description = "Only these: names, 'gpu*', 'gpu[001-016]' or LSF's host groups.")
   @Nullable String pattern;
 
   @Mixin ListOptions list = new ListOptions();
@@ -37,7 +36,7 @@ final class HostsCommand extends Subcommand {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
     HostGlob glob = pattern == null ? null : HostChoice.glob(pattern);
-    HostJudge judge = Judges.ofHosts(invocation.config());
+    HostJudge judge = Judges.ofHosts(invocation.policy());
     Answer answer =
         invocation.read(
             tables -> {
@@ -66,11 +65,7 @@ final class HostsCommand extends Subcommand {
     return 0;
   }
 
-  private static Predicate<String> wanted(Tables tables, @Nullable HostGlob glob) {
-    if (glob == null) {
-      return name -> true;
-    }
-    String exact = KnownHosts.find(tables, glob.toString()).orElse("");
-    return name -> name.equals(exact) || glob.matches(name);
+  private Predicate<String> wanted(Tables tables, @Nullable HostGlob glob) {
+    return glob == null ? name -> true : HostChoice.widened(invocation, tables, glob)::matches;
   }
 }

@@ -3,6 +3,8 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.NamedHosts;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
@@ -47,6 +49,13 @@ final class Invocation {
       config = ConfigFile.read(configPath());
     }
     return config;
+  }
+
+  /** The configuration with what LSF last told the poller of the hosts that it names. */
+  Config policy() throws ConfigException {
+    return NamedHosts.in(config()).isEmpty()
+        ? config()
+        : NamedHosts.with(config(), read(StoredMembers::read));
   }
 
   /** The defaults, if no file was named and there is none at the default path. */

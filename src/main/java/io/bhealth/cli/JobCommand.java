@@ -52,7 +52,7 @@ final class JobCommand extends Subcommand {
     if (html && json) {
       throw CommandFailure.usage("give --html or --json, not both");
     }
-    JobJudge judge = Judges.ofJobs(invocation.config());
+    JobJudge judge = Judges.ofJobs(invocation.policy());
     JobAnswer answer =
         invocation.read(
             tables -> new JobQuery(tables, judge, invocation.clock().instant()).find(job));

@@ -30,7 +30,10 @@ final class JobsCommand extends Subcommand {
   @Option(names = "--user", paramLabel = "USER", description = "Only this user's jobs.")
   @Nullable String user;
 
-  @Option(names = "--host", paramLabel = "NAME", description = "Only jobs that ran on this host.")
+  @Option(
+      names = "--host",
+      paramLabel = "HOSTS",
+      description = "Only jobs that ran on any of these hosts.")
   @Nullable String host;
 
   @Option(
@@ -52,7 +55,7 @@ final class JobsCommand extends Subcommand {
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     Instant from = since.resolve(invocation.clock());
-    JobJudge judge = Judges.ofJobs(invocation.config());
+    JobJudge judge = Judges.ofJobs(invocation.policy());
     List<JobSummary> jobs =
         invocation.read(
             tables ->

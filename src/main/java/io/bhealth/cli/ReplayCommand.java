@@ -3,6 +3,7 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.config.PolicyKeys;
 import io.bhealth.report.json.ReplayJson;
 import io.bhealth.report.replay.Comparison;
@@ -27,7 +28,7 @@ final class ReplayCommand extends Subcommand {
       names = "--policy",
       paramLabel = "FILE",
       description =
-          "The configuration whose limits, links, closing and mode to try (default: the live one).")
+          "The configuration whose limits, links, groups, closing and mode to try (default: the live one).")
   @Nullable Path policy;
 
   @Mixin SinceOption since = new SinceOption();
@@ -37,7 +38,7 @@ final class ReplayCommand extends Subcommand {
 
   @Override
   public Integer call() throws ConfigException {
-    Config tried = policy == null ? invocation.config() : read(policy.toAbsolutePath());
+    Config tried = policy == null ? invocation.policy() : read(policy.toAbsolutePath());
     Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
     Optional<Comparison> comparison =
         invocation.read(tables -> new Replay(tables, tried).since(from));
@@ -64,6 +65,8 @@ final class ReplayCommand extends Subcommand {
               + String.join(", ", leftOut)
               + ", which the live file sets: the replay uses the defaults there");
     }
-    return tried;
+    return NamedHosts.with(
+        tried,
+        invocation.read(tables -> HostChoice.members(invocation, tables, NamedHosts.in(tried))));
   }
 }

@@ -31,7 +31,7 @@ final class SuspectsCommand extends Subcommand {
     Instant now = invocation.clock().instant();
     Instant from =
         Objects.requireNonNullElse(since.resolve(invocation.clock()), now.minus(USUAL_WINDOW));
-    Limits limits = invocation.config().limits();
+    Limits limits = invocation.policy().limits();
     List<SuspectReport> suspects =
         invocation.read(tables -> new SuspectsQuery(tables, limits, from, now).list(limit + 1));
     list.print(

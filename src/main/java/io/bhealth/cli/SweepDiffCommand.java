@@ -41,7 +41,7 @@ final class SweepDiffCommand extends Subcommand {
     if (named.size() > 2) {
       throw CommandFailure.usage("name at most two sweeps, counting --baseline");
     }
-    Config config = invocation.config();
+    Config config = invocation.policy();
     SweepDiff diff =
         invocation.read(
             tables -> {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The closing policy.
@@ -40,17 +41,17 @@ public final class Decider {
    * @param closed how many hosts take room under the cap now
    */
   public List<Decision> decide(Instant now, List<HostCase> cases, int closed, int clusterSize) {
-    return decide(now, cases, closed, clusterSize, Map.of());
+    return decide(now, cases, new Room(policy, clusterSize, closed), Map.of());
   }
 
   /**
-   * The same, where commands have failed on some hosts.
+   * The same, with the groups' caps, and where commands have failed on some hosts.
    *
    * @param stuck those hosts, which come after all others, and in the order of their numbers
    */
   @Internal
   public List<Decision> decide(
-      Instant now, List<HostCase> cases, int closed, int clusterSize, Map<String, Long> stuck) {
+      Instant now, List<HostCase> cases, Room room, Map<String, Long> stuck) {
     Comparator<String> queue = Comparator.comparing(host -> stuck.getOrDefault(host, 0L));
     List<Decision> decisions = new ArrayList<>();
     cases.stream().filter(this::mayReopen).forEach(host -> decisions.add(reopening(now, host)));
@@ -63,43 +64,37 @@ public final class Decider {
                     .thenComparing(host -> host.failures().get(0), Finding::worstFirst)
                     .thenComparing(HostCase::host, NaturalOrder::compare))
             .toList();
-    int cap = policy.cap(clusterSize);
-    // Observing rehearses the cap too, so that it shows what enforcing would have done.
-    long room =
-        cap
-            - closed
-            - (policy.enforce() ? 0 : failing.stream().filter(Decider::wouldBeClosed).count());
+    failing.stream().filter(this::isRehearsed).forEach(host -> room.count(host.host(), false));
     for (HostCase host : failing) {
-      boolean enforced = policy.enforcesOn(host.lsf().name());
-      boolean capped = enforced || !policy.enforce();
-      if (!enforced && wouldBeClosed(host)) {
+      if (isRehearsed(host)) {
         continue;
       }
-      if (!capped || room > 0) {
-        room -= capped ? 1 : 0;
+      boolean enforced = isEnforced(host);
+      Optional<String> lack = room.lack(host.host(), enforced);
+      if (lack.isEmpty()) {
+        room.count(host.host(), enforced);
         decisions.add(
             decision(
                 now, host, enforced ? Decision.Action.CLOSE : Decision.Action.WOULD_CLOSE, ""));
       } else if (host.standing().episode() != Decision.Action.HOLD) {
-        decisions.add(
-            decision(
-                now,
-                host,
-                Decision.Action.HOLD,
-                " - cap of " + Words.count(cap, "host") + " reached"));
+        decisions.add(decision(now, host, Decision.Action.HOLD, " - " + lack.get() + " reached"));
       }
     }
     decisions.sort(Comparator.comparing(Decision::host, queue));
     return decisions;
   }
 
-  private static boolean wouldBeClosed(HostCase host) {
-    return host.standing().episode() == Decision.Action.WOULD_CLOSE;
+  private boolean isEnforced(HostCase host) {
+    return policy.enforcesOn(host.host(), host.lsf().name());
+  }
+
+  private boolean isRehearsed(HostCase host) {
+    return host.standing().episode() == Decision.Action.WOULD_CLOSE && !isEnforced(host);
   }
 
   private boolean mayReopen(HostCase host) {
-    return policy.reopen()
-        && policy.enforcesOn(host.lsf().name())
+    return policy.reopens(host.host())
+        && isEnforced(host)
         && host.lsf().isClosedByAdministrator()
         && host.standing().closure() == Closure.OURS
         && (host.verifiedFor() != null || hasSettled(host));

@@ -34,4 +34,79 @@ public record Config(
     IbdiagnetConfig ibdiagnet,
     TuningConfig tuning,
     SweepConfig sweep,
-    RetentionPolicy retention) {}
+    RetentionPolicy retention,
+    double verifyMinLoad) {
+
+  static final double DEFAULT_MIN_LOAD = 0.2;
+
+  /** With the default {@code verify.min_load}. */
+  public Config(
+      Path keyFile,
+      Path spoolDir,
+      String store,
+      HostConfig host,
+      LinkPolicy links,
+      Limits limits,
+      int gateExitCode,
+      Duration verifyMinDuration,
+      ClosingPolicy closing,
+      NotifyConfig notifications,
+      LsfConfig lsf,
+      LsfMetricsConfig lsfMetrics,
+      PostingConfig posting,
+      DiagsConfig diags,
+      MetricsConfig metrics,
+      WebConfig web,
+      IbdiagnetConfig ibdiagnet,
+      TuningConfig tuning,
+      SweepConfig sweep,
+      RetentionPolicy retention) {
+    this(
+        keyFile,
+        spoolDir,
+        store,
+        host,
+        links,
+        limits,
+        gateExitCode,
+        verifyMinDuration,
+        closing,
+        notifications,
+        lsf,
+        lsfMetrics,
+        posting,
+        diags,
+        metrics,
+        web,
+        ibdiagnet,
+        tuning,
+        sweep,
+        retention,
+        DEFAULT_MIN_LOAD);
+  }
+
+  Config withRules(LinkPolicy newLinks, Limits newLimits, ClosingPolicy newClosing) {
+    return new Config(
+        keyFile,
+        spoolDir,
+        store,
+        host,
+        newLinks,
+        newLimits,
+        gateExitCode,
+        verifyMinDuration,
+        newClosing,
+        notifications,
+        lsf,
+        lsfMetrics,
+        posting,
+        diags,
+        metrics,
+        web,
+        ibdiagnet,
+        tuning,
+        sweep,
+        retention,
+        verifyMinLoad);
+  }
+}

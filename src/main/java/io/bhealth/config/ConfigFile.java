@@ -1,6 +1,7 @@
 package io.bhealth.config;
 
 import io.bhealth.model.Internal;
+import io.bhealth.model.Limits;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,16 +51,23 @@ public final class ConfigFile {
     Section diags = top.section("infiniband_diags");
     Section congestion = top.section("congestion");
     HostConfig hostConfig = HostSection.read(host);
+    Section verify = top.section("verify");
+    GroupsSection groups =
+        GroupsSection.read(
+            top.get("groups"),
+            hostConfig,
+            LimitsSection.read(top.section("limits"), hostConfig, Limits.defaults()),
+            ClosingSection.read(top.section("closing"), top.get("mode")));
     return new Config(
         top.get("key_file").path("bhealth.key"),
         top.get("spool_dir").path("/shared/bhealth/spool"),
         StoreKey.read(top.get("store")),
         hostConfig,
         LinksSection.read(top.get("links"), host.get("exclude_devices")),
-        LimitsSection.read(top.section("limits"), hostConfig),
+        groups.limits(),
         GateSection.read(top.section("gate")),
-        top.section("verify").get("min_duration").duration("5m", "1s", "1d"),
-        ClosingSection.read(top.section("closing"), top.get("mode")),
+        verify.get("min_duration").duration("5m", "1s", "1d"),
+        groups.closing(),
         NotifySection.read(top.section("notify")),
         LsfSection.read(lsf),
         LsfMetricsSection.read(lsf),
@@ -70,6 +78,7 @@ public final class ConfigFile {
         IbdiagnetSection.read(top.section("ibdiagnet")),
         TuningConfig.read(congestion),
         SweepSection.read(top.section("sweep")),
-        RetentionSection.read(top.section("retention")));
+        RetentionSection.read(top.section("retention")),
+        verify.get("min_load").share(Config.DEFAULT_MIN_LOAD));
   }
 }

@@ -10,19 +10,18 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The keys under {@code limits}. What a signal's entry leaves out keeps its default. */
+/** The keys under {@code limits}. What a signal's entry leaves out is inherited. */
 final class LimitsSection {
   private static final String RISE = "a whole number from 1 up, or never";
 
   private static final String LEVEL = "a number above 0, sensor or never";
   private static final String ONLY_WARNS =
       " does not show a fault in the host's own link, so it may only warn";
-  private static final Limit NO_LIMIT = new Limit(null, null, null);
+  static final Limit NO_LIMIT = new Limit(null, null, null);
 
   private LimitsSection() {}
 
-  static Limits read(Section limits, HostConfig host) {
-    Limits defaults = Limits.defaults();
+  static Limits read(Section limits, HostConfig host, Limits defaults) {
     Map<String, Limit> counters = new TreeMap<>();
     Set<String> names = new TreeSet<>(defaults.counters().keySet());
     names.addAll(host.additionalCounters());

@@ -40,7 +40,13 @@ public final class Policy {
    * Equal where a host's gate and the poller agree on what fails: the link rules and the limits.
    */
   public static String gateHashOf(Config config) {
-    return hash(List.of(links(config.links()), limits(config.limits())));
+    List<Object> parts = new ArrayList<>(List.of(links(config.links()), limits(config.limits())));
+    // What earlier versions lack counts only where it is used, so that their gates stay on.
+    for (Limits.Group group : config.limits().groups()) {
+      parts.add(List.of(group.hosts(), limits(group.limits())));
+    }
+    parts.addAll(NamedHosts.membersInRules(config).byPattern().entrySet());
+    return hash(parts);
   }
 
   // These are spelled out as plain lists: a record's own text may differ from one Java to the next,

@@ -16,7 +16,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** The keys that decide which hosts close. */
 public final class PolicyKeys {
   private static final Pattern POLICY =
-      Pattern.compile("mode|links|host\\.exclude_devices|(limits|closing)\\..*");
+      Pattern.compile("mode|links|groups|host\\.exclude_devices|(limits|closing)\\..*");
 
   private PolicyKeys() {}
 

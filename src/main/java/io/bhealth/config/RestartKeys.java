@@ -63,6 +63,7 @@ final class RestartKeys {
         next.ibdiagnet(),
         next.tuning(),
         next.sweep(),
-        next.retention());
+        next.retention(),
+        next.verifyMinLoad());
   }
 }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges what sweeps saw at the ends of cables, by the same limits as hosts. Each end is judged on
@@ -88,7 +89,7 @@ public final class CableJudge {
   }
 
   public List<Finding> congestion(CableStep step) {
-    return waits.judge(step.deltas(), step.from(), step.to(), step.load()).stream()
+    return waits.on(hostOf(step)).judge(step.deltas(), step.from(), step.to(), step.load()).stream()
         .map(finding -> placed(finding, step))
         .toList();
   }
@@ -147,6 +148,7 @@ public final class CableJudge {
         (series, ofSeries) -> {
           CableStep step = requireNonNull(latest.get(series));
           counters
+              .on(hostOf(step))
               .judge(ofSeries, moment(step.to()), rise -> isRecent.test(rise.to().time()))
               .ifPresent(finding -> findings.add(placed(finding, step)));
         });
@@ -180,6 +182,10 @@ public final class CableJudge {
     HostEnd host = step.host();
     return finding.at(
         host == null ? null : host.host(), host == null ? null : host.port(), step.cable());
+  }
+
+  private static @Nullable String hostOf(CableStep step) {
+    return step.host() == null ? null : step.host().host();
   }
 
   private static PortName asPortName(CableStep step) {

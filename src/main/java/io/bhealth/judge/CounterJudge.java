@@ -36,6 +36,11 @@ public final class CounterJudge {
     this.limits = limits;
   }
 
+  /** The judge with one host's limits. */
+  CounterJudge on(@Nullable String host) {
+    return new CounterJudge(limits.on(host));
+  }
+
   /**
    * Judges a host's rises across jobs.
    *
@@ -73,7 +78,7 @@ public final class CounterJudge {
   /** Judges the rises of one counter on one port. The evidence is the worst period's. */
   public Optional<Finding> judge(
       String host, PortId port, List<Rise> series, Moment clock, Predicate<Rise> isRecent) {
-    return judge(series, clock, isRecent).map(finding -> finding.at(host, port, null));
+    return on(host).judge(series, clock, isRecent).map(finding -> finding.at(host, port, null));
   }
 
   /** The same, with no place yet. */

@@ -87,7 +87,7 @@ public final class JobJudge {
     runs.forEach(run -> starts.put(run.host(), run.start()));
     job.notices().stream()
         .filter(port -> port.run().start().equals(starts.get(port.run().host())))
-        .forEach(port -> findings.addAll(port.findings(waitJudge)));
+        .forEach(port -> findings.addAll(port.findings(waitJudge.on(port.run().host()))));
     findings.addAll(PeerJudge.judge(runs));
 
     List<String> missing = group.missing();

@@ -56,6 +56,7 @@ public final class ObservationJudge {
                         || spent == null
                         || one.at().since(spent).compareTo(Duration.ZERO) > 0)
             .toList();
+    ObservationJudge own = new ObservationJudge(limits.on(host));
     Map<String, Finding> worst = new LinkedHashMap<>();
     for (Observation one : unspent) {
       PortName name = one.port();
@@ -70,7 +71,7 @@ public final class ObservationJudge {
       if (isRecent.test(one.at()) && (name == null || port != null)) {
         // A sensor has one finding, and so have a signal's events at one place: the latest of the
         // worst.
-        judge(one, unspent)
+        own.judge(one, unspent)
             .ifPresent(
                 finding ->
                     worst.merge(

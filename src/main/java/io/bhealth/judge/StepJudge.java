@@ -36,7 +36,8 @@ public final class StepJudge {
         && health.spentFaults().isEmpty()
         // The evidence may not reach back to the start of a longer step.
         && newest.at().since(before.at()).compareTo(Counter.Role.PHYSICAL.period()) <= 0
-        && Tally.plus(List.of(), host.rises()).stream().noneMatch(counters::mayReachALimit)
+        && Tally.plus(List.of(), host.rises()).stream()
+            .noneMatch(counters.on(newest.host())::mayReachALimit)
         && newest.ports().stream().noneMatch(port -> waited(before, newest, port));
   }
 
@@ -60,6 +61,7 @@ public final class StepJudge {
               }
             });
     return !waits
+        .on(newest.host())
         .judge(deltas, before.at().onClockOf(newest.at()), newest.at().time(), null)
         .isEmpty();
   }

@@ -38,6 +38,11 @@ final class WaitJudge {
     this.limits = limits;
   }
 
+  /** The judge with one host's limits. */
+  WaitJudge on(@Nullable String host) {
+    return new WaitJudge(limits.on(host));
+  }
+
   /** The findings of one port's window. They have no place yet. */
   List<Finding> judge(Map<String, Delta> deltas, Instant from, Instant to, @Nullable Double load) {
     List<Finding> findings = new ArrayList<>();

@@ -11,6 +11,9 @@ final class Bhosts {
   private static final Pattern ROW =
       Pattern.compile("\\s*(\\S+)\\s+([A-Za-z]\\w*)\\s+[-\\d]+\\s+[-\\d]+\\s");
 
+  private static final Pattern NO_HOSTS =
+      Pattern.compile("(?i)bad host name|not used by|\\bno (such |matching )?hosts?\\b");
+
   private final Forms forms;
 
   Bhosts(Client client, Dialect dialect) {
@@ -19,6 +22,20 @@ final class Bhosts {
 
   List<LsfHost> ask() throws LsfException {
     return parse(forms.ask());
+  }
+
+  /** {@code bhosts} expands nested groups, wildcards and exclusions itself. */
+  List<String> members(String group) throws LsfException {
+    if (!HostName.isPlain(group)) {
+      return List.of();
+    }
+    Reply reply = forms.ask(List.of(), List.of(group));
+    boolean none =
+        reply.status() == 0
+            ? reply.says("HOST_NAME")
+                && reply.lines().stream().noneMatch(line -> ROW.matcher(line).lookingAt())
+            : reply.says(group + ":") || NO_HOSTS.matcher(reply.stderr()).find();
+    return none ? List.of() : parse(reply).stream().map(LsfHost::name).toList();
   }
 
   static List<LsfHost> parse(Reply reply) throws LsfException {

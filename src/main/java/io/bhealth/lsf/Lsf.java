@@ -1,5 +1,6 @@
 package io.bhealth.lsf;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.LsfJob;
 import java.util.Collection;
@@ -17,6 +18,12 @@ public interface Lsf {
 
   /** Every host of the cluster; never empty. */
   List<LsfHost> hosts() throws LsfException;
+
+  /** The hosts of a host group or compute unit; none if LSF knows no such name. */
+  @Internal
+  default List<String> members(String group) throws LsfException {
+    return List.of();
+  }
 
   /**
    * Who closed these hosts, keyed by the names that LSF gave as hosts. An unknown name is absent,

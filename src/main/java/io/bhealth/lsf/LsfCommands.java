@@ -47,6 +47,11 @@ public final class LsfCommands implements Lsf {
   }
 
   @Override
+  public List<String> members(String group) throws LsfException {
+    return commands().hosts().members(group);
+  }
+
+  @Override
   public Map<String, HostDetail> details(Collection<String> hosts) throws LsfException {
     return hosts.isEmpty() ? Map.of() : commands().details().ask(hosts);
   }

@@ -121,7 +121,7 @@ public final class OwnMetrics {
   public synchronized List<Point> collect() {
     Config config = live.get();
     List<Point> points =
-        new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforce() ? 1 : 0)));
+        new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforcesAnywhere() ? 1 : 0)));
     points.add(plain(LEADING, 1));
     Instant now = clock.instant();
     points.addAll(

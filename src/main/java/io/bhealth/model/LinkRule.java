@@ -15,4 +15,10 @@ public record LinkRule(
     List<PortName> ports,
     @Nullable Double rateGbps,
     @Nullable Integer width,
-    List<String> excludeDevices) {}
+    List<String> excludeDevices) {
+
+  @Internal
+  public LinkRule on(HostGlob newHosts) {
+    return new LinkRule(newHosts, ports, rateGbps, width, excludeDevices);
+  }
+}

@@ -14,10 +14,21 @@ import org.jspecify.annotations.Nullable;
  *     longer count
  * @param policy the hash of the link rules and limits that the poller closes by; null from a poller
  *     that does not say
+ * @param members the hosts that those rules match by LSF's word
  */
 public record Notice(
-    Instant written, List<String> closable, Map<String, Moment> spent, @Nullable String policy) {
+    Instant written,
+    List<String> closable,
+    Map<String, Moment> spent,
+    @Nullable String policy,
+    HostMembers members) {
   public static final Duration LIFETIME = Duration.ofMinutes(10);
+
+  /** A notice whose rules owe nothing to LSF. */
+  public Notice(
+      Instant written, List<String> closable, Map<String, Moment> spent, @Nullable String policy) {
+    this(written, closable, spent, policy, HostMembers.NONE);
+  }
 
   /** A notice that names no policy. */
   public Notice(Instant written, List<String> closable, Map<String, Moment> spent) {

@@ -4,6 +4,7 @@ import io.bhealth.closing.Closure;
 import io.bhealth.closing.ClosureEvent;
 import io.bhealth.closing.Guard;
 import io.bhealth.closing.HostCase;
+import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.judge.HostAssessment;
@@ -193,17 +194,21 @@ final class ClosingRound {
     store.update(
         tables -> tables.facts().put(Facts.Fact.BADMIN_FAILURE, enforcer.failureInWords()));
 
-    int closed =
-        roster.countClosed(
+    Room room =
+        roster.room(
+            policy.closing(),
             standings,
             host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING);
-    if (enforcer.isPermitted() && closed < policy.closing().cap(listed.size())) {
+    if (enforcer.isPermitted() && room.lack("", true).isEmpty()) {
       notices.draft(
           policy,
           roster,
           standings,
           exemptions,
-          host -> enforcer.isStuck(host) || isSpared(judged.get(host)));
+          host ->
+              room.lack(host, true).isPresent()
+                  || enforcer.isStuck(host)
+                  || isSpared(judged.get(host)));
     } else {
       notices.withdraw(policy);
     }

@@ -3,6 +3,7 @@ package io.bhealth.poller;
 import io.bhealth.closing.ClosureEvent;
 import io.bhealth.closing.Decider;
 import io.bhealth.closing.HostCase;
+import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.lsf.HostDetail;
@@ -94,7 +95,7 @@ final class Enforcer {
         .keySet()
         .retainAll(
             cases.stream()
-                .filter(host -> policy.closing().enforcesOn(host.lsf().name()))
+                .filter(host -> policy.closing().enforcesOn(host.host(), host.lsf().name()))
                 .filter(host -> !host.failures().isEmpty() || host.standing().closure().takesRoom())
                 .map(HostCase::host)
                 .collect(Collectors.toSet()));
@@ -153,15 +154,9 @@ final class Enforcer {
 
   private Queue<Decision> decide(
       Config policy, Instant now, Collection<HostCase> cases, ClosureTracker tracker) {
-    Roster roster = tracker.roster();
+    Room room = tracker.roster().room(policy.closing(), tracker.standings(), host -> true);
     return new ArrayDeque<>(
-        new Decider(policy.closing())
-            .decide(
-                now,
-                List.copyOf(cases),
-                roster.countClosed(tracker.standings(), host -> true),
-                roster.cluster().size(),
-                stuck));
+        new Decider(policy.closing()).decide(now, List.copyOf(cases), room, stuck));
   }
 
   /** Returns whether the command ran. */

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * What the leading poller says of itself in the store, for {@code doctor}.
@@ -103,6 +104,17 @@ public record PollerStatus(
   private static String closingOf(Config config) {
     ClosingPolicy keys = config.closing();
     return List.of(keys.mode(), keys.hosts(), keys.maxHosts(), keys.maxShare(), keys.reopen())
-        .toString();
+        + keys.groups().stream()
+            .map(
+                group ->
+                    List.of(
+                            group.name(),
+                            group.hosts(),
+                            group.enforce(),
+                            group.maxHosts(),
+                            group.maxShare(),
+                            group.reopen())
+                        .toString())
+            .collect(Collectors.joining());
   }
 }

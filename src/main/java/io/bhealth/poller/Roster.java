@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import io.bhealth.closing.Room;
+import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.HostNames;
 import io.bhealth.model.LsfHost;
 import io.bhealth.store.HostRow;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The hosts that have sent records, joined to those that LSF lists. Only a host that is joined can
@@ -51,12 +54,21 @@ final class Roster {
     return Objects.requireNonNull(byOwnName.get(joinedHost)).name();
   }
 
-  /** How many of some hosts take room under the cap. One that has left the cluster takes none. */
-  int countClosed(Standings standings, Predicate<String> counted) {
-    return (int)
+  /** The room that some hosts leave under the caps. One that has left the cluster takes none. */
+  Room room(ClosingPolicy policy, Standings standings, Predicate<String> counted) {
+    return new Room(
+        policy,
+        cluster.size(),
+        names(),
         byOwnName.keySet().stream()
             .filter(host -> standings.closureOf(host).takesRoom() && counted.test(host))
-            .count();
+            .toList());
+  }
+
+  /** The cluster's hosts, by their own names where they have reported. */
+  List<String> names() {
+    return Stream.concat(byOwnName.keySet().stream(), unheard().stream().map(LsfHost::name))
+        .toList();
   }
 
   List<LsfHost> cluster() {

@@ -2,10 +2,11 @@ package io.bhealth.report;
 
 import io.bhealth.model.Exemption;
 import io.bhealth.model.HostGlob;
-import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.Internal;
 import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Makes and ends exemptions, for a host however its name was typed. */
 public final class ExemptionChanges {
@@ -19,35 +20,27 @@ public final class ExemptionChanges {
   }
 
   public Added add(Exemption asked) {
-    HostGlob hosts = asStored(asked.hosts());
-    Exemption exemption =
-        new Exemption(hosts, asked.from(), asked.until(), asked.reason(), asked.author());
+    Exemption exemption = asked.with(asStored(asked.hosts()), asked.until());
     tables.exemptions().add(exemption);
-    return new Added(
-        exemption,
-        KnownHosts.all(tables).stream()
-            .filter(hosts::matches)
-            .sorted(NaturalOrder::compare)
-            .toList());
+    return new Added(exemption, KnownHosts.matching(tables, exemption.hosts()));
   }
 
   /** Ends the exemptions that were made with this pattern, and returns them as they now are. */
   public List<Exemption> end(HostGlob typed, Instant now) {
     String wanted = asStored(typed).toString();
-    List<Exemption> ended =
-        tables.exemptions().inForce(now).stream()
-            .filter(exemption -> asStored(exemption.hosts()).toString().equalsIgnoreCase(wanted))
-            .map(
-                exemption ->
-                    new Exemption(
-                        exemption.hosts(),
-                        exemption.from(),
-                        now,
-                        exemption.reason(),
-                        exemption.author()))
-            .toList();
-    ended.forEach(exemption -> tables.exemptions().end(exemption.hosts(), now));
-    return ended;
+    return end(one -> asStored(one.hosts()).toString().equalsIgnoreCase(wanted), now);
+  }
+
+  /** The same for those that were made for a switch. */
+  @Internal
+  public List<Exemption> endOfSwitch(String name, Instant now) {
+    return end(one -> name.equalsIgnoreCase(one.switchName()), now);
+  }
+
+  private List<Exemption> end(Predicate<Exemption> wanted, Instant now) {
+    List<Exemption> ended = tables.exemptions().inForce(now).stream().filter(wanted).toList();
+    ended.forEach(one -> tables.exemptions().end(one, now));
+    return ended.stream().map(one -> one.with(one.hosts(), now)).toList();
   }
 
   /** A pattern with a domain would miss a host that names itself without one. */

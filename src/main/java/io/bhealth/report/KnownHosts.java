@@ -1,10 +1,16 @@
 package io.bhealth.report;
 
+import io.bhealth.model.HostGlob;
 import io.bhealth.model.HostNames;
+import io.bhealth.model.Internal;
+import io.bhealth.model.NaturalOrder;
 import io.bhealth.store.Facts;
+import io.bhealth.store.Situation;
 import io.bhealth.store.Tables;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -19,6 +25,23 @@ public final class KnownHosts {
   /** The store's spelling of a name, whatever its letter case and with or without its domain. */
   public static Optional<String> find(Tables tables, String name) {
     return new HostNames(all(tables)).find(name.strip());
+  }
+
+  @Internal
+  public static List<String> matching(Tables tables, HostGlob pattern) {
+    return all(tables).stream().filter(pattern::matches).sorted(NaturalOrder::compare).toList();
+  }
+
+  /** LSF's names for the hosts that have reported, by their own. */
+  @Internal
+  public static Map<String, String> lsfNames(Tables tables) {
+    Map<String, String> names = new HashMap<>();
+    for (Situation host : tables.rounds().latestSituations()) {
+      if (host.lsfName() != null) {
+        names.put(host.host(), host.lsfName());
+      }
+    }
+    return names;
   }
 
   static List<String> unheard(Tables tables) {

@@ -53,7 +53,7 @@ public record Overview(
     hosts.putAll(query.list(name -> true).stream().collect(Collectors.groupingBy(HostGroup::of)));
     return new Overview(
         tables.facts().find(Facts.Fact.CLUSTER).orElse(null),
-        config.closing().enforce(),
+        config.closing().enforcesAnywhere(),
         Stream.concat(query.caveats().stream(), fabric.caveats(config.sweep(), now).stream())
             .toList(),
         hosts,

@@ -5,6 +5,7 @@ import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
@@ -37,12 +38,14 @@ public final class SwitchJobs {
    * The ports in the last sweep that a switch's name or GUID stands for, or with {@code /7} one.
    */
   public Set<FabricEnd> ports(String place) {
+    return tables.sweeps().latest(1).stream()
+        .flatMap(row -> ports(tables.sweeps().topology(row), place).stream())
+        .collect(Collectors.toSet());
+  }
+
+  static Set<FabricEnd> ports(Sweep sweep, String place) {
     List<FabricPort> ports =
-        tables.sweeps().latest(1).stream()
-            .flatMap(row -> tables.sweeps().topology(row).ports().values().stream())
-            .map(SweptPort::port)
-            .filter(FabricPort::onSwitch)
-            .toList();
+        sweep.ports().values().stream().map(SweptPort::port).filter(FabricPort::onSwitch).toList();
     // A description may itself end in a slash and a number.
     List<FabricPort> found = ports.stream().filter(port -> isNamed(port, place)).toList();
     Matcher form = WITH_PORT.matcher(place);

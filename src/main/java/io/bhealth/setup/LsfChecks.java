@@ -30,7 +30,7 @@ final class LsfChecks {
       String message = "LSF's commands are not on PATH, and the poller needs them";
       // Someone who is trying the hooks away from any cluster has nothing to mend.
       boolean inUse =
-          site.config().closing().enforce()
+          site.config().closing().enforcesAnywhere()
               || Store.isUrl(site.config().store())
               || Files.exists(Path.of(site.config().store()));
       return inUse

@@ -97,7 +97,7 @@ final class PollerCheck {
           running + "\nit still uses the old " + String.join(", ", poller.awaitingRestart()),
           "systemctl restart bhealth-poll");
     }
-    return Result.ok(running + (file.closing().enforce() ? "" : ", so no host is closed"));
+    return Result.ok(running + (file.closing().enforcesAnywhere() ? "" : ", so no host is closed"));
   }
 
   private static String ago(Instant time, Instant now) {

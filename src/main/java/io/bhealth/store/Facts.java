@@ -15,6 +15,8 @@ public final class Facts {
     LSF_ANSWERED,
     /** The hosts that {@code bhosts} lists and that have sent no record, separated by blanks. */
     UNHEARD_HOSTS,
+    /** The hosts that the configuration's patterns match by LSF's word, as JSON. */
+    HOST_MEMBERS,
     /** What the leading poller runs with, as JSON. */
     POLLER,
     /** The hash of the policy that findings are judged by. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Which jobs to list; null and empty mean any.
  *
  * @param since only jobs that ran at or after this time
- * @param host as the host names itself
+ * @param host as the host names itself; several are parted by commas
  */
 public record JobFilter(
     @Nullable Instant since,

@@ -43,7 +43,9 @@ public final class JobSummaries {
       clauses.put(" AND owner = ?", filter.user());
     }
     if (filter.host() != null) {
-      clauses.put(" AND id IN (SELECT job FROM run WHERE host = ?)", filter.host());
+      clauses.put(
+          " AND id IN (SELECT job FROM run WHERE host IN (?))",
+          List.of(filter.host().split(",", -1)));
     }
     if (!filter.verdicts().isEmpty()) {
       clauses.put(" AND verdict IN (?)", filter.verdicts());

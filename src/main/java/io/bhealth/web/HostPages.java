@@ -1,6 +1,8 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.config.NamedHosts;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.report.HostGroup;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
@@ -74,7 +76,10 @@ final class HostPages {
   }
 
   private HostQuery query(Tables tables) {
-    return new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now());
+    return new HostQuery(
+        tables,
+        Judges.ofHosts(NamedHosts.with(pages.config(), StoredMembers.read(tables))),
+        pages.now());
   }
 
   private static String known(Tables tables, String name) {

@@ -72,7 +72,7 @@ class DeciderTest {
       }
     }
 
-    assertThat(new Decider(policy).decide(NOW, cases, closed, 100, stuck))
+    assertThat(new Decider(policy).decide(NOW, cases, new Room(policy, 100, closed), stuck))
         .map(decision -> Labels.of(decision.action()) + " " + decision.host())
         .containsExactly(expected == null ? new String[0] : expected.split(", ", -1));
   }

@@ -249,9 +249,13 @@ class ConfigFileTest {
           closing: {max_share: 101%}                   | up to 100%
           closing: {max_hosts: 99999999999999999999}   | a whole number
           closing: {hosts: *}                          | in quotes
-          closing: {hosts: "n[01-16]"}                 | is one character
+          closing: {hosts: "n[16-01]"}                 | rising ranges
           closing: {hosts: "n[1"}                      | a host pattern
-          closing: {hosts: "a,b"}                      | one host pattern
+          closing: {hosts: "a b"}                      | without blanks
+          groups: [{hosts: a}]                         | a group needs a name
+          groups: [{name: a}]                          | a group needs hosts
+          groups: [{name: a, hosts: a, mode: watch}]   | enforce or observe
+          verify: {min_load: 20}                       | a percentage
           links: [{rate: 400}]                         | a rule needs hosts
           links: [{hosts: a, ports: [mlx5_0]}]         | such as mlx5_0/1
           links: [{hosts: a, rate: NaN}]               | a rate in Gb/s

@@ -19,6 +19,7 @@ public final class NoticeJson {
     json.put("closable", notice.closable());
     Json.putIfPresent(json, "spent", spent);
     Json.putIfPresent(json, "policy", notice.policy());
+    Json.putIfPresent(json, "members", HostMembersJson.write(notice.members()));
     return json;
   }
 
@@ -32,6 +33,7 @@ public final class NoticeJson {
         json.time("written_ms"),
         json.texts("closable"),
         Map.copyOf(spent),
-        json.textOrNull("policy"));
+        json.textOrNull("policy"),
+        HostMembersJson.read(json.objectOrEmpty("members")));
   }
 }

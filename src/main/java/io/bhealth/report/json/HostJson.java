@@ -67,6 +67,7 @@ public final class HostJson {
   public static Map<String, Object> write(Exemption exemption) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("hosts", exemption.hosts().toString());
+    json.put("switch", exemption.switchName());
     json.put("from", Values.time(exemption.from()));
     json.put("until", Values.time(exemption.until()));
     json.put("author", exemption.author());

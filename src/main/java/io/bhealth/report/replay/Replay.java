@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.Decider;
 import io.bhealth.closing.HostCase;
+import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
+import io.bhealth.report.KnownHosts;
 import io.bhealth.store.Round;
 import io.bhealth.store.Situation;
 import io.bhealth.store.Tables;
@@ -31,6 +33,7 @@ public final class Replay {
   private final Config policy;
   private final HostJudge judge;
   private final Decider decider;
+  private final List<String> cluster;
   private final Map<String, ReplayedHost> hosts = new HashMap<>();
 
   /** Those that fail, are closed, or are to be looked at again. The others cost a round nothing. */
@@ -41,6 +44,7 @@ public final class Replay {
     this.policy = policy;
     this.judge = Judges.ofHosts(policy);
     this.decider = new Decider(policy.closing());
+    this.cluster = KnownHosts.all(tables);
   }
 
   /** Empty if the poller has had no round since then. An instance runs once. */
@@ -100,8 +104,16 @@ public final class Replay {
             .filter(ReplayedHost::isCandidate)
             .map(host -> host.asCase(round.time(), exemptions))
             .toList();
-    int closed = (int) notable.stream().filter(ReplayedHost::takesRoom).count();
-    return decider.decide(round.time(), cases, closed, round.clusterSize());
+    List<String> closed =
+        notable.stream()
+            .filter(ReplayedHost::takesRoom)
+            .map(host -> host.situation().host())
+            .toList();
+    return decider.decide(
+        round.time(),
+        cases,
+        new Room(policy.closing(), round.clusterSize(), cluster, closed),
+        Map.of());
   }
 
   private void judge(ReplayedHost host, Round round) {

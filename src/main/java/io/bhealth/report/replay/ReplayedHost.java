@@ -122,14 +122,14 @@ final class ReplayedHost {
 
   HostCase asCase(Instant now, List<Exemption> exemptions) {
     String lsfName = requireNonNull(live.lsfName());
-    List<Exemption> begun = exemptions.stream().filter(one -> !one.from().isAfter(now)).toList();
+
     return new HostCase(
         live.host(),
         new LsfHost(lsfName, "ok"),
         standing,
         failures,
         jobs,
-        Guard.isExempt(begun, live.host(), lsfName, now),
+        Guard.isExempt(exemptions, live.host(), lsfName, now),
         Duration.ZERO,
         null);
   }

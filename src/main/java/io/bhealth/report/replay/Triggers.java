@@ -15,9 +15,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The arrivals that could change a host's judgement, handed out round by round. */
 final class Triggers {
@@ -44,14 +47,15 @@ final class Triggers {
     for (Hindsight.Arrival change : tables.hindsight().linkChangesSince(first.time())) {
       waiting.add(new Trigger(change.host(), Cause.CHANGE, change.received()));
     }
-    limits
-        .counters()
+    Map<String, Long> lowest = new TreeMap<>();
+    Stream.concat(Stream.of(limits), limits.groups().stream().map(Limits.Group::limits))
+        .flatMap(some -> some.counters().entrySet().stream())
         .forEach(
-            (counter, limit) -> {
-              if (limit.fail() != null) {
-                addRises(counter, limit.fail(), first.time().minus(CounterJudge.MEMORY));
-              }
-            });
+            limit ->
+                Optional.ofNullable(limit.getValue().fail())
+                    .ifPresent(fail -> lowest.merge(limit.getKey(), fail, Math::min)));
+    lowest.forEach(
+        (counter, fail) -> addRises(counter, fail, first.time().minus(CounterJudge.MEMORY)));
   }
 
   List<Trigger> takeUpTo(Round round) {

@@ -72,11 +72,13 @@ public final class ListText {
   }
 
   public static String exemptions(List<Exemption> exemptions, Style style) {
-    Table table = new Table("HOSTS", "UNTIL", "BY", "REASON");
+    Table table = new Table("HOSTS", "FROM", "UNTIL", "BY", "REASON");
     exemptions.forEach(
         exemption ->
             table.row(
-                exemption.hosts(),
+                exemption.hosts()
+                    + (exemption.switchName() == null ? "" : " on " + exemption.switchName()),
+                style.time(exemption.from()),
                 style.time(exemption.until()),
                 exemption.author(),
                 exemption.reason()));
