@@ -17,6 +17,7 @@ final class Subcommands {
     all.put("host", HostCommand::new);
     all.put("hosts", HostsCommand::new);
     all.put("actions", ActionsCommand::new);
+    all.put("incidents", IncidentsCommand::new);
     all.put("replay", ReplayCommand::new);
     all.put("suspects", SuspectsCommand::new);
     all.put("congestion", CongestionCommand::new);

@@ -38,7 +38,7 @@ public final class ClosureMachine {
   public static Transition next(Standing standing, ClosureEvent event) {
     Closure closure = standing.closure();
     if (event instanceof Judged judged) {
-      boolean excused = judged.closedByRestart() && closure == Closure.OURS;
+      boolean excused = judged.closureExcused() && closure == Closure.OURS;
       return to((excused ? standing.forLinksDownAlone() : standing).given(judged.failures()));
     }
     if (event instanceof Decided decided) {

@@ -3,6 +3,7 @@ package io.bhealth.closing;
 import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
+import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Words;
@@ -23,6 +24,10 @@ import java.util.Optional;
  * else's closure, or a status that could hide one, changes nothing. A host closed for down links
  * alone is opened when they have been back for ten minutes. Any host that we closed is opened when
  * a verification vouches for it.
+ *
+ * <p>An incident's hosts come last, and are opened as soon as their links are back. While they are
+ * coming back, no more of them are closed. Any that took more than the incidents' share, before the
+ * incident was known, are opened again.
  */
 public final class Decider {
   public static final Duration SETTLING = Duration.ofMinutes(10);
@@ -54,13 +59,29 @@ public final class Decider {
       Instant now, List<HostCase> cases, Room room, Map<String, Long> stuck) {
     Comparator<String> queue = Comparator.comparing(host -> stuck.getOrDefault(host, 0L));
     List<Decision> decisions = new ArrayList<>();
-    cases.stream().filter(this::mayReopen).forEach(host -> decisions.add(reopening(now, host)));
+    for (HostCase host : cases) {
+      if (mayReopen(host)) {
+        reasonToReopen(host, room)
+            .ifPresent(
+                reason ->
+                    decisions.add(
+                        new Decision(
+                            now,
+                            host.host(),
+                            Decision.Action.OPEN,
+                            reason,
+                            List.of(),
+                            List.of(),
+                            host.incident())));
+      }
+    }
 
     List<HostCase> failing =
         cases.stream()
-            .filter(HostCase::callsForClosing)
+            .filter(host -> host.callsForClosing() && !host.isAt(IncidentPart.Stage.RETURNING))
             .sorted(
                 Comparator.comparing(HostCase::host, queue)
+                    .thenComparing(host -> host.part() != null)
                     .thenComparing(host -> host.failures().get(0), Finding::worstFirst)
                     .thenComparing(HostCase::host, NaturalOrder::compare))
             .toList();
@@ -96,22 +117,23 @@ public final class Decider {
     return policy.reopens(host.host())
         && isEnforced(host)
         && host.lsf().isClosedByAdministrator()
-        && host.standing().closure() == Closure.OURS
-        && (host.verifiedFor() != null || hasSettled(host));
+        && host.standing().closure() == Closure.OURS;
   }
 
-  private static boolean hasSettled(HostCase host) {
+  private static Optional<String> reasonToReopen(HostCase host, Room room) {
+    boolean cleared = host.standing().linkDownOnly() && host.failures().isEmpty();
+    if (host.verifiedFor() != null) {
+      return Optional.of("verified under load for " + Words.duration(host.verifiedFor()));
+    } else if (cleared && host.isAt(IncidentPart.Stage.BACK)) {
+      return Optional.of("links are back after incident " + host.incident());
+    } else if (cleared && host.linksGoodFor().compareTo(SETTLING) >= 0) {
+      return Optional.of("links as expected for " + Words.duration(host.linksGoodFor()));
+    }
     return host.standing().linkDownOnly()
-        && host.failures().isEmpty()
-        && host.linksGoodFor().compareTo(SETTLING) >= 0;
-  }
-
-  private static Decision reopening(Instant now, HostCase host) {
-    String reason =
-        host.verifiedFor() != null
-            ? "verified under load for " + Words.duration(host.verifiedFor())
-            : "links as expected for " + Words.duration(host.linksGoodFor());
-    return new Decision(now, host.host(), Decision.Action.OPEN, reason, List.of(), List.of());
+            && host.isAt(IncidentPart.Stage.OUT)
+            && room.releaseIfOverShare(host.host())
+        ? Optional.of("incident " + host.incident() + " must leave room under the cap")
+        : Optional.empty();
   }
 
   /** The reason reads {@code mlx5_0/1 200 Gb/s expected 400 - job 4711}. */
@@ -127,10 +149,14 @@ public final class Decider {
     if (host.failures().size() > 1) {
       reason.append(" and ").append(host.failures().size() - 1).append(" more");
     }
+    if (host.part() != null) {
+      reason.append(" - incident ").append(host.incident());
+    }
     if (!host.jobs().isEmpty()) {
       reason.append(host.jobs().size() == 1 ? " - job" : " - jobs");
       host.jobs().stream().limit(JOBS_IN_A_COMMENT).forEach(job -> reason.append(' ').append(job));
     }
-    return new Decision(now, host.host(), action, reason + suffix, host.failures(), host.jobs());
+    return new Decision(
+        now, host.host(), action, reason + suffix, host.failures(), host.jobs(), host.incident());
   }
 }

@@ -1,6 +1,8 @@
 package io.bhealth.closing;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.IncidentPart;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfHost;
 import java.time.Duration;
@@ -23,7 +25,29 @@ public record HostCase(
     List<JobId> jobs,
     boolean exempt,
     Duration linksGoodFor,
-    @Nullable Duration verifiedFor) {
+    @Nullable Duration verifiedFor,
+    @Internal @Nullable IncidentPart part) {
+  /** Of a host that is in no incident. */
+  public HostCase(
+      String host,
+      LsfHost lsf,
+      Standing standing,
+      List<Finding> failures,
+      List<JobId> jobs,
+      boolean exempt,
+      Duration linksGoodFor,
+      @Nullable Duration verifiedFor) {
+    this(host, lsf, standing, failures, jobs, exempt, linksGoodFor, verifiedFor, null);
+  }
+
+  boolean isAt(IncidentPart.Stage stage) {
+    return part != null && part.stage() == stage;
+  }
+
+  @Nullable Long incident() {
+    return part == null ? null : part.incident();
+  }
+
   /** Whether it is to be closed, as far as the mode and the cap allow. */
   boolean callsForClosing() {
     return !failures.isEmpty() && Guard.of(standing.closure(), lsf.isOpen(), exempt) == Guard.NONE;

@@ -8,24 +8,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Counts the room under the caps. A closure needs room under the cluster's cap, and under that of
  * its host's group. A cap whose hosts are only observed is rehearsed, so that it shows what
- * enforcing would have done; a rehearsal never takes room from a real closure.
+ * enforcing would have done; a rehearsal never takes room from a real closure. Incidents together
+ * get half of each cap, so that an unrelated fault still finds room.
  */
 @Internal
 public final class Room {
   private static final class Cap {
     final int limit;
-    final String owner;
+    final String words;
     final boolean observing;
     int closed;
     int rehearsed;
 
-    Cap(int limit, String owner, boolean observing) {
+    Cap(int limit, String words, boolean observing) {
       this.limit = limit;
-      this.owner = owner;
+      this.words = words;
       this.observing = observing;
     }
 
@@ -34,10 +37,22 @@ public final class Room {
     }
   }
 
+  private record Caps(Cap whole, Cap incidents) {
+    /** A cap that covers every host cannot run out, and needs no reserve. */
+    static Caps of(int limit, int size, String owner, boolean observing) {
+      String words = "cap of " + Words.count(limit, "host") + owner;
+      return new Caps(
+          new Cap(limit, words, observing),
+          new Cap(limit >= size ? limit : limit / 2, "incidents' half of the " + words, observing));
+    }
+  }
+
   private final ClosingPolicy policy;
   private final Collection<String> hosts;
-  private final Cap cluster;
-  private final Map<String, Cap> groups = new HashMap<>();
+  private final Set<String> inIncidents;
+  private final int clusterSize;
+  private final Caps cluster;
+  private final Map<String, Caps> groups = new HashMap<>();
 
   /**
    * Hosts go by their own names here, where they have reported.
@@ -46,17 +61,23 @@ public final class Room {
    * @param closed those that take room now
    */
   public Room(
-      ClosingPolicy policy, int clusterSize, Collection<String> hosts, Collection<String> closed) {
+      ClosingPolicy policy,
+      int clusterSize,
+      Collection<String> hosts,
+      Collection<String> closed,
+      Set<String> inIncidents) {
     this.policy = policy;
     this.hosts = hosts;
-    this.cluster = new Cap(policy.cap(clusterSize), "", !policy.enforce());
+    this.inIncidents = inIncidents;
+    this.clusterSize = clusterSize;
+    this.cluster = Caps.of(policy.cap(clusterSize), clusterSize, "", !policy.enforce());
     closed.forEach(host -> count(host, true));
   }
 
   /** For a caller that knows only how many hosts are closed. */
   Room(ClosingPolicy policy, int clusterSize, int closed) {
-    this(policy, clusterSize, List.of(), List.of());
-    cluster.closed = closed;
+    this(policy, clusterSize, List.of(), List.of(), Set.of());
+    cluster.whole.closed = closed;
   }
 
   /** The cap that keeps a host open, as {@code cap of 4 hosts in group old}; empty if none does. */
@@ -64,7 +85,7 @@ public final class Room {
     return capsOver(host).stream()
         .filter(cap -> cap.isFull(enforced))
         .findFirst()
-        .map(cap -> "cap of " + Words.count(cap.limit, "host") + cap.owner);
+        .map(cap -> cap.words);
   }
 
   /** Counts a host that is closed, or that would be if it were enforced on. */
@@ -75,15 +96,37 @@ public final class Room {
     }
   }
 
-  private List<Cap> capsOver(String host) {
-    return policy
-        .groupOf(host)
-        .map(
-            group -> List.of(groups.computeIfAbsent(group.name(), unused -> capOf(group)), cluster))
-        .orElse(List.of(cluster));
+  /** Gives up a closed host's room, if incidents have more than their half. */
+  boolean releaseIfOverShare(String host) {
+    boolean over =
+        inIncidents.contains(host)
+            && capsOf(host).anyMatch(caps -> caps.incidents.closed > caps.incidents.limit);
+    if (over) {
+      capsOf(host).forEach(caps -> caps.incidents.closed--);
+    }
+    return over;
   }
 
-  private Cap capOf(ClosingPolicy.Group group) {
+  private List<Cap> capsOver(String host) {
+    return capsOf(host)
+        .flatMap(
+            caps ->
+                inIncidents.contains(host)
+                    ? Stream.of(caps.whole, caps.incidents)
+                    : Stream.of(caps.whole))
+        .toList();
+  }
+
+  private Stream<Caps> capsOf(String host) {
+    return Stream.concat(
+        policy
+            .groupOf(host)
+            .map(group -> groups.computeIfAbsent(group.name(), unused -> capOf(group)))
+            .stream(),
+        Stream.of(cluster));
+  }
+
+  private Caps capOf(ClosingPolicy.Group group) {
     int limit =
         group.cap(
             () ->
@@ -91,6 +134,6 @@ public final class Room {
                     hosts.stream()
                         .filter(host -> policy.groupOf(host).equals(Optional.of(group)))
                         .count());
-    return new Cap(limit, " in group " + group.name(), !group.enforce());
+    return Caps.of(limit, clusterSize, " in group " + group.name(), !group.enforce());
   }
 }

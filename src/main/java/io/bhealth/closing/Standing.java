@@ -52,9 +52,12 @@ public record Standing(
     return new Standing(closure, closure.takesRoom(), episode, spent);
   }
 
-  /** Any opening spends the earlier rises. */
+  /**
+   * It spends the earlier rises, unless the links merely came back: then a flap may be the first of
+   * several.
+   */
   public Standing openedByUs(Instant time, Moment onHost) {
-    return new Standing(Closure.NONE, false, null, spent.upTo(time, onHost));
+    return new Standing(Closure.NONE, false, null, linkDownOnly ? spent : spent.upTo(time, onHost));
   }
 
   /** A person's opening spends the standing link faults too. */

@@ -3,7 +3,6 @@ package io.bhealth.host;
 import io.bhealth.config.Config;
 import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
-import io.bhealth.judge.LinkJudge;
 import io.bhealth.judge.ObservationJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
@@ -13,7 +12,6 @@ import io.bhealth.model.Notice;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -52,11 +50,8 @@ final class Gate {
 
   private Optional<Finding> worstFailure(HostState state, @Nullable Moment spent) {
     List<PortStatus> ports = state.links().ports();
-    List<Finding> findings = new ArrayList<>();
-    for (PortStatus port : ports) {
-      findings.addAll(LinkJudge.judge(state.host(), port));
-    }
     Moment now = state.at();
+    List<Finding> findings = state.links().judge(state.host(), now);
     Predicate<Moment> isFresh = at -> now.since(at).compareTo(FRESH_FAILURE) < 0;
     List<Rise> closing =
         state.recent().stream().filter(rise -> Counter.roleOf(rise.counter()).canClose()).toList();

@@ -41,6 +41,9 @@ final class HostStateJson {
     if (links.acceptedAt() != null) {
       json.put("accepted_ms", links.acceptedAt().toEpochMilli());
     }
+    if (links.waitingSince() != null) {
+      json.put("waiting_since", MomentJson.write(links.waitingSince()));
+    }
     Json.putIfPresent(json, "switch_management", links.switchManagement());
     json.put("odometer", OdometerJson.write(state.odometer()));
     OpenRunsJson.put(json, state.runs().open());
@@ -84,7 +87,8 @@ final class HostStateJson {
         new Links(
             new Inventory(ports, json.list("excluded", PortStatusJson::read)),
             json.has("accepted_ms") ? json.time("accepted_ms") : null,
-            switchManagement),
+            switchManagement,
+            json.has("waiting_since") ? MomentJson.read(json.object("waiting_since")) : null),
         odometer,
         new Runs(
             OpenRunsJson.read(json),

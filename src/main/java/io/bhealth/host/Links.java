@@ -3,10 +3,13 @@ package io.bhealth.host;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
 import io.bhealth.judge.ExpectedLinks;
+import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Finding;
 import io.bhealth.model.Inventory;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.Moment;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import io.bhealth.window.Reading;
 import java.io.IOException;
@@ -24,21 +27,25 @@ import org.jspecify.annotations.Nullable;
  * @param inventory as of the latest sample, each port with its best
  * @param acceptedAt when an administrator last had the bests forgotten
  * @param switchManagement by device, for this boot: whether it is an NVSwitch management function
+ * @param waitingSince when a port last began to wait for a subnet manager; null if none waits
  */
 record Links(
-    Inventory inventory, @Nullable Instant acceptedAt, Map<String, Boolean> switchManagement) {
-  static final Links NONE = new Links(Inventory.NONE, null, Map.of());
+    Inventory inventory,
+    @Nullable Instant acceptedAt,
+    Map<String, Boolean> switchManagement,
+    @Nullable Moment waitingSince) {
+  static final Links NONE = new Links(Inventory.NONE, null, Map.of(), null);
 
   List<PortStatus> ports() {
     return inventory.ports();
   }
 
   Links afterReboot() {
-    return new Links(inventory, acceptedAt, Map.of());
+    return new Links(inventory, acceptedAt, Map.of(), waitingSince);
   }
 
   Links accept(Instant now) {
-    return new Links(inventory.accepted(), now, switchManagement);
+    return new Links(inventory.accepted(), now, switchManagement, waitingSince);
   }
 
   /** Reads the ports that are not excluded, under whatever names they have now. */
@@ -62,8 +69,39 @@ record Links(
         ports.add(isUnread(port, survey) ? port.withLink(Link.UNKNOWN, null) : port);
       }
     }
+    List<PortName> waiting = waiting(ports);
     return new Links(
-        new Inventory(ports, resolved.excluded()), acceptedAt, survey.switchManagement());
+        new Inventory(ports, resolved.excluded()),
+        acceptedAt,
+        survey.switchManagement(),
+        waiting.isEmpty()
+            ? null
+            : waitingSince != null && waiting(ports()).containsAll(waiting) ? waitingSince : now);
+  }
+
+  /** Whether the ports that wait for a subnet manager have all had their time by some moment. */
+  boolean haveWaitedEnoughAt(Moment moment) {
+    return waitingSince != null
+        && moment.since(waitingSince).compareTo(LinkJudge.MANAGER_PATIENCE) >= 0;
+  }
+
+  /** What is wrong with the links, where a port that has not had its time yet only warns. */
+  List<Finding> judge(String host, Moment now) {
+    List<Finding> findings = new ArrayList<>();
+    for (PortStatus port : ports()) {
+      findings.addAll(LinkJudge.judge(host, port, haveWaitedEnoughAt(now)));
+    }
+    return findings;
+  }
+
+  private static List<PortName> waiting(List<PortStatus> ports) {
+    List<PortName> names = new ArrayList<>();
+    for (PortStatus port : ports) {
+      if (port.expected() != null && port.link().state().awaitsManager()) {
+        names.add(port.name());
+      }
+    }
+    return names;
   }
 
   private static boolean isUnread(PortStatus port, Survey survey) {

@@ -39,6 +39,8 @@ final class SendRule {
         || rises.stream().anyMatch(rise -> cannotWait(rise, after.recent()))
         || before.runs().open().size() != after.runs().open().size()
         || !ports(before).equals(ports(after))
+        || after.links().haveWaitedEnoughAt(after.at())
+            != after.links().haveWaitedEnoughAt(recordedAt)
         || crossedLimit(after.observations());
   }
 

@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Unmeasured;
 import java.time.Duration;
@@ -13,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param prompt whether its newest sample is known to have come at once, however old its date
  * @param verifiedFor the length of the verification that vouches for a host that we have closed
  * @param obstacle what keeps its latest verification from doing so
- * @param closedByRestart whether a switch's restart accounts for every cause of our closure
+ * @param closureExcused whether an incident or a switch's restart accounts for every cause of our
+ *     closure
+ * @param part null unless its faults, or our closure, are an incident's
  */
 @Internal
 public record HostAssessment(
@@ -21,7 +24,8 @@ public record HostAssessment(
     boolean prompt,
     @Nullable Duration verifiedFor,
     @Nullable String obstacle,
-    boolean closedByRestart) {
+    boolean closureExcused,
+    @Nullable IncidentPart part) {
 
   public static final HostAssessment SOUND = of(List.of());
 
@@ -31,7 +35,7 @@ public record HostAssessment(
 
   private static HostAssessment of(List<Finding> findings) {
     return new HostAssessment(
-        new HostHealth(List.of(), findings, List.of(), List.of()), false, null, null, false);
+        new HostHealth(List.of(), findings, List.of(), List.of()), false, null, null, false, null);
   }
 
   /** A host whose evidence could not be judged is neither closed nor opened. */
@@ -41,12 +45,15 @@ public record HostAssessment(
 
   /** Whether a closing round has to know of it. */
   public boolean bearsOnClosing() {
-    return !health.failures().isEmpty() || !health.spentFaults().isEmpty() || !known();
+    return !health.failures().isEmpty()
+        || !health.spentFaults().isEmpty()
+        || !known()
+        || part != null;
   }
 
   public HostAssessment plus(Finding finding) {
     return new HostAssessment(
-        health.plus(List.of(finding)), prompt, verifiedFor, obstacle, closedByRestart);
+        health.plus(List.of(finding)), prompt, verifiedFor, obstacle, closureExcused, part);
   }
 
   /** Without the findings that rest on rises. */
@@ -58,6 +65,7 @@ public record HostAssessment(
         prompt,
         null,
         obstacle,
-        false);
+        false,
+        part);
   }
 }

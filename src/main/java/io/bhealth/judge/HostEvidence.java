@@ -22,7 +22,19 @@ public record HostEvidence(
     List<Rise> rises,
     List<LinkChange> linkChanges,
     Spent spent,
-    SwitchEnd switchEnd) {
+    SwitchEnd switchEnd,
+    @Internal SharedCauses shared) {
+  /** Of a host that has been in no incident. */
+  public HostEvidence(
+      Sample newest,
+      Instant received,
+      boolean prompt,
+      List<Rise> rises,
+      List<LinkChange> linkChanges,
+      Spent spent,
+      SwitchEnd switchEnd) {
+    this(newest, received, prompt, rises, linkChanges, spent, switchEnd, SharedCauses.NONE);
+  }
 
   /** The latest time at which the host is known to have been up, by the poller's clock. */
   public Instant heard() {

@@ -11,6 +11,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.Moment;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,8 +81,7 @@ public final class HostJudge {
     }
     Optional<String> obstacle =
         attempt.flatMap(latest -> obstacleToReopening(latest, evidence, now));
-    // A sweep shows a restart only after its hosts were closed. A real failure since is still
-    // young.
+    // A shared cause shows only after its first hosts were closed. A real failure since is young.
     Instant oldest = now.minus(maxAge.dividedBy(2));
     return new HostAssessment(
         health,
@@ -90,7 +91,13 @@ public final class HostJudge {
             .map(latest -> requireNonNull(latest.verification().result()).window().length())
             .orElse(null),
         obstacle.orElse(null),
-        closure.filter(close -> RestartExcuse.accountsFor(close, evidence, oldest)).isPresent());
+        closure
+            .filter(
+                close ->
+                    RestartExcuse.accountsFor(close, evidence, oldest)
+                        || evidence.shared().accountFor(close, oldest.plus(ahead(evidence))))
+            .isPresent(),
+        evidence.shared().partOf(health, closure, newest.at().time(), now));
   }
 
   /** A sample's ports under these rules, which may have changed since it came. */
@@ -111,25 +118,31 @@ public final class HostJudge {
     List<Finding> findings = new ArrayList<>();
     List<Finding> spentFaults = new ArrayList<>();
     for (PortStatus port : ports) {
-      for (Finding finding : LinkJudge.judge(host, port)) {
+      for (Finding finding : LinkJudge.judge(host, port, hasWaitedEnough(port.name(), evidence))) {
         boolean spent = finding.kind().isLinkState() && isSpent(port.name(), evidence, now);
         (spent ? spentFaults : findings).add(finding);
       }
       blindCounters(newest, port).ifPresent(findings::add);
     }
 
-    // Rises are dated by the host's clock, which may be ahead of the poller's or behind it.
-    Duration ahead = Duration.between(evidence.heard(), newest.at().time());
-    Instant oldest = now.minus(maxAge).plus(ahead);
+    Instant oldest = now.minus(maxAge).plus(ahead(evidence));
     Predicate<Rise> isYoung = rise -> rise.to().onClockOf(newest.at()).isAfter(oldest);
+    SharedCauses shared = evidence.shared();
+    Function<List<Rise>, List<Finding>> judge =
+        rises ->
+            counters.judgeHost(host, ports, rises, newest.at(), evidence.spent().rises(), isYoung);
     findings.addAll(
-        counters.judgeHost(
-            host,
-            ports,
-            RestartExcuse.unexplained(evidence),
-            newest.at(),
-            evidence.spent().rises(),
-            isYoung));
+        judge.apply(
+            RestartExcuse.unexplained(evidence).stream()
+                .filter(rise -> !shared.excuses(rise))
+                .toList()));
+    judge
+        .apply(evidence.rises().stream().filter(shared.ofErrors()::excuses).toList())
+        .forEach(
+            burst ->
+                findings.add(
+                    burst.asWarning(
+                        "many hosts counted errors together, so see `bhealth incidents`")));
 
     findings.addAll(
         observations.judgeHost(
@@ -185,6 +198,19 @@ public final class HostJudge {
                 heard.equals(Instant.EPOCH)
                     ? "it has sent no record"
                     : "its newest sample is " + Words.duration(age) + " old"));
+  }
+
+  /** Rises are dated by the host's clock, which may be ahead of the poller's or behind it. */
+  private static Duration ahead(HostEvidence evidence) {
+    return Duration.between(evidence.heard(), evidence.newest().at().time());
+  }
+
+  /** Only a sample can show that the port is still waiting. */
+  private static boolean hasWaitedEnough(PortName port, HostEvidence evidence) {
+    Moment now = evidence.newest().at();
+    return evidence.linkChanges().stream()
+        .filter(change -> change.port().equals(port) && !change.from().state().awaitsManager())
+        .allMatch(change -> now.since(change.at()).compareTo(LinkJudge.MANAGER_PATIENCE) >= 0);
   }
 
   private static boolean isSpent(PortName port, HostEvidence evidence, Instant now) {

@@ -12,6 +12,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * than expected. A PCIe link below its best only warns, since power saving can slow one.
  */
 public final class LinkJudge {
+  /** A subnet manager may take this long to fail over, or to sweep a large fabric. */
+  @Internal public static final Duration MANAGER_PATIENCE = Duration.ofMinutes(5);
+
   private LinkJudge() {}
 
   public static List<Finding> judge(String host, PortStatus port) {
@@ -37,6 +41,21 @@ public final class LinkJudge {
     return findings;
   }
 
+  /**
+   * The same for a host that may be closed for it: a port that a subnet manager may yet bring up
+   * only warns.
+   */
+  @Internal
+  public static List<Finding> judge(String host, PortStatus port, boolean waitedEnough) {
+    List<Finding> findings = judge(host, port);
+    if (!waitedEnough && port.link().state().awaitsManager()) {
+      findings.replaceAll(
+          finding ->
+              finding.asWarning("it fails if that lasts " + Words.duration(MANAGER_PATIENCE)));
+    }
+    return findings;
+  }
+
   /** How a link falls short of what is expected of it. The failure has no place yet. */
   @Internal
   public static Optional<Finding> shortfall(Link link, @Nullable Expectation expected) {
@@ -46,6 +65,16 @@ public final class LinkJudge {
     return link.state().isDown()
         ? Optional.of(down(link.state(), expected))
         : degraded(link, expected);
+  }
+
+  /** Whether a finding is that one of these ports has not been brought up by a subnet manager. */
+  @Internal
+  public static boolean awaitsManager(Finding finding, List<PortStatus> ports) {
+    PortId at = finding.port();
+    return finding.kind() == FindingKind.LINK_DOWN
+        && at != null
+        && ports.stream()
+            .anyMatch(port -> port.name().equals(at.name()) && port.link().state().awaitsManager());
   }
 
   /** {@code 200 Gb/s (2X)}, or the state of a link that is not up. */

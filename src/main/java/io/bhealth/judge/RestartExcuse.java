@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 /**
  * A link goes down untidily, so a host counts a flap and often errors when its switch restarts.
  * Once a sweep has shown the restart, what the port counted as its link fell is no evidence against
- * the host. Errors in any other step still are.
+ * the host, even on a switch with too few hosts for an incident. Errors in any other step still
+ * are.
  */
 public final class RestartExcuse {
   private RestartExcuse() {}

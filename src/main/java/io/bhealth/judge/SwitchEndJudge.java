@@ -29,6 +29,7 @@ final class SwitchEndJudge {
     Instant spent = host.spent().time();
     List<CableStep> steps =
         host.switchEnd().steps().stream()
+            .filter(step -> !host.shared().excuses(step))
             .filter(step -> !(step.wentDown() || beganDown(host, step)) || stayedUp(host, step))
             .filter(
                 step ->

@@ -29,4 +29,10 @@ public enum LinkState {
   public boolean isDown() {
     return this != UNKNOWN && !isUp();
   }
+
+  /** Whether the link has trained, and only a subnet manager has yet to bring it up. */
+  @Internal
+  public boolean awaitsManager() {
+    return this == INIT || this == ARMED;
+  }
 }

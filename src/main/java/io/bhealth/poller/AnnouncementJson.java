@@ -3,10 +3,12 @@ package io.bhealth.poller;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.Incident;
+import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
+import io.bhealth.model.Symptom;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.model.json.DecisionJson;
@@ -14,7 +16,7 @@ import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import io.bhealth.store.LinkAlerts;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +29,50 @@ final class AnnouncementJson {
   private AnnouncementJson() {}
 
   static Map<String, Object> write(Incident incident, SwitchPort behind) {
-    List<Decision> decisions = incident.decisions();
-    Decision.Action action = Collections.min(decisions.stream().map(Decision::action).toList());
+    return ofMany(
+        incident.decisions().get(0).time(),
+        incident.hosts(),
+        new Symptom.Switch(behind.guid(), behind.name()),
+        incident.decisions(),
+        "");
+  }
+
+  static Map<String, Object> write(IncidentSummary incident) {
+    List<Decision> failures =
+        incident.decisions().stream()
+            .filter(
+                decision ->
+                    decision.action() == Decision.Action.CLOSE
+                        || decision.action() == Decision.Action.HOLD)
+            .toList();
+    Map<String, Object> json =
+        ofMany(
+            incident.start(),
+            incident.hosts(),
+            incident.switches().size() == 1 ? incident.switches().get(0) : null,
+            failures,
+            ": " + incident.what());
+    json.put("incident", incident.id());
+    return json;
+  }
+
+  private static Map<String, Object> ofMany(
+      Instant time,
+      List<String> hosts,
+      Symptom.@Nullable Switch behind,
+      List<Decision> decisions,
+      String detail) {
+    Decision.Action action =
+        decisions.stream().map(Decision::action).min(Comparator.naturalOrder()).orElse(null);
     String reason =
-        Words.count(incident.hosts().size(), "host")
-            + " behind switch "
-            + behind.name()
-            + (action == Decision.Action.OPEN ? " are open again" : " failed together");
+        Words.count(hosts.size(), "host")
+            + (behind == null ? "" : " behind switch " + behind.name())
+            + (action == Decision.Action.OPEN ? " are open again" : " failed together")
+            + detail;
     Map<String, @Nullable Object> json =
         common(
-            decisions.get(0).time(),
-            Labels.of(action),
+            time,
+            action == null ? "incident" : Labels.of(action),
             reason,
             behind,
             decisions.stream().flatMap(decision -> decision.findings().stream()).toList());
@@ -49,7 +84,7 @@ final class AnnouncementJson {
             .sorted()
             .map(JobId::toString)
             .toList());
-    json.put("hosts", incident.hosts());
+    json.put("hosts", hosts);
     json.put("decisions", Json.list(decisions, DecisionJson::write));
     return json;
   }
@@ -59,16 +94,21 @@ final class AnnouncementJson {
     int others = alert.findings().size() - 1;
     String reason =
         worst.place() + ": " + worst.summary() + (others == 0 ? "" : " and " + others + " more");
+    SwitchPort at = requireNonNull(worst.cable()).switchPort();
     return common(
         alert.time(),
         "bad-link",
         reason,
-        requireNonNull(worst.cable()).switchPort(),
+        new Symptom.Switch(at.guid(), at.name()),
         alert.findings());
   }
 
   private static Map<String, @Nullable Object> common(
-      Instant time, String action, String reason, SwitchPort at, List<Finding> findings) {
+      Instant time,
+      String action,
+      String reason,
+      Symptom.@Nullable Switch at,
+      List<Finding> findings) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("time", Instant.ofEpochSecond(time.getEpochSecond()).toString());
     json.put("host", null);
@@ -76,8 +116,8 @@ final class AnnouncementJson {
     json.put("reason", reason);
     json.put("jobs", List.of());
     json.put("findings", Json.list(findings, FindingJson::write));
-    json.put("switch", at.name());
-    json.put("switch_guid", at.guid());
+    json.put("switch", at == null ? null : at.name());
+    json.put("switch_guid", at == null ? null : at.guid());
     return json;
   }
 }

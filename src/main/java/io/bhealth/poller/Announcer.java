@@ -1,6 +1,7 @@
 package io.bhealth.poller;
 
 import io.bhealth.closing.Incident;
+import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.SwitchPort;
@@ -8,9 +9,12 @@ import io.bhealth.model.json.DecisionJson;
 import io.bhealth.notify.Notifier;
 import io.bhealth.store.Cables;
 import io.bhealth.store.Decisions;
+import io.bhealth.store.Incidents;
 import io.bhealth.store.LinkAlerts;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -19,11 +23,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives each incident, and each new fault of a link between switches, to {@code notify.command}
- * once.
+ * Gives each incident, each other decision, and each new fault of a link between switches, to
+ * {@code notify.command} once.
  */
 final class Announcer {
   private static final Logger LOG = LoggerFactory.getLogger(Announcer.class);
+
+  /** A host's neighbours sample within this of it, and the nearest much sooner. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(90);
+
+  private static final Duration LULL = Duration.ofSeconds(10);
 
   private final Store store;
   private final Supplier<Notifier> notifier;
@@ -33,24 +42,45 @@ final class Announcer {
     this.notifier = notifier;
   }
 
-  /** Announces the incidents that pass the test. The others wait for more of their hosts. */
-  void announce(Predicate<Incident> isDue) {
-    List<Decisions.Stored> waiting = store.read(tables -> tables.decisions().unannounced());
-    List<Decision> decisions = waiting.stream().map(Decisions.Stored::decision).toList();
+  /** If it is {@code patient}, news waits for more of its hosts. */
+  void announce(Instant now, boolean patient) {
+    List<Decisions.Stored> all = store.read(tables -> tables.decisions().unannounced());
+    for (Incidents.Untold untold : store.read(tables -> tables.incidents().untold())) {
+      if (!patient
+          || hasPassed(LULL, untold.grew(), now)
+          || hasPassed(LONGEST_WAIT, untold.found(), now)) {
+        store
+            .read(tables -> IncidentSummary.read(tables, untold.id()))
+            .ifPresent(incident -> send(AnnouncementJson.write(incident)));
+        store.update(tables -> tables.incidents().markAnnounced(untold.id()));
+      }
+    }
+    markAnnounced(all, decision -> decision.incident() != null);
+    List<String> dropped =
+        !patient || all.isEmpty()
+            ? List.of()
+            : store.read(tables -> tables.incidents().hostsDroppedAlone(now.minus(LONGEST_WAIT)));
+    // These may be the first of an incident.
+    List<Decision> decisions =
+        all.stream()
+            .map(Decisions.Stored::decision)
+            .filter(decision -> decision.incident() == null)
+            .filter(
+                decision ->
+                    !dropped.contains(decision.host())
+                        || hasPassed(
+                            dropped.size() > 1 ? LONGEST_WAIT : LULL, decision.time(), now))
+            .toList();
     for (Incident incident :
         store.read(tables -> Incident.among(decisions, decision -> switchesOf(tables, decision)))) {
-      if (isDue.test(incident)) {
+      if (!patient || incident.isCompleteAt(now)) {
         SwitchPort behind = incident.behind();
         if (behind != null && incident.hosts().size() > 1) {
           send(AnnouncementJson.write(incident, behind));
         } else {
           incident.decisions().forEach(decision -> send(DecisionJson.write(decision)));
         }
-        store.update(
-            tables ->
-                waiting.stream()
-                    .filter(stored -> incident.decisions().contains(stored.decision()))
-                    .forEach(stored -> tables.decisions().markAnnounced(stored.key())));
+        markAnnounced(all, incident.decisions()::contains);
       }
     }
     for (LinkAlerts.Alert alert : store.read(tables -> tables.linkAlerts().waiting())) {
@@ -62,6 +92,19 @@ final class Announcer {
                       "bad link {}", Words.printable(finding.place() + ": " + finding.message())));
       send(AnnouncementJson.write(alert));
       store.update(tables -> tables.linkAlerts().remove(alert));
+    }
+  }
+
+  private static boolean hasPassed(Duration wait, Instant since, Instant now) {
+    return Duration.between(since, now).abs().compareTo(wait) >= 0;
+  }
+
+  private void markAnnounced(List<Decisions.Stored> waiting, Predicate<Decision> told) {
+    List<Decisions.Stored> done =
+        waiting.stream().filter(stored -> told.test(stored.decision())).toList();
+    if (!done.isEmpty()) {
+      store.update(
+          tables -> done.forEach(stored -> tables.decisions().markAnnounced(stored.key())));
     }
   }
 

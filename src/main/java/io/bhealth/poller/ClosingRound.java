@@ -7,10 +7,12 @@ import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
+import io.bhealth.model.IncidentPart;
 import io.bhealth.model.LsfHost;
 import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.Facts;
@@ -160,7 +162,7 @@ final class ClosingRound {
       } else if (found.known()) {
         events.put(
             host.name(),
-            new ClosureEvent.Judged(found.health().failures(), found.closedByRestart()));
+            new ClosureEvent.Judged(found.health().failures(), found.closureExcused()));
       }
     }
     standings.apply(events);
@@ -181,7 +183,8 @@ final class ClosingRound {
                         found.health().jobs(),
                         Guard.isExempt(exemptions, host, inLsf.name(), now),
                         standings.row(host).linksGoodFor(),
-                        found.verifiedFor()));
+                        found.verifiedFor(),
+                        found.part()));
               }
             });
     failing =
@@ -198,13 +201,15 @@ final class ClosingRound {
         roster.room(
             policy.closing(),
             standings,
-            host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING);
+            host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING,
+            cases);
     if (enforcer.isPermitted() && room.lack("", true).isEmpty()) {
       notices.draft(
           policy,
           roster,
           standings,
           exemptions,
+          store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY))),
           host ->
               room.lack(host, true).isPresent()
                   || enforcer.isStuck(host)
@@ -234,6 +239,9 @@ final class ClosingRound {
 
   /** Whether what the host's gate sees may not close it. */
   private static boolean isSpared(@Nullable HostAssessment host) {
-    return host != null && (!host.known() || !host.health().spentFaults().isEmpty());
+    return host != null
+        && (!host.known()
+            || !host.health().spentFaults().isEmpty()
+            || (host.part() != null && host.part().stage() == IncidentPart.Stage.RETURNING));
   }
 }

@@ -107,7 +107,7 @@ final class Enforcer {
     LsfException failure = null;
     boolean roomInDoubt = false;
     int retries = 0;
-    Queue<Decision> queue = decide(policy, now, left.values(), tracker);
+    Queue<Decision> queue = decide(policy, now, cases, left.values(), tracker);
     while (!queue.isEmpty() && patience.compareTo(Duration.ZERO) > 0) {
       Decision decision = queue.remove();
       String host = decision.host();
@@ -146,17 +146,21 @@ final class Enforcer {
         roomInDoubt |= tracker.standings().closureOf(host).isInDoubt();
       }
       patience = patience.minus(since(began));
-      queue = decide(policy, now, left.values(), tracker);
+      queue = decide(policy, now, cases, left.values(), tracker);
     }
     tracker.inspect(commanded);
     return Optional.ofNullable(failure);
   }
 
   private Queue<Decision> decide(
-      Config policy, Instant now, Collection<HostCase> cases, ClosureTracker tracker) {
-    Room room = tracker.roster().room(policy.closing(), tracker.standings(), host -> true);
+      Config policy,
+      Instant now,
+      List<HostCase> all,
+      Collection<HostCase> left,
+      ClosureTracker tracker) {
+    Room room = tracker.roster().room(policy.closing(), tracker.standings(), host -> true, all);
     return new ArrayDeque<>(
-        new Decider(policy.closing()).decide(now, List.copyOf(cases), room, stuck));
+        new Decider(policy.closing()).decide(now, List.copyOf(left), room, stuck));
   }
 
   /** Returns whether the command ran. */

@@ -32,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -135,6 +136,8 @@ public final class Evaluator {
 
   /** Judges the hosts of some records, and returns those that fail. Call it as they are filed. */
   Set<String> judgeFiled(Tables tables, List<SampleFiler.Filed> records) {
+    Set<String> explained =
+        new IncidentWatch(tables, config.limits(), clock.instant()).takeRecords(records);
     Map<String, SampleFiler.Filed> first = new HashMap<>();
     records.stream()
         .filter(filed -> !filed.late())
@@ -142,7 +145,9 @@ public final class Evaluator {
     Map<String, HostAssessment> judged =
         judge(
             tables,
-            records.stream().map(filed -> filed.sample().host()).distinct().toList(),
+            Stream.concat(records.stream().map(filed -> filed.sample().host()), explained.stream())
+                .distinct()
+                .toList(),
             (evidence, health) -> {
               SampleFiler.Filed filed = first.get(evidence.newest().host());
               Sample before = filed == null ? null : filed.before();

@@ -14,6 +14,7 @@ import io.bhealth.spool.Spool;
 import io.bhealth.store.HostRow;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,12 +59,17 @@ final class Notices {
     newest = of(policy, clock.instant(), List.of(), Map.of());
   }
 
-  /** Drafts the notice at the end of a round, without the hosts that it spares. */
+  /**
+   * Drafts the notice at the end of a round, without the hosts that it spares.
+   *
+   * @param excused by host, until when on its clock an incident accounts for its rises
+   */
   void draft(
       Config policy,
       Roster roster,
       Standings standings,
       List<Exemption> exemptions,
+      Map<String, Instant> excused,
       Predicate<String> spared) {
     Instant now = clock.instant();
     List<String> closable = new ArrayList<>();
@@ -84,7 +90,7 @@ final class Notices {
               // A job may already be on its way to a host that we have just closed.
               if ((guard == Guard.NONE || guard == Guard.CLOSED_BY_US) && !spared.test(name)) {
                 closable.add(listed.name());
-                Moment until = host.standing().spent().rises();
+                Moment until = later(host.standing().spent().rises(), excused.get(name));
                 if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
                   spent.put(name, until);
                 }
@@ -92,6 +98,13 @@ final class Notices {
             });
     newest =
         of(policy, now, closable.stream().filter(policy.closing()::enforcesOn).toList(), spent);
+  }
+
+  /** A moment of no boot goes by the host's clock alone. */
+  private static @Nullable Moment later(@Nullable Moment spent, @Nullable Instant excused) {
+    return excused == null || (spent != null && spent.time().isAfter(excused))
+        ? spent
+        : new Moment("none", Duration.ZERO, excused);
   }
 
   private static Draft of(

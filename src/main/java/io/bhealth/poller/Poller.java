@@ -102,10 +102,7 @@ public final class Poller {
         () -> !service || (intake.hasLooked() && round.isDue()),
         round::run);
     add("writing the notice", QUICK, () -> notices.publish(store::confirmLead));
-    add(
-        "notifying",
-        TICK,
-        () -> announcer.announce(news -> !service || news.isCompleteAt(clock.instant())));
+    add("notifying", TICK, () -> announcer.announce(clock.instant(), service));
     gathering.add(add("sweeping the fabric", TICK, sweeps::isDue, sweeps::sweep));
     gathering.add(
         add(

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Room;
 import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.HostNames;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -55,14 +57,19 @@ final class Roster {
   }
 
   /** The room that some hosts leave under the caps. One that has left the cluster takes none. */
-  Room room(ClosingPolicy policy, Standings standings, Predicate<String> counted) {
+  Room room(
+      ClosingPolicy policy, Standings standings, Predicate<String> counted, List<HostCase> cases) {
     return new Room(
         policy,
         cluster.size(),
         names(),
         byOwnName.keySet().stream()
             .filter(host -> standings.closureOf(host).takesRoom() && counted.test(host))
-            .toList());
+            .toList(),
+        cases.stream()
+            .filter(host -> host.part() != null)
+            .map(HostCase::host)
+            .collect(Collectors.toSet()));
   }
 
   /** The cluster's hosts, by their own names where they have reported. */

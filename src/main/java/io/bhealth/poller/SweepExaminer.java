@@ -8,6 +8,7 @@ import io.bhealth.congestion.TreeFinder;
 import io.bhealth.evaluator.CableFindings;
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.judge.CableJudge;
+import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.CableStep;
@@ -35,11 +36,13 @@ public final class SweepExaminer {
   private final LinkPolicy links;
   private final CableJudge judge;
   private final String policy;
+  private final Limits limits;
 
   public SweepExaminer(Config config, Store store) {
     this.store = store;
     this.links = config.links();
     this.judge = new CableJudge(config.limits());
+    this.limits = config.limits();
     this.policy = Policy.hashOf(config);
   }
 
@@ -92,6 +95,7 @@ public final class SweepExaminer {
             tables.addUnheardHost(host);
             tables.hosts().setAttention(host, true);
           }
+          new IncidentWatch(tables, limits, later.time()).takeSteps(notable);
           UplinkWatch.look(
               tables, judge, earlier == null ? later.time() : earlier.time(), later.time());
           outdateVerdicts(

@@ -41,13 +41,22 @@ final class Arrivals {
 
   /** Whether a sample with an old date kept pace with an earlier one. Unknown is false. */
   boolean wasPrompt(Sample sample, Instant received) {
-    Arrival last = new Arrival(RecordKey.of(sample), sample.at().time(), received);
-    return last.isOld()
-        && earlier.get(last).stream()
-            .anyMatch(
-                first ->
-                    keptPace(
-                        first.getKey(), sample.at(), Duration.between(first.getValue(), received)));
+    return new Arrival(RecordKey.of(sample), sample.at().time(), received).isOld()
+        && keptPace(sample, received);
+  }
+
+  /** How far the host's clock is ahead; zero if that is little, or not known. */
+  Duration skewOf(Sample sample, Instant received) {
+    Duration ahead = Duration.ofMillis(Duration.between(received, sample.at().time()).toMillis());
+    return ahead.abs().compareTo(JITTER) > 0 && keptPace(sample, received) ? ahead : Duration.ZERO;
+  }
+
+  private boolean keptPace(Sample sample, Instant received) {
+    return earlier.get(new Arrival(RecordKey.of(sample), sample.at().time(), received)).stream()
+        .anyMatch(
+            first ->
+                keptPace(
+                    first.getKey(), sample.at(), Duration.between(first.getValue(), received)));
   }
 
   private static boolean keptPace(Moment earlier, Moment later, Duration arrivedApart) {

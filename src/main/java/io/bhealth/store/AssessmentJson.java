@@ -36,6 +36,7 @@ final class AssessmentJson {
         json.flag("prompt"),
         null,
         json.textOrNull("obstacle"),
-        false);
+        false,
+        null);
   }
 }

@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.model.Decision;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.json.DecisionJson;
@@ -80,6 +81,14 @@ public final class Decisions {
         action);
   }
 
+  /** Oldest first. */
+  @Internal
+  public List<Decision> inIncident(long incident) {
+    return list("incident = ? AND confirmed = 1 ORDER BY time, id", incident).stream()
+        .map(Stored::decision)
+        .toList();
+  }
+
   public List<Stored> unannounced() {
     return list("announced = 0 AND confirmed = 1 ORDER BY id");
   }
@@ -90,20 +99,24 @@ public final class Decisions {
 
   private void insert(Decision decision, boolean confirmed) {
     sql.execute(
-        "INSERT INTO decision (time, host, action, reason, body, confirmed, announced) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO decision (time, host, action, reason, body, confirmed, announced, incident) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         decision.time(),
         decision.host(),
         decision.action(),
         decision.reason(),
         Columns.text(DecisionJson.write(decision)),
         confirmed,
-        decision.action() == Decision.Action.WOULD_CLOSE);
+        decision.action() == Decision.Action.WOULD_CLOSE,
+        decision.incident());
   }
 
   private List<Stored> list(String condition, Object... arguments) {
     return sql.list(
-        "SELECT id, time, host, action, reason, body FROM decision WHERE " + condition,
-        row -> new Stored(row.getLong("id"), read(row)),
+        "SELECT id, time, host, action, reason, body, incident FROM decision WHERE " + condition,
+        row ->
+            new Stored(
+                row.getLong("id"),
+                read(row).in(row.getObject("incident") == null ? null : row.getLong("incident"))),
         arguments);
   }
 

@@ -26,6 +26,7 @@ public final class Expiry {
           "forwarding",
           "held_run",
           "host_situation",
+          "incident",
           "job",
           "job_finding",
           "link_alert",
@@ -39,6 +40,7 @@ public final class Expiry {
           "sample",
           "sweep",
           "sweep_body",
+          "symptom",
           "thinned",
           "verification",
           "watched_day");

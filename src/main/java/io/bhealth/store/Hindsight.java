@@ -68,13 +68,23 @@ public final class Hindsight {
                       : new SwitchEnd(
                           tables.cables().stepsUpTo(sweep, span).get(host.host()),
                           sweep,
-                          host.bootKnownBy()));
+                          host.bootKnownBy()),
+                  tables.incidents().causesAsOf(host.host(), since, round.time()));
             });
   }
 
   public List<Arrival> linkChangesSince(Instant since) {
     return sql.list(
         "SELECT DISTINCT e.host, s.received FROM link_change" + WITH_SAMPLE + "s.received >= ?",
+        Hindsight::arrival,
+        since);
+  }
+
+  /** When hosts turned out to be part of incidents. */
+  @Internal
+  public List<Arrival> explanationsSince(Instant since) {
+    return sql.list(
+        "SELECT DISTINCT host, explained AS received FROM symptom WHERE explained >= ?",
         Hindsight::arrival,
         since);
   }

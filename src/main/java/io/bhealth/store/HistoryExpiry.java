@@ -14,6 +14,13 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
     return decisions()
         || remove("rejection", "time, file_name", "time < ?", horizons.jobs())
         || remove("exemption", "id", "wound_up = 1 AND until_time < ?", old)
+        || remove(
+            "symptom",
+            "host, port, seen, kind",
+            "incident IS NULL AND ended IS NOT NULL AND received < ?",
+            horizons.detail())
+        || remove("symptom", "host, port, seen, kind", "received < ?", old)
+        || remove("incident", "id", "grew < ? AND id < (SELECT MAX(id) FROM incident)", old)
         || remove("link_fault", "fault", "last_seen < ?", old)
         || remove("link_alert", "id", "id <= (SELECT MAX(id) FROM link_alert) - ?", MOST_ALERTS)
         || remove(

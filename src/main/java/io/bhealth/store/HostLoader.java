@@ -8,6 +8,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Spent;
+import io.bhealth.model.Symptom;
 import io.bhealth.model.fabric.CableStep;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,8 @@ public final class HostLoader {
   private final Arrivals arrivals;
   private final Memo<Rises.Recent, List<Rise>> rises;
   private final Memo<String, List<CableStep>> steps;
+  private final Incidents incidents;
+  private final Memo<Incidents.Recent, List<Symptom>> symptoms;
 
   /** Errors other than flaps reach back {@code errorSpan} from each host's newest sample. */
   public HostLoader(Tables tables, Duration errorSpan, List<HostRow> batch) {
@@ -37,6 +40,9 @@ public final class HostLoader {
         tables
             .cables()
             .stepsUpTo(Objects.requireNonNullElse(lastSweep, Instant.EPOCH), flapSpan(errorSpan));
+    this.incidents = tables.incidents();
+    this.symptoms = incidents.recent();
+    symptoms.readAhead(batch.stream().map(this::recentSymptoms));
     tables.samples().readAhead(batch.stream().map(HostRow::newest));
     arrivals.readAhead(
         batch.stream()
@@ -62,13 +68,21 @@ public final class HostLoader {
         host.received(),
         arrivals.wasPrompt(newest, host.received()),
         rises.get(recent),
-        spent.opening() == null && !host.standing().closure().takesRoom()
+        spent.opening() == null
+                && !host.standing().closure().takesRoom()
+                && newest.ports().stream()
+                    .noneMatch(port -> port.status().link().state().awaitsManager())
             ? List.of()
             : tables.linkChanges().since(host.name(), recent.flapsSince()),
         spent,
         lastSweep == null
             ? SwitchEnd.UNSEEN
-            : new SwitchEnd(steps.get(host.name()), lastSweep, host.bootKnownBy()));
+            : new SwitchEnd(steps.get(host.name()), lastSweep, host.bootKnownBy()),
+        incidents.causes(symptoms.get(recentSymptoms(host))));
+  }
+
+  private Incidents.Recent recentSymptoms(HostRow host) {
+    return new Incidents.Recent(host.name(), host.time().minus(flapSpan(errorSpan)));
   }
 
   /** Flaps count for a day. */

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.SharedCauses;
 import io.bhealth.judge.suspects.ClosureJudge;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.EndHistory;
@@ -32,15 +33,19 @@ public final class Recurrences {
     this.sql = sql;
   }
 
-  /** A host's physical errors and flaps. */
+  /** A host's physical errors and flaps, but for those of incidents. */
   public List<Rise> hardwareRises(String host, Instant since) {
-    return DamagedException.skipping(
-        sql,
-        "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
-        Rises::read,
-        host,
-        since,
-        HARDWARE_COUNTERS);
+    List<Rise> rises =
+        DamagedException.skipping(
+            sql,
+            "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
+            Rises::read,
+            host,
+            since,
+            HARDWARE_COUNTERS);
+    SharedCauses shared =
+        rises.isEmpty() ? SharedCauses.NONE : new Incidents(sql).ofHost(host, since);
+    return rises.stream().filter(rise -> !shared.excuses(rise)).toList();
   }
 
   /** Hands over the cable steps one at a time: host by host, and each host's oldest first. */
@@ -67,7 +72,7 @@ public final class Recurrences {
   /** Oldest first. */
   public List<ClosureJudge.Closure> closures(Instant since) {
     return sql.list(
-        "SELECT host, time, action, reason FROM decision WHERE confirmed = 1 AND time >= ? AND action IN ('close', 'would-close') ORDER BY time, id",
+        "SELECT host, time, action, reason FROM decision WHERE confirmed = 1 AND time >= ? AND action IN ('close', 'would-close') AND incident IS NULL ORDER BY time, id",
         row ->
             new ClosureJudge.Closure(
                 row.getString("host"),

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -30,6 +31,14 @@ public final class Rounds {
           situation.bootKnownBy(),
           StandingColumns.of(situation.standing()));
     }
+  }
+
+  /** As many hosts as LSF last listed, or as have reported if those are more. */
+  @Internal
+  public int clusterSize() {
+    return sql.one(
+        "SELECT MAX(size) FROM (SELECT COUNT(*) AS size FROM host UNION ALL SELECT cluster_size FROM closing_round WHERE id = (SELECT MAX(id) FROM closing_round)) sizes",
+        row -> row.getInt(1));
   }
 
   /** In the order in which they ran. */

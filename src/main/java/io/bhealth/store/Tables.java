@@ -64,6 +64,11 @@ public final class Tables {
     return new Judgements(this);
   }
 
+  @Internal
+  public Incidents incidents() {
+    return new Incidents(sql);
+  }
+
   public Samples samples() {
     return samples;
   }

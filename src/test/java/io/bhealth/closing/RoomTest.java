@@ -7,6 +7,7 @@ import io.bhealth.model.HostGlob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -47,7 +48,7 @@ class RoomTest {
             true,
             List.of(
                 new ClosingPolicy.Group("a", HostGlob.of("a*"), group, maxHosts, maxShare, true)));
-    Room room = new Room(policy, CLUSTER.size(), CLUSTER, words(closed));
+    Room room = new Room(policy, CLUSTER.size(), CLUSTER, words(closed), Set.of());
     List<String> lacking = new ArrayList<>();
     for (String host : words(failing)) {
       if (room.lack(host, policy.enforcesOn(host)).isPresent()) {

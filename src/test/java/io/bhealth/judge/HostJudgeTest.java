@@ -158,7 +158,7 @@ class HostJudgeTest {
       200 2X        | 100 1X | 5          | fail link-degraded | none
       200 2X        | DOWN   | 5          | fail link-down     | none
       200 2X        | 400 4X | 5          | none               | none
-      DOWN          | INIT   | 5          | none               | fail link-down
+      DOWN          | INIT   | 5          | none               | warn link-down
       """)
   void anOpeningSpendsRisesAndTheStandingFault(
       String opened, String then, int minutes, String findings, String spentFaults) {

@@ -75,7 +75,8 @@ class AnnouncementsTest {
     assertThat(rig.actions()).hasSize(5);
     assertThat(told())
         .containsExactlyInAnyOrder(
-            "close: mlx5_0/1 link DOWN", "close: 4 hosts behind switch leaf2 failed together");
+            "close: mlx5_0/1 link DOWN",
+            "close: 4 hosts behind switch leaf2 failed together: links down");
   }
 
   @Test

@@ -117,7 +117,7 @@ class EnforcingTest {
   void hostsThatCannotBeClosedCostOnlyThemselvesTheNotice() throws Exception {
     cluster("closing: {max_hosts: 1}");
     refusing.addAll(List.of("n1", "n2", "n3", "n4"));
-    breakLinks("n1", "n2", "n3", "n4");
+    countErrors("n1", "n2", "n3", "n4");
 
     assertThat(poller.takeTurn()).isFalse();
     assertThat(rig.closable()).containsExactly("n5", "n6");
@@ -133,7 +133,7 @@ class EnforcingTest {
   void evenASingleTurnGetsPastThemWithACapOfOne() throws Exception {
     cluster("closing: {max_hosts: 1}");
     refusing.addAll(List.of("n1", "n2", "n3", "n4"));
-    breakLinks("n1", "n2", "n3", "n4", "n5", "n6");
+    countErrors("n1", "n2", "n3", "n4", "n5", "n6");
 
     rig.poll(lsf);
 
@@ -209,6 +209,13 @@ class EnforcingTest {
   private void breakLinks(String... hosts) throws IOException {
     for (String host : hosts) {
       deliver(rig.host(host).link(DOWN).sample());
+    }
+  }
+
+  /** So many dead links at once would be an incident. */
+  private void countErrors(String... hosts) throws IOException {
+    for (String host : hosts) {
+      deliver(rig.host(host).raise("symbol_error", 500).sample());
     }
   }
 

@@ -67,6 +67,12 @@ public final class SimPort {
     return show("1: DOWN", "2: Polling", "10 Gb/sec (4X SDR)", 0xffff);
   }
 
+  /** A link that has trained, and that no subnet manager has brought up. */
+  public SimPort awaitManager() {
+    SimFiles.write(port.resolve("state"), "2: INIT");
+    return this;
+  }
+
   public SimPort pcie(int lanes, int gigatransfers) {
     SimFiles.write(pci.resolve("current_link_width"), lanes);
     SimFiles.write(pci.resolve("current_link_speed"), gigatransfers + ".0 GT/s PCIe");

@@ -20,6 +20,7 @@ public final class DecisionJson {
     json.put("reason", decision.reason());
     json.put("jobs", Json.list(decision.jobs(), JobId::toString));
     json.put("findings", Json.list(decision.findings(), FindingJson::write));
+    Json.putIfPresent(json, "incident", decision.incident());
     return json;
   }
 

@@ -1,8 +1,10 @@
 package io.bhealth.report.replay;
 
+import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Spent;
@@ -20,7 +22,17 @@ final class Outlook {
   private Outlook() {}
 
   /** {@link Instant#MAX} if only new evidence can change it. */
-  static Instant nextLook(HostHealth health, HostEvidence evidence, Instant now, Duration maxAge) {
+  static Instant nextLook(
+      HostAssessment found, HostEvidence evidence, Instant now, Duration maxAge) {
+    HostHealth health = found.health();
+    // These change with other hosts' records, or with a record that has no news.
+    if (found.part() != null
+        || health.findings().stream()
+            .anyMatch(
+                finding ->
+                    !finding.isFailure() && LinkJudge.awaitsManager(finding, health.ports()))) {
+      return now;
+    }
     Spent.Opening opening = evidence.spent().opening();
     if (health.failures().isEmpty()) {
       return health.spentFaults().isEmpty() || opening == null

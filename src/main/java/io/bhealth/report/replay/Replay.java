@@ -7,7 +7,7 @@ import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
-import io.bhealth.judge.HostHealth;
+import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Goes through the poller's rounds again, with the same judge and decider, and with the evidence
@@ -112,7 +113,15 @@ public final class Replay {
     return decider.decide(
         round.time(),
         cases,
-        new Room(policy.closing(), round.clusterSize(), cluster, closed),
+        new Room(
+            policy.closing(),
+            round.clusterSize(),
+            cluster,
+            closed,
+            notable.stream()
+                .filter(ReplayedHost::isInIncident)
+                .map(host -> host.situation().host())
+                .collect(Collectors.toSet())),
         Map.of());
   }
 
@@ -122,12 +131,13 @@ public final class Replay {
         .evidence(host.situation(), host.spent(), round, judge.errorSpan())
         .ifPresentOrElse(
             evidence -> {
-              HostHealth health = judge.judge(evidence, round.time());
+              HostAssessment found =
+                  judge.assess(evidence, Optional.empty(), Optional.empty(), round.time());
               host.judged(
-                  health,
+                  found,
                   evidence,
                   round.time(),
-                  Outlook.nextLook(health, evidence, round.time(), policy.closing().maxAge()));
+                  Outlook.nextLook(found, evidence, round.time(), policy.closing().maxAge()));
             },
             host::rest);
   }

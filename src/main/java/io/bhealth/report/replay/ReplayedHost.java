@@ -6,11 +6,12 @@ import io.bhealth.closing.Closure;
 import io.bhealth.closing.Guard;
 import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Standing;
+import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
-import io.bhealth.judge.HostHealth;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
+import io.bhealth.model.IncidentPart;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.Spent;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A host's standing in a replay. Openings, exemptions and other people's closures follow the
@@ -30,6 +32,7 @@ final class ReplayedHost {
   private Standing standing;
   private List<Finding> failures = List.of();
   private List<JobId> jobs = List.of();
+  private @Nullable IncidentPart part;
   private boolean changed = true;
   private Instant nextLook = Instant.MAX;
   private Instant watchedUntil = Instant.MIN;
@@ -54,7 +57,9 @@ final class ReplayedHost {
     if (is.closure() == Closure.SOMEONE_ELSES) {
       standing = standing.with(Closure.SOMEONE_ELSES);
     } else if (was.closure() == Closure.SOMEONE_ELSES
-        || (spentMore && was.closure().takesRoom() && !is.closure().takesRoom())
+        || ((spentMore || was.closure() != Closure.CLOSING)
+            && was.closure().takesRoom()
+            && !is.closure().takesRoom())
         || !Objects.equals(is.spent().opening(), was.spent().opening())) {
       standing = new Standing(is.closure(), is.linkDownOnly(), null, is.spent());
     }
@@ -82,9 +87,10 @@ final class ReplayedHost {
         || (live.closable() && !isClosedInHistory() && (watched || !now.isBefore(nextLook)));
   }
 
-  void judged(HostHealth health, HostEvidence evidence, Instant now, Instant newNextLook) {
-    failures = health.failures();
-    jobs = health.jobs();
+  void judged(HostAssessment found, HostEvidence evidence, Instant now, Instant newNextLook) {
+    failures = found.health().failures();
+    jobs = found.health().jobs();
+    part = found.part();
     standing = standing.given(failures);
     if (failures.isEmpty() && standing.closure().takesRoom() && !isClosedInHistory()) {
       standing = standing.openedByUs(now, evidence.newest().at());
@@ -131,7 +137,12 @@ final class ReplayedHost {
         jobs,
         Guard.isExempt(exemptions, live.host(), lsfName, now),
         Duration.ZERO,
-        null);
+        null,
+        part);
+  }
+
+  boolean isInIncident() {
+    return part != null;
   }
 
   /** Then it stays closed, whatever its evidence, until the history opens it. */

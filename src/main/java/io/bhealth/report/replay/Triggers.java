@@ -44,9 +44,12 @@ final class Triggers {
   Triggers(Tables tables, Limits limits, Round first) {
     this.tables = tables;
     this.sweptTo = first.time().minus(Duration.ofHours(1));
-    for (Hindsight.Arrival change : tables.hindsight().linkChangesSince(first.time())) {
-      waiting.add(new Trigger(change.host(), Cause.CHANGE, change.received()));
-    }
+    Stream.of(
+            tables.hindsight().linkChangesSince(first.time()),
+            tables.hindsight().explanationsSince(first.time()))
+        .flatMap(List::stream)
+        .forEach(
+            change -> waiting.add(new Trigger(change.host(), Cause.CHANGE, change.received())));
     Map<String, Long> lowest = new TreeMap<>();
     Stream.concat(Stream.of(limits), limits.groups().stream().map(Limits.Group::limits))
         .flatMap(some -> some.counters().entrySet().stream())

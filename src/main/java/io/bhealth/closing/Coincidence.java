@@ -1,0 +1,258 @@
+package io.bhealth.closing;
+
+import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
+import io.bhealth.model.PortName;
+import io.bhealth.model.Symptom;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Finds the symptoms that have one cause.
+ *
+ * <p>Like symptoms belong together if all of them can have begun at one instant, and chance would
+ * give so many hosts less than once in a million tries. Chance grows with the cluster, with the
+ * time between readings, and with the symptoms that the cluster has shown lately. Where sweeps know
+ * the switches, each switch is tried alone, and a host elsewhere is not drawn in. A port that has
+ * had the symptom by itself that day is no witness, and a port that flaps again in other company is
+ * flapping by itself. Hosts that fail together again within half an hour are still one incident.
+ */
+@Internal
+public final class Coincidence {
+  /** Fewer hosts than this are no longer an incident. */
+  public static final int FEWEST = 3;
+
+  public static final Duration SAME_INCIDENT = Duration.ofMinutes(30);
+
+  /** How long a port's earlier symptoms are held against it. */
+  public static final Duration MEMORY = Counter.Role.FLAP.period();
+
+  /** Clocks differ, and a switch's ports do not all go in the same second. */
+  private static final Duration SLACK = Duration.ofSeconds(15);
+
+  private static final double LOG_OF_CHANCE = Math.log(1e-6);
+
+  /** Symptoms a second that a host is taken to have at least: one a week. */
+  private static final double LEAST_RATE = 1.0 / (7 * 86_400);
+
+  private static final int HOSTS_ON_A_SWITCH = 64;
+
+  private record Place(String host, PortName port) {
+    static Place of(Symptom symptom) {
+      return new Place(symptom.host(), symptom.port());
+    }
+  }
+
+  private final Map<Place, List<Symptom>> byPlace;
+  private final Map<Symptom, Long> explained = new LinkedHashMap<>();
+  private final List<Symptom> all;
+  private final int clusterSize;
+  private final LongSupplier newIncident;
+
+  /**
+   * {@code all} are the last day's symptoms, but for incidents that are long over and had no flaps.
+   */
+  public Coincidence(List<Symptom> all, int clusterSize, LongSupplier newIncident) {
+    this.all = all.stream().sorted(Comparator.comparing(Symptom::earliest)).toList();
+    this.byPlace = all.stream().collect(Collectors.groupingBy(Place::of));
+    this.clusterSize = Math.max(1, clusterSize);
+    this.newIncident = newIncident;
+  }
+
+  /** The symptoms that the fresh ones show to be part of an incident, each with its incident. */
+  public List<Symptom> explain(List<Symptom> fresh) {
+    for (Symptom.Kind kind : List.of(Symptom.Kind.FLAP, Symptom.Kind.SLOW, Symptom.Kind.ERRORS)) {
+      List<Symptom> news = fresh.stream().filter(symptom -> symptom.kind().isLike(kind)).toList();
+      if (!news.isEmpty()) {
+        explain(kind, news);
+      }
+    }
+    return explained.entrySet().stream().map(found -> found.getKey().in(found.getValue())).toList();
+  }
+
+  private void explain(Symptom.Kind kind, List<Symptom> fresh) {
+    List<Symptom> like = all.stream().filter(symptom -> symptom.kind().isLike(kind)).toList();
+    Instant from = Collections.min(fresh.stream().map(Symptom::earliest).toList()).minus(SLACK);
+    List<Instant> ends = fresh.stream().map(Symptom::latest).sorted().toList();
+    double rate = rateBefore(like, ends.get(0));
+    // The most symptoms overlap where one of them ends. The slack covers the rounding.
+    List<Instant> instants =
+        like.stream()
+            .map(symptom -> symptom.latest().truncatedTo(ChronoUnit.SECONDS).plus(SLACK))
+            .filter(
+                time ->
+                    !time.isBefore(from) && !time.isAfter(ends.get(ends.size() - 1).plus(SLACK)))
+            .distinct()
+            .sorted()
+            .toList();
+    List<Symptom> open = new ArrayList<>();
+    int next = 0;
+    for (Instant time : instants) {
+      for (; next < like.size() && !like.get(next).earliest().minus(SLACK).isAfter(time); next++) {
+        open.add(like.get(next));
+      }
+      open.removeIf(symptom -> symptom.latest().plus(SLACK).isBefore(time));
+      if (open.size() >= FEWEST && open.stream().anyMatch(this::isOwn)) {
+        join(together(open, rate, kind.isDrop() ? 1 : 2), time);
+      }
+    }
+  }
+
+  /** For one host and second: the highest of the least, the last hour's and the last day's. */
+  private double rateBefore(List<Symptom> like, Instant time) {
+    double rate = LEAST_RATE;
+    Instant until = time.minus(Duration.ofMinutes(2));
+    for (Duration span : List.of(Duration.ofHours(1), MEMORY)) {
+      long hosts =
+          like.stream()
+              .filter(
+                  one ->
+                      isOwn(one)
+                          && one.latest().isBefore(until)
+                          && one.latest().isAfter(until.minus(span)))
+              .map(Symptom::host)
+              .distinct()
+              .count();
+      rate = Math.max(rate, (double) hosts / (double) span.toSeconds() / clusterSize);
+    }
+    return rate;
+  }
+
+  /**
+   * Several bad cables can show at once when a wide job starts, so links that stay up need more
+   * hosts.
+   */
+  private List<Symptom> together(List<Symptom> open, double rate, int caution) {
+    List<Symptom> members = new ArrayList<>();
+    List<Symptom> rest = new ArrayList<>();
+    open.stream()
+        .collect(
+            Collectors.groupingBy(
+                symptom -> Optional.ofNullable(symptom.behind()).map(Symptom.Switch::guid)))
+        .forEach(
+            (guid, some) ->
+                (guid.isPresent()
+                            && isNoChance(
+                                some,
+                                rate * Math.min(HOSTS_ON_A_SWITCH, clusterSize),
+                                FEWEST * caution)
+                        ? members
+                        : rest)
+                    .addAll(some));
+    boolean scattered = isNoChance(rest, rate * clusterSize, (FEWEST + 1) * caution);
+    List<Symptom> drawn =
+        rest.stream()
+            .filter(symptom -> scattered || (symptom.behind() == null && !members.isEmpty()))
+            .toList();
+    drawn.stream().filter(symptom -> !flappedInOtherCompany(symptom, open)).forEach(members::add);
+    return members;
+  }
+
+  /** Takes the witnesses with the shortest steps first, since a long step overlaps anything. */
+  private boolean isNoChance(List<Symptom> symptoms, double perSecond, int fewest) {
+    Map<String, Long> seconds = new HashMap<>();
+    symptoms.stream()
+        .filter(this::isWitness)
+        .forEach(
+            one ->
+                seconds.merge(
+                    one.host(),
+                    Math.max(0, Duration.between(one.since(), one.seen()).toSeconds())
+                        + 2 * SLACK.toSeconds(),
+                    Math::min));
+    int hosts = 0;
+    double logOfFactorial = 0;
+    for (long step : seconds.values().stream().sorted().toList()) {
+      hosts++;
+      logOfFactorial += Math.log(hosts);
+      double mean = perSecond * (double) step;
+      // Poisson's tail, bounded by a geometric series.
+      if (hosts >= fewest
+          && hosts > mean
+          && hosts * Math.log(mean) - mean - logOfFactorial - Math.log(1 - mean / (hosts + 1))
+              < LOG_OF_CHANCE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isWitness(Symptom symptom) {
+    return !isOwn(symptom) || earlier(symptom).noneMatch(this::isOwn);
+  }
+
+  /** A port hangs on one switch, so whatever else takes it down takes the same neighbours. */
+  private boolean flappedInOtherCompany(Symptom symptom, List<Symptom> open) {
+    return isOwn(symptom)
+        && earlier(symptom)
+            .filter(first -> first.kind() == Symptom.Kind.FLAP && !isOwn(first))
+            .anyMatch(
+                first ->
+                    open.stream()
+                            .filter(other -> earlier(other).anyMatch(its -> overlap(its, first)))
+                            .map(Symptom::host)
+                            .distinct()
+                            .limit(FEWEST)
+                            .count()
+                        < FEWEST);
+  }
+
+  private Stream<Symptom> earlier(Symptom symptom) {
+    return byPlace.getOrDefault(Place.of(symptom), List.of()).stream()
+        .filter(
+            other ->
+                other.kind().isLike(symptom.kind())
+                    && other.seen().isBefore(symptom.seen())
+                    && !other.seen().isAfter(symptom.since()));
+  }
+
+  private static boolean overlap(Symptom one, Symptom other) {
+    Duration apart = SLACK.multipliedBy(2);
+    return !one.earliest().isAfter(other.latest().plus(apart))
+        && !other.earliest().isAfter(one.latest().plus(apart));
+  }
+
+  private void join(List<Symptom> members, Instant time) {
+    if (members.stream().noneMatch(this::isOwn)) {
+      return;
+    }
+    Set<String> hosts = members.stream().map(Symptom::host).collect(Collectors.toSet());
+    Map<Long, Set<String>> shared = new TreeMap<>();
+    for (Symptom other : all) {
+      Long incident = explained.getOrDefault(other, other.incident());
+      Instant ended = other.ended();
+      if (incident != null
+          && hosts.contains(other.host())
+          && other.earliest().minus(SAME_INCIDENT).isBefore(time)
+          && (ended == null || ended.minus(other.skew()).plus(SAME_INCIDENT).isAfter(time))) {
+        shared.computeIfAbsent(incident, unused -> new HashSet<>()).add(other.host());
+      }
+    }
+    long incident =
+        shared.entrySet().stream()
+            .filter(known -> known.getValue().size() >= FEWEST)
+            .max(Comparator.comparingInt(known -> known.getValue().size()))
+            .map(Map.Entry::getKey)
+            .orElseGet(newIncident::getAsLong);
+    members.stream().filter(this::isOwn).forEach(symptom -> explained.put(symptom, incident));
+  }
+
+  private boolean isOwn(Symptom symptom) {
+    return symptom.incident() == null && !explained.containsKey(symptom);
+  }
+}

@@ -1,0 +1,80 @@
+package io.bhealth.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something sudden on one of a host's links, which other hosts may have met at the same time.
+ *
+ * @param since the reading before it; this and the next two times are by the host's clock
+ * @param seen the first reading that showed it
+ * @param ended the first reading at which the link was back; null until then
+ * @param skew how far the host's clock is known to be ahead of the poller's
+ * @param behind the port's switch, if a sweep has shown it
+ * @param incident null while it is the host's own
+ */
+@Internal
+public record Symptom(
+    String host,
+    PortName port,
+    Kind kind,
+    Instant since,
+    Instant seen,
+    @Nullable Instant ended,
+    Duration skew,
+    @Nullable Switch behind,
+    @Nullable Long incident) {
+  /** What happened. */
+  public enum Kind {
+    /** The port counted its link's going down. */
+    FLAP,
+    /** The link was not up, and counted nothing: as with no subnet manager, or no driver. */
+    DOWN,
+    SLOW,
+    /** A physical counter passed its {@code fail} limit in one step, on a link that stayed up. */
+    ERRORS;
+
+    public boolean isDrop() {
+      return this == FLAP || this == DOWN;
+    }
+
+    public boolean isLike(Kind other) {
+      return this == other || (isDrop() && other.isDrop());
+    }
+  }
+
+  /** A switch, by the name that people know it under. */
+  public record Switch(String guid, String name) {}
+
+  public Symptom in(long newIncident) {
+    return new Symptom(host, port, kind, since, seen, ended, skew, behind, newIncident);
+  }
+
+  /** By the poller's clock, like {@link #latest}. */
+  public Instant earliest() {
+    return since.minus(skew);
+  }
+
+  /** It began no later than this. */
+  public Instant latest() {
+    return seen.minus(skew);
+  }
+
+  /** Whether an incident accounts for what a port counted in a step that ended at some time. */
+  public boolean excuses(PortName counted, Instant stepEnd) {
+    return incident != null
+        && port.equals(counted)
+        && !stepEnd.isBefore(seen)
+        && (kind == Kind.SLOW ? stepEnd.equals(seen) : ended == null || !stepEnd.isAfter(ended));
+  }
+
+  /** The same for the switch end, between two sweeps. A port that is not named may be any. */
+  public boolean excusesSwept(@Nullable PortId cabled, Instant from, Instant to) {
+    Instant last = kind == Kind.SLOW ? seen : ended;
+    return incident != null
+        && (cabled == null || cabled.name().equals(port))
+        && to.isAfter(earliest())
+        && (last == null || from.isBefore(last.minus(skew)));
+  }
+}

@@ -1,0 +1,257 @@
+package io.bhealth.store;
+
+import io.bhealth.closing.Coincidence;
+import io.bhealth.judge.SharedCauses;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Labels;
+import io.bhealth.model.PortName;
+import io.bhealth.model.Sample;
+import io.bhealth.model.Symptom;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Hosts' symptoms, and the incidents that some of them belong to. */
+@Internal
+public final class Incidents {
+  /**
+   * An incident that nobody has been told of: when it was found, and when it last gained a symptom.
+   */
+  public record Untold(long id, Instant found, Instant grew) {}
+
+  /** A host's evidence reaches back to this time on its clock. */
+  record Recent(String host, Instant since) {}
+
+  private static final String KEY = " WHERE host = ? AND port = ? AND seen = ? AND kind = ?";
+
+  private final Sql sql;
+  private final Map<Long, SharedCauses.Progress> progress = new HashMap<>();
+
+  Incidents(Sql sql) {
+    this.sql = sql;
+  }
+
+  /** How far a sample's date is from its arrival, if its host's clock is known to be to blame. */
+  public Duration skewOf(Sample sample, Instant received) {
+    return new Arrivals(sql).skewOf(sample, received);
+  }
+
+  public void add(Symptom symptom, Instant received) {
+    Symptom.Switch behind = symptom.behind();
+    sql.execute(
+        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
+        symptom.host(),
+        symptom.port().toString(),
+        symptom.seen(),
+        symptom.kind(),
+        symptom.since(),
+        symptom.ended(),
+        symptom.skew().toMillis(),
+        behind == null ? null : behind.guid(),
+        behind == null ? null : behind.name(),
+        received);
+  }
+
+  public List<Symptom> unended(String host) {
+    return list("host = ? AND ended + 0 IS NULL", host);
+  }
+
+  public void end(Symptom symptom, Instant time) {
+    sql.execute(
+        "UPDATE symptom SET ended = ?" + KEY,
+        time,
+        symptom.host(),
+        symptom.port().toString(),
+        symptom.seen(),
+        symptom.kind());
+  }
+
+  /**
+   * What {@link Coincidence} needs for symptoms that began after some time. A host's clock may be a
+   * day wrong.
+   */
+  public List<Symptom> around(Instant time) {
+    Instant day = time.minus(Coincidence.MEMORY);
+    return list(
+        "ended IS NULL OR (ended >= ? AND ended - skew >= ? AND (incident IS NULL OR kind = 'flap' OR ended - skew >= ?))",
+        day.minus(Duration.ofDays(1)),
+        day,
+        time.minus(Coincidence.SAME_INCIDENT));
+  }
+
+  /** Starts an incident. Writers take turns, so its number is known at once. */
+  public long begin(Instant now) {
+    long id = 1 + sql.one("SELECT COALESCE(MAX(id), 0) FROM incident", Sql.NUMBER);
+    sql.execute("INSERT INTO incident VALUES (?, ?, ?, 0)", id, now, now);
+    return id;
+  }
+
+  /**
+   * Stores symptoms' incidents. What was decided on them before that was known is part of the
+   * incident too.
+   */
+  public void explain(List<Symptom> symptoms, Instant now) {
+    for (Symptom symptom : symptoms) {
+      sql.execute(
+          "UPDATE symptom SET incident = ?, explained = ?" + KEY,
+          symptom.incident(),
+          now,
+          symptom.host(),
+          symptom.port().toString(),
+          symptom.seen(),
+          symptom.kind());
+    }
+    for (Symptom symptom : symptoms) {
+      sql.execute(
+          "UPDATE decision SET incident = ? WHERE host = ? AND incident + 0 IS NULL AND action <> 'open' AND time >= (SELECT received FROM symptom"
+              + KEY
+              + " AND received >= ?)",
+          symptom.incident(),
+          symptom.host(),
+          symptom.host(),
+          symptom.port().toString(),
+          symptom.seen(),
+          symptom.kind(),
+          now.minus(Coincidence.SAME_INCIDENT));
+    }
+    sql.execute(
+        "UPDATE incident SET grew = ? WHERE id IN (?)",
+        now,
+        symptoms.stream().map(Symptom::incident).distinct().toList());
+  }
+
+  /** The hosts whose links have lately dropped, and are in no incident so far. */
+  public List<String> hostsDroppedAlone(Instant receivedSince) {
+    return sql.list(
+        "SELECT DISTINCT host FROM symptom WHERE incident IS NULL AND received >= ? AND kind IN ('flap', 'down')",
+        Sql.TEXT,
+        receivedSince);
+  }
+
+  /** By host, the end of the last step that an incident excuses, on the host's clock. */
+  public Map<String, Instant> excusedUntil(Instant since) {
+    Map<String, Instant> until = new HashMap<>();
+    sql.forEach(
+        "SELECT host, MAX(ended) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind <> 'down' GROUP BY host",
+        row -> until.put(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
+        since);
+    return until;
+  }
+
+  public List<Untold> untold() {
+    return sql.list(
+        "SELECT * FROM incident WHERE announced = 0 ORDER BY id",
+        row ->
+            new Untold(row.getLong("id"), Columns.time(row, "found"), Columns.time(row, "grew")));
+  }
+
+  public void markAnnounced(long id) {
+    sql.execute("UPDATE incident SET announced = 1 WHERE id = ?", id);
+  }
+
+  /** The last so many that went on after some time, oldest first. */
+  public List<Long> since(Instant since, int limit) {
+    return sql
+        .list(
+            "SELECT id FROM incident WHERE EXISTS (SELECT 1 FROM symptom WHERE incident = incident.id AND (ended IS NULL OR ended - skew >= ?)) ORDER BY id DESC LIMIT ?",
+            Sql.NUMBER,
+            since,
+            limit)
+        .stream()
+        .sorted()
+        .toList();
+  }
+
+  public List<Symptom> of(long incident) {
+    return list("incident = ?", incident);
+  }
+
+  /** A host's symptoms since some time on its clock, without how their incidents stand. */
+  public SharedCauses ofHost(String host, Instant since) {
+    return new SharedCauses(recent().get(new Recent(host, since)), Map.of());
+  }
+
+  Memo<Recent, List<Symptom>> recent() {
+    return Memo.of(
+        sql,
+        "SELECT * FROM symptom WHERE host = ? AND COALESCE(ended, ?) >= ? ORDER BY seen, kind, port",
+        of -> new Object[] {of.host, of.since, of.since},
+        Incidents::read);
+  }
+
+  SharedCauses causes(List<Symptom> symptoms) {
+    return causes(
+        symptoms,
+        id ->
+            progress.computeIfAbsent(
+                id, unused -> progress(id, Instant.ofEpochMilli(Long.MAX_VALUE))));
+  }
+
+  /**
+   * As the poller knew them at some time. A symptom's end is taken to have arrived as promptly as
+   * its start.
+   */
+  SharedCauses causesAsOf(String host, Instant since, Instant time) {
+    return causes(
+        sql.list(
+            "SELECT host, port, seen, kind, since, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
+                + " CASE WHEN explained <= :time THEN incident END AS incident FROM symptom WHERE host = ? AND received <= :time AND COALESCE(ended, :since) >= :since ORDER BY seen, kind, port",
+            Incidents::read,
+            Map.of("time", time, "since", since),
+            host),
+        id -> progress(id, time));
+  }
+
+  private static SharedCauses causes(
+      List<Symptom> symptoms, LongFunction<SharedCauses.Progress> progress) {
+    return symptoms.isEmpty()
+        ? SharedCauses.NONE
+        : new SharedCauses(
+            symptoms,
+            symptoms.stream()
+                .flatMap(symptom -> Stream.ofNullable(symptom.incident()))
+                .distinct()
+                .collect(Collectors.toMap(id -> id, progress::apply)));
+  }
+
+  private SharedCauses.Progress progress(long incident, Instant asOf) {
+    return sql.one(
+        "SELECT COUNT(DISTINCT CASE WHEN ended IS NULL OR ended - seen + received > :time THEN host END) AS hosts_out,"
+            + " MAX(CASE WHEN ended - seen + received <= :time THEN ended - skew END) AS back FROM symptom WHERE incident = ? AND explained <= :time",
+        row ->
+            new SharedCauses.Progress(
+                row.getInt("hosts_out") >= Coincidence.FEWEST, Columns.timeOrNull(row, "back")),
+        Map.of("time", asOf),
+        incident);
+  }
+
+  private List<Symptom> list(String condition, Object... arguments) {
+    return DamagedException.skipping(
+        sql,
+        "SELECT * FROM symptom WHERE " + condition + " ORDER BY seen, host, port, kind",
+        Incidents::read,
+        arguments);
+  }
+
+  private static Symptom read(ResultSet row) throws SQLException {
+    String guid = row.getString("switch_guid");
+    String port = row.getString("port");
+    return new Symptom(
+        row.getString("host"),
+        PortName.parse(port).orElseThrow(() -> new IllegalArgumentException("no port: " + port)),
+        Labels.parse(Symptom.Kind.class, row.getString("kind")),
+        Columns.time(row, "since"),
+        Columns.time(row, "seen"),
+        Columns.timeOrNull(row, "ended"),
+        Duration.ofMillis(row.getLong("skew")),
+        guid == null ? null : new Symptom.Switch(guid, row.getString("switch_name")),
+        row.getObject("incident") == null ? null : row.getLong("incident"));
+  }
+}

@@ -1,0 +1,230 @@
+package io.bhealth.poller;
+
+import static io.bhealth.testing.ScriptedHost.DOWN;
+import static io.bhealth.testing.ScriptedHost.FULL;
+import static io.bhealth.testing.ScriptedHost.HALF;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.bhealth.lsf.Dialect;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.Sample;
+import io.bhealth.model.json.Json;
+import io.bhealth.testing.ScriptedFabric;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Sixteen hosts on four leaves, with a cap of six. */
+class IncidentsTest {
+  private static final Link INIT = new Link(LinkState.INIT, 400.0, 4);
+  private static final List<String> LEAF = List.of("n1", "n2", "n3", "n4");
+  private static final List<String> ALL =
+      IntStream.rangeClosed(1, 16).mapToObj(i -> "n" + i).toList();
+
+  @TempDir Path dir;
+  private final ScriptedFabric fabric = new ScriptedFabric(4);
+  private PollerRig rig;
+
+  @BeforeEach
+  void cluster() throws Exception {
+    rig =
+        new PollerRig(
+            dir,
+            Dialect.IBM,
+            ALL.size(),
+            "closing: {max_hosts: 6, max_share: 100%}\nnotify: {command: [tee, -a, "
+                + Files.createFile(dir.resolve("told"))
+                + "]}");
+    ALL.forEach(host -> rig.host(host).guid(fabric.guid(host)));
+    after(0);
+  }
+
+  @AfterEach
+  void close() {
+    rig.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLeafThatRestartsTwiceIsOneIncidentAndCountsAgainstNoCable(boolean swept)
+      throws IOException {
+    if (swept) {
+      rig.sweep(fabric);
+    }
+    for (int restart = 0; restart < 2; restart++) {
+      drop(LEAF);
+      after(1);
+      assertThat(closed()).containsExactly("n1", "n2", "n3");
+
+      set(LEAF, FULL);
+      after(3);
+      assertThat(closed()).isEmpty();
+    }
+    after(20);
+
+    assertThat(closed()).isEmpty();
+    JsonNode incidents = rig.json("incidents");
+    assertThat(incidents).hasSize(1);
+    assertThat(incidents.get(0).get("what").asText()).isEqualTo("links down 2 times");
+    assertThat(incidents.get(0).get("hosts")).extracting(JsonNode::asText).isEqualTo(LEAF);
+    assertThat(incidents.get(0).get("switches"))
+        .extracting(JsonNode::asText)
+        .isEqualTo(swept ? List.of("leaf1") : List.of());
+    assertThat(told()).hasSize(1);
+  }
+
+  @Test
+  void aCableThatFlapsByItselfIsClosedThoughItsLeafRestartedToo() {
+    flap(LEAF);
+    after(1);
+    flap(List.of("n1"));
+    after(5);
+    assertThat(closed()).isEmpty();
+
+    flap(List.of("n1"));
+    after(5);
+    assertThat(closed()).containsExactly("n1");
+  }
+
+  @Test
+  void anUnrelatedFaultFindsRoomWhileAnIncidentWouldFillTheCap() {
+    drop(ALL.subList(0, 12));
+    after(1);
+    rig.host("n16").raise("symbol_error", 60_000);
+    after(1);
+    assertThat(closed()).containsExactly("n1", "n2", "n3", "n16");
+
+    set(ALL, FULL);
+    after(1);
+    assertThat(closed()).containsExactly("n16");
+  }
+
+  @Test
+  void hostsClosedBeforeTheIncidentShowedAreOpenedWithTheRest() {
+    flap(LEAF);
+    after(1);
+    rig.pass(5);
+    flap(LEAF);
+    LEAF.forEach(host -> rig.poll(rig.host(host).sample()));
+    after(1);
+
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aLinkThatStaysDownWhenTheOthersAreBackIsItsOwnFault() throws IOException {
+    drop(LEAF);
+    after(1);
+    set(LEAF.subList(0, 3), FULL);
+    after(1);
+    after(3);
+
+    assertThat(closed()).containsExactly("n4");
+    assertThat(rig.json("incidents").get(0).get("still_out"))
+        .extracting(JsonNode::asText)
+        .containsExactly("n4");
+    assertThat(told()).hasSize(2).last().asString().startsWith("close: mlx5_0/1 link DOWN");
+  }
+
+  @Test
+  void aLinkThatComesBackSlowIsItsOwnFault() {
+    drop(LEAF);
+    after(1);
+    set(LEAF, FULL);
+    rig.host("n2").link(HALF);
+    after(1);
+    after(3);
+
+    assertThat(closed()).containsExactly("n2");
+  }
+
+  @Test
+  void errorsThatCameWithTheDropAreExcusedAndLaterOnesAreNot() {
+    flap(LEAF);
+    LEAF.forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(1);
+    assertThat(closed()).isEmpty();
+
+    rig.host("n3").raise("symbol_error", 5000);
+    after(1);
+    assertThat(closed()).containsExactly("n3");
+  }
+
+  @Test
+  void errorsOnManyLinksAtOnceCloseNoneButOnAFewCloseEach() throws IOException {
+    ALL.subList(0, 10).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(1);
+    assertThat(closed()).isEmpty();
+    assertThat(rig.json("incidents").get(0).get("what").asText()).isEqualTo("physical errors");
+
+    after(10);
+    ALL.subList(12, 15).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(1);
+    assertThat(closed()).containsExactly("n13", "n14", "n15");
+  }
+
+  @Test
+  void aPortInInitHasFiveMinutes() {
+    set(List.of("n1", "n2"), INIT);
+    after(1);
+    after(4);
+    assertThat(closed()).isEmpty();
+
+    rig.host("n2").link(FULL);
+    after(1);
+    assertThat(closed()).containsExactly("n1");
+  }
+
+  @Test
+  void aLongOutageOfTheSubnetManagerIsAnIncident() throws IOException {
+    set(ALL, INIT);
+    after(1);
+    after(5);
+    assertThat(closed()).hasSize(3);
+
+    set(ALL, FULL);
+    after(1);
+    assertThat(closed()).isEmpty();
+    assertThat(told()).hasSize(1);
+  }
+
+  private void set(List<String> hosts, Link link) {
+    hosts.forEach(host -> rig.host(host).link(link));
+  }
+
+  private void flap(List<String> hosts) {
+    hosts.forEach(host -> rig.host(host).raise("link_downed", 1));
+  }
+
+  private void drop(List<String> hosts) {
+    flap(hosts);
+    set(hosts, DOWN);
+  }
+
+  private void after(int minutes) {
+    rig.pass(minutes);
+    rig.poll(ALL.stream().map(host -> rig.host(host).sample()).toArray(Sample[]::new));
+  }
+
+  private List<String> closed() {
+    return ALL.stream().filter(host -> rig.lsf.status(host).equals("closed_Adm")).toList();
+  }
+
+  private List<String> told() throws IOException {
+    return Files.readAllLines(dir.resolve("told")).stream()
+        .map(line -> Json.read(line.getBytes(UTF_8)))
+        .map(json -> json.text("action") + ": " + json.text("reason"))
+        .toList();
+  }
+}
