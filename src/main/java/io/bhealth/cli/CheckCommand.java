@@ -29,7 +29,8 @@ import picocli.CommandLine.Option;
     name = "check",
     description =
         "Show this host's links now, and what is wrong with them. Needs no configuration or privilege.",
-    footer = "%nExit status: 0 ok, 1 warn, 2 fail, 3 unknown or no ports.")
+    footer =
+        "%nExit status: 0 ok, 1 warn, 2 fail, 3 unknown or no ports. With --nhc: 2 fail, else 0.")
 final class CheckCommand extends Subcommand {
   private static final String ROW = "%-16s %-13s %-10s %-6s %-20s %-19s %s";
 
@@ -42,15 +43,24 @@ final class CheckCommand extends Subcommand {
           "First record the links as they are now as the expected ones, after a deliberate change. For root or the owner of state_dir.")
   boolean accept;
 
+  @Option(
+      names = "--nhc",
+      description =
+          "For a health checker that closes hosts: fail only for what bhealth would close this host for, rising errors included, and never for a mistake in the configuration.")
+  boolean nhc;
+
   @Override
   public Integer call() throws IOException, ConfigException {
-    Config config = accept ? invocation.config() : invocation.configOrDefaults();
     if (accept) {
-      Sampled sampled = SampleCommand.take(new Occasion.Accept(), config, invocation);
+      Sampled sampled = SampleCommand.take(new Occasion.Accept(), invocation.config(), invocation);
       invocation.message(
           "accepted the links as they are now"
               + (sampled.delivered() ? "" : "; the poller will hear of it when the spool is back"));
     }
+    if (nhc) {
+      return failOnlyIfClosable();
+    }
+    Config config = invocation.configOrDefaults();
     Check check;
     try {
       check = Check.of(config);
@@ -67,6 +77,29 @@ final class CheckCommand extends Subcommand {
       lines(check).forEach(line -> invocation.out().println(Words.printable(line).stripTrailing()));
     }
     return status(check.result());
+  }
+
+  /** The caller takes any status but 0 for a bad host, so whatever keeps us from looking is 0. */
+  private int failOnlyIfClosable() {
+    Check check;
+    try {
+      check = Check.forClosing(invocation.configOrDefaults());
+    } catch (ConfigException e) {
+      e.mistakes().forEach(mistake -> invocation.message("not checked: " + mistake));
+      return 0;
+    } catch (IOException e) {
+      invocation.message("not checked: " + FileProblems.describe(e));
+      return 0;
+    } catch (RuntimeException e) {
+      invocation.message("not checked: " + e);
+      return 0;
+    }
+    if (json) {
+      invocation.out().println(Json.pretty(toJson(check)));
+    } else {
+      check.findings().forEach(finding -> invocation.out().println(Words.printable(line(finding))));
+    }
+    return check.result() == Check.Result.FAIL ? status(Check.Result.FAIL) : 0;
   }
 
   private static int status(Check.Result result) {
@@ -105,21 +138,22 @@ final class CheckCommand extends Subcommand {
               Objects.toString(port.pciAddress(), "-")));
     }
     lines.add("");
-    for (Finding finding : check.findings()) {
-      String place = finding.port() == null ? "" : " " + finding.port().name();
-      lines.add(
-          Labels.of(finding.severity())
-              + " "
-              + Labels.of(finding.kind())
-              + place
-              + ": "
-              + finding.message());
-    }
+    check.findings().forEach(finding -> lines.add(line(finding)));
     lines.add(
         "Errors are judged only as rises: see 'bhealth host "
             + check.host()
             + "' on the management host.");
     return lines;
+  }
+
+  private static String line(Finding finding) {
+    String place = finding.port() == null ? "" : " " + finding.port().name();
+    return Labels.of(finding.severity())
+        + " "
+        + Labels.of(finding.kind())
+        + place
+        + ": "
+        + finding.message();
   }
 
   private static String expected(PortStatus port) {

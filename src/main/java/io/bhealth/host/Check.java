@@ -12,6 +12,7 @@ import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
@@ -20,17 +21,17 @@ import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Severity;
+import io.bhealth.spool.SiteKey;
+import io.bhealth.spool.Spool;
 import io.bhealth.window.Odometer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A host's links now, and what is wrong with them. It writes nothing, and judges no totals and none
- * of a port's own rises.
- */
+/** A host's links now, and what is wrong with them. It writes nothing, and judges no totals. */
 public record Check(String host, List<PortStatus> ports, List<Finding> findings) {
   /** The answer, in the order of the exit statuses that monitoring systems expect. */
   public enum Result {
@@ -42,6 +43,16 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
 
   /** Looks at the host. Its history is used if the caller can read the state. */
   public static Check of(Config config) throws IOException {
+    return of(config, false);
+  }
+
+  /** The same for a caller that closes hosts: what fails is what the poller would close it for. */
+  @Internal
+  public static Check forClosing(Config config) throws IOException {
+    return of(config, true);
+  }
+
+  private static Check of(Config config, boolean closing) throws IOException {
     HostConfig settings = config.host();
     Deadline deadline = Deadline.after(settings.deadline());
     Proc proc = new Proc(settings.procPath());
@@ -76,11 +87,19 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
             odometer.risesSince(state.odometer(), state.sequence(), ports, List.of(), limits),
             now,
             limits);
+    CounterJudge counters = new CounterJudge(limits);
     List<Finding> findings =
         new ArrayList<>(
-            new CounterJudge(limits)
-                .judgeHost(
-                    host, ports, rises, now, null, rise -> Counter.isFromSource(rise.counter())));
+            counters.judgeHost(
+                host, ports, rises, now, null, rise -> Counter.isFromSource(rise.counter())));
+    if (closing) {
+      Predicate<Rise> canClose =
+          rise ->
+              Counter.roleOf(rise.counter()).canClose()
+                  && now.since(rise.to()).compareTo(config.closing().maxAge()) < 0;
+      Moment spent = rises.stream().anyMatch(canClose) ? spent(config, host, deadline) : null;
+      findings.addAll(counters.judgeHost(host, ports, rises, now, spent, canClose));
+    }
     findings.addAll(
         new ObservationJudge(limits)
             .judgeHost(
@@ -93,7 +112,8 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
         Odometer.startingAt(now)
             .advance(now, 0, survey.ports(), survey.unread())
             .sample(ports, counter -> true)) {
-      findings.addAll(LinkJudge.judge(host, port.status()));
+      findings.addAll(
+          LinkJudge.judge(host, port.status(), !closing || links.haveWaitedEnoughAt(now)));
       if (port.status().link().state().isUp() && port.status().isInUse()) {
         blindSpots(host, port).ifPresent(findings::add);
       }
@@ -124,6 +144,21 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
           0.3, settings.stateDir().toString(), new StateDirectory(settings.stateDir())::read);
     } catch (IOException unreadable) {
       return Optional.empty();
+    }
+  }
+
+  /** Until when the poller has answered for the host's rises, if the caller can read its notice. */
+  private static @Nullable Moment spent(Config config, String host, Deadline deadline) {
+    try {
+      return deadline
+          .await(
+              0.5,
+              config.spoolDir().toString(),
+              () -> new Spool(config.spoolDir(), SiteKey.read(config.keyFile())).readNotice())
+          .map(notice -> notice.spent().get(host))
+          .orElse(null);
+    } catch (IOException unreadable) {
+      return null;
     }
   }
 

@@ -1,5 +1,7 @@
 package io.bhealth.host;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.config.Config;
 import io.bhealth.config.HostConfig;
 import io.bhealth.exec.Outcome;
@@ -15,6 +17,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.Rise;
 import io.bhealth.window.Odometer;
 import io.bhealth.window.Reading;
@@ -23,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Reads a host's ports into its state, and resets those that are due. */
@@ -76,10 +80,10 @@ final class Meter {
     Odometer odometer =
         before.odometer().advance(now, before.sequence(), found.ports(), survey.unread());
 
-    Map<PortName, Integer> due = ResetPolicy.due(config.host().reset(), survey, occasion);
+    Map<PortName, ResetScope> due = ResetPolicy.due(config.host().reset(), survey, occasion);
     if (!due.isEmpty() && perfquery.isInstalled()) {
-      for (PortName port : due.keySet()) {
-        odometer = odometer.beforeReset(port);
+      for (Map.Entry<PortName, ResetScope> port : due.entrySet()) {
+        odometer = odometer.beforeReset(port.getKey(), port.getValue());
       }
       // The reset destroys what was just read, so it is stored first.
       directory.save(measurement(before, links, odometer, seen).state().owingRecord());
@@ -89,9 +93,16 @@ final class Meter {
   }
 
   private Odometer reset(
-      Map<PortName, Integer> due, Survey first, Odometer pending, long sequence, Deadline deadline)
+      Map<PortName, ResetScope> due,
+      Survey first,
+      Odometer pending,
+      long sequence,
+      Deadline deadline)
       throws IOException {
-    Map<PortName, Outcome> outcomes = perfquery.reset(due, deadline.share(0.4));
+    Map<PortName, Integer> lids = new TreeMap<>(first.lids());
+    lids.keySet().retainAll(due.keySet());
+    Map<PortName, Outcome> outcomes =
+        perfquery.reset(lids, port -> requireNonNull(due.get(port)), deadline.share(0.4));
     Set<String> others = new HashSet<>();
     for (PortStatus port : first.excluded()) {
       others.add(port.name().toString());
@@ -106,7 +117,9 @@ final class Meter {
         sysfs.survey(others, first.switchManagement(), deadline.share(0.5)).ports()) {
       Outcome outcome = outcomes.get(again.name());
       if (outcome != null) {
-        odometer = odometer.afterReset(again, sequence, outcome.succeeded());
+        odometer =
+            odometer.afterReset(
+                again, sequence, requireNonNull(due.get(again.name())), outcome.succeeded());
         if (!outcome.succeeded()) {
           warnings.accept(again.name() + " was not reset: perfquery: " + outcome.describe());
         }

@@ -4,17 +4,19 @@ import io.bhealth.config.HostConfig;
 import io.bhealth.ib.Survey;
 import io.bhealth.model.Counter;
 import io.bhealth.model.PortName;
+import io.bhealth.model.ResetScope;
 import io.bhealth.window.Reading;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the ports to reset. A reset disturbs every other monitor, so it has to be of use. */
 final class ResetPolicy {
   private ResetPolicy() {}
 
-  /** The LID of each port that is due, and that perfquery can reach. */
-  static Map<PortName, Integer> due(HostConfig.Reset policy, Survey survey, Occasion occasion) {
-    Map<PortName, Integer> due = new TreeMap<>();
+  /** The ports that are due, and that perfquery can reach, each with what to clear. */
+  static Map<PortName, ResetScope> due(HostConfig.Reset policy, Survey survey, Occasion occasion) {
+    Map<PortName, ResetScope> due = new TreeMap<>();
     if (policy == HostConfig.Reset.NEVER) {
       return due;
     }
@@ -22,25 +24,30 @@ final class ResetPolicy {
         occasion instanceof Occasion.VerifyStart
             || (occasion instanceof Occasion.JobStart && policy == HostConfig.Reset.JOB_START);
     for (Reading port : survey.ports()) {
-      Integer lid = survey.lids().get(port.name());
-      boolean reachable = port.status().infiniband() && port.status().link().state().isUp();
-      if (reachable && lid != null && needsReset(port, anyError)) {
-        due.put(port.name(), lid);
+      boolean reachable =
+          port.status().infiniband()
+              && port.status().link().state().isUp()
+              && survey.lids().containsKey(port.name());
+      ResetScope scope = reachable ? needed(port, anyError) : null;
+      if (scope != null) {
+        due.put(port.name(), scope);
       }
     }
     return due;
   }
 
-  private static boolean needsReset(Reading port, boolean anyError) {
+  private static @Nullable ResetScope needed(Reading port, boolean anyError) {
+    ResetScope scope = null;
     for (Counter counter : Counter.catalogue()) {
       long value = port.values().getOrDefault(counter.name(), 0L);
       if (counter.isResettable() && value != 0) {
         boolean pastHalf = Long.compareUnsigned(value, counter.maximum() / 2) > 0;
-        if (pastHalf || (anyError && counter.role() != Counter.Role.WAIT)) {
-          return true;
+        if (counter.role() != Counter.Role.WAIT && (pastHalf || anyError)) {
+          return ResetScope.ERRORS_AND_WAIT;
         }
+        scope = pastHalf ? ResetScope.WAIT : scope;
       }
     }
-    return false;
+    return scope;
   }
 }

@@ -1,6 +1,7 @@
 package io.bhealth.ib;
 
 import io.bhealth.exec.Runner;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.fabric.SweepConfig;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -50,7 +51,9 @@ public final class Fabric {
         lines.add(diags.commandLine(DumpFts.TOOL, DumpFts.arguments()));
       }
       if (config.clearNearLimit()) {
-        lines.add(diags.commandLine(Subnet.PERFQUERY, Subnet.clearing(1, 1)));
+        for (ResetScope scope : ResetScope.values()) {
+          lines.add(diags.commandLine(Subnet.PERFQUERY, Subnet.clearing(1, 1, scope)));
+        }
       }
     }
     return lines;

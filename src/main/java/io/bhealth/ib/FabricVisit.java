@@ -1,7 +1,11 @@
 package io.bhealth.ib;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.exec.Background;
 import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.FabricReading;
@@ -17,11 +21,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +122,7 @@ public final class FabricVisit implements AutoCloseable {
           subnet,
           () -> {
             take(subnet, subnet.query(Ibqueryerrors.Mode.CLEAR));
-            confirm(subnet, subnet.ports().values(), cleared);
+            confirm(subnet, subnet.ports().values(), end -> ResetScope.ERRORS_AND_WAIT, cleared);
           });
     }
     return cleared;
@@ -128,33 +134,49 @@ public final class FabricVisit implements AutoCloseable {
    * @return the ports that are known to have been cleared
    */
   public Set<FabricEnd> clear(List<FabricEnd> ends, Duration allowed) {
+    Map<FabricEnd, ResetScope> scopes = new LinkedHashMap<>();
+    ends.forEach(end -> scopes.put(end, ResetScope.ERRORS_AND_WAIT));
+    return clear(scopes, allowed);
+  }
+
+  /** The same, with what to clear on each. */
+  @Internal
+  public Set<FabricEnd> clear(Map<FabricEnd, ResetScope> ends, Duration allowed) {
+    Function<FabricEnd, ResetScope> scopes = end -> requireNonNull(ends.get(end));
     Instant until = clock.instant().plus(allowed);
     Set<FabricEnd> cleared = new HashSet<>();
     for (Subnet subnet : subnets) {
       List<FabricPort> tried = new ArrayList<>();
-      for (FabricEnd end : ends) {
+      for (FabricEnd end : ends.keySet()) {
         FabricPort port = subnet.ports().get(end);
         if (port != null && clock.instant().isBefore(until)) {
           tried.add(port);
-          attempt(subnet, () -> subnet.clear(port));
+          attempt(subnet, () -> subnet.clear(port, scopes.apply(end)));
         }
       }
       if (!tried.isEmpty()) {
-        attempt(subnet, () -> confirm(subnet, tried, cleared));
+        attempt(subnet, () -> confirm(subnet, tried, scopes, cleared));
       }
     }
     return cleared;
   }
 
   /** A counter wrongly taken for cleared would show its whole total as the next rise. */
-  private void confirm(Subnet subnet, Collection<FabricPort> tried, Set<FabricEnd> cleared) {
+  private void confirm(
+      Subnet subnet,
+      Collection<FabricPort> tried,
+      Function<FabricEnd, ResetScope> scopes,
+      Set<FabricEnd> cleared) {
     Map<FabricEnd, Map<String, Long>> after = subnet.query(Ibqueryerrors.Mode.ERRORS).values();
     List<FabricPort> stuck = new ArrayList<>();
     for (FabricPort port : tried) {
       Map<String, Long> before = values.getOrDefault(port.end(), Map.of());
       Map<String, Long> now = after.getOrDefault(port.end(), Map.of());
       List<String> standing =
-          now.keySet().stream().filter(name -> !fell(before.get(name), now.get(name))).toList();
+          now.keySet().stream()
+              .filter(scopes.apply(port.end())::covers)
+              .filter(name -> !fell(before.get(name), now.get(name)))
+              .toList();
       if (!now.isEmpty() && standing.isEmpty()) {
         cleared.add(port.end());
       } else if (now.isEmpty()

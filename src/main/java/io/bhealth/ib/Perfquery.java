@@ -3,7 +3,9 @@ package io.bhealth.ib;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.Internal;
 import io.bhealth.model.PortName;
+import io.bhealth.model.ResetScope;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,10 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Clears a local port's error and wait counters, and never its traffic counters. */
 public final class Perfquery {
-  static final String ERRORS_AND_WAIT = "0x10fff";
 
   private final Path program;
   private final Runner runner;
@@ -30,10 +32,16 @@ public final class Perfquery {
 
   /** Resets the ports side by side. The mask can only be given after a LID. */
   public Map<PortName, Outcome> reset(Map<PortName, Integer> lids, Duration deadline) {
+    return reset(lids, port -> ResetScope.ERRORS_AND_WAIT, deadline);
+  }
+
+  @Internal
+  public Map<PortName, Outcome> reset(
+      Map<PortName, Integer> lids, Function<PortName, ResetScope> scopes, Duration deadline) {
     Map<PortName, CompletableFuture<Outcome>> calls = new TreeMap<>();
     lids.forEach(
         (port, lid) -> {
-          Command command = command(port, lid, deadline);
+          Command command = command(port, lid, scopes.apply(port), deadline);
           calls.put(
               port,
               CompletableFuture.supplyAsync(() -> runner.run(command), Perfquery::onNewThread));
@@ -43,7 +51,7 @@ public final class Perfquery {
     return outcomes;
   }
 
-  private Command command(PortName port, int lid, Duration deadline) {
+  private Command command(PortName port, int lid, ResetScope scope, Duration deadline) {
     String number = Integer.toString(port.number());
     return Command.of(
         List.of(
@@ -55,7 +63,7 @@ public final class Perfquery {
             number,
             Integer.toString(lid),
             number,
-            ERRORS_AND_WAIT),
+            scope.mask()),
         deadline);
   }
 

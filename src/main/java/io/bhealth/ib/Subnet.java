@@ -2,6 +2,7 @@ package io.bhealth.ib;
 
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Forwarding;
@@ -109,15 +110,13 @@ final class Subnet {
         .toList();
   }
 
-  /** Clears one port's errors and wait, and never its traffic. */
-  void clear(FabricPort port) {
-    diags.succeed(PERFQUERY, clearing(port.lid(), port.end().port()));
+  void clear(FabricPort port, ResetScope scope) {
+    diags.succeed(PERFQUERY, clearing(port.lid(), port.end().port(), scope));
   }
 
   /** The numbers have a fixed length, so that sudoers can match them without a wildcard. */
-  static List<String> clearing(int lid, int port) {
-    return List.of(
-        "-R", "0x%04x".formatted(lid), "0x%02x".formatted(port), Perfquery.ERRORS_AND_WAIT);
+  static List<String> clearing(int lid, int port, ResetScope scope) {
+    return List.of("-R", "0x%04x".formatted(lid), "0x%02x".formatted(port), scope.mask());
   }
 
   /** A problem, with the subnet's name if it has one. */

@@ -3,7 +3,6 @@ package io.bhealth.poller;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweepConfig;
-import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import java.time.Clock;
@@ -43,7 +42,6 @@ final class ClearingWait {
   }
 
   private static boolean isBeingCleared(Sweep sweep) {
-    return sweep.ports().values().stream()
-        .anyMatch(port -> port.clearing() == SweptPort.Clearing.PENDING);
+    return sweep.ports().values().stream().anyMatch(port -> port.clearing().isPending());
   }
 }

@@ -203,20 +203,18 @@ final class ClosingRound {
             standings,
             host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING,
             cases);
-    if (enforcer.isPermitted() && room.lack("", true).isEmpty()) {
-      notices.draft(
-          policy,
-          roster,
-          standings,
-          exemptions,
-          store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY))),
-          host ->
-              room.lack(host, true).isPresent()
-                  || enforcer.isStuck(host)
-                  || isSpared(judged.get(host)));
-    } else {
-      notices.withdraw(policy);
-    }
+
+    notices.draft(
+        policy,
+        roster,
+        standings,
+        exemptions,
+        store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY))),
+        enforcer.isPermitted() && room.lack("", true).isEmpty(),
+        host ->
+            room.lack(host, true).isPresent()
+                || enforcer.isStuck(host)
+                || isSpared(judged.get(host)));
     return failure;
   }
 

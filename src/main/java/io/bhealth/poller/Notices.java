@@ -70,13 +70,14 @@ final class Notices {
       Standings standings,
       List<Exemption> exemptions,
       Map<String, Instant> excused,
+      boolean canClose,
       Predicate<String> spared) {
     Instant now = clock.instant();
     List<String> closable = new ArrayList<>();
     Map<String, Moment> spent = new TreeMap<>();
     for (LsfHost host : roster.unheard()) {
       boolean exempt = Guard.isExempt(exemptions, host.name(), host.name(), now);
-      if (Guard.of(Closure.NONE, host.isOpen(), exempt) == Guard.NONE) {
+      if (canClose && Guard.of(Closure.NONE, host.isOpen(), exempt) == Guard.NONE) {
         closable.add(host.name());
       }
     }
@@ -88,12 +89,15 @@ final class Notices {
               boolean exempt = Guard.isExempt(exemptions, name, listed.name(), now);
               Guard guard = Guard.of(host.standing().closure(), listed.isOpen(), exempt);
               // A job may already be on its way to a host that we have just closed.
-              if ((guard == Guard.NONE || guard == Guard.CLOSED_BY_US) && !spared.test(name)) {
+              if (canClose
+                  && (guard == Guard.NONE || guard == Guard.CLOSED_BY_US)
+                  && !spared.test(name)) {
                 closable.add(listed.name());
-                Moment until = later(host.standing().spent().rises(), excused.get(name));
-                if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
-                  spent.put(name, until);
-                }
+              }
+              // Also for a host that we would not close: another checker may, by `check --nhc`.
+              Moment until = later(host.standing().spent().rises(), excused.get(name));
+              if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
+                spent.put(name, until);
               }
             });
     newest =

@@ -6,6 +6,7 @@ import io.bhealth.exec.Runner;
 import io.bhealth.ib.Fabric;
 import io.bhealth.ib.FabricException;
 import io.bhealth.ib.FabricVisit;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.FabricReading;
@@ -18,10 +19,14 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,8 +110,8 @@ public final class Sweeper {
 
   private Result record(FabricVisit visit, @Nullable Sweep previous, Request request) {
     Sweep read = FabricOdometer.advance(previous, visit.reading(), request.accept());
-    List<FabricEnd> doomed = toClear(read, visit, request);
-    Sweep pending = read.with(SweptPort.Clearing.PENDING, doomed);
+    Map<FabricEnd, ResetScope> doomed = toClear(read, visit, request);
+    Sweep pending = marked(read, doomed, Set.of());
     SweepRow row =
         store
             .get()
@@ -125,19 +130,34 @@ public final class Sweeper {
     FabricReading totals =
         new FabricReading(last.time(), last.ports(), last.values(), read.problems());
     Sweep done =
-        FabricOdometer.advance(previous, totals, request.accept())
-            .with(SweptPort.Clearing.PENDING, doomed)
-            .with(SweptPort.Clearing.DONE, cleared);
+        marked(FabricOdometer.advance(previous, totals, request.accept()), doomed, cleared);
     store.get().update(tables -> tables.sweeps().replace(row, done));
     return new Result(row, last, cleared.size());
   }
 
-  private List<FabricEnd> toClear(Sweep read, FabricVisit visit, Request request) {
+  private static Sweep marked(
+      Sweep sweep, Map<FabricEnd, ResetScope> doomed, Set<FabricEnd> cleared) {
+    Map<SweptPort.Clearing, List<FabricEnd>> ends = new EnumMap<>(SweptPort.Clearing.class);
+    doomed.forEach(
+        (end, scope) ->
+            ends.computeIfAbsent(
+                    SweptPort.Clearing.of(scope, cleared.contains(end)),
+                    unused -> new ArrayList<>())
+                .add(end));
+    Sweep marked = sweep;
+    for (Map.Entry<SweptPort.Clearing, List<FabricEnd>> like : ends.entrySet()) {
+      marked = marked.with(like.getKey(), like.getValue());
+    }
+    return marked;
+  }
+
+  private Map<FabricEnd, ResetScope> toClear(Sweep read, FabricVisit visit, Request request) {
     if (request.reset()) {
-      return visit.reading().ports().stream().map(FabricPort::end).toList();
+      return visit.reading().ports().stream()
+          .collect(Collectors.toMap(FabricPort::end, port -> ResetScope.ERRORS_AND_WAIT));
     }
     if (!config.sweep().clearNearLimit()) {
-      return List.of();
+      return Map.of();
     }
     long turn =
         store.get().read(tables -> tables.sweeps().latest(1)).stream()

@@ -91,9 +91,7 @@ public final class FabricOdometer {
         counters.values().stream()
             .anyMatch(counter -> counter.count().status() == Count.Status.UNREADABLE);
     SweptPort.Clearing clearing =
-        unread && earlier != null && earlier.clearing() != SweptPort.Clearing.NONE
-            ? SweptPort.Clearing.PENDING
-            : SweptPort.Clearing.NONE;
+        unread && earlier != null ? earlier.clearing().inDoubt() : SweptPort.Clearing.NONE;
     if (sameCable == null) {
       boolean up = link.state().isUp();
       return new SweptPort(port, counters, clearing, link, now, up ? link : null, up ? now : null);
@@ -135,15 +133,14 @@ public final class FabricOdometer {
             next.put(name, SweptCounter.of(value, new Count(0, 0, status)));
             return;
           }
-          boolean resettable = Registers.isResettable(name);
-          long base = resettable && clearing == SweptPort.Clearing.DONE ? 0 : old.raw();
+
+          long base = clearing.hasCleared(name) ? 0 : old.raw();
           boolean fell = Long.compareUnsigned(value, base) < 0;
           // A link goes down untidily, so a switch's restart accounts for its errors as for its
           // flap.
           boolean dropped = excused && Counter.roleOf(name).isError();
           long rise = dropped ? 0 : Math.max(0, fell ? value : value - base);
-          boolean doubtful =
-              fell || pinned || dropped || (resettable && clearing == SweptPort.Clearing.PENDING);
+          boolean doubtful = fell || pinned || dropped || clearing.mayHaveCleared(name);
           next.put(
               name,
               SweptCounter.of(

@@ -7,6 +7,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.ResetScope;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Traffic;
@@ -40,9 +41,7 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
     Map<PortName, PortOdometer> next = new TreeMap<>();
     for (Reading reading : readings) {
       PortOdometer port = port(reading.name());
-      next.put(
-          reading.name(),
-          port.advance(reading, mark(port, sequence), now, PortOdometer.OwnReset.NONE));
+      next.put(reading.name(), port.advance(reading, mark(port, sequence), now, null));
     }
     ports.forEach(
         (name, port) -> {
@@ -57,14 +56,23 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
    * Marks a reset as pending. Unless {@link #afterReset} follows, the next rise is a lower bound.
    */
   public Odometer beforeReset(PortName name) {
-    return with(name, port(name).aboutToBeReset());
+    return beforeReset(name, ResetScope.ERRORS_AND_WAIT);
+  }
+
+  @Internal
+  public Odometer beforeReset(PortName name, ResetScope scope) {
+    return with(name, port(name).aboutToBeReset(scope));
   }
 
   /** Takes in the reading that follows our own reset. It belongs to the same sample. */
   public Odometer afterReset(Reading reading, long sequence, boolean succeeded) {
+    return afterReset(reading, sequence, ResetScope.ERRORS_AND_WAIT, succeeded);
+  }
+
+  @Internal
+  public Odometer afterReset(Reading reading, long sequence, ResetScope scope, boolean succeeded) {
     PortOdometer port = port(reading.name());
-    PortOdometer.OwnReset own =
-        succeeded ? PortOdometer.OwnReset.DONE : PortOdometer.OwnReset.FAILED;
+    PortOdometer.OwnReset own = new PortOdometer.OwnReset(scope, succeeded);
     return with(reading.name(), port.advance(reading, mark(port, sequence), at, own));
   }
 

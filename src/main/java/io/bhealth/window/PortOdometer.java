@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
+import io.bhealth.model.ResetScope;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -23,11 +24,7 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
   static final PortOdometer NEW = new PortOdometer(null, Map.of());
 
   /** What the host itself did to the port since it was last read. */
-  enum OwnReset {
-    NONE,
-    DONE,
-    FAILED
-  }
+  record OwnReset(ResetScope scope, boolean succeeded) {}
 
   /** How much of the port someone cleared. */
   private enum Cleared {
@@ -59,18 +56,17 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     return new PortOdometer(pciAddress, next);
   }
 
-  PortOdometer aboutToBeReset() {
+  PortOdometer aboutToBeReset(ResetScope scope) {
     Map<String, Register> next = new TreeMap<>();
     registers.forEach(
-        (name, register) ->
-            next.put(name, Registers.isResettable(name) ? register.suspected() : register));
+        (name, register) -> next.put(name, scope.covers(name) ? register.suspected() : register));
     return new PortOdometer(pciAddress, next);
   }
 
-  PortOdometer advance(Reading reading, Mark previous, Moment now, OwnReset own) {
+  PortOdometer advance(Reading reading, Mark previous, Moment now, @Nullable OwnReset own) {
     String address = reading.status().pciAddress();
     boolean otherAdapter = pciAddress != null && address != null && !address.equals(pciAddress);
-    Cleared cleared = cleared(reading, previous, now);
+    Cleared cleared = cleared(reading, previous, now, own);
     Set<String> names = new TreeSet<>(registers.keySet());
     names.addAll(reading.values().keySet());
     names.addAll(reading.unreadable());
@@ -78,7 +74,7 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     Map<String, Register> next = new TreeMap<>();
     for (String name : names) {
       Register before = registers.getOrDefault(name, Register.NEW);
-      if (own != OwnReset.NONE && Counter.isFromSource(name)) {
+      if (own != null && Counter.isFromSource(name)) {
         // Only the port's own files are read again after a reset.
         next.put(name, before);
         continue;
@@ -100,7 +96,12 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
   }
 
   private static Register step(
-      String name, Register before, long value, Cleared cleared, OwnReset own, Duration elapsed) {
+      String name,
+      Register before,
+      long value,
+      Cleared cleared,
+      @Nullable OwnReset own,
+      Duration elapsed) {
     boolean pinned = Registers.isPinned(name, value);
     Long raw = before.raw();
     if (raw == null) {
@@ -108,8 +109,8 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
     }
     boolean fell = before.fellTo(value);
     boolean readJustBeforeReset =
-        own != OwnReset.NONE && before.lastRead() == null && Registers.isResettable(name);
-    if (readJustBeforeReset && own == OwnReset.DONE) {
+        own != null && before.lastRead() == null && own.scope().covers(name);
+    if (readJustBeforeReset && requireNonNull(own).succeeded()) {
       // If it did not fall, either the reset missed it, or it has already climbed back.
       boolean ambiguous = !fell && raw != 0 && (value != raw || cleared != Cleared.NOTHING);
       return before.read(value, fell ? value : value - raw, ambiguous || pinned, pinned);
@@ -125,7 +126,7 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
   }
 
   /** One counter's fall casts doubt on its like: they may have been cleared, and climbed back. */
-  private Cleared cleared(Reading reading, Mark previous, Moment now) {
+  private Cleared cleared(Reading reading, Mark previous, Moment now, @Nullable OwnReset own) {
     Cleared cleared = Cleared.NOTHING;
     for (Map.Entry<String, Long> entry : reading.values().entrySet()) {
       String name = entry.getKey();
@@ -134,6 +135,9 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
       if (!before.fellTo(entry.getValue())
           || Counter.named(name).isEmpty()
           || Counter.isFromSource(name)) {
+        continue;
+      }
+      if (own != null && own.scope() == ResetScope.WAIT && own.scope().covers(name)) {
         continue;
       }
       long raw = requireNonNull(before.raw());

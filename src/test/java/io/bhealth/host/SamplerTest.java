@@ -86,6 +86,23 @@ class SamplerTest {
   }
 
   @Test
+  void aFullWaitCounterIsClearedAloneAndLeavesEveryRiseExact() throws IOException {
+    host.configure("deadline: 50s, reset: near-limit", "");
+    port.raise("symbol_error", 100);
+    host.start(1);
+    port.raise("symbol_error", 7).raise("port_xmit_wait", 3_000_000_000L);
+    host.tick();
+    port.raise("symbol_error", 2).raise("port_xmit_wait", 5);
+
+    Sample end = host.end(1).sample();
+
+    assertThat(host.resets).singleElement().satisfies(call -> assertThat(call).endsWith("0x10000"));
+    assertThat(port.read("symbol_error")).isEqualTo(109);
+    assertThat(delta(end, 0, "symbol_error")).isEqualTo(Delta.of(9, false));
+    assertThat(delta(end, 0, "port_xmit_wait")).isEqualTo(Delta.of(3_000_000_005L, false));
+  }
+
+  @Test
   void aPinnedCounterIsMeasuredOnceResetAndUnknownOtherwise() throws IOException {
     port.raise("symbol_error", 65_535);
     host.sim.port(1).raise("symbol_error", 65_535);

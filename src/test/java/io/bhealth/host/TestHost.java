@@ -25,6 +25,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
+import io.bhealth.sim.SimPort;
 import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
 import io.bhealth.spool.SiteKey;
@@ -152,7 +153,12 @@ public final class TestHost {
     List<String> arguments = command.arguments();
     resets.add(arguments.subList(1, arguments.size()));
     String device = arguments.get(arguments.indexOf("-C") + 1);
-    sim.port(Integer.parseInt(device.substring("mlx5_".length()))).foreignReset();
+    SimPort port = sim.port(Integer.parseInt(device.substring("mlx5_".length())));
+    if (arguments.contains("0x10000")) {
+      port.set("port_xmit_wait", 0);
+    } else {
+      port.foreignReset();
+    }
     return new Outcome.Exited(0, "", "");
   }
 

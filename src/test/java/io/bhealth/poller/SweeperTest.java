@@ -127,6 +127,33 @@ class SweeperTest {
   }
 
   @Test
+  void aFullWaitCounterIsClearedAlone() throws Exception {
+    configure("clear_near_limit: true");
+    AtomicLong wait = new AtomicLong(3_000_000_000L);
+    symbolErrors.set(100);
+    tools.with("errors", () -> errors(symbolErrors + "] [PortXmitWait == " + wait));
+    tools.with(
+        "perfquery",
+        () -> {
+          wait.set(1);
+          return new Outcome.Exited(0, "", "");
+        });
+
+    Sweeper.Result first = sweep(Sweeper.Request.PLAIN);
+    symbolErrors.set(103);
+    wait.set(50);
+    sweep(Sweeper.Request.PLAIN);
+
+    assertThat(tools.commands)
+        .filteredOn(line -> line.contains("perfquery"))
+        .containsExactly("/usr/sbin/perfquery -R 0x000c 0x01 0x10000");
+    assertThat(first.reading().problems()).isEmpty();
+    assertThat(stored().odometer())
+        .containsEntry("symbol_error", new Count(3, 0, Count.Status.LIVE))
+        .containsEntry("port_xmit_wait", new Count(50, 0, Count.Status.LIVE));
+  }
+
+  @Test
   void onlyNarrowCountersPastHalfAreCleared() throws Exception {
     configure("clear_near_limit: yes");
     symbolErrors.set(32_767);

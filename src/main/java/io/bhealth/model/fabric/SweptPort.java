@@ -1,8 +1,9 @@
 package io.bhealth.model.fabric;
 
 import io.bhealth.model.Count;
-import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
+import io.bhealth.model.ResetScope;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,7 +31,45 @@ public record SweptPort(
     NONE,
     /** It may have: the next rise is a lower bound. */
     PENDING,
-    DONE
+    DONE,
+    /** The same two, for the wait counter alone. */
+    WAIT_PENDING,
+    WAIT_DONE;
+
+    @Internal
+    public static Clearing of(ResetScope scope, boolean done) {
+      if (scope == ResetScope.WAIT) {
+        return done ? WAIT_DONE : WAIT_PENDING;
+      }
+      return done ? DONE : PENDING;
+    }
+
+    @Internal
+    public boolean isPending() {
+      return this == PENDING || this == WAIT_PENDING;
+    }
+
+    /** The same clearing, no longer known to have happened. */
+    @Internal
+    public Clearing inDoubt() {
+      return this == NONE ? NONE : of(scope(), false);
+    }
+
+    @Internal
+    public boolean hasCleared(String counter) {
+      return (this == DONE || this == WAIT_DONE) && scope().covers(counter);
+    }
+
+    @Internal
+    public boolean mayHaveCleared(String counter) {
+      return isPending() && scope().covers(counter);
+    }
+
+    private ResetScope scope() {
+      return this == WAIT_PENDING || this == WAIT_DONE
+          ? ResetScope.WAIT
+          : ResetScope.ERRORS_AND_WAIT;
+    }
   }
 
   public FabricEnd end() {
@@ -47,10 +86,7 @@ public record SweptPort(
     counters.forEach(
         (name, counter) -> {
           Count count = counter.count();
-          boolean freed =
-              clearing == Clearing.DONE
-                  && count.status() == Count.Status.PINNED
-                  && Counter.named(name).filter(Counter::isResettable).isPresent();
+          boolean freed = count.status() == Count.Status.PINNED && clearing.hasCleared(name);
           counts.put(
               name, freed ? new Count(count.total(), count.doubts(), Count.Status.LIVE) : count);
         });
