@@ -1,6 +1,8 @@
 package io.bhealth.cli;
 
+import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.DeadRules;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.model.HostGlob;
@@ -36,7 +38,9 @@ final class HostsCommand extends Subcommand {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
     HostGlob glob = pattern == null ? null : HostChoice.glob(pattern);
-    HostJudge judge = Judges.ofHosts(invocation.policy());
+    Config policy = invocation.policy();
+    DeadRules.in(policy).forEach(invocation::message);
+    HostJudge judge = Judges.ofHosts(policy);
     Answer answer =
         invocation.read(
             tables -> {

@@ -4,11 +4,14 @@ import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Workload;
+import io.bhealth.host.Check;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.host.Verifier;
 import io.bhealth.judge.VerificationJudge;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.Words;
 import io.bhealth.model.verify.Trial;
 import io.bhealth.model.verify.Verification;
@@ -19,12 +22,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
@@ -53,13 +63,22 @@ final class VerifyCommand extends Subcommand {
       description = "What was changed, for `bhealth host` to show.")
   @Nullable String note;
 
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      split = ",",
+      description = "Prove only this port, such as mlx5_0/1. May be repeated. Default: all in use.")
+  List<String> ports = new ArrayList<>();
+
+  @Spec @Nullable CommandSpec spec;
+
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
   @Parameters(
       paramLabel = "LOAD",
       arity = "1..*",
-      description = "After --, a program that loads every port, and its arguments.")
+      description = "After --, a program that loads the ports, and its arguments.")
   List<String> load = new ArrayList<>();
 
   @Override
@@ -68,6 +87,11 @@ final class VerifyCommand extends Subcommand {
       throw CommandFailure.usage("--note takes at most " + LONGEST_NOTE + " characters");
     }
     Config config = ConfigFile.readLeniently(invocation.configPath(), invocation::message);
+    if (VerifyAdvice.isHost(
+        load.get(0),
+        Objects.requireNonNull(spec).root().commandLine().getParseResult().originalArgs())) {
+      throw CommandFailure.usage(VerifyAdvice.forHost(invocation, config, load.get(0)));
+    }
     Duration limit = limit(config.verifyMinDuration());
     if (!new Privilege(config.host().stateDir()).isHeld()) {
       throw CommandFailure.usage(
@@ -79,6 +103,7 @@ final class VerifyCommand extends Subcommand {
     }
     String sudoer = Privilege.isRoot() ? sudoer() : null;
     String command = String.join(" ", load);
+    Check here = Check.of(config);
     Trial trial =
         new Trial(
             sudoer == null ? System.getProperty("user.name", "unknown") : sudoer,
@@ -87,7 +112,12 @@ final class VerifyCommand extends Subcommand {
                 : command,
             note,
             config.verifyMinDuration(),
-            invocation.clock().instant());
+            invocation.clock().instant(),
+            config.verifyMinLoad(),
+            here.ports().isEmpty() ? List.of() : chosen(here));
+    if (here.ports().isEmpty()) {
+      return noPorts(config, here.host(), trial);
+    }
     Verifier verifier =
         new Verifier(
             new Sampler(config, invocation.runner(), invocation::message),
@@ -102,6 +132,44 @@ final class VerifyCommand extends Subcommand {
       invocation.out().flush();
       reported.countDown();
     }
+  }
+
+  /** An adapter's name stands for its ports. */
+  private List<PortName> chosen(Check here) {
+    List<PortName> present = here.ports().stream().map(PortStatus::name).toList();
+    Set<PortName> chosen = new TreeSet<>();
+    for (String typed : ports) {
+      String name = typed.strip();
+      List<PortName> named =
+          present.stream()
+              .filter(
+                  port ->
+                      port.device().equals(name) || port.toString().equals(name.replace(':', '/')))
+              .toList();
+      if (named.isEmpty()) {
+        throw CommandFailure.usage(
+            here.host()
+                + " has no port '"
+                + typed
+                + "'; it has "
+                + present.stream().map(PortName::toString).collect(Collectors.joining(", ")));
+      }
+      chosen.addAll(named);
+    }
+    return List.copyOf(chosen);
+  }
+
+  /** A record would make the management host one of the cluster's. */
+  private int noPorts(Config config, String host, Trial trial) {
+    String reason = "the host has no port that is up or expected to be";
+    if (json) {
+      Map<String, Object> result = AttemptJson.write(host, new Verification(0, trial, null), false);
+      result.put("reasons", List.of(reason));
+      invocation.printJson(result);
+    }
+    invocation.message(
+        "not proven: " + reason + ". " + VerifyAdvice.forHost(invocation, config, "HOST"));
+    return NOT_PROVEN;
   }
 
   private Duration limit(Duration required) {

@@ -9,7 +9,11 @@ public final class Judges {
 
   public static HostJudge ofHosts(Config config) {
     return new HostJudge(
-        config.limits(), config.links(), config.closing().maxAge(), config.host().silentAfter());
+        config.limits(),
+        config.links(),
+        config.closing().maxAge(),
+        config.host().silentAfter(),
+        config.verifyMinLoad());
   }
 
   public static JobJudge ofJobs(Config config) {

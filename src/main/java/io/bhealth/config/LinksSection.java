@@ -5,8 +5,11 @@ import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkRule;
 import io.bhealth.model.PortName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,24 +17,29 @@ import org.jspecify.annotations.Nullable;
 final class LinksSection {
   private static final Pattern DEVICE = Pattern.compile("[^/\\s,*]+(/\\d{1,3})?");
   private static final Pattern PORT = Pattern.compile("[^/\\s,*]+/\\d{1,3}");
-  private static final Set<Double> WIDTHS = Set.of(1.0, 2.0, 4.0, 8.0, 12.0);
+  private static final Pattern LANES = Pattern.compile("(?i)x? ?(\\d{1,2})(?:\\.0+)? ?x?");
+  private static final Set<Integer> LINK_LANES = Set.of(1, 2, 4, 8, 12);
+  private static final Set<Integer> PCIE_LANES = Set.of(1, 2, 4, 8, 16);
 
   private LinksSection() {}
 
   static LinkPolicy read(Value links, Value excludedEverywhere) {
     List<LinkRule> rules = new ArrayList<>();
+    Map<HostGlob, List<HostGlob>> earlier = new LinkedHashMap<>();
     for (Value item : links.items()) {
       Section rule = item.section();
       Value hosts = rule.get("hosts");
       List<PortName> ports = ports(rule.get("ports"));
       Double rate = rule.get("rate").positiveWithUnit("a rate in Gb/s, such as 400", "Gb/s");
-      Integer width = width(rule.get("width"));
+      Integer width = lanes(rule.get("width"), LINK_LANES, "1X, 2X, 4X, 8X or 12X");
+      Integer pcieWidth = lanes(rule.get("pcie_width"), PCIE_LANES, "x1, x2, x4, x8 or x16");
+      boolean onlyWarns = rule.get("severity").oneOf("fail", "warn").equals("warn");
       List<String> excluded = devices(rule.get("exclude_devices"));
       if (hosts.items().isEmpty()) {
         item.mistake("a rule needs hosts; for all of them write hosts: \"*\"");
       }
-      for (HostGlob glob : HostPatterns.read(hosts)) {
-        rules.add(new LinkRule(glob, ports, rate, width, excluded));
+      for (HostGlob glob : asSpeltBefore(HostPatterns.read(hosts), earlier)) {
+        rules.add(new LinkRule(glob, ports, rate, width, excluded, pcieWidth, onlyWarns));
       }
     }
     return new LinkPolicy(List.copyOf(rules), devices(excludedEverywhere));
@@ -49,15 +57,29 @@ final class LinksSection {
     return list.words(DEVICE, "a device or a port, such as mlx5_2 or mlx5_2/2");
   }
 
-  private static @Nullable Integer width(Value value) {
-    String description = "1X, 2X, 4X, 8X or 12X";
-    Double lanes = value.positiveWithUnit(description, "X");
-    if (lanes == null) {
+  /** Rules are for the same hosts however those are written. */
+  private static List<HostGlob> asSpeltBefore(
+      List<HostGlob> globs, Map<HostGlob, List<HostGlob>> earlier) {
+    HostGlob all = HostGlob.anyOf(globs);
+    for (Map.Entry<HostGlob, List<HostGlob>> other : earlier.entrySet()) {
+      if (other.getKey().covers(all) && all.covers(other.getKey())) {
+        return other.getValue();
+      }
+    }
+    earlier.put(all, globs);
+    return globs;
+  }
+
+  private static @Nullable Integer lanes(Value value, Set<Integer> possible, String description) {
+    String text = value.text(description);
+    if (text == null) {
       return null;
     }
-    if (!WIDTHS.contains(lanes)) {
-      value.expected(description);
+    Matcher lanes = LANES.matcher(text);
+    if (lanes.matches() && possible.contains(Integer.valueOf(lanes.group(1)))) {
+      return Integer.valueOf(lanes.group(1));
     }
-    return lanes.intValue();
+    value.expected(description);
+    return null;
   }
 }

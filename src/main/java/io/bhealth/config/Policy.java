@@ -12,9 +12,12 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,7 @@ public final class Policy {
   private static List<Object> links(LinkPolicy links) {
     List<Object> parts = new ArrayList<>();
     parts.add(new TreeSet<>(links.excludeDevices()));
+    Set<String> patterns = new HashSet<>();
     for (LinkRule rule : links.rules()) {
       parts.add(
           Arrays.asList(
@@ -63,6 +67,10 @@ public final class Policy {
               bits(rule.rateGbps()),
               rule.width(),
               new TreeSet<>(rule.excludeDevices())));
+      boolean further = !patterns.add(rule.hosts().toString().toLowerCase(Locale.ROOT));
+      if (further || rule.pcieWidth() != null || rule.onlyWarns()) {
+        parts.add(Arrays.asList(further, rule.pcieWidth(), rule.onlyWarns()));
+      }
     }
     return parts;
   }

@@ -88,7 +88,7 @@ public final class HostFindings {
     boolean ours = host.standing().closure() == Closure.OURS;
     return judge.assess(
         evidence,
-        ours ? tables.verifications().latest(host) : Optional.empty(),
+        ours ? tables.verifications().of(host) : List.of(),
         ours
             ? tables.decisions().since(Instant.EPOCH, host.name(), 1).stream().findFirst()
             : Optional.empty(),

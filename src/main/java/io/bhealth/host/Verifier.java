@@ -51,7 +51,7 @@ public final class Verifier {
    */
   public Sampled verify(Trial trial, Load load, Duration limit) throws IOException {
     Sample first = sampler.sample(new Occasion.VerifyStart(trial)).sample();
-    List<PortStatus> ports = first.statuses().stream().filter(PortStatus::isInUse).toList();
+    List<PortStatus> ports = first.statuses().stream().filter(trial::tries).toList();
     ports.forEach(port -> progress.accept(port.name() + " " + LinkJudge.describe(port.link())));
     LoadEnd end = new LoadEnd(LoadEnd.Cause.NOT_RUN, null, clock.instant());
     if (ports.isEmpty()

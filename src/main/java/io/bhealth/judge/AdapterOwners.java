@@ -7,6 +7,7 @@ import io.bhealth.model.Expectation;
 import io.bhealth.model.HostNames;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.LinkRule;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,13 +122,15 @@ public final class AdapterOwners {
   }
 
   private @Nullable Expectation byRule(String host, PortName port) {
-    return policy
-        .ruleFor(host)
-        .filter(
+    List<LinkRule> rules = policy.rulesFor(host);
+    return Stream.concat(
+            rules.stream().filter(rule -> rule.ports().contains(port)),
+            rules.stream().filter(LinkRule::isForAllPorts))
+        .findFirst()
+        .map(
             rule ->
-                (rule.ports().isEmpty() || rule.ports().contains(port))
-                    && (rule.rateGbps() != null || rule.width() != null))
-        .map(rule -> new Expectation(Expectation.Source.RULE, rule.rateGbps(), rule.width()))
+                speedByRule(
+                    new Expectation(Expectation.Source.RULE, rule.rateGbps(), rule.width())))
         .orElse(null);
   }
 

@@ -69,7 +69,9 @@ public final class CounterJudge {
         }
       }
       for (List<Rise> series : byCounter.values()) {
-        judge(host, PortId.of(port), series, now, isRecent).ifPresent(findings::add);
+        judge(host, PortId.of(port), series, now, isRecent)
+            .map(port::temper)
+            .ifPresent(findings::add);
       }
     }
     return findings;

@@ -16,10 +16,10 @@ import io.bhealth.model.SamePorts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -75,25 +75,30 @@ public final class ExpectedLinks {
         .filter(port -> port.link().state() == LinkState.UNKNOWN)
         .forEach(port -> unread.add(port.name()));
 
-    Optional<LinkRule> rule = policy.ruleFor(host);
-    List<PortName> named = List.of();
-    if (rule.isPresent()) {
-      Set<PortName> spokenFor = new HashSet<>(rule.get().ports());
-      spokenFor.addAll(ignored);
-      spokenFor.addAll(unread);
-      named = NamedPorts.of(rule.get(), ports.values(), spokenFor);
+    List<LinkRule> rules = policy.rulesFor(host);
+    Set<PortName> spokenFor = new HashSet<>(ignored);
+    spokenFor.addAll(unread);
+    LinkRule forTheRest = null;
+    for (LinkRule rule : rules) {
+      spokenFor.addAll(rule.ports());
+      forTheRest = forTheRest == null && rule.isForAllPorts() ? rule : forTheRest;
     }
-    for (PortName name : named) {
-      if (words.stream().noneMatch(word -> NamedPorts.means(word, name))) {
-        ports.putIfAbsent(
-            name, new PortStatus(name, null, null, true, Link.MISSING, null, null, null));
+    Map<PortName, LinkRule> named = new HashMap<>();
+    List<PortStatus> listed = List.copyOf(ports.values());
+    for (LinkRule rule : rules) {
+      for (PortName name : NamedPorts.of(rule, listed, spokenFor)) {
+        named.putIfAbsent(name, rule);
+        spokenFor.add(name);
+        if (!name.isAmong(words) && !policy.mayBeUnread(host, name, rule)) {
+          ports.putIfAbsent(
+              name, new PortStatus(name, null, null, true, Link.MISSING, null, null, null));
+        }
       }
     }
-
     List<PortStatus> resolved = new ArrayList<>();
     List<PortStatus> excluded = new ArrayList<>();
     for (PortStatus port : ports.values()) {
-      Expectation expected = expectation(port, rule, named);
+      Expectation expected = expectation(port, named.get(port.name()), forTheRest);
       if (ignored.contains(port.name()) || (expected == null && unread.contains(port.name()))) {
         excluded.add(port.expecting(port.best(), null));
       } else if (expected != null || port.link().state() != LinkState.MISSING) {
@@ -141,22 +146,30 @@ public final class ExpectedLinks {
   }
 
   private static @Nullable Expectation expectation(
-      PortStatus port, Optional<LinkRule> rule, List<PortName> named) {
+      PortStatus port, @Nullable LinkRule naming, @Nullable LinkRule forTheRest) {
     BestSeen best = port.best();
-    boolean isNamed = named.contains(port.name());
-    if (!isNamed && !isHeldToItsBest(port)) {
+    if (naming == null && !isHeldToItsBest(port)) {
       return null;
     }
-    if (rule.isPresent()) {
-      LinkRule asked = rule.get();
-      boolean covered = asked.ports().isEmpty() ? port.infiniband() : isNamed;
-      if (covered && (asked.rateGbps() != null || asked.width() != null || best == null)) {
-        return new Expectation(Expectation.Source.RULE, asked.rateGbps(), asked.width());
-      }
+    LinkRule rule = naming == null && port.infiniband() ? forTheRest : naming;
+    if (rule == null) {
+      return best == null
+          ? null
+          : new Expectation(Expectation.Source.HISTORY, best.rateGbps(), best.width());
     }
-    return best == null
-        ? null
-        : new Expectation(Expectation.Source.HISTORY, best.rateGbps(), best.width());
+    return rule.rateGbps() != null || rule.width() != null || best == null
+        ? new Expectation(
+            Expectation.Source.RULE,
+            rule.rateGbps(),
+            rule.width(),
+            rule.pcieWidth(),
+            rule.onlyWarns())
+        : new Expectation(
+            Expectation.Source.HISTORY,
+            best.rateGbps(),
+            best.width(),
+            rule.pcieWidth(),
+            rule.onlyWarns());
   }
 
   private static boolean isHeldToItsBest(PortStatus port) {

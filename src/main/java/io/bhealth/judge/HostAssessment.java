@@ -58,8 +58,7 @@ public record HostAssessment(
 
   /** Without the findings that rest on rises. */
   public HostAssessment ofLinksAlone() {
-    List<Finding> links =
-        health.findings().stream().filter(finding -> finding.kind().isLinkState()).toList();
+    List<Finding> links = health.findings().stream().filter(Finding::isState).toList();
     return new HostAssessment(
         new HostHealth(health.ports(), links, health.spentFaults(), health.jobs()),
         prompt,

@@ -1,7 +1,5 @@
 package io.bhealth.judge;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bhealth.model.Counter;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
@@ -49,8 +47,17 @@ public final class HostJudge {
   private final LinkPolicy links;
   private final Duration maxAge;
   private final Duration silentAfter;
+  private final double minLoad;
 
   public HostJudge(Limits limits, LinkPolicy links, Duration maxAge, Duration silentAfter) {
+    this(limits, links, maxAge, silentAfter, 0);
+  }
+
+  /** A judge for which a verification under {@code minLoad} reopens nothing. */
+  @Internal
+  public HostJudge(
+      Limits limits, LinkPolicy links, Duration maxAge, Duration silentAfter, double minLoad) {
+    this.minLoad = minLoad;
     this.counters = new CounterJudge(limits);
     this.switchEnd = new SwitchEndJudge(limits);
     this.observations = new ObservationJudge(limits);
@@ -68,29 +75,26 @@ public final class HostJudge {
   /**
    * Judges a host for the store.
    *
-   * @param attempt the latest verification, and {@code closure} the latest decision, of a host that
-   *     we have closed
+   * @param attempts the verifications, oldest first, and {@code closure} the latest decision, of a
+   *     host that we have closed
    */
   @Internal
   public HostAssessment assess(
-      HostEvidence evidence, Optional<Attempt> attempt, Optional<Decision> closure, Instant now) {
+      HostEvidence evidence, List<Attempt> attempts, Optional<Decision> closure, Instant now) {
     Sample newest = evidence.newest();
     HostHealth health = judgeEvidence(evidence, now);
     if (!newest.isUnheard() && newest.statuses().stream().noneMatch(PortStatus::isInUse)) {
       health = health.plus(List.of(noPorts(newest.host())));
     }
-    Optional<String> obstacle =
-        attempt.flatMap(latest -> obstacleToReopening(latest, evidence, now));
+    RepairJudge.Ruling repair =
+        new RepairJudge(evidence, health, now.minus(maxAge), minLoad).judge(attempts, closure);
     // A shared cause shows only after its first hosts were closed. A real failure since is young.
     Instant oldest = now.minus(maxAge.dividedBy(2));
     return new HostAssessment(
         health,
         evidence.prompt(),
-        attempt
-            .filter(latest -> obstacle.isEmpty())
-            .map(latest -> requireNonNull(latest.verification().result()).window().length())
-            .orElse(null),
-        obstacle.orElse(null),
+        repair.verifiedFor(),
+        repair.obstacle(),
         closure
             .filter(
                 close ->
@@ -119,7 +123,7 @@ public final class HostJudge {
     List<Finding> spentFaults = new ArrayList<>();
     for (PortStatus port : ports) {
       for (Finding finding : LinkJudge.judge(host, port, hasWaitedEnough(port.name(), evidence))) {
-        boolean spent = finding.kind().isLinkState() && isSpent(port.name(), evidence, now);
+        boolean spent = finding.isState() && isSpent(port.name(), evidence, now);
         (spent ? spentFaults : findings).add(finding);
       }
       blindCounters(newest, port).ifPresent(findings::add);
@@ -161,13 +165,14 @@ public final class HostJudge {
       }
     }
 
+    findings.replaceAll(finding -> PortStatus.temper(finding, ports));
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
   }
 
   /** What keeps a host's latest verification from reopening it; empty if nothing does. */
   public Optional<String> obstacleToReopening(Attempt latest, HostEvidence evidence, Instant now) {
-    return RepairJudge.obstacle(latest, evidence, judge(evidence, now), now.minus(maxAge));
+    return Optional.ofNullable(assess(evidence, List.of(latest), Optional.empty(), now).obstacle());
   }
 
   /** How far before a host's newest sample an error other than a flap can add to a finding. */

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a port's state. An expected port that is not up fails, and so does one slower or narrower
- * than expected. A PCIe link below its best only warns, since power saving can slow one.
+ * than expected, or on fewer PCIe lanes than a rule asks. A PCIe link that is only below its best
+ * warns, since power saving can slow one.
  */
 public final class LinkJudge {
   /** A subnet manager may take this long to fail over, or to sweep a large fabric. */
@@ -37,7 +38,7 @@ public final class LinkJudge {
     List<Finding> findings = new ArrayList<>();
     link.ifPresent(findings::add);
     pcie(port).ifPresent(findings::add);
-    findings.replaceAll(finding -> finding.at(host, PortId.of(port), null));
+    findings.replaceAll(finding -> port.temper(finding.at(host, PortId.of(port), null)));
     return findings;
   }
 
@@ -128,6 +129,17 @@ public final class LinkJudge {
 
   private static Optional<Finding> pcie(PortStatus port) {
     Pcie now = port.pcie();
+    Integer lanes = port.expected() == null ? null : port.expected().pcieWidth();
+    if (now != null && lanes != null && Pcie.believable(now) != null && now.width() < lanes) {
+      return Optional.of(
+          Finding.of(
+              FindingKind.PCIE_DEGRADED,
+              Severity.FAIL,
+              null,
+              null,
+              "PCIe x" + now.width() + " expected x" + lanes,
+              "the adapter's PCIe link runs at " + slot(now) + "; a links rule expects x" + lanes));
+    }
     Pcie best = port.best() == null ? null : port.best().pcie();
     if (now == null || best == null || !now.isBelow(best)) {
       return Optional.empty();

@@ -76,7 +76,7 @@ public final class ObservationJudge {
                 finding ->
                     worst.merge(
                         one.isEvent() ? one.signal() + " " + name : one.key(),
-                        finding.at(host, port, null),
+                        PortStatus.temper(finding.at(host, port, null), ports),
                         (earlier, later) ->
                             earlier.isFailure() && !later.isFailure() ? earlier : later));
       }

@@ -3,6 +3,7 @@ package io.bhealth.judge;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
@@ -21,11 +22,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a link that is slower than its like peers in a job: the ports of the same name on hosts
- * with the same ports. This is all there is to go by for a link that no rule covers and that has
- * never been faster, and it may be the design, so it only warns.
+ * Finds a link that is slower than its like peers, in a job or in the cluster: the ports of the
+ * same name on hosts with the same ports. This is all there is to go by for a link that no rule
+ * covers and that has never been faster, and it may be the design, so it only warns.
  */
-final class PeerJudge {
+@Internal
+public final class PeerJudge {
   private record Likeness(List<PortName> ports, PortName port, boolean infiniband) {}
 
   private record Peer(String host, PortStatus port, double rateGbps) {}
@@ -36,21 +38,28 @@ final class PeerJudge {
     if (allRatesAreEqual(runs)) {
       return List.of();
     }
+    Map<String, List<PortStatus>> hosts = new LinkedHashMap<>();
+    runs.forEach(
+        run -> hosts.put(run.host(), run.ports().stream().map(PortWindow::status).toList()));
+    return judge(hosts, " in the job").stream().map(finding -> finding.inJob(null, true)).toList();
+  }
+
+  /** Compares some hosts' ports. {@code where} follows "3 like hosts" in a message. */
+  public static List<Finding> judge(Map<String, List<PortStatus>> hosts, String where) {
     Map<Likeness, List<Peer>> groups = new LinkedHashMap<>();
-    for (HostRun run : runs) {
-      List<PortName> names = run.ports().stream().map(PortWindow::name).toList();
-      for (PortWindow window : run.ports()) {
-        PortStatus port = window.status();
+    for (Map.Entry<String, List<PortStatus>> host : hosts.entrySet()) {
+      List<PortName> names = host.getValue().stream().map(PortStatus::name).toList();
+      for (PortStatus port : host.getValue()) {
         Double rate = port.link().rateGbps();
         if (rate != null && port.link().state().isUp()) {
           groups
               .computeIfAbsent(
                   new Likeness(names, port.name(), port.infiniband()), unused -> new ArrayList<>())
-              .add(new Peer(run.host(), port, rate));
+              .add(new Peer(host.getKey(), port, rate));
         }
       }
     }
-    return groups.values().stream().flatMap(PeerJudge::slowerThanUsual).toList();
+    return groups.values().stream().flatMap(peers -> slowerThanUsual(peers, where)).toList();
   }
 
   private static boolean allRatesAreEqual(List<HostRun> runs) {
@@ -59,7 +68,7 @@ final class PeerJudge {
     return rates.size() < 2;
   }
 
-  private static Stream<Finding> slowerThanUsual(List<Peer> peers) {
+  private static Stream<Finding> slowerThanUsual(List<Peer> peers, String where) {
     Map.Entry<Double, Long> usual =
         Collections.max(
             peers.stream()
@@ -68,7 +77,7 @@ final class PeerJudge {
             Map.Entry.<Double, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()));
     return peers.stream()
         .filter(peer -> peer.rateGbps() < usual.getKey() && hasNothingElseToGoBy(peer))
-        .map(peer -> finding(peer, Words.number(usual.getKey()), usual.getValue()));
+        .map(peer -> finding(peer, Words.number(usual.getKey()), usual.getValue(), where));
   }
 
   private static boolean hasNothingElseToGoBy(Peer peer) {
@@ -78,7 +87,7 @@ final class PeerJudge {
             && (expected.rateGbps() == null || expected.rateGbps() <= peer.rateGbps()));
   }
 
-  private static Finding finding(Peer peer, String usualRate, long faster) {
+  private static Finding finding(Peer peer, String usualRate, long faster, String where) {
     String message =
         "the link runs at "
             + LinkJudge.describe(peer.port().link())
@@ -86,14 +95,14 @@ final class PeerJudge {
             + usualRate
             + " Gb/s on "
             + Words.count(faster, "like host")
-            + " in the job; no links rule says which is right";
+            + where
+            + "; no links rule says which is right";
     return Finding.of(
-            FindingKind.LINK_DEGRADED,
-            Severity.WARN,
-            peer.host(),
-            PortId.of(peer.port()),
-            Words.number(peer.rateGbps()) + " Gb/s among " + usualRate,
-            message)
-        .inJob(null, true);
+        FindingKind.LINK_DEGRADED,
+        Severity.WARN,
+        peer.host(),
+        PortId.of(peer.port()),
+        Words.number(peer.rateGbps()) + " Gb/s among " + usualRate,
+        message);
   }
 }

@@ -8,6 +8,8 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Limits;
 import io.bhealth.model.PortId;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.PortWindow;
 import io.bhealth.model.fabric.CableStep;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +44,9 @@ final class RunCableJudge {
         findings.addAll(cables.link(step));
       }
     }
+    List<PortStatus> ports = run.ports().stream().map(PortWindow::status).toList();
     return SweptFindings.worstOfEach(findings).stream()
+        .map(finding -> PortStatus.temper(finding, ports))
         .filter(finding -> own.stream().noneMatch(other -> repeats(finding, other)))
         .map(finding -> SweptFindings.timed(finding, span))
         .toList();

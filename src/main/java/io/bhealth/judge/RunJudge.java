@@ -4,6 +4,7 @@ import io.bhealth.model.Attribution;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
@@ -60,12 +61,15 @@ final class RunJudge {
           .forEach(
               (counter, delta) -> {
                 if ((delta.amount() > 0 || !run.tallies().isEmpty()) && counters.judges(counter)) {
-                  errors(run, window, port, counter).ifPresent(findings::add);
+                  errors(run, window, port, counter)
+                      .map(port.status()::temper)
+                      .ifPresent(findings::add);
                 }
               });
       Attribution attribution =
           window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
+          .on(run.host())
           .judge(port.deltas(), from, window.end().time(), port.load(length))
           .forEach(
               finding ->
@@ -104,24 +108,26 @@ final class RunJudge {
    * A rule counts if it was in force during the run and the link falls short today too. So a rule
    * for new hardware condemns no earlier job, and a mistaken one is undone with its findings.
    */
-  private boolean stillFallsShort(String host, PortStatus port) {
+  private boolean stillFallsShort(String host, PortStatus port, FindingKind kind) {
     return rules == null
         || ExpectedLinks.resolve(host, List.of(port), List.of(), rules).stream()
             .anyMatch(
                 today ->
                     today.name().equals(port.name())
-                        && LinkJudge.shortfall(today.link(), today.expected()).isPresent());
+                        && LinkJudge.judge(host, today).stream()
+                            .anyMatch(fault -> fault.isState() && fault.kind() == kind));
   }
 
   private List<Finding> links(String host, PortWindow port) {
     List<Finding> findings = LinkJudge.judge(host, port.status());
-    findings.removeIf(finding -> finding.isFailure() && !stillFallsShort(host, port.status()));
+    findings.removeIf(
+        finding -> finding.isState() && !stillFallsShort(host, port.status(), finding.kind()));
     if (findings.isEmpty()) {
       return findings;
     }
     boolean faultAtStart =
         LinkJudge.judge(host, port.status().withLink(port.linkAtStart(), null)).stream()
-            .anyMatch(Finding::isFailure);
+            .anyMatch(fault -> fault.kind().isLinkState());
     Boolean before = port.linkAtStart().state() == LinkState.UNKNOWN ? null : faultAtStart;
     return findings.stream()
         .map(finding -> finding.kind().isLinkState() ? finding.inJob(null, before) : finding)
@@ -148,6 +154,7 @@ final class RunJudge {
         !window.sharedWith().isEmpty()
             && (port.sharedErrors().containsKey(counter) || tally.shared());
     return counters
+        .on(run.host())
         .judge(
             tally,
             window.end(),

@@ -3,6 +3,8 @@ package io.bhealth.judge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Traffic;
@@ -23,13 +25,30 @@ import java.util.stream.Collectors;
 /**
  * Judges a verification at the host's end. Any rise of a physical counter or of link_downed fails
  * it, and so does a link that was not as expected. It passes only if stillness means something: the
- * load ran long enough and did not fail, every port carried it, and every such counter could have
- * shown a rise.
+ * load ran long enough and did not fail, every port under test carried {@code verify.min_load}, and
+ * every such counter could have shown a rise.
  */
 public final class VerificationJudge {
   private VerificationJudge() {}
 
   public static Proof judge(Verification verification) {
+    return judge(verification, verification.tried(), verification.trial().minLoad());
+  }
+
+  /** The ports that would have passed on their own. */
+  @Internal
+  public static List<PortName> passedPorts(Verification verification) {
+    return verification.tried().stream()
+        .filter(
+            port ->
+                judge(verification, List.of(port), verification.trial().minLoad()).status()
+                    == Proof.Status.PASSED)
+        .map(PortWindow::name)
+        .toList();
+  }
+
+  /** As if only some of the ports had been tried. */
+  static Proof judge(Verification verification, List<PortWindow> ports, double minLoad) {
     Verification.Result result = verification.result();
     if (result == null) {
       return Proof.of(
@@ -48,10 +67,10 @@ public final class VerificationJudge {
               + Words.duration(required)
               + ")");
     }
-    if (result.ports().isEmpty()) {
+    if (ports.isEmpty()) {
       doubts.add("the host has no port that is up or expected to be");
     }
-    for (PortWindow port : result.ports()) {
+    for (PortWindow port : ports) {
       Double load = port.load(length);
       faults.addAll(linkFaults(port.status()));
       if (!rises(port.deltas()).isEmpty()) {
@@ -66,6 +85,14 @@ public final class VerificationJudge {
       }
       if (load == null || Traffic.isIdle(load)) {
         doubts.add(port.name() + (load == null ? ": its load is unknown" : " was idle"));
+      } else if (load < minLoad) {
+        doubts.add(
+            port.name()
+                + " carried "
+                + percent(load)
+                + " of its rate, short of verify.min_load ("
+                + percent(minLoad)
+                + ")");
       }
       blindness(port.deltas()).ifPresent(blind -> doubts.add(port.name() + ": " + blind));
     }
@@ -74,8 +101,10 @@ public final class VerificationJudge {
 
   /** Both ends together. */
   public static Proof judge(Attempt attempt) {
-    Proof host = judge(attempt.verification());
-    Proof switchEnd = attempt.switchEnd();
+    return bothEnds(judge(attempt.verification()), attempt.switchEnd());
+  }
+
+  static Proof bothEnds(Proof host, Proof switchEnd) {
     boolean switchEndDecides =
         host.status() == Proof.Status.PASSED
             ? switchEnd.status() != Proof.Status.NOT_SWEPT
@@ -85,7 +114,7 @@ public final class VerificationJudge {
 
   public static List<String> linkFaults(PortStatus port) {
     return LinkJudge.judge("", port).stream()
-        .filter(Finding::isFailure)
+        .filter(Finding::isState)
         .map(fault -> port.name() + ": " + fault.message())
         .toList();
   }
@@ -146,5 +175,11 @@ public final class VerificationJudge {
       case INTERRUPTED -> Optional.of("it was interrupted");
       case NOT_RUN -> Optional.of("the load was not run");
     };
+  }
+
+  /** Rounded down, so that a load just short of the least never reads as the same. */
+  @Internal
+  public static String percent(double share) {
+    return Words.number(Math.floor(share * 10_000 + 1e-6) / 100) + "%";
   }
 }

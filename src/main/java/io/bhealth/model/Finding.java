@@ -74,6 +74,12 @@ public record Finding(
     return severity == Severity.FAIL;
   }
 
+  /** Whether it stands until the hardware changes, as a link's state or too narrow a slot does. */
+  @Internal
+  public boolean isState() {
+    return kind.isLinkState() || (kind == FindingKind.PCIE_DEGRADED && isFailure());
+  }
+
   public Finding at(@Nullable String newHost, @Nullable PortId newPort, @Nullable Cable newCable) {
     return new Finding(
         kind,

@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +30,12 @@ public record PortName(String device, int number) implements Comparable<PortName
       }
     }
     return Optional.of(name);
+  }
+
+  /** Whether some names of devices and ports take it in. */
+  @Internal
+  public boolean isAmong(Collection<String> names) {
+    return names.contains(device) || names.contains(toString());
   }
 
   @Override

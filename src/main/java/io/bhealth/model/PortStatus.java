@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +59,30 @@ public record PortStatus(
   /** False for a port with nothing expected of it that is down, or has never carried RDMA. */
   public boolean isInUse() {
     return expected != null || (!link.state().isDown() && servesRdma());
+  }
+
+  /** Whether a rule says that no fault of this port fails its host. */
+  @Internal
+  public boolean onlyWarns() {
+    return expected != null && expected.onlyWarns();
+  }
+
+  /** A finding, which is at most a warning if it is about this port and the port only warns. */
+  @Internal
+  public Finding temper(Finding finding) {
+    return onlyWarns() && finding.port() != null && finding.port().name().equals(name)
+        ? finding.asWarning("its links rule only warns")
+        : finding;
+  }
+
+  /** The same for a finding about any of a host's ports. */
+  @Internal
+  public static Finding temper(Finding finding, List<PortStatus> ports) {
+    Finding tempered = finding;
+    for (PortStatus port : ports) {
+      tempered = port.temper(tempered);
+    }
+    return tempered;
   }
 
   /** False for an Ethernet or virtual function that has never been seen to carry any. */

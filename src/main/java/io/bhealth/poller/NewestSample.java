@@ -56,7 +56,9 @@ final class NewestSample {
           sample.ports().stream()
               .anyMatch(
                   port ->
-                      flaps(port) > renamed.port(port.name()).map(NewestSample::flaps).orElse(0L));
+                      !port.status().onlyWarns()
+                          && flaps(port)
+                              > renamed.port(port.name()).map(NewestSample::flaps).orElse(0L));
       if (!flapped && areLinksGood(sample) && (sameLinks || areLinksGood(before))) {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
@@ -79,7 +81,7 @@ final class NewestSample {
 
   static boolean areLinksGood(Sample sample) {
     return sample.statuses().stream()
-        .filter(port -> port.expected() != null)
+        .filter(port -> port.expected() != null && !port.onlyWarns())
         .allMatch(
             port ->
                 port.link().state().isUp()

@@ -107,9 +107,7 @@ final class VerificationExaminer {
 
   private static List<SwitchPort> switchPorts(Tables tables, Attempt attempt) {
     List<PortName> verified =
-        Objects.requireNonNull(attempt.verification().result()).ports().stream()
-            .map(PortWindow::name)
-            .toList();
+        attempt.verification().tried().stream().map(PortWindow::name).toList();
     return tables.cables().plugsOf(attempt.host()).stream()
         .filter(plug -> plug.port() == null || verified.contains(plug.port()))
         .map(Cables.Plug::switchPort)

@@ -61,6 +61,7 @@ public final class Doctor {
 
   private void anyHost() {
     check("config", FileChecks::config);
+    check("rules", RulesCheck::of);
     check("key", KeyChecks::file);
     check("spool", SpoolChecks::roundTrip);
     check("same-key", KeyChecks::sameEverywhere);

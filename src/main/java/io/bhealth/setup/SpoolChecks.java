@@ -1,5 +1,6 @@
 package io.bhealth.setup;
 
+import io.bhealth.config.NamedHosts;
 import io.bhealth.config.Policy;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Notice;
@@ -104,7 +105,7 @@ final class SpoolChecks {
           notice.isEmpty() ? "needs the poller's notice" : "the poller's notice names no rules",
           null);
     }
-    String own = Policy.gateHashOf(site.config());
+    String own = Policy.gateHashOf(NamedHosts.with(site.config(), notice.orElseThrow().members()));
     return named.equals(own)
         ? Result.ok("this host has the poller's link rules and limits, " + own)
         : Result.warn(

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.json.VerificationJson;
 import io.bhealth.model.verify.Attempt;
@@ -54,6 +55,13 @@ public final class Verifications {
             host.newest().stateId())
         .stream()
         .findFirst();
+  }
+
+  /** All that it began with that state, oldest first. */
+  @Internal
+  public List<Attempt> of(HostRow host) {
+    return list(
+        "host = ? AND state_id = ? ORDER BY sequence", host.name(), host.newest().stateId());
   }
 
   public List<Awaiting> awaitingSweep() {

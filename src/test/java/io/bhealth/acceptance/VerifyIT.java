@@ -53,20 +53,20 @@ class VerifyIT {
   }
 
   /** The load waits while the test plays ten minutes on the host. */
-  private Ran verify(String note, double load, Runnable meanwhile) throws Exception {
+  private Ran verify(String note, double load, Runnable meanwhile, String... options)
+      throws Exception {
     Path running = dir.resolve("running");
+    List<String> words = new ArrayList<>(List.of("verify", "--note", note));
+    words.addAll(List.of(options));
+    words.addAll(
+        List.of(
+            "--",
+            "sh",
+            "-c",
+            ": >\"$0\"; while [ -e \"$0\" ]; do sleep 0.05; done",
+            running.toString()));
     CompletableFuture<Ran> ran =
-        CompletableFuture.supplyAsync(
-            () ->
-                host.bhealth(
-                    "verify",
-                    "--note",
-                    note,
-                    "--",
-                    "sh",
-                    "-c",
-                    ": >\"$0\"; while [ -e \"$0\" ]; do sleep 0.05; done",
-                    running.toString()));
+        CompletableFuture.supplyAsync(() -> host.bhealth(words.toArray(String[]::new)));
     await(() -> Files.exists(running) || ran.isDone());
     host.advance(Duration.ofMinutes(10), load);
     meanwhile.run();
@@ -169,6 +169,61 @@ class VerifyIT {
       assertThat(cluster.query("host", "n02").at("/verifications/0/switch_end/result").asText())
           .isEqualTo("passed");
     }
+  }
+
+  /** Ten minutes in which only one port carries a load. */
+  private Ran verifyPort(int port, double load, String... options) throws Exception {
+    Ran ran =
+        verify("new cable", 0, () -> host.port(port).carry(Duration.ofMinutes(10), load), options);
+    cluster.poll();
+    return ran;
+  }
+
+  @Test
+  void thePortsThatFailedHaveToPassUnderARealLoad() throws Exception {
+    cluster =
+        new SimCluster(
+            dir.resolve("cluster"), SimCluster.BUILT, Dialect.IBM, 1, 3, Duration.ofMinutes(45));
+    host = cluster.host("n01");
+    host.sample();
+    host.advance(Duration.ofMinutes(1));
+    host.port(1).raise("symbol_error", 500);
+    host.port(2).raise("symbol_error", 500);
+    host.sample();
+    cluster.poll();
+
+    Ran elsewhere = cluster.bhealth("verify", "n01");
+    assertThat(elsewhere.exit()).isEqualTo(2);
+    assertThat(elsewhere.stderr())
+        .contains("On n01, run", "verify --port mlx5_1/1 --", "the same for mlx5_2/1");
+    assertThat(host.bhealth("verify", "--port", "mlx5_7", "--", "true").stderr())
+        .contains("has no port 'mlx5_7'");
+
+    Ran light = verifyPort(1, 0.0016, "--port", "mlx5_1/1");
+    assertThat(light.exit()).isEqualTo(3);
+    assertThat(light.stdout()).contains("0.16% of its rate", "verify.min_load");
+    verifyPort(0, 0.96, "--port", "mlx5_0").ok();
+    verifyPort(1, 0.96, "--port", "mlx5_1/1").ok();
+    assertThat(cluster.closedHosts()).containsExactly("n01");
+    JsonNode closed = cluster.query("host", "n01");
+    assertThat(closed.get("stays_closed_because").asText()).startsWith("mlx5_2/1 has not passed");
+    assertThat(closed.get("verifications")).hasSize(3);
+
+    assertThat(verifyPort(2, 0.96).stdout()).startsWith("PARTLY PROVEN: n01 mlx5_2/1 passed");
+    assertThat(cluster.closedHosts()).isEmpty();
+  }
+
+  @Test
+  void aHostWithNoAdapterGetsAdviceAndStoresNothing() {
+    cluster(1);
+    cluster.configureManagement("host: {infiniband_path: none, state_dir: state}");
+    assertThat(cluster.bhealth("verify", "node10").stderr()).contains("On node10, run");
+    Ran ran = cluster.bhealth("verify", "--json", "--", "true");
+    assertThat(ran.exit()).isEqualTo(3);
+    assertThat(ran.json().get("result").asText()).isEqualTo("not-proven");
+    assertThat(cluster.spoolDir()).isEmptyDirectory();
+    assertThat(cluster.folder().resolve("state")).doesNotExist();
+    assertThat(cluster.folder().resolve("bhealth.db")).doesNotExist();
   }
 
   @Test

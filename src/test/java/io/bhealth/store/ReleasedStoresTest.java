@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.bhealth.cli.Main;
 import io.bhealth.testing.ManualClock;
@@ -16,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,7 +48,41 @@ class ReleasedStoresTest {
       String[] line = ("--config " + config + " " + answer.getKey()).split(" ");
       assertThat(Main.run(line, new PrintWriter(out), new PrintWriter(Writer.nullWriter()), clock))
           .isZero();
-      assertThat(JSON.readTree(out.toString())).as(answer.getKey()).isEqualTo(answer.getValue());
+      assertThat(releasedPart(JSON.readTree(out.toString()), answer.getValue()))
+          .as(answer.getKey())
+          .isEqualTo(answer.getValue());
     }
+  }
+
+  @Test
+  void onlyAnAddedFieldIsOverlooked() throws IOException {
+    JsonNode released = JSON.readTree("[{\"a\": {\"b\": 1, \"c\": null}}]");
+    assertThat(
+            releasedPart(JSON.readTree("[{\"a\": {\"b\": 1, \"c\": null, \"new\": 2}}]"), released))
+        .isEqualTo(released);
+    for (String changed :
+        List.of(
+            "[{\"a\": {\"b\": 2, \"c\": null}}]",
+            "[{\"a\": {\"b\": 1}}]",
+            "[{\"a\": {\"b\": 1, \"c\": {}}}]",
+            "[{\"a\": {\"b\": 1, \"c\": null}}, {}]",
+            "[]")) {
+      assertThat(releasedPart(JSON.readTree(changed), released)).as(changed).isNotEqualTo(released);
+    }
+  }
+
+  /** Drops the fields that an answer has gained since the release, at any depth. */
+  private static JsonNode releasedPart(JsonNode today, JsonNode released) {
+    if (today instanceof ObjectNode object && released.isObject()) {
+      object.retain(released.properties().stream().map(Map.Entry::getKey).toList());
+      object
+          .properties()
+          .forEach(field -> releasedPart(field.getValue(), released.get(field.getKey())));
+    } else if (today.isArray()) {
+      for (int i = 0; i < today.size(); i++) {
+        releasedPart(today.get(i), released.path(i));
+      }
+    }
+    return today;
   }
 }

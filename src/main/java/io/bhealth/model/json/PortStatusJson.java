@@ -52,12 +52,20 @@ public final class PortStatusJson {
   private static Map<String, Object> writeExpectation(Expectation expected) {
     Map<String, Object> json = LinkJson.speed(expected.rateGbps(), expected.width());
     json.put("source", Labels.of(expected.source()));
+    Json.putIfPresent(json, "pcie_width", expected.pcieWidth());
+    if (expected.onlyWarns()) {
+      json.put("only_warns", true);
+    }
     return json;
   }
 
   private static Expectation readExpectation(Fields json) {
     return new Expectation(
-        json.label("source", Expectation.Source.class), LinkJson.rate(json), LinkJson.width(json));
+        json.label("source", Expectation.Source.class),
+        LinkJson.rate(json),
+        LinkJson.width(json),
+        json.integerOrNull("pcie_width"),
+        json.flag("only_warns"));
   }
 
   private static void putTraits(Map<String, Object> json, PortTraits traits) {

@@ -2,6 +2,7 @@ package io.bhealth.report.json;
 
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.Labels;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.verify.Attempt;
@@ -63,7 +64,11 @@ public final class AttemptJson {
         "ports",
         result == null
             ? List.of()
-            : Json.list(result.ports(), port -> port(port, result.window().length())));
+            : Json.list(verification.tried(), port -> port(port, result.window().length())));
+    json.put("min_load", trial.minLoad());
+    json.put(
+        "passed_ports",
+        VerificationJudge.passedPorts(verification).stream().map(PortName::toString).toList());
     return json;
   }
 

@@ -53,6 +53,6 @@ final class Outlook {
       return failure.evidence().to().plus(life);
     }
     // Any record can end the others: a reboot forgets flaps, and a host's word outranks a sweep's.
-    return failure.kind().isLinkState() && failure.cable() == null ? Instant.MAX : now;
+    return failure.isState() && failure.cable() == null ? Instant.MAX : now;
   }
 }

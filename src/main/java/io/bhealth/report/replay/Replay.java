@@ -132,7 +132,7 @@ public final class Replay {
         .ifPresentOrElse(
             evidence -> {
               HostAssessment found =
-                  judge.assess(evidence, Optional.empty(), Optional.empty(), round.time());
+                  judge.assess(evidence, List.of(), Optional.empty(), round.time());
               host.judged(
                   found,
                   evidence,

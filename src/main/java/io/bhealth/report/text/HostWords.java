@@ -63,7 +63,9 @@ public final class HostWords {
             ? "up"
             : LinkJudge.describe(new Link(LinkState.ACTIVE, expected.rateGbps(), expected.width())))
         + ", by "
-        + Labels.of(expected.source());
+        + Labels.of(expected.source())
+        + (expected.pcieWidth() == null ? "" : ", PCIe x" + expected.pcieWidth())
+        + (expected.onlyWarns() ? ", only warns" : "");
   }
 
   /** {@code 500 in 15 min at 40% load}. */

@@ -3,15 +3,18 @@ package io.bhealth.report.text;
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.Labels;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Words;
 import io.bhealth.model.verify.Attempt;
 import io.bhealth.model.verify.Proof;
+import io.bhealth.model.verify.Trial;
 import io.bhealth.model.verify.Verification;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One verification as its host sees it, and a host's attempts side by side. */
@@ -25,21 +28,31 @@ public final class VerifyText {
     Proof proof = VerificationJudge.judge(verification);
     Verification.Result result = Objects.requireNonNull(verification.result());
     Duration length = result.window().length();
+    Trial trial = verification.trial();
+    String passed = names(VerificationJudge.passedPorts(verification));
+    String subject = trial.ports().isEmpty() ? host : host + " " + names(trial.ports());
     Page page = new Page(style);
     page.headline(
         switch (proof.status()) {
           case PASSED ->
               "PASSED: no physical counter of "
-                  + host
+                  + subject
                   + " moved in "
                   + Words.duration(length)
                   + " under load.";
           case FAILED -> "FAILED: " + host + " has a fault.";
-          default -> "NOT PROVEN: " + host + " showed no fault, but this was no test of it.";
+          default ->
+              passed.isEmpty()
+                  ? "NOT PROVEN: " + subject + " showed no fault, but this was no test of it."
+                  : "PARTLY PROVEN: "
+                      + host
+                      + " "
+                      + passed
+                      + " passed, but this was no test of the other ports.";
         });
     page.gap();
     Table table = new Table("PORT", "LINK", "LENGTH", "LOAD", "RISES");
-    for (PortWindow port : result.ports()) {
+    for (PortWindow port : verification.tried()) {
       table.row(
           port.name(),
           LinkJudge.describe(port.status().link()),
@@ -55,15 +68,21 @@ public final class VerifyText {
         switch (proof.status()) {
           case PASSED ->
               List.of(
-                  "If bhealth closed this host, the poller reopens it (with closing.reopen: auto).",
+                  "If bhealth closed this host, the poller reopens it once every port that failed has"
+                      + " passed (with closing.reopen: auto).",
                   "Only the host end was seen. Where the fabric is swept, a sweep is awaited first: without sweep.interval, run `bhealth sweep` on the management host now.",
                   "`bhealth host " + host + "` there shows the outcome.");
           case FAILED -> List.of(ONE_THING);
           default ->
               List.of(
-                  "Verify again, with a load that keeps every port busy for at least "
-                      + Words.duration(verification.trial().required())
-                      + ".");
+                  (passed.isEmpty()
+                          ? "Verify"
+                          : "If bhealth closed this host for no other port, the poller reopens it. If not, verify")
+                      + " again, with a load that keeps the port at "
+                      + VerificationJudge.percent(trial.minLoad())
+                      + " of its rate or more for at least "
+                      + Words.duration(trial.required())
+                      + ". --port names the ports to prove.");
         });
     return page.text();
   }
@@ -99,12 +118,13 @@ public final class VerifyText {
     String began = style.time(attempt.began());
     String note = attempt.verification().trial().note();
     String outcome = words(VerificationJudge.judge(attempt));
-    if (result == null || result.ports().isEmpty()) {
+    List<PortWindow> ports = attempt.verification().tried();
+    if (result == null || ports.isEmpty()) {
       table.row(number, began, note, null, null, null, null, null, outcome);
       return;
     }
     Duration length = result.window().length();
-    PortWindow first = result.ports().get(0);
+    PortWindow first = ports.get(0);
     table.row(
         number,
         began,
@@ -115,7 +135,7 @@ public final class VerifyText {
         rises(first),
         words(attempt.switchEnd()),
         outcome);
-    result.ports().stream()
+    ports.stream()
         .skip(1)
         .forEach(
             port ->
@@ -150,5 +170,9 @@ public final class VerifyText {
       return rises;
     }
     return VerificationJudge.blindness(port.deltas()).isPresent() ? "unknown" : "none";
+  }
+
+  private static String names(List<PortName> ports) {
+    return ports.stream().map(PortName::toString).collect(Collectors.joining(", "));
   }
 }
