@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.DeadRules;
 import io.bhealth.host.Check;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampled;
@@ -61,6 +62,7 @@ final class CheckCommand extends Subcommand {
       return failOnlyIfClosable();
     }
     Config config = invocation.configOrDefaults();
+    DeadRules.in(config).forEach(invocation::message);
     Check check;
     try {
       check = Check.of(config);

@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.ib.FabricException;
 import io.bhealth.ib.NodeNameMap;
 import io.bhealth.ib.dump.DumpReader;
@@ -72,7 +73,9 @@ final class ImportIbdiagnetCommand extends Subcommand {
             : dump.stated() != null ? Imported.TimeSource.HEADER : Imported.TimeSource.FILE;
     Imported imported;
     try (Store store = Store.openOrCreate(config.store())) {
-      imported = new DumpFiler(config, store).file(dump, when, source, name);
+      imported =
+          new DumpFiler(store.read(tables -> StoredMembers.widen(tables, config)), store)
+              .file(dump, when, source, name);
     }
     if (json) {
       invocation.printJson(ImportJson.write(imported));

@@ -81,6 +81,7 @@ public final class HostFindings {
           host.name(),
           HostJudge.silence(host.name(), heard, now, silentAfter).map(stored::plus).orElse(stored));
     }
+    PeerFindings.addTo(tables, known);
     return known;
   }
 

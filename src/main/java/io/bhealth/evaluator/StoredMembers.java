@@ -2,6 +2,8 @@ package io.bhealth.evaluator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bhealth.config.Config;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.model.HostMembers;
 import io.bhealth.model.Internal;
 import io.bhealth.model.json.HostMembersJson;
@@ -25,6 +27,11 @@ public final class StoredMembers {
       // The next round asks LSF before it decides anything.
       return HostMembers.NONE;
     }
+  }
+
+  /** A configuration with that answer. */
+  public static Config widen(Tables tables, Config config) {
+    return NamedHosts.in(config).isEmpty() ? config : NamedHosts.with(config, read(tables));
   }
 
   public static void write(Tables tables, HostMembers members) {

@@ -2,6 +2,7 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.HostConfig;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
@@ -12,6 +13,7 @@ import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.HostMembers;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkState;
@@ -52,11 +54,12 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     return of(config, true);
   }
 
-  private static Check of(Config config, boolean closing) throws IOException {
-    HostConfig settings = config.host();
+  private static Check of(Config file, boolean closing) throws IOException {
+    HostConfig settings = file.host();
     Deadline deadline = Deadline.after(settings.deadline());
     Proc proc = new Proc(settings.procPath());
     String host = deadline.await(0.5, settings.procPath().toString(), proc::hostName);
+    Config config = NamedHosts.with(file, members(file, host, deadline));
     Optional<HostState> stored = stored(settings, deadline).filter(one -> one.isOf(host));
     // After the state, or a sample taken meanwhile would pass for one of an earlier boot.
     Moment now = deadline.await(0.5, settings.procPath().toString(), proc::now);
@@ -136,6 +139,17 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
       return Result.UNKNOWN;
     }
     return findings.isEmpty() ? Result.OK : Result.WARN;
+  }
+
+  private static HostMembers members(Config config, String host, Deadline deadline) {
+    Membership membership = new Membership(config);
+    try {
+      return membership.matters()
+          ? deadline.await(0.2, config.host().stateDir().toString(), () -> membership.known(host))
+          : HostMembers.NONE;
+    } catch (IOException unreadable) {
+      return HostMembers.NONE;
+    }
   }
 
   private static Optional<HostState> stored(HostConfig settings, Deadline deadline) {

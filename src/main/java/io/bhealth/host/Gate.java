@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.ObservationJudge;
@@ -41,7 +42,10 @@ final class Gate {
         .get()
         .filter(notice -> notice.isFreshAt(state.at().time()))
         .filter(notice -> new HostNames(notice.closable()).find(state.host()).isPresent())
-        .filter(notice -> Policy.gateHashOf(config).equals(notice.policy()))
+        .filter(
+            notice ->
+                Policy.gateHashOf(NamedHosts.with(config, notice.members()))
+                    .equals(notice.policy()))
         .flatMap(notice -> worstFailure(state, notice.spent().get(state.host())))
         .map(
             finding ->

@@ -1,11 +1,14 @@
 package io.bhealth.host;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Timebox;
 import io.bhealth.ib.Source;
 import io.bhealth.ib.Sources;
+import io.bhealth.model.HostMembers;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Notice;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +31,16 @@ import org.jspecify.annotations.Nullable;
 public final class Sampler {
   private static final int MOST_STUCK = 3;
 
+  /** The configuration as it holds for this host, and the meter that goes by it. */
+  private record Rules(HostMembers members, Config config, Meter meter) {}
+
   private final Config config;
   private final Consumer<String> warnings;
   private final Proc proc;
   private final StateDirectory directory;
-  private final Meter meter;
+  private final Membership membership;
+  private final Function<Config, Meter> meters;
+  private volatile Rules rules;
   private final Timebox spoolCalls;
 
   /**
@@ -46,7 +55,9 @@ public final class Sampler {
     this.warnings = warnings;
     this.proc = new Proc(config.host().procPath());
     this.directory = new StateDirectory(config.host().stateDir());
-    this.meter = new Meter(config, directory, sources, runner, warnings);
+    this.membership = new Membership(config);
+    this.meters = own -> new Meter(own, directory, sources, runner, warnings);
+    this.rules = new Rules(HostMembers.NONE, config, meters.apply(config));
     this.spoolCalls = new Timebox("the spool " + config.spoolDir(), MOST_STUCK);
   }
 
@@ -58,6 +69,7 @@ public final class Sampler {
   @SuppressWarnings("try") // The lock is only held.
   public Sampled sample(Occasion occasion, Deadline deadline) throws IOException {
     Recorder recorder = new Recorder(config, directory, spoolCalls, warnings);
+    Rules own = rules(occasion, recorder, deadline);
     Sample sample;
     boolean recorded;
     try (Closeable lock = directory.lock(deadline.share(0.7))) {
@@ -72,10 +84,10 @@ public final class Sampler {
           return repeat(hook, receipt.get(), before, recorder, deadline);
         }
       }
-      Meter.Measurement measured = meter.measure(before, now, occasion, deadline);
+      Meter.Measurement measured = own.meter().measure(before, now, occasion, deadline);
 
       if (occasion instanceof Occasion.JobStart start) {
-        sample = gate(start, measured, recorder, deadline);
+        sample = gate(start, own, measured, recorder, deadline);
       } else if (occasion instanceof Occasion.JobEnd end) {
         sample = end(end, measured, recorder);
       } else if (occasion instanceof Occasion.VerifyStart start) {
@@ -83,11 +95,40 @@ public final class Sampler {
       } else if (occasion instanceof Occasion.VerifyEnd end) {
         sample = endVerification(end, measured, recorder);
       } else {
-        sample = betweenHooks(occasion, before, measured, recorder);
+        sample = betweenHooks(occasion, own.config(), before, measured, recorder);
       }
       recorded = sample.sequence() > before.sequence();
     }
     return new Sampled(sample, recorded, recorder.deliver(deadline));
+  }
+
+  /** Before the lock, since the notice is in the spool, which may hang. */
+  private Rules rules(Occasion occasion, Recorder recorder, Deadline deadline) throws IOException {
+    Rules last = rules;
+    if (!membership.matters()) {
+      return last;
+    }
+    HostMembers members =
+        membership.renewed(
+            proc.hostName(),
+            proc.now(),
+            occasion instanceof Occasion.Hook,
+            () -> recorder.notice(Deadline.after(deadline.share(0.3))));
+    if (!members.byPattern().equals(last.members().byPattern())) {
+      Config own = NamedHosts.with(config, members);
+      last = new Rules(members, own, meters.apply(own));
+      rules = last;
+    }
+    return last;
+  }
+
+  /** Whether the host was measured as a member of the groups that the poller has it in. */
+  private boolean agrees(Notice notice, HostMembers members, HostState state) {
+    return !membership.matters()
+        || membership
+            .keep(state.host(), state.at(), notice)
+            .byPattern()
+            .equals(members.byPattern());
   }
 
   /** The agent recorded this hook and did not get to answer, or the hook gave up on it. */
@@ -108,13 +149,23 @@ public final class Sampler {
   }
 
   private Sample gate(
-      Occasion.JobStart start, Meter.Measurement measured, Recorder recorder, Deadline deadline)
+      Occasion.JobStart start,
+      Rules own,
+      Meter.Measurement measured,
+      Recorder recorder,
+      Deadline deadline)
       throws IOException {
     HostState state = measured.state().withNextRecord();
     Optional<String> reason =
         state.runs().wasRefused(start.job(), start.caller())
             ? Optional.empty()
-            : new Gate(config).refusal(state, () -> recorder.notice(deadline));
+            : new Gate(own.config())
+                .refusal(
+                    state,
+                    () ->
+                        recorder
+                            .notice(deadline)
+                            .filter(notice -> agrees(notice, own.members(), state)));
     if (reason.isEmpty()) {
       return start(start, state, measured, recorder);
     }
@@ -203,11 +254,15 @@ public final class Sampler {
   }
 
   private Sample betweenHooks(
-      Occasion occasion, HostState before, Meter.Measurement measured, Recorder recorder)
+      Occasion occasion,
+      Config own,
+      HostState before,
+      Meter.Measurement measured,
+      Recorder recorder)
       throws IOException {
     HostState state = measured.state();
     if (occasion instanceof Occasion.Timer
-        && !new SendRule(config).isDue(before, state, measured.rises())) {
+        && !new SendRule(own, state.host()).isDue(before, state, measured.rises())) {
       directory.saveQuiet(state);
       return state.sample(measured.ports(), List.of(), null);
     }

@@ -27,9 +27,9 @@ final class SendRule {
   private final Duration heartbeat;
   private final Limits limits;
 
-  SendRule(Config config) {
+  SendRule(Config config, String host) {
     this.heartbeat = config.host().heartbeat();
-    this.limits = config.limits();
+    this.limits = config.limits().on(host);
   }
 
   boolean isDue(HostState before, HostState after, List<Rise> rises) {

@@ -3,6 +3,7 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.exec.Timebox;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
@@ -127,7 +128,9 @@ public final class OwnMetrics {
     points.addAll(
         hosts(
             store.read(
-                tables -> new HostQuery(tables, Judges.ofHosts(config), now).list(name -> true))));
+                tables ->
+                    new HostQuery(tables, Judges.ofHosts(StoredMembers.widen(tables, config)), now)
+                        .list(name -> true))));
     points.addAll(store.read(tables -> history(tables, now)));
     backlog().ifPresent(waiting -> points.add(plain(BACKLOG, waiting)));
     points.addAll(commands.collect());

@@ -6,7 +6,6 @@ import io.bhealth.closing.Guard;
 import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Room;
 import io.bhealth.config.Config;
-import io.bhealth.config.LiveConfig;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.lsf.Lsf;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at LSF's hosts: follow what people did, judge, decide, act, and draft the notice. */
 final class ClosingRound {
-  private final LiveConfig live;
+  private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
   private final Function<HostRow, SpoolReader.Waiting> waiting;
   private final Store store;
@@ -55,7 +54,7 @@ final class ClosingRound {
   private volatile Set<String> failing = Set.of();
 
   ClosingRound(
-      LiveConfig live,
+      GroupedConfig live,
       Supplier<Evaluator> evaluator,
       Function<HostRow, SpoolReader.Waiting> waiting,
       Store store,
@@ -136,12 +135,13 @@ final class ClosingRound {
     return store.write(tables -> Standings.windUpExemptions(tables, clock.instant()));
   }
 
-  private Optional<LsfException> look(Config policy) throws LsfException {
+  private Optional<LsfException> look(Config file) throws LsfException {
     String cluster = lsf.identify().name();
     List<LsfHost> listed = lsf.hosts();
     List<Exemption> exemptions = windUpExemptions();
     Standings standings = new Standings(store);
     Roster roster = new Roster(standings.all(), listed);
+    Config policy = live.ask(file, roster);
     ClosureTracker tracker = new ClosureTracker(lsf, store, standings, roster, clock);
     tracker.follow().forEach(enforcer::sendToTheBack);
     Instant now = clock.instant();

@@ -59,6 +59,7 @@ public final class Evaluator {
   private final StepJudge steps;
 
   private final Verdicts jobs;
+  private final PeerWatch peers;
   private final Set<String> unknown = ConcurrentHashMap.newKeySet();
   private long rejudgedFrom = Long.MAX_VALUE;
 
@@ -68,6 +69,7 @@ public final class Evaluator {
     this.clock = clock;
     this.policy = Policy.hashOf(config);
     this.hosts = Judges.ofHosts(config);
+    this.peers = new PeerWatch(store, hosts, config.closing(), clock);
     this.steps = new StepJudge(config.limits());
 
     this.jobs = new Verdicts(store, Judges.ofJobs(config), policy);
@@ -116,6 +118,7 @@ public final class Evaluator {
         Collections.min(List.of(WARNINGS_STAND, config.closing().maxAge().dividedBy(4)));
     judge(store.readAside(tables -> tables.judgements().hostsJudgedBefore(now.minus(stand), now)));
     jobs.refresh();
+    peers.compare();
   }
 
   /** Judges some of the jobs that another policy judged, and says whether there are more. */
@@ -138,6 +141,7 @@ public final class Evaluator {
   Set<String> judgeFiled(Tables tables, List<SampleFiler.Filed> records) {
     Set<String> explained =
         new IncidentWatch(tables, config.limits(), clock.instant()).takeRecords(records);
+    peers.take(records);
     Map<String, SampleFiler.Filed> first = new HashMap<>();
     records.stream()
         .filter(filed -> !filed.late())

@@ -4,6 +4,7 @@ import io.bhealth.closing.Closure;
 import io.bhealth.closing.Guard;
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.config.NamedHosts;
 import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.model.Exemption;
@@ -113,6 +114,9 @@ final class Notices {
 
   private static Draft of(
       Config policy, Instant time, List<String> closable, Map<String, Moment> spent) {
-    return new Draft(policy, new Notice(time, closable, spent, Policy.gateHashOf(policy)));
+    return new Draft(
+        policy,
+        new Notice(
+            time, closable, spent, Policy.gateHashOf(policy), NamedHosts.membersInRules(policy)));
   }
 }

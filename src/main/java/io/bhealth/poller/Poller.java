@@ -39,6 +39,7 @@ public final class Poller {
   private static final Duration SLOW = Duration.ofSeconds(2);
   private static final Duration RARE = Duration.ofMinutes(10);
 
+  private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
   private final ClosingRound round;
   private final Intake intake;
@@ -70,13 +71,14 @@ public final class Poller {
   /** A poller whose configuration may change. */
   @Internal
   public Poller(
-      LiveConfig live,
+      LiveConfig file,
       Store store,
       Spool spool,
       Lsf lsf,
       Function<Config, Notifier> notifier,
       Runner runner,
       Clock clock) {
+    this.live = new GroupedConfig(file, lsf, store, clock);
     this.evaluator = live.derive(config -> adopted(new Evaluator(config, store, clock)));
     Notices notices = new Notices(live, spool, clock);
     this.intake = new Intake(live, evaluator, spool, store, clock);
@@ -95,6 +97,7 @@ public final class Poller {
     TuningLoop tuning = new TuningLoop(live, store, runner, clock);
     LsfConfig intervals = live.get().lsf();
 
+    gathering.add(add("asking LSF about host groups", intervals.hostsInterval(), live::askIfNew));
     gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round)));
     add(
         "checking hosts",
@@ -176,6 +179,7 @@ public final class Poller {
   }
 
   private void prepare() {
+    live.recall();
     // Before ingest, so that what hosts measured after an exemption's end is not spent with it.
     round.windUpExemptions();
     // The first evaluator adopts the policy as it is made.

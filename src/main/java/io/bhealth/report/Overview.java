@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Verdict;
 import io.bhealth.store.Facts;
@@ -45,7 +46,8 @@ public record Overview(
       Set.of(Verdict.DEGRADED, Verdict.ERRORS, Verdict.CONGESTED);
 
   public static Overview of(Tables tables, Config config, FabricState fabric, Instant now) {
-    HostQuery query = new HostQuery(tables, Judges.ofHosts(config), now);
+    HostQuery query =
+        new HostQuery(tables, Judges.ofHosts(StoredMembers.widen(tables, config)), now);
     Map<HostGroup, List<HostSummary>> hosts = new EnumMap<>(HostGroup.class);
     for (HostGroup group : HostGroup.values()) {
       hosts.put(group, new ArrayList<>());

@@ -51,7 +51,9 @@ public final class Decisions {
   public List<Decision> since(Instant since, @Nullable String host, int limit) {
     String tail = "confirmed = 1 AND time >= ? ORDER BY time DESC, id DESC LIMIT ?";
     List<Stored> latestFirst =
-        host == null ? list(tail, since, limit) : list("host = ? AND " + tail, host, since, limit);
+        host == null
+            ? list(tail, since, limit)
+            : list("host IN (?) AND " + tail, List.of(host.split(",", -1)), since, limit);
     return latestFirst.stream()
         .sorted(
             Comparator.comparing((Stored stored) -> stored.decision().time())

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
 import java.sql.ResultSet;
@@ -29,7 +30,8 @@ public final class Samples {
             Sql.NUMBER);
   }
 
-  void readAhead(Stream<RecordKey> keys) {
+  @Internal
+  public void readAhead(Stream<RecordKey> keys) {
     byKey.readAhead(keys);
   }
 

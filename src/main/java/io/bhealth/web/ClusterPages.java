@@ -1,6 +1,7 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Finding;
 import io.bhealth.model.json.FindingJson;
@@ -54,7 +55,10 @@ final class ClusterPages {
                     .get()
                     .state(tables)
                     .withErrorsOf(
-                        new HostQuery(tables, Judges.ofHosts(pages.config()), pages.now())
+                        new HostQuery(
+                                tables,
+                                Judges.ofHosts(StoredMembers.widen(tables, pages.config())),
+                                pages.now())
                             .list(name -> true)));
     List<RecentRoot> roots = roots();
     List<String> caveats = state.caveats(pages.config().sweep(), pages.now());

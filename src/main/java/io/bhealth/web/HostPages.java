@@ -1,7 +1,6 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
-import io.bhealth.config.NamedHosts;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.report.HostGroup;
 import io.bhealth.report.HostQuery;
@@ -77,9 +76,7 @@ final class HostPages {
 
   private HostQuery query(Tables tables) {
     return new HostQuery(
-        tables,
-        Judges.ofHosts(NamedHosts.with(pages.config(), StoredMembers.read(tables))),
-        pages.now());
+        tables, Judges.ofHosts(StoredMembers.widen(tables, pages.config())), pages.now());
   }
 
   private static String known(Tables tables, String name) {

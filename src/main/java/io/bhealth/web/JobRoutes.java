@@ -1,6 +1,7 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Words;
 import io.bhealth.report.JobAnswer;
@@ -97,7 +98,10 @@ final class JobRoutes {
             .orElseThrow(
                 () ->
                     Refusal.badRequest("that is not a job id; write one such as 4711 or 4800[3]"));
-    JobAnswer answer = new JobQuery(tables, Judges.ofJobs(pages.config()), pages.now()).find(id);
+    JobAnswer answer =
+        new JobQuery(
+                tables, Judges.ofJobs(StoredMembers.widen(tables, pages.config())), pages.now())
+            .find(id);
     if (answer instanceof JobAnswer.None none) {
       throw Refusal.notFound(none.reason());
     }

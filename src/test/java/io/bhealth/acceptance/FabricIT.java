@@ -67,6 +67,26 @@ class FabricIT {
   }
 
   @Test
+  void anExemptedSwitchSparesItsHostsAndNoOthers() {
+    startFabric();
+    sweep();
+    cluster.poll();
+    JsonNode made =
+        cluster.query("exempt", "--switch", "leaf01", "--for", "1h", "--reason", "firmware");
+    assertThat(made.get("matching_hosts"))
+        .map(JsonNode::asText)
+        .containsExactly("n01", "n02", "n03", "n04");
+    fabric.width("leaf01", 2, 2).width("leaf02", 2, 2);
+    sweep();
+    cluster.poll();
+    assertThat(cluster.closedHosts()).containsExactly("n06");
+
+    cluster.bhealth("exempt", "--switch", "leaf01", "--end").ok();
+    cluster.poll();
+    assertThat(cluster.closedHosts()).containsExactly("n02", "n06");
+  }
+
+  @Test
   void aHostWithNoRecordsIsFoundByDescriptionAndItsSwitchByTheNameMap() throws IOException {
     tree.describe("leaf02", "Quantum Mellanox Technologies");
     Path map =

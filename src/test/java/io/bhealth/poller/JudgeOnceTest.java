@@ -7,10 +7,10 @@ import static org.mockito.Mockito.spy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.config.Judges;
-import io.bhealth.config.LiveConfig;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Counter;
@@ -378,14 +378,15 @@ class JudgeOnceTest {
   }
 
   private void closingRound() throws LsfException {
-    LiveConfig live = () -> rig.config;
+    Lsf lsf = new LsfCommands(rig.config.lsf(), new ProcessRunner());
+    GroupedConfig live = new GroupedConfig(() -> rig.config, lsf, rig.store, rig.clock);
     Intake intake = new Intake(live, rig::evaluator, rig.spool, rig.store, rig.clock);
     new ClosingRound(
             live,
             rig::evaluator,
             intake::waitingOf,
             rig.store,
-            new LsfCommands(rig.config.lsf(), new ProcessRunner()),
+            lsf,
             new Notices(live, rig.spool, rig.clock),
             rig.clock)
         .run();

@@ -1,0 +1,92 @@
+package io.bhealth.evaluator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bhealth.judge.HostAssessment;
+import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.PeerJudge;
+import io.bhealth.model.Batches;
+import io.bhealth.model.ClosingPolicy;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Sample;
+import io.bhealth.model.json.FindingJson;
+import io.bhealth.model.json.Json;
+import io.bhealth.store.Facts;
+import io.bhealth.store.HostRow;
+import io.bhealth.store.Tables;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The hosts that are slower than their like peers. Groups are compared each within itself. */
+@Internal
+public final class PeerFindings {
+  private static final int HOSTS_IN_MEMORY = 500;
+
+  private PeerFindings() {}
+
+  /** Reads each host's newest sample. One that is damaged is no peer. */
+  public static List<Finding> judge(
+      Tables tables, List<HostRow> hosts, HostJudge judge, ClosingPolicy policy) {
+    Map<String, PeerJudge> byGroup = new TreeMap<>();
+    for (List<HostRow> batch : Batches.of(hosts, HOSTS_IN_MEMORY)) {
+      tables.samples().readAhead(batch.stream().map(HostRow::newest));
+      for (HostRow host : batch) {
+        String group = policy.groupOf(host.name()).map(ClosingPolicy.Group::name).orElse("");
+        Contained.attempt(
+                () -> tables.samples().find(host.newest()), problem -> Optional.<Sample>empty())
+            .ifPresent(
+                newest ->
+                    byGroup
+                        .computeIfAbsent(group, unused -> new PeerJudge())
+                        .add(
+                            host.name(),
+                            judge.ports(newest).stream().filter(PortStatus::isInUse).toList(),
+                            newest.acceptedAt() != null));
+      }
+    }
+    return byGroup.values().stream().flatMap(group -> group.acrossCluster().stream()).toList();
+  }
+
+  public static void write(Tables tables, List<Finding> findings) {
+    tables
+        .facts()
+        .put(
+            Facts.Fact.PEER_FINDINGS,
+            new String(
+                Json.write(Map.of("findings", Json.list(findings, FindingJson::write))), UTF_8));
+  }
+
+  /** Adds them to some hosts' findings, but for a link that has a finding of its own. */
+  static void addTo(Tables tables, Map<String, HostAssessment> hosts) {
+    for (Finding slow : read(tables)) {
+      hosts.computeIfPresent(
+          slow.host(),
+          (name, host) ->
+              Stream.concat(host.health().findings().stream(), host.health().spentFaults().stream())
+                      .anyMatch(
+                          own ->
+                              own.kind().isLinkState() && Objects.equals(own.port(), slow.port()))
+                  ? host
+                  : host.plus(slow));
+    }
+  }
+
+  private static List<Finding> read(Tables tables) {
+    try {
+      return tables
+          .facts()
+          .find(Facts.Fact.PEER_FINDINGS)
+          .map(text -> Json.read(text.getBytes(UTF_8)).list("findings", FindingJson::read))
+          .orElse(List.of());
+    } catch (IllegalArgumentException damaged) {
+      // They are only warnings, and the next comparison writes them afresh.
+      return List.of();
+    }
+  }
+}
