@@ -15,6 +15,8 @@ CREATE TABLE symptom (
   kind TEXT NOT NULL,
   since BIGINT NOT NULL,
   ended BIGINT,
+  flaps BIGINT NOT NULL,
+  inferred INTEGER NOT NULL,
   skew BIGINT NOT NULL,
   switch_guid TEXT,
   switch_name TEXT,

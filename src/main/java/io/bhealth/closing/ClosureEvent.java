@@ -10,8 +10,14 @@ import java.util.List;
 /** Something that can change a host's standing. */
 @Internal
 public sealed interface ClosureEvent {
-  /** Its evidence was judged, and an incident or a switch's restart may account for our closure. */
-  record Judged(List<Finding> failures, boolean closureExcused) implements ClosureEvent {}
+  /**
+   * Its evidence was judged.
+   *
+   * @param closureExcused whether an incident or a switch's restart accounts for our closure
+   * @param inIncident whether the failures are only links that are out with other hosts'
+   */
+  record Judged(List<Finding> failures, boolean closureExcused, boolean inIncident)
+      implements ClosureEvent {}
 
   /** A decision was made, and no command has run for it yet. */
   record Decided(Decision decision) implements ClosureEvent {}

@@ -39,7 +39,11 @@ public final class ClosureMachine {
     Closure closure = standing.closure();
     if (event instanceof Judged judged) {
       boolean excused = judged.closureExcused() && closure == Closure.OURS;
-      return to((excused ? standing.forLinksDownAlone() : standing).given(judged.failures()));
+      Standing known = excused ? standing.forLinksDownAlone() : standing;
+      return to(
+          judged.inIncident() && !judged.failures().isEmpty()
+              ? known
+              : known.given(judged.failures()));
     }
     if (event instanceof Decided decided) {
       Decision decision = decided.decision();

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,8 +30,10 @@ import java.util.stream.Stream;
  * give so many hosts less than once in a million tries. Chance grows with the cluster, with the
  * time between readings, and with the symptoms that the cluster has shown lately. Where sweeps know
  * the switches, each switch is tried alone, and a host elsewhere is not drawn in. A port that has
- * had the symptom by itself that day is no witness, and a port that flaps again in other company is
- * flapping by itself. Hosts that fail together again within half an hour are still one incident.
+ * flapped or counted errors by itself that day is no witness. A port that flaps again in other
+ * company, or far more often than its fellows, is flapping by itself. Hosts that fail together
+ * again within half an hour are still one incident, and from their third time they speak for no
+ * newcomer.
  */
 @Internal
 public final class Coincidence {
@@ -108,7 +111,7 @@ public final class Coincidence {
       }
       open.removeIf(symptom -> symptom.latest().plus(SLACK).isBefore(time));
       if (open.size() >= FEWEST && open.stream().anyMatch(this::isOwn)) {
-        join(together(open, rate, kind.isDrop() ? 1 : 2), time);
+        join(together(open, rate, kind == Symptom.Kind.ERRORS ? 2 : 1), time);
       }
     }
   }
@@ -154,13 +157,23 @@ public final class Coincidence {
                         ? members
                         : rest)
                     .addAll(some));
-    boolean scattered = isNoChance(rest, rate * clusterSize, (FEWEST + 1) * caution);
-    List<Symptom> drawn =
-        rest.stream()
-            .filter(symptom -> scattered || (symptom.behind() == null && !members.isEmpty()))
-            .toList();
-    drawn.stream().filter(symptom -> !flappedInOtherCompany(symptom, open)).forEach(members::add);
-    return members;
+    Set<Boolean> onSwitches = members.stream().map(this::isRegular).collect(Collectors.toSet());
+    rest.stream()
+        .collect(Collectors.partitioningBy(this::isRegular))
+        .forEach(
+            (regular, some) -> {
+              // The regulars were shown to belong together before, and may be joined by a greater
+              // failure.
+              boolean scattered =
+                  isNoChance(regular ? rest : some, rate * clusterSize, (FEWEST + 1) * caution);
+              some.stream()
+                  .filter(
+                      symptom ->
+                          scattered || (symptom.behind() == null && onSwitches.contains(regular)))
+                  .filter(symptom -> !flappedInOtherCompany(symptom, open))
+                  .forEach(members::add);
+            });
+    return members.stream().filter(symptom -> !flappedMoreThan(members, symptom)).toList();
   }
 
   /** Takes the witnesses with the shortest steps first, since a long step overlaps anything. */
@@ -193,14 +206,55 @@ public final class Coincidence {
   }
 
   private boolean isWitness(Symptom symptom) {
-    return !isOwn(symptom) || earlier(symptom).noneMatch(this::isOwn);
+    return !symptom.inferred()
+        && (!isOwn(symptom)
+            || earlier(symptom).noneMatch(other -> isOwn(other) && other.kind().isCounted()));
   }
 
-  /** A port hangs on one switch, so whatever else takes it down takes the same neighbours. */
+  /** Whether its port has failed with others twice in the last half hour. */
+  private boolean isRegular(Symptom symptom) {
+    Instant lately = symptom.seen().minus(SAME_INCIDENT);
+    return earlier(symptom)
+            .filter(other -> !isOwn(other) && other.seen().isAfter(lately))
+            .map(Symptom::seen)
+            .distinct()
+            .limit(2)
+            .count()
+        == 2;
+  }
+
+  /**
+   * Over twice as often as is usual among some of its fellows, in the time that its step covers.
+   */
+  private boolean flappedMoreThan(List<Symptom> fellows, Symptom symptom) {
+    if (symptom.flaps() <= 2) {
+      return false;
+    }
+    long[] counts =
+        fellows.stream()
+            .limit(HOSTS_ON_A_SWITCH)
+            .mapToLong(
+                fellow ->
+                    onItsPort(fellow)
+                        .filter(its -> overlap(its, symptom))
+                        .mapToLong(Symptom::flaps)
+                        .sum())
+            .sorted()
+            .toArray();
+    return symptom.flaps() > 2 * counts[counts.length / 2];
+  }
+
+  /**
+   * A port hangs on one switch, so whatever else takes it down takes the same neighbours. One of
+   * the two flaps was its own, and the later is charged.
+   */
   private boolean flappedInOtherCompany(Symptom symptom, List<Symptom> open) {
     return isOwn(symptom)
         && earlier(symptom)
-            .filter(first -> first.kind() == Symptom.Kind.FLAP && !isOwn(first))
+            .filter(first -> first.kind() == Symptom.Kind.FLAP)
+            .max(Comparator.comparing(Symptom::seen))
+            .filter(first -> !isOwn(first))
+            .stream()
             .anyMatch(
                 first ->
                     open.stream()
@@ -212,8 +266,12 @@ public final class Coincidence {
                         < FEWEST);
   }
 
+  private Stream<Symptom> onItsPort(Symptom symptom) {
+    return byPlace.getOrDefault(Place.of(symptom), List.of()).stream();
+  }
+
   private Stream<Symptom> earlier(Symptom symptom) {
-    return byPlace.getOrDefault(Place.of(symptom), List.of()).stream()
+    return onItsPort(symptom)
         .filter(
             other ->
                 other.kind().isLike(symptom.kind())
@@ -235,11 +293,12 @@ public final class Coincidence {
     Map<Long, Set<String>> shared = new TreeMap<>();
     for (Symptom other : all) {
       Long incident = explained.getOrDefault(other, other.incident());
-      Instant ended = other.ended();
+      Instant ended = other.kind().isLike(members.get(0).kind()) ? other.ended() : null;
+      Instant last = Objects.requireNonNullElse(ended, other.seen()).minus(other.skew());
       if (incident != null
           && hosts.contains(other.host())
           && other.earliest().minus(SAME_INCIDENT).isBefore(time)
-          && (ended == null || ended.minus(other.skew()).plus(SAME_INCIDENT).isAfter(time))) {
+          && last.plus(SAME_INCIDENT).isAfter(time)) {
         shared.computeIfAbsent(incident, unused -> new HashSet<>()).add(other.host());
       }
     }

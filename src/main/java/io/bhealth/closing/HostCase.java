@@ -52,4 +52,10 @@ public record HostCase(
   boolean callsForClosing() {
     return !failures.isEmpty() && Guard.of(standing.closure(), lsf.isOpen(), exempt) == Guard.NONE;
   }
+
+  /** Whether it is ours to keep closed for a fault that no incident accounts for. */
+  @Internal
+  public boolean failsAlone() {
+    return standing.closure() == Closure.OURS && !failures.isEmpty() && part == null;
+  }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * What the poller remembers about a host between rounds. {@link ClosureMachine} says when it
  * changes.
  *
- * @param linkDownOnly whether our closure has had no other cause than links being down
+ * @param linkDownOnly whether our closure has had no other cause than links being down, or slow in
+ *     an incident
  * @param episode the hold or would-close already recorded for the failure that stands
  */
 public record Standing(
@@ -32,7 +33,12 @@ public record Standing(
   /** The standing once a decision is stored, and before any command has run. */
   public Standing after(Decision decision) {
     return switch (decision.action()) {
-      case CLOSE -> new Standing(Closure.CLOSING, areLinksDown(decision.findings()), null, spent);
+      case CLOSE ->
+          new Standing(
+              Closure.CLOSING,
+              decision.incident() != null || areLinksDown(decision.findings()),
+              null,
+              spent);
       case OPEN -> with(Closure.OPENING);
       case HOLD, WOULD_CLOSE -> new Standing(closure, linkDownOnly, decision.action(), spent);
     };

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PortId;
@@ -79,16 +78,15 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
     Evidence evidence = finding.evidence();
     PortId port = finding.port();
     if (evidence == null) {
-      return finding.kind() == FindingKind.LINK_DOWN
-          && causeOf(finding).filter(symptom::equals).isPresent();
+      return causeOf(finding).filter(symptom::equals).isPresent();
     }
     return finding.cable() != null
         ? symptom.excusesSwept(port, evidence.from(), evidence.to())
         : port != null && symptom.excuses(port.name(), evidence.to());
   }
 
-  /** The incident that a fault is part of, by the latest symptom on its port. */
-  Optional<Symptom> causeOf(Finding fault) {
+  /** The incident that a link's state is part of, by the latest such symptom on its port. */
+  private Optional<Symptom> causeOf(Finding fault) {
     PortId port = fault.port();
     return symptoms.stream()
         .filter(symptom -> port != null && symptom.port().equals(port.name()))
@@ -97,7 +95,7 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
                 switch (fault.kind()) {
                   case LINK_DOWN -> symptom.kind().isDrop();
                   case LINK_DEGRADED -> symptom.kind() == Symptom.Kind.SLOW;
-                  default -> true;
+                  default -> false;
                 })
         .reduce((earlier, later) -> later)
         .filter(symptom -> symptom.incident() != null);
@@ -122,18 +120,18 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
               .allMatch(
                   port ->
                       port.expected() == null || port.link().state().isUp() || !isOut(port.name()));
-      List<Finding> causes = closure.map(Decision::findings).orElse(List.of());
-      return !up
-              || causes.isEmpty()
-              || !causes.stream().allMatch(cause -> causeOf(cause).isPresent())
-          ? null
-          : part(causeOf(causes.get(0)).orElseThrow(), IncidentPart.Stage.BACK);
+      return closure
+          .filter(close -> up && accountFor(close, Instant.MIN))
+          .flatMap(
+              close ->
+                  symptoms.stream()
+                      .filter(symptom -> accountsFor(symptom, close.findings().get(0)))
+                      .findFirst())
+          .map(cause -> part(cause, IncidentPart.Stage.BACK))
+          .orElse(null);
     }
     if (!faults.stream()
-        .allMatch(
-            fault ->
-                fault.kind().isLinkState()
-                    && causeOf(fault).filter(cause -> cause.ended() == null).isPresent())) {
+        .allMatch(fault -> causeOf(fault).filter(cause -> cause.ended() == null).isPresent())) {
       return null;
     }
     Symptom cause = causeOf(faults.get(0)).orElseThrow();

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param since the reading before it; this and the next two times are by the host's clock
  * @param seen the first reading that showed it
  * @param ended the first reading at which the link was back; null until then
+ * @param flaps how often the port counted its link's going down
+ * @param inferred whether it is known only from the totals either side of missing records
  * @param skew how far the host's clock is known to be ahead of the poller's
  * @param behind the port's switch, if a sweep has shown it
  * @param incident null while it is the host's own
@@ -22,6 +24,8 @@ public record Symptom(
     Instant since,
     Instant seen,
     @Nullable Instant ended,
+    long flaps,
+    boolean inferred,
     Duration skew,
     @Nullable Switch behind,
     @Nullable Long incident) {
@@ -39,6 +43,11 @@ public record Symptom(
       return this == FLAP || this == DOWN;
     }
 
+    /** Whether it adds up towards a limit. */
+    public boolean isCounted() {
+      return this == FLAP || this == ERRORS;
+    }
+
     public boolean isLike(Kind other) {
       return this == other || (isDrop() && other.isDrop());
     }
@@ -48,7 +57,8 @@ public record Symptom(
   public record Switch(String guid, String name) {}
 
   public Symptom in(long newIncident) {
-    return new Symptom(host, port, kind, since, seen, ended, skew, behind, newIncident);
+    return new Symptom(
+        host, port, kind, since, seen, ended, flaps, inferred, skew, behind, newIncident);
   }
 
   /** By the poller's clock, like {@link #latest}. */

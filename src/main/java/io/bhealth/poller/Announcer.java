@@ -56,10 +56,10 @@ final class Announcer {
       }
     }
     markAnnounced(all, decision -> decision.incident() != null);
-    List<String> dropped =
+    List<String> alone =
         !patient || all.isEmpty()
             ? List.of()
-            : store.read(tables -> tables.incidents().hostsDroppedAlone(now.minus(LONGEST_WAIT)));
+            : store.read(tables -> tables.incidents().hostsAlone(now.minus(LONGEST_WAIT)));
     // These may be the first of an incident.
     List<Decision> decisions =
         all.stream()
@@ -67,9 +67,8 @@ final class Announcer {
             .filter(decision -> decision.incident() == null)
             .filter(
                 decision ->
-                    !dropped.contains(decision.host())
-                        || hasPassed(
-                            dropped.size() > 1 ? LONGEST_WAIT : LULL, decision.time(), now))
+                    !alone.contains(decision.host())
+                        || hasPassed(alone.size() > 1 ? LONGEST_WAIT : LULL, decision.time(), now))
             .toList();
     for (Incident incident :
         store.read(tables -> Incident.among(decisions, decision -> switchesOf(tables, decision)))) {

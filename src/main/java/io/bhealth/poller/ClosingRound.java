@@ -18,6 +18,7 @@ import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One look at LSF's hosts: follow what people did, judge, decide, act, and draft the notice. */
 final class ClosingRound {
+  /** What a host counts this soon after an incident's flaps or errors is probably more of them. */
+  private static final Duration INCIDENT_LINGERS = Duration.ofMinutes(5);
+
   private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
   private final Function<HostRow, SpoolReader.Waiting> waiting;
@@ -158,11 +162,12 @@ final class ClosingRound {
     for (HostRow host : standings.all()) {
       HostAssessment found = judged.get(host.name());
       if (found == null) {
-        events.put(host.name(), new ClosureEvent.Judged(List.of(), false));
+        events.put(host.name(), new ClosureEvent.Judged(List.of(), false, false));
       } else if (found.known()) {
         events.put(
             host.name(),
-            new ClosureEvent.Judged(found.health().failures(), found.closureExcused()));
+            new ClosureEvent.Judged(
+                found.health().failures(), found.closureExcused(), found.part() != null));
       }
     }
     standings.apply(events);
@@ -195,7 +200,13 @@ final class ClosingRound {
             .collect(Collectors.toSet());
     Optional<LsfException> failure = enforcer.carryOut(policy, now, cases, tracker);
     store.update(
-        tables -> tables.facts().put(Facts.Fact.BADMIN_FAILURE, enforcer.failureInWords()));
+        tables -> {
+          tables.facts().put(Facts.Fact.BADMIN_FAILURE, enforcer.failureInWords());
+          tables
+              .decisions()
+              .takeOutOfIncidents(
+                  cases.stream().filter(HostCase::failsAlone).map(HostCase::host).toList());
+        });
 
     Room room =
         roster.room(
@@ -204,17 +215,23 @@ final class ClosingRound {
             host -> !enforcer.isStuck(host) || standings.closureOf(host) != Closure.CLOSING,
             cases);
 
+    Map<String, Instant> excused =
+        store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY)));
     notices.draft(
         policy,
         roster,
         standings,
         exemptions,
-        store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY))),
+        excused,
         enforcer.isPermitted() && room.lack("", true).isEmpty(),
         host ->
             room.lack(host, true).isPresent()
                 || enforcer.isStuck(host)
-                || isSpared(judged.get(host)));
+                || isSpared(judged.get(host))
+                || excused
+                    .getOrDefault(host, Instant.EPOCH)
+                    .plus(INCIDENT_LINGERS)
+                    .isAfter(standings.row(host).time()));
     return failure;
   }
 

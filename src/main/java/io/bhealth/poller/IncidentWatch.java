@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.Coincidence;
 import io.bhealth.evaluator.Contained;
 import io.bhealth.judge.LinkJudge;
@@ -63,6 +65,9 @@ final class IncidentWatch {
     for (SampleFiler.Filed filed : records) {
       Sample before = filed.before();
       List<Rise> rises = rises(filed.sample(), before);
+      if (filed.late()) {
+        incidents.dropInferred(filed.sample().host(), filed.sample().at().time());
+      }
       int known = fresh.size();
       filed.sample().statuses().forEach(port -> note(filed.sample(), before, port, rises));
       if ((filed.late() && fresh.size() > known)
@@ -99,6 +104,8 @@ final class IncidentWatch {
                 step.from(),
                 step.to(),
                 step.to(),
+                0,
+                false,
                 Duration.ZERO,
                 new Symptom.Switch(plug.guid(), plug.name()),
                 null));
@@ -133,24 +140,34 @@ final class IncidentWatch {
     List<Rise> own = rises.stream().filter(rise -> rise.port().equals(port.name())).toList();
     List<Rise> flaps =
         own.stream().filter(rise -> rise.counter().equals(Counter.LINK_DOWNED)).toList();
-    boolean down = fault == FindingKind.LINK_DOWN;
+    boolean down = fault == FindingKind.LINK_DOWN && !isStarting(port.link(), at);
     // What a port counts until its link is back belongs to the drop that was noted.
-    if (!was.state().isDown()) {
-      flaps.forEach(flap -> add(sample, port, Symptom.Kind.FLAP, flap.from(), flap.to(), down));
+    if (!was.state().isDown() || isStarting(was, requireNonNull(before).at())) {
+      flaps.forEach(flap -> add(sample, port, Symptom.Kind.FLAP, flap.from(), flap, down));
       if (flaps.isEmpty() && down) {
-        add(sample, port, Symptom.Kind.DOWN, read, at, true);
+        add(sample, port, Symptom.Kind.DOWN, read, null, true);
       } else if (flaps.isEmpty()) {
         own.stream()
             .filter(rise -> isBurst(sample.host(), rise.counter(), rise.amount()))
-            .forEach(
-                burst -> add(sample, port, Symptom.Kind.ERRORS, burst.from(), burst.to(), false));
+            .forEach(burst -> add(sample, port, Symptom.Kind.ERRORS, burst.from(), burst, false));
       }
     }
     if (fault == FindingKind.LINK_DEGRADED
         && was.state() != LinkState.UNKNOWN
         && !was.equals(port.link())) {
-      add(sample, port, Symptom.Kind.SLOW, flaps.isEmpty() ? read : flaps.get(0).from(), at, true);
+      add(
+          sample,
+          port,
+          Symptom.Kind.SLOW,
+          flaps.isEmpty() ? read : flaps.get(0).from(),
+          null,
+          true);
     }
+  }
+
+  /** Every boot passes through INIT. */
+  private static boolean isStarting(Link link, Moment at) {
+    return link.state().awaitsManager() && at.uptime().compareTo(LinkJudge.MANAGER_PATIENCE) < 0;
   }
 
   private boolean isBurst(String host, String counter, long amount) {
@@ -162,7 +179,13 @@ final class IncidentWatch {
   }
 
   private void add(
-      Sample sample, PortStatus port, Symptom.Kind kind, Moment since, Moment seen, boolean lasts) {
+      Sample sample,
+      PortStatus port,
+      Symptom.Kind kind,
+      Moment since,
+      @Nullable Rise rise,
+      boolean lasts) {
+    Moment seen = rise == null ? sample.at() : rise.to();
     Symptom.Switch behind =
         tables.cables().plugsOf(sample.host()).stream()
             .filter(plug -> port.name().equals(plug.port()))
@@ -177,6 +200,8 @@ final class IncidentWatch {
             since.onClockOf(seen),
             seen.time(),
             lasts ? null : seen.time(),
+            rise != null && kind == Symptom.Kind.FLAP ? rise.amount() : 0,
+            rise != null && !sample.rises().contains(rise),
             Contained.attempt(() -> incidents.skewOf(sample, now), damaged -> Duration.ZERO),
             behind,
             null));

@@ -4,6 +4,7 @@ import io.bhealth.model.Moment;
 import io.bhealth.model.Sample;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -42,21 +43,38 @@ final class Arrivals {
   /** Whether a sample with an old date kept pace with an earlier one. Unknown is false. */
   boolean wasPrompt(Sample sample, Instant received) {
     return new Arrival(RecordKey.of(sample), sample.at().time(), received).isOld()
-        && keptPace(sample, received);
+        && keptPace(RecordKey.of(sample), sample.at(), received);
   }
 
-  /** How far the host's clock is ahead; zero if that is little, or not known. */
+  /**
+   * How far the host's clock is ahead; zero if that is little, or not known. A backlog goes by the
+   * last record before it.
+   */
   Duration skewOf(Sample sample, Instant received) {
-    Duration ahead = Duration.ofMillis(Duration.between(received, sample.at().time()).toMillis());
-    return ahead.abs().compareTo(JITTER) > 0 && keptPace(sample, received) ? ahead : Duration.ZERO;
+    RecordKey key = RecordKey.of(sample);
+    Moment at = sample.at();
+    return Stream.concat(Stream.of(Map.entry(at, received)), before(key, at, received))
+        .filter(
+            prompt ->
+                prompt.getKey().bootId().equals(at.bootId())
+                    && keptPace(key, prompt.getKey(), prompt.getValue()))
+        .findFirst()
+        .map(
+            prompt ->
+                Duration.between(prompt.getValue().plus(at.since(prompt.getKey())), at.time()))
+        .filter(ahead -> ahead.abs().compareTo(JITTER) > 0)
+        .map(ahead -> ahead.truncatedTo(ChronoUnit.MILLIS))
+        .orElse(Duration.ZERO);
   }
 
-  private boolean keptPace(Sample sample, Instant received) {
-    return earlier.get(new Arrival(RecordKey.of(sample), sample.at().time(), received)).stream()
+  private Stream<Map.Entry<Moment, Instant>> before(RecordKey key, Moment at, Instant received) {
+    return earlier.get(new Arrival(key, at.time(), received)).stream();
+  }
+
+  private boolean keptPace(RecordKey key, Moment at, Instant received) {
+    return before(key, at, received)
         .anyMatch(
-            first ->
-                keptPace(
-                    first.getKey(), sample.at(), Duration.between(first.getValue(), received)));
+            first -> keptPace(first.getKey(), at, Duration.between(first.getValue(), received)));
   }
 
   private static boolean keptPace(Moment earlier, Moment later, Duration arrivedApart) {

@@ -91,6 +91,14 @@ public final class Decisions {
         .toList();
   }
 
+  /** These hosts' closures have turned out to be their own, so each is announced after all. */
+  @Internal
+  public void takeOutOfIncidents(List<String> hosts) {
+    sql.execute(
+        "UPDATE decision SET incident = NULL, announced = 0 WHERE incident IS NOT NULL AND id IN (SELECT MAX(id) FROM decision WHERE host IN (?) GROUP BY host)",
+        hosts);
+  }
+
   public List<Stored> unannounced() {
     return list("announced = 0 AND confirmed = 1 ORDER BY id");
   }

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,7 +31,7 @@ public final class Incidents {
   private static final String KEY = " WHERE host = ? AND port = ? AND seen = ? AND kind = ?";
 
   private final Sql sql;
-  private final Map<Long, SharedCauses.Progress> progress = new HashMap<>();
+  private final Map<Map.Entry<Long, Instant>, SharedCauses.Progress> progress = new HashMap<>();
 
   Incidents(Sql sql) {
     this.sql = sql;
@@ -46,17 +45,28 @@ public final class Incidents {
   public void add(Symptom symptom, Instant received) {
     Symptom.Switch behind = symptom.behind();
     sql.execute(
-        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
+        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
         symptom.host(),
         symptom.port().toString(),
         symptom.seen(),
         symptom.kind(),
         symptom.since(),
         symptom.ended(),
+        symptom.flaps(),
+        symptom.inferred(),
         symptom.skew().toMillis(),
         behind == null ? null : behind.guid(),
         behind == null ? null : behind.name(),
         received);
+  }
+
+  /** A late record dates better what was inferred for the gap that it falls in. */
+  public void dropInferred(String host, Instant taken) {
+    sql.execute(
+        "DELETE FROM symptom WHERE host = ? AND inferred = 1 AND since < ? AND seen > ?",
+        host,
+        taken,
+        taken);
   }
 
   public List<Symptom> unended(String host) {
@@ -79,11 +89,11 @@ public final class Incidents {
    */
   public List<Symptom> around(Instant time) {
     Instant day = time.minus(Coincidence.MEMORY);
+    Instant lately = time.minus(Coincidence.SAME_INCIDENT);
     return list(
-        "ended IS NULL OR (ended >= ? AND ended - skew >= ? AND (incident IS NULL OR kind = 'flap' OR ended - skew >= ?))",
-        day.minus(Duration.ofDays(1)),
-        day,
-        time.minus(Coincidence.SAME_INCIDENT));
+        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND (incident IS NULL OR ended - skew >= :lately OR (kind = 'flap'"
+            + " AND host IN (SELECT host FROM symptom WHERE ended IS NULL OR (ended >= :oldest AND ended - skew >= :lately)))))",
+        Map.of("oldest", day.minus(Duration.ofDays(1)), "day", day, "lately", lately));
   }
 
   /** Starts an incident. Writers take turns, so its number is known at once. */
@@ -127,10 +137,10 @@ public final class Incidents {
         symptoms.stream().map(Symptom::incident).distinct().toList());
   }
 
-  /** The hosts whose links have lately dropped, and are in no incident so far. */
-  public List<String> hostsDroppedAlone(Instant receivedSince) {
+  /** The hosts with new symptoms that are in no incident so far. */
+  public List<String> hostsAlone(Instant receivedSince) {
     return sql.list(
-        "SELECT DISTINCT host FROM symptom WHERE incident IS NULL AND received >= ? AND kind IN ('flap', 'down')",
+        "SELECT DISTINCT host FROM symptom WHERE incident IS NULL AND received >= ?",
         Sql.TEXT,
         receivedSince);
   }
@@ -187,11 +197,7 @@ public final class Incidents {
   }
 
   SharedCauses causes(List<Symptom> symptoms) {
-    return causes(
-        symptoms,
-        id ->
-            progress.computeIfAbsent(
-                id, unused -> progress(id, Instant.ofEpochMilli(Long.MAX_VALUE))));
+    return causes(symptoms, Instant.ofEpochMilli(Long.MAX_VALUE));
   }
 
   /**
@@ -201,16 +207,15 @@ public final class Incidents {
   SharedCauses causesAsOf(String host, Instant since, Instant time) {
     return causes(
         sql.list(
-            "SELECT host, port, seen, kind, since, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
+            "SELECT host, port, seen, kind, since, flaps, inferred, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
                 + " CASE WHEN explained <= :time THEN incident END AS incident FROM symptom WHERE host = ? AND received <= :time AND COALESCE(ended, :since) >= :since ORDER BY seen, kind, port",
             Incidents::read,
             Map.of("time", time, "since", since),
             host),
-        id -> progress(id, time));
+        time);
   }
 
-  private static SharedCauses causes(
-      List<Symptom> symptoms, LongFunction<SharedCauses.Progress> progress) {
+  private SharedCauses causes(List<Symptom> symptoms, Instant asOf) {
     return symptoms.isEmpty()
         ? SharedCauses.NONE
         : new SharedCauses(
@@ -218,7 +223,12 @@ public final class Incidents {
             symptoms.stream()
                 .flatMap(symptom -> Stream.ofNullable(symptom.incident()))
                 .distinct()
-                .collect(Collectors.toMap(id -> id, progress::apply)));
+                .collect(
+                    Collectors.toMap(
+                        id -> id,
+                        id ->
+                            progress.computeIfAbsent(
+                                Map.entry(id, asOf), unused -> progress(id, asOf)))));
   }
 
   private SharedCauses.Progress progress(long incident, Instant asOf) {
@@ -250,6 +260,8 @@ public final class Incidents {
         Columns.time(row, "since"),
         Columns.time(row, "seen"),
         Columns.timeOrNull(row, "ended"),
+        row.getLong("flaps"),
+        row.getInt("inferred") == 1,
         Duration.ofMillis(row.getLong("skew")),
         guid == null ? null : new Symptom.Switch(guid, row.getString("switch_name")),
         row.getObject("incident") == null ? null : row.getLong("incident"));

@@ -85,7 +85,8 @@ class ClosureMachineTest {
   void aClosureIsForDownLinksAloneUntilItHasAnotherCause(
       Closure closure, boolean before, FindingKind failure, boolean byRestart, boolean after) {
     Standing standing = new Standing(closure, before, null, Spent.NOTHING);
-    ClosureEvent judged = new ClosureEvent.Judged(List.of(DeciderTest.failure(failure)), byRestart);
+    ClosureEvent judged =
+        new ClosureEvent.Judged(List.of(DeciderTest.failure(failure)), byRestart, false);
 
     assertThat(ClosureMachine.next(standing, judged).standing().linkDownOnly()).isEqualTo(after);
   }
@@ -97,8 +98,8 @@ class ClosureMachineTest {
       case "closed by us" -> new ClosureEvent.SeenClosed(true);
       case "closed by them" -> new ClosureEvent.SeenClosed(false);
       case "seen open" -> new ClosureEvent.SeenOpen("n1", NOW, ON_HOST);
-      case "fails" -> new ClosureEvent.Judged(failures, false);
-      case "passes" -> new ClosureEvent.Judged(List.of(), false);
+      case "fails" -> new ClosureEvent.Judged(failures, false, false);
+      case "passes" -> new ClosureEvent.Judged(List.of(), false, false);
       case "exemption ends" -> new ClosureEvent.ExemptionEnded(NOW, ON_HOST);
       default ->
           new ClosureEvent.Decided(

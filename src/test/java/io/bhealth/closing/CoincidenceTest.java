@@ -33,6 +33,7 @@ class CoincidenceTest {
           32        | 3     | FLAP   | 60   | true          | true
           32        | 2     | FLAP   | 60   | true          | false
           32        | 4     | FLAP   | 9000 | false         | false
+          32        | 4     | SLOW   | 60   | false         | true
           32        | 7     | ERRORS | 60   | false         | false
           32        | 8     | ERRORS | 60   | false         | true
           10000     | 8     | FLAP   | 60   | false         | false
@@ -119,6 +120,8 @@ class CoincidenceTest {
         seen.minusSeconds(step),
         seen,
         seen,
+        kind == Symptom.Kind.FLAP ? 1 : 0,
+        false,
         Duration.ZERO,
         leaf == null ? null : new Symptom.Switch(leaf, leaf),
         null);

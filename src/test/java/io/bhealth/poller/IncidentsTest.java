@@ -16,6 +16,7 @@ import io.bhealth.testing.ScriptedFabric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -122,18 +123,21 @@ class IncidentsTest {
     assertThat(closed()).isEmpty();
   }
 
-  @Test
-  void aLinkThatStaysDownWhenTheOthersAreBackIsItsOwnFault() throws IOException {
+  /** n1 was closed in the incident, and n4 was held. */
+  @ParameterizedTest
+  @ValueSource(strings = {"n1", "n4"})
+  void aLinkThatStaysDownWhenTheOthersAreBackIsItsOwnFault(String dead) throws IOException {
     drop(LEAF);
     after(1);
-    set(LEAF.subList(0, 3), FULL);
+    set(LEAF, FULL);
+    rig.host(dead).link(DOWN);
     after(1);
     after(3);
 
-    assertThat(closed()).containsExactly("n4");
+    assertThat(closed()).containsExactly(dead);
     assertThat(rig.json("incidents").get(0).get("still_out"))
         .extracting(JsonNode::asText)
-        .containsExactly("n4");
+        .containsExactly(dead);
     assertThat(told()).hasSize(2).last().asString().startsWith("close: mlx5_0/1 link DOWN");
   }
 
@@ -199,6 +203,155 @@ class IncidentsTest {
     assertThat(told()).hasSize(1);
   }
 
+  @Test
+  void linksThatSlowTogetherLeaveRoomAndReopenHoweverLongItTakes() {
+    for (String host : ALL.subList(0, 8)) {
+      rig.clock.advance(Duration.ofSeconds(7));
+      rig.poll(rig.host(host).link(HALF).sample());
+    }
+    rig.host("n16").raise("symbol_error", 60_000);
+    after(1);
+    after(600);
+    assertThat(closed()).containsExactly("n1", "n2", "n3", "n16");
+
+    set(ALL, FULL);
+    after(1);
+    assertThat(closed()).containsExactly("n16");
+  }
+
+  @Test
+  void aBacklogReadNewestFirstInventsNoIncident() throws IOException {
+    for (int minute = 0; minute < 90; minute++) {
+      if (minute == 40 || minute == 45) {
+        flap(LEAF);
+      }
+      if (minute % 9 == 1 && minute < 75) {
+        rig.host("n" + (8 + minute / 9)).raise("symbol_error", 5000);
+      }
+      rig.pass(1);
+      rig.deliver(samples());
+    }
+    boolean more = true;
+    while (more) {
+      more = rig.ingest(true).more();
+    }
+    after(1);
+
+    assertThat(closed()).containsExactly("n12", "n13", "n14", "n15", "n16");
+    assertThat(rig.json("incidents").findValuesAsText("what"))
+        .containsExactly("links down 2 times");
+  }
+
+  @Test
+  void aHostWhoseRecordsOfTheIncidentWereLostIsExcusedToo() {
+    for (int restart = 0; restart < 2; restart++) {
+      flap(ALL.subList(0, 8));
+      rig.pass(1);
+      rig.poll(samples().subList(1, 16).toArray(Sample[]::new));
+    }
+    after(1);
+
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aWrongClockIsAllowedForInABacklog() throws IOException {
+    rig.host("n5").clockAhead(Duration.ofMinutes(-10));
+    after(15);
+    after(2);
+    for (int minute = 0; minute < 8; minute++) {
+      flap(ALL.subList(0, minute % 4 == 1 ? 8 : 0));
+      rig.pass(1);
+      rig.deliver(samples());
+    }
+    after(0);
+    after(2);
+
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aPortThatFlapsFarMoreThanItsFellowsIsNotExcused() {
+    flap(LEAF);
+    rig.host("n16").raise("link_downed", 25);
+    after(1);
+
+    assertThat(closed()).containsExactly("n16");
+  }
+
+  @Test
+  void anIncidentThatGoesOnExcusesNoNewcomerAndItsHostsRefuseNoJob() {
+    for (int minute = 0; minute < 5; minute++) {
+      ALL.subList(0, 8).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+      rig.host("n16").raise("symbol_error", minute < 3 ? 0 : 60_000);
+      after(1);
+    }
+
+    assertThat(closed()).containsExactly("n16");
+    assertThat(rig.closable()).containsExactlyInAnyOrderElementsOf(ALL.subList(8, 16));
+  }
+
+  @Test
+  void anOldIncidentThatGoesOnSwallowsNoNewOne() throws IOException {
+    set(LEAF, HALF);
+    after(1);
+    after(2880);
+    drop(ALL);
+    after(1);
+
+    assertThat(rig.json("incidents").findValuesAsText("what"))
+        .containsExactly("slow links", "links down");
+    assertThat(told()).hasSize(2);
+  }
+
+  @Test
+  void rebootsAreNoIncidentAndDoNotHideOne() throws IOException {
+    LEAF.forEach(host -> rig.host(host).rebootDiskless().link(INIT));
+    after(0);
+    set(LEAF, FULL);
+    after(180);
+    assertThat(rig.json("incidents")).isEmpty();
+
+    restartTwice(LEAF);
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void oneFlapInOtherCompanyCostsOneFlap() {
+    flap(List.of("n1", "n2", "n3", "n4", "n9"));
+    after(1);
+    after(120);
+    restartTwice(ALL.subList(8, 16));
+
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void hostsClosedForTheirOwnFaultsTakeNoneOfTheIncidentsHalf() {
+    ALL.subList(13, 16).forEach(host -> rig.host(host).raise("symbol_error", 60_000));
+    after(1);
+    after(5);
+    flap(ALL);
+    after(1);
+    after(120);
+    drop(LEAF);
+    after(1);
+
+    assertThat(closed()).containsExactly("n1", "n2", "n3", "n14", "n15", "n16");
+  }
+
+  private void restartTwice(List<String> hosts) {
+    for (int restart = 0; restart < 2; restart++) {
+      flap(hosts);
+      after(1);
+      after(5);
+    }
+  }
+
+  private List<Sample> samples() {
+    return ALL.stream().map(host -> rig.host(host).sample()).toList();
+  }
+
   private void set(List<String> hosts, Link link) {
     hosts.forEach(host -> rig.host(host).link(link));
   }
@@ -214,7 +367,7 @@ class IncidentsTest {
 
   private void after(int minutes) {
     rig.pass(minutes);
-    rig.poll(ALL.stream().map(host -> rig.host(host).sample()).toArray(Sample[]::new));
+    rig.poll(samples().toArray(Sample[]::new));
   }
 
   private List<String> closed() {

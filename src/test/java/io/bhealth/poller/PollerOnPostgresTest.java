@@ -13,6 +13,9 @@ class PollerOnPostgresTest {
   class Announcements extends AnnouncementsTest {}
 
   @Nested
+  class Incidents extends IncidentsTest {}
+
+  @Nested
   class Metrics extends OwnMetricsTest {}
 
   @Nested
