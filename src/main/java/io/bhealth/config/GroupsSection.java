@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** The {@code groups}, each with the site's limits and closing policy laid under its own keys. */
 record GroupsSection(Limits limits, ClosingPolicy closing) {
-  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,63}");
+  private static final Pattern NAME = Pattern.compile("(?U)\\w[\\w.-]{0,63}");
 
   static GroupsSection read(Value list, HostConfig host, Limits limits, ClosingPolicy closing) {
     List<Limits.Group> groupLimits = new ArrayList<>();

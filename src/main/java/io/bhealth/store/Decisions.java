@@ -47,7 +47,7 @@ public final class Decisions {
     sql.execute("DELETE FROM decision WHERE host = ? AND confirmed = 0", host);
   }
 
-  /** The last decisions since some time, on one host or all, oldest first. */
+  /** The last decisions since some time, oldest first, on all hosts or on some parted by commas. */
   public List<Decision> since(Instant since, @Nullable String host, int limit) {
     String tail = "confirmed = 1 AND time >= ? ORDER BY time DESC, id DESC LIMIT ?";
     List<Stored> latestFirst =

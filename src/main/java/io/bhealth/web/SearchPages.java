@@ -1,5 +1,7 @@
 package io.bhealth.web;
 
+import io.bhealth.evaluator.StoredMembers;
+import io.bhealth.model.HostGlob;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
 import io.bhealth.report.KnownHosts;
@@ -7,6 +9,7 @@ import io.bhealth.report.Matches;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
+import io.bhealth.store.Tables;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -44,9 +47,7 @@ final class SearchPages {
                                 new JobFilter(
                                     since,
                                     user,
-                                    host == null
-                                        ? null
-                                        : KnownHosts.find(tables, host).orElse(host),
+                                    host == null ? null : hosts(tables, host),
                                     verdicts,
                                     limit,
                                     offset))));
@@ -103,5 +104,20 @@ final class SearchPages {
 
   private static String word(Context request) {
     return Objects.toString(new Parameters(request).text("q"), "");
+  }
+
+  /** A page runs no LSF command, so it knows only the host groups that the configuration names. */
+  private static String hosts(Tables tables, String pattern) {
+    try {
+      return KnownHosts.find(tables, pattern)
+          .orElseGet(
+              () ->
+                  String.join(
+                      ",",
+                      KnownHosts.matching(
+                          tables, StoredMembers.read(tables).widen(HostGlob.of(pattern)))));
+    } catch (IllegalArgumentException noPattern) {
+      return pattern;
+    }
   }
 }

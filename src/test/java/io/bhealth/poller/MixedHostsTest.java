@@ -89,6 +89,28 @@ class MixedHostsTest {
   }
 
   @Test
+  void aRunningPollerComparesAgainWhenALinkChanges() throws Exception {
+    cluster("");
+    Evaluator evaluator = rig.evaluator();
+    evaluator.adopt();
+    Ingest ingest =
+        new Ingest(rig.spool, rig.store, new SampleFiler(rig.config.links()), evaluator, rig.clock);
+    rig.deliver(
+        List.of(
+            rig.host("n1").sample(),
+            rig.host("n2").sample(),
+            rig.host("n3").link(ScriptedHost.HALF).sample()));
+    ingest.nextBatch(false);
+    evaluator.judgeJobs();
+    assertThat(warned()).containsExactly("n3");
+    rig.pass(1);
+    rig.deliver(List.of(rig.host("n3").link(ScriptedHost.FULL).sample()));
+    ingest.nextBatch(false);
+    evaluator.judgeJobs();
+    assertThat(warned()).isEmpty();
+  }
+
+  @Test
   void aRuleThatOnlyWarnsHoldsAtTheSwitchEndToo() throws Exception {
     cluster("links: [{hosts: n1, ports: mlx5_0/1, severity: warn}]");
     ScriptedFabric fabric = new ScriptedFabric(2);
@@ -116,6 +138,18 @@ class MixedHostsTest {
     rig.pass(10);
     rig.poll(rig.host("n2").sample());
     assertThat(rig.actions()).containsExactly("close n1", "close n2");
+  }
+
+  @Test
+  void aGroupIsEnforcedInAClusterThatIsOnlyObserved() throws Exception {
+    cluster("mode: observe\ngroups: [{name: café, hosts: 'n[1-2]', mode: enforce}]");
+    rig.poll(rig.host("n1").sample(), rig.host("n3").sample());
+    assertThat(rig.closable()).containsExactlyInAnyOrder("n1", "n2");
+    rig.pass(1);
+    rig.poll(
+        rig.host("n1").link(ScriptedHost.HALF).sample(),
+        rig.host("n3").link(ScriptedHost.HALF).sample());
+    assertThat(rig.actions()).containsExactly("close n1", "would-close n3");
   }
 
   @Test

@@ -192,6 +192,9 @@ class PagesTest {
         .containsExactlyElementsOf(IntStream.rangeClosed(6, 15).mapToObj(n -> "n" + n).toList());
     assertThat(all("/jobs?limit=1", "job_id")).containsExactly("2", "1");
     assertThat(all("/jobs?host=N9&user=user1&since=1h", "job_id")).containsExactly("1");
+    assertThat(all("/jobs?host=gone,n%5B9-9%5D&user=user1&since=1h", "job_id"))
+        .containsExactly("1");
+    assertThat(all("/jobs?host=n%5B", "job_id")).isEmpty();
     assertThat(page("/hosts?limit=5&page=2"))
         .contains("6 to 10 of 16", "limit=5&amp;page=1", "limit=5&amp;page=3");
   }
