@@ -1,5 +1,6 @@
 @import io.bhealth.model.Decision
 @import io.bhealth.model.Finding
+@import io.bhealth.model.HostChange
 @import io.bhealth.model.Labels
 @import io.bhealth.model.LinkChange
 @import io.bhealth.model.Rise
@@ -24,6 +25,7 @@
 @param Slice<Rise> rises
 @param Slice<Cabling.SwitchRise> switchRises
 @param Slice<LinkChange> changes
+@param Slice<HostChange> hostChanges
 !{var host = report.summary(); var exemption = host.standing().exemption();}
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
   <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a></small></h1>
@@ -55,5 +57,5 @@
     @for(int days : List.of(1, 7, 30, 365))<a href="${Urls.host(host.name())}?since=${days}d">${days} d</a>@endfor
   </p>
   @template.host.actions(frame = frame, decisions = decisions, attempts = attempts)
-  @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, switchRises = switchRises, swept = !report.cabling().plugs().isEmpty())
+  @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, hostChanges = hostChanges, switchRises = switchRises, swept = !report.cabling().plugs().isEmpty())
 `)

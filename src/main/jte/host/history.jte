@@ -1,4 +1,5 @@
 @import io.bhealth.judge.LinkJudge
+@import io.bhealth.model.HostChange
 @import io.bhealth.model.Labels
 @import io.bhealth.model.LinkChange
 @import io.bhealth.model.Rise
@@ -14,6 +15,7 @@
 @param Slice<Rise> rises
 @param Slice<Cabling.SwitchRise> switchRises
 @param Slice<LinkChange> changes
+@param Slice<HostChange> hostChanges
 @param boolean swept
 @template.part.table(slice = jobs, id = "jobs", title = "Jobs that a fault here touched", columns = "Job,User,Started,Severity,Finding", rows = @`
   @for(JobSummaries.Touch touch : jobs.items())
@@ -59,3 +61,14 @@
     </tr>
   @endfor
 `)
+@if(hostChanges.total() > 0)
+  @template.part.table(slice = hostChanges, id = "changes", title = "Reboots, adapters and cables", columns = "Seen,Port,Change", rows = @`
+    @for(HostChange change : hostChanges.items())
+      <tr>
+        <td>${frame.time(change.time())}</td>
+        <td>${change.port() == null ? "–" : change.port().toString()}</td>
+        <td class="wide">${change.message()}</td>
+      </tr>
+    @endfor
+  `)
+@endif

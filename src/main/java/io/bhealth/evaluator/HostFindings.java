@@ -7,6 +7,7 @@ import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.model.Batches;
 import io.bhealth.model.Internal;
+import io.bhealth.model.PastNames;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostLoader;
 import io.bhealth.store.HostRow;
@@ -91,7 +92,9 @@ public final class HostFindings {
         evidence,
         ours ? tables.verifications().of(host) : List.of(),
         ours
-            ? tables.decisions().since(Instant.EPOCH, host.name(), 1).stream().findFirst()
+            ? tables.decisions().since(Instant.EPOCH, host.name(), 1).stream()
+                .findFirst()
+                .map(new PastNames(evidence.newest().statuses())::decision)
             : Optional.empty(),
         now);
   }

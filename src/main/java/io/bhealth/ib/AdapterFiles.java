@@ -1,5 +1,6 @@
 package io.bhealth.ib;
 
+import io.bhealth.model.Counter;
 import io.bhealth.model.Link;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
@@ -123,7 +124,7 @@ final class AdapterFiles {
     Set<String> unreadable = new TreeSet<>();
     for (Map.Entry<String, String> file : counterFiles.getOrDefault(number, Map.of()).entrySet()) {
       Long value = SysfsText.counter(texts.getOrDefault(file.getValue(), ""));
-      if (value == null) {
+      if (value == null || isFailedRead(file.getKey(), value)) {
         unreadable.add(file.getKey());
       } else {
         values.put(file.getKey(), value);
@@ -151,6 +152,12 @@ final class AdapterFiles {
             null,
             new PortTraits(virtual, rdma, List.of()));
     return new Reading(status, values, unreadable);
+  }
+
+  /** A device that does not answer reads as all ones, in more bits than the counter has. */
+  private static boolean isFailedRead(String name, long value) {
+    return (value == -1 || value == 0xffff_ffffL)
+        && Long.compareUnsigned(value, Counter.named(name).map(Counter::maximum).orElse(-1L)) > 0;
   }
 
   private void listPorts() {

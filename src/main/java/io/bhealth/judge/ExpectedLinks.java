@@ -152,24 +152,29 @@ public final class ExpectedLinks {
       return null;
     }
     LinkRule rule = naming == null && port.infiniband() ? forTheRest : naming;
-    if (rule == null) {
-      return best == null
-          ? null
-          : new Expectation(Expectation.Source.HISTORY, best.rateGbps(), best.width());
+    Integer pcieWidth = rule == null ? null : rule.pcieWidth();
+    boolean onlyWarns = rule != null && rule.onlyWarns();
+    if (best != null && (rule == null || (rule.rateGbps() == null && rule.width() == null))) {
+      return new Expectation(
+          Expectation.Source.HISTORY,
+          best.rateGbps(),
+          best.width(),
+          pcieWidth,
+          onlyWarns,
+          best.fdr10());
     }
-    return rule.rateGbps() != null || rule.width() != null || best == null
-        ? new Expectation(
-            Expectation.Source.RULE,
-            rule.rateGbps(),
-            rule.width(),
-            rule.pcieWidth(),
-            rule.onlyWarns())
-        : new Expectation(
-            Expectation.Source.HISTORY,
-            best.rateGbps(),
-            best.width(),
-            rule.pcieWidth(),
-            rule.onlyWarns());
+    if (rule == null) {
+      return null;
+    }
+    // The kernel makes up an Ethernet link's lanes, and kernels differ.
+    Integer width = port.infiniband() || !port.showsLinkLayer() ? rule.width() : null;
+    // A rule's rate cannot tell FDR10 from QDR.
+    boolean fdr10 =
+        best != null
+            && best.fdr10()
+            && (rule.rateGbps() == null || rule.rateGbps().equals(best.rateGbps()));
+    return new Expectation(
+        Expectation.Source.RULE, rule.rateGbps(), width, pcieWidth, onlyWarns, fdr10);
   }
 
   private static boolean isHeldToItsBest(PortStatus port) {

@@ -2,6 +2,7 @@ package io.bhealth.judge;
 
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
+import io.bhealth.model.PastNames;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Spent;
@@ -34,6 +35,24 @@ public record HostEvidence(
       Spent spent,
       SwitchEnd switchEnd) {
     this(newest, received, prompt, rises, linkChanges, spent, switchEnd, SharedCauses.NONE);
+  }
+
+  /** The same with each port under the name that it has in the newest sample. */
+  @Internal
+  public HostEvidence underTodaysNames() {
+    PastNames names = new PastNames(newest.statuses());
+    return !names.anyRenamed()
+        ? this
+        : new HostEvidence(
+            newest,
+            received,
+            prompt,
+            names.rises(rises),
+            names.changes(linkChanges),
+            spent,
+            new SwitchEnd(
+                names.steps(switchEnd.steps()), switchEnd.lastSweep(), switchEnd.bootKnownBy()),
+            new SharedCauses(names.symptoms(shared.symptoms()), shared.incidents()));
   }
 
   /** The latest time at which the host is known to have been up, by the poller's clock. */

@@ -27,6 +27,8 @@ public final class LinkJudge {
   /** A subnet manager may take this long to fail over, or to sweep a large fabric. */
   @Internal public static final Duration MANAGER_PATIENCE = Duration.ofMinutes(5);
 
+  private static final double QDR_LANE_GBPS = 10;
+
   private LinkJudge() {}
 
   public static List<Finding> judge(String host, PortStatus port) {
@@ -80,7 +82,9 @@ public final class LinkJudge {
 
   /** {@code 200 Gb/s (2X)}, or the state of a link that is not up. */
   public static String describe(Link link) {
-    return link.state().isUp() ? speed(link.rateGbps(), link.width()) : link.state().name();
+    return link.state().isUp()
+        ? speed(link.rateGbps(), link.width()) + (link.fdr10() ? " FDR10" : "")
+        : link.state().name();
   }
 
   private static Finding down(LinkState state, Expectation expected) {
@@ -107,11 +111,34 @@ public final class LinkJudge {
   private static Optional<Finding> degraded(Link link, Expectation expected) {
     Double rate = link.rateGbps();
     Integer width = link.width();
+    // Fewer and faster lanes are no loss, unless a rule asks for the lanes.
+    boolean asFastAsEver =
+        expected.source() == Expectation.Source.HISTORY
+            && rate != null
+            && expected.rateGbps() != null;
     String summary;
     if (rate != null && expected.rateGbps() != null && rate < expected.rateGbps()) {
       summary = Words.number(rate) + " Gb/s expected " + Words.number(expected.rateGbps());
-    } else if (width != null && expected.width() != null && width < expected.width()) {
+    } else if (width != null
+        && expected.width() != null
+        && width < expected.width()
+        && !asFastAsEver) {
       summary = width + "X expected " + expected.width() + "X";
+    } else if (expected.fdr10()
+        && !link.fdr10()
+        && rate != null
+        && width != null
+        && rate == QDR_LANE_GBPS * width) {
+      return Optional.of(
+          Finding.of(
+              FindingKind.LINK_DEGRADED,
+              Severity.FAIL,
+              null,
+              null,
+              "QDR expected FDR10",
+              "the link runs at "
+                  + width
+                  + "X QDR; it has run at FDR10, which shows the same rate and carries a quarter more"));
     } else {
       return Optional.empty();
     }

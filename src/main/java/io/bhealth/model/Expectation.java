@@ -7,13 +7,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source that of its being up, its rate and its width; the rest is always a rule's
  * @param onlyWarns whether no fault of the port fails its host
+ * @param fdr10 whether QDR, which shows the same rate, is too slow
  */
 public record Expectation(
     Source source,
     @Nullable Double rateGbps,
     @Nullable Integer width,
     @Nullable Integer pcieWidth,
-    boolean onlyWarns) {
+    boolean onlyWarns,
+    boolean fdr10) {
 
   /** Where an expectation comes from. */
   public enum Source {
@@ -22,6 +24,6 @@ public record Expectation(
   }
 
   public Expectation(Source source, @Nullable Double rateGbps, @Nullable Integer width) {
-    this(source, rateGbps, width, null, false);
+    this(source, rateGbps, width, null, false, false);
   }
 }

@@ -61,6 +61,10 @@ public record Symptom(
         host, port, kind, since, seen, ended, flaps, inferred, skew, behind, newIncident);
   }
 
+  Symptom on(PortName newPort) {
+    return new Symptom(host, newPort, kind, since, seen, ended, skew, behind, incident);
+  }
+
   /** By the poller's clock, like {@link #latest}. */
   public Instant earliest() {
     return since.minus(skew);

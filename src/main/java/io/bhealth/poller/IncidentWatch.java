@@ -13,10 +13,13 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.PastNames;
 import io.bhealth.model.PortId;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Symptom;
 import io.bhealth.model.fabric.CableStep;
@@ -130,9 +133,12 @@ final class IncidentWatch {
     }
     Moment at = sample.at();
     Link was =
-        before == null
-            ? Link.UNKNOWN
-            : before.port(port.name()).map(earlier -> earlier.status().link()).orElse(Link.UNKNOWN);
+        Optional.ofNullable(before)
+            .map(
+                earlier ->
+                    new SamePorts(earlier.statuses(), sample.statuses()).earlier(port.name()))
+            .map(PortStatus::link)
+            .orElse(Link.UNKNOWN);
     Moment read =
         before != null && before.at().bootId().equals(at.bootId())
             ? before.at()
@@ -215,10 +221,12 @@ final class IncidentWatch {
   /** Goes by the stored changes, since records may come in any order. */
   private boolean noteReturns(String host) {
     Sample newest = tables.samples().get(tables.hosts().find(host).orElseThrow().newest());
+    PastNames names = new PastNames(newest.statuses());
     for (Symptom symptom : incidents.unended(host)) {
+      PortName today = names.today(symptom.port(), symptom.seen());
       boolean gone =
           newest
-              .port(symptom.port())
+              .port(today)
               .map(PortSample::status)
               .filter(
                   port ->
@@ -228,10 +236,10 @@ final class IncidentWatch {
                                   ? FindingKind.LINK_DOWN
                                   : FindingKind.LINK_DEGRADED))
               .isEmpty();
-      tables.linkChanges().since(host, symptom.seen().plusMillis(1)).stream()
+      names.changes(tables.linkChanges().since(host, symptom.seen().plusMillis(1))).stream()
           .filter(
               change ->
-                  change.port().equals(symptom.port())
+                  change.port().equals(today)
                       && (change.to().state().isUp() || !symptom.kind().isDrop()))
           .map(change -> change.at().time())
           .findFirst()

@@ -180,6 +180,7 @@ public final class SampleFiler {
       tables.rises().dropRecovered(RecordKey.of(next));
       recoverGap(tables, next, () -> Optional.of(late));
       tables.linkChanges().drop(RecordKey.of(next));
+      tables.hostChanges().drop(RecordKey.of(next));
       fileLinkChanges(tables, next, late, false);
       tables.runs().reviseAt(key, late.openRuns());
       tables.jobs().markStale(key, late.openRuns());
@@ -201,6 +202,9 @@ public final class SampleFiler {
       Tables tables, Sample sample, @Nullable Sample before, boolean newHost) {
     SamePorts same =
         new SamePorts(before == null ? List.of() : NamesOnly.of(before).ports(), sample.statuses());
+    if (before != null) {
+      ChangeFiler.file(tables, before, sample);
+    }
     if (before != null && same.anyRenamed()) {
       // What the open runs have summed up so far is under the old names.
       tables.runs().reviseAt(RecordKey.of(before).at(0), before.openRuns());

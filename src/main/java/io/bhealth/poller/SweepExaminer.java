@@ -91,6 +91,9 @@ public final class SweepExaminer {
         tables -> {
           tables.cables().replacePlugs(steps.stream().flatMap(SweepExaminer::plug).toList());
           notable.forEach(tables.cables()::addStep);
+          if (earlier != null) {
+            ChangeFiler.file(tables, earlier, later, owners);
+          }
           for (String host : hosts) {
             tables.addUnheardHost(host);
             tables.hosts().setAttention(host, true);

@@ -132,7 +132,8 @@ public final class HostQuery {
         tables.decisions().since(from, name, Integer.MAX_VALUE),
         new Repairs(tables.verifications().since(name, from), judged.obstacle()),
         jobs,
-        Cabling.of(tables, name, from));
+        Cabling.of(tables, name, from),
+        tables.hostChanges().since(name, from));
   }
 
   /** A part of the history that is damaged is left out, and said to be. */

@@ -1,6 +1,8 @@
 package io.bhealth.report;
 
 import io.bhealth.model.Decision;
+import io.bhealth.model.HostChange;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
@@ -23,4 +25,19 @@ public record HostReport(
     List<Decision> decisions,
     Repairs repairs,
     List<JobSummaries.Touch> jobs,
-    Cabling cabling) {}
+    Cabling cabling,
+    @Internal List<HostChange> changes) {
+  /** Of a host to which nothing was done. */
+  public HostReport(
+      HostSummary summary,
+      List<PortStatus> ports,
+      Instant since,
+      List<Rise> rises,
+      List<LinkChange> linkChanges,
+      List<Decision> decisions,
+      Repairs repairs,
+      List<JobSummaries.Touch> jobs,
+      Cabling cabling) {
+    this(summary, ports, since, rises, linkChanges, decisions, repairs, jobs, cabling, List.of());
+  }
+}

@@ -25,6 +25,7 @@ public final class Expiry {
           "exemption",
           "forwarding",
           "held_run",
+          "host_change",
           "host_situation",
           "incident",
           "job",

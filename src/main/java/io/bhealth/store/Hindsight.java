@@ -52,24 +52,30 @@ public final class Hindsight {
             newest -> {
               Instant since = newest.getKey().at().time().minus(span);
               return new HostEvidence(
-                  newest.getKey(),
-                  newest.getValue(),
-                  new Arrivals(sql).wasPrompt(newest.getKey(), newest.getValue()),
-                  known("e.host, e.body, e.whole FROM rise", Rises::readWhole, host, since, until),
-                  known(
-                      "e.host, e.port, e.body FROM link_change",
-                      LinkChanges::read,
-                      host,
-                      since,
-                      until),
-                  spent,
-                  sweep == null
-                      ? SwitchEnd.UNSEEN
-                      : new SwitchEnd(
-                          tables.cables().stepsUpTo(sweep, span).get(host.host()),
-                          sweep,
-                          host.bootKnownBy()),
-                  tables.incidents().causesAsOf(host.host(), since, round.time()));
+                      newest.getKey(),
+                      newest.getValue(),
+                      new Arrivals(sql).wasPrompt(newest.getKey(), newest.getValue()),
+                      known(
+                          "e.host, e.body, e.whole FROM rise",
+                          Rises::readWhole,
+                          host,
+                          since,
+                          until),
+                      known(
+                          "e.host, e.port, e.body FROM link_change",
+                          LinkChanges::read,
+                          host,
+                          since,
+                          until),
+                      spent,
+                      sweep == null
+                          ? SwitchEnd.UNSEEN
+                          : new SwitchEnd(
+                              tables.cables().stepsUpTo(sweep, span).get(host.host()),
+                              sweep,
+                              host.bootKnownBy()),
+                      tables.incidents().causesAsOf(host.host(), since, round.time()))
+                  .underTodaysNames();
             });
   }
 

@@ -64,21 +64,22 @@ public final class HostLoader {
           new IllegalArgumentException("a short `bhealth exempt` of the host mends it"));
     }
     return new HostEvidence(
-        newest,
-        host.received(),
-        arrivals.wasPrompt(newest, host.received()),
-        rises.get(recent),
-        spent.opening() == null
-                && !host.standing().closure().takesRoom()
-                && newest.ports().stream()
-                    .noneMatch(port -> port.status().link().state().awaitsManager())
-            ? List.of()
-            : tables.linkChanges().since(host.name(), recent.flapsSince()),
-        spent,
-        lastSweep == null
-            ? SwitchEnd.UNSEEN
-            : new SwitchEnd(steps.get(host.name()), lastSweep, host.bootKnownBy()),
-        incidents.causes(symptoms.get(recentSymptoms(host))));
+            newest,
+            host.received(),
+            arrivals.wasPrompt(newest, host.received()),
+            rises.get(recent),
+            spent.opening() == null
+                    && !host.standing().closure().takesRoom()
+                    && newest.ports().stream()
+                        .noneMatch(port -> port.status().link().state().awaitsManager())
+                ? List.of()
+                : tables.linkChanges().since(host.name(), recent.flapsSince()),
+            spent,
+            lastSweep == null
+                ? SwitchEnd.UNSEEN
+                : new SwitchEnd(steps.get(host.name()), lastSweep, host.bootKnownBy()),
+            incidents.causes(symptoms.get(recentSymptoms(host))))
+        .underTodaysNames();
   }
 
   private Incidents.Recent recentSymptoms(HostRow host) {

@@ -81,6 +81,11 @@ public final class Tables {
     return new LinkChanges(sql);
   }
 
+  @Internal
+  public HostChanges hostChanges() {
+    return new HostChanges(sql);
+  }
+
   public Hosts hosts() {
     return hosts;
   }

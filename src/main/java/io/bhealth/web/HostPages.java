@@ -64,13 +64,22 @@ final class HostPages {
     return new Answer(
         "host.jte",
         Map.of(
-            "report", report,
-            "decisions", latestFirst(parameters, "decisions", report.decisions()),
-            "attempts", latestFirst(parameters, "verifications", report.repairs().attempts()),
-            "jobs", latestFirst(parameters, "jobs", report.jobs()),
-            "rises", latestFirst(parameters, "rises", report.rises()),
-            "switchRises", latestFirst(parameters, "switch_rises", report.cabling().rises()),
-            "changes", latestFirst(parameters, "link_changes", report.linkChanges())),
+            "report",
+            report,
+            "decisions",
+            latestFirst(parameters, "decisions", report.decisions()),
+            "attempts",
+            latestFirst(parameters, "verifications", report.repairs().attempts()),
+            "jobs",
+            latestFirst(parameters, "jobs", report.jobs()),
+            "rises",
+            latestFirst(parameters, "rises", report.rises()),
+            "switchRises",
+            latestFirst(parameters, "switch_rises", report.cabling().rises()),
+            "changes",
+            latestFirst(parameters, "link_changes", report.linkChanges()),
+            "hostChanges",
+            latestFirst(parameters, "changes", report.changes())),
         () -> HostJson.write(report));
   }
 

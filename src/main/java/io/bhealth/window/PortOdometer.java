@@ -65,7 +65,9 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
 
   PortOdometer advance(Reading reading, Mark previous, Moment now, @Nullable OwnReset own) {
     String address = reading.status().pciAddress();
-    boolean otherAdapter = pciAddress != null && address != null && !address.equals(pciAddress);
+    boolean afresh =
+        (pciAddress != null && address != null && !address.equals(pciAddress))
+            || isBackFromFalseZeros(reading, previous, now);
     Cleared cleared = cleared(reading, previous, now, own);
     Set<String> names = new TreeSet<>(registers.keySet());
     names.addAll(reading.values().keySet());
@@ -79,7 +81,7 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
         next.put(name, before);
         continue;
       }
-      if (otherAdapter) {
+      if (afresh) {
         Count count = before.count();
         before =
             new Register(
@@ -93,6 +95,24 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
               : step(name, before, value, cleared, own, elapsed(before, previous, now)));
     }
     return new PortOdometer(address != null ? address : pciAddress, next);
+  }
+
+  /**
+   * Traffic fell to 0, and is back at more than the link could have carried: nothing was cleared.
+   */
+  private boolean isBackFromFalseZeros(Reading reading, Mark previous, Moment now) {
+    Register sent = registers.getOrDefault(Counter.XMIT_DATA, Register.NEW);
+    Long words = reading.values().get(Counter.XMIT_DATA);
+    Double gbps = reading.status().link().rateGbps();
+    if (!Objects.equals(sent.raw(), 0L)
+        || sent.count().doubts() == 0
+        || words == null
+        || gbps == null) {
+      return false;
+    }
+    double seconds = Math.max(60, elapsed(sent, previous, now).toSeconds());
+    // Twice the rate, to be in no doubt.
+    return words * 32.0 > 2 * gbps * 1e9 * seconds;
   }
 
   private static Register step(

@@ -40,6 +40,14 @@ final class SimFiles {
     }
   }
 
+  static void move(Path from, Path to) {
+    try {
+      Files.move(from, to);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static void delete(Path file) {
     try {
       Files.deleteIfExists(file);

@@ -16,10 +16,10 @@ public final class SimPort {
       Map.of(10, "QDR", 14, "FDR", 25, "EDR", 50, "HDR", 100, "NDR", 200, "XDR");
   private static final int PACKET_BYTES = 4096;
 
-  private final Path classEntry;
-  private final Path pci;
-  private final Path adapter;
-  private final Path port;
+  private Path pci;
+  private Path classEntry;
+  private Path adapter;
+  private Path port;
   private final int lid;
   private int rateGbps;
 
@@ -88,6 +88,53 @@ public final class SimPort {
     SimFiles.link(classEntry, classEntry.getParent().relativize(adapter));
   }
 
+  /** The adapter takes another name, which must be free. */
+  public SimPort rename(String device) {
+    remove();
+    SimFiles.move(adapter, adapter.resolveSibling(device));
+    classEntry = classEntry.resolveSibling(device);
+    adapter = adapter.resolveSibling(device);
+    port = adapter.resolve("ports/1");
+    plugIn();
+    return this;
+  }
+
+  /** The bus is renumbered, or the card is put in another slot. */
+  public SimPort moveTo(String address) {
+    remove();
+    SimFiles.move(pci, pci.resolveSibling(address));
+    pci = pci.resolveSibling(address);
+    adapter = pci.resolve("infiniband").resolve(classEntry.getFileName());
+    port = adapter.resolve("ports/1");
+    SimFiles.delete(adapter.resolve("device"));
+    SimFiles.link(adapter.resolve("device"), Path.of("../../../" + address));
+    plugIn();
+    return this;
+  }
+
+  /** Writes one of the port's files, such as {@code rate}. */
+  public SimPort write(String file, String text) {
+    SimFiles.write(port.resolve(file), text);
+    return this;
+  }
+
+  public SimPort ethernet() {
+    return write("link_layer", "Ethernet").write("lid", "0x0");
+  }
+
+  /** An Ethernet function whose driver has no InfiniBand counters to show. */
+  public SimPort iwarp() {
+    Counters.names()
+        .filter(counter -> !Counters.wraps(counter))
+        .forEach(counter -> SimFiles.write(file(counter), "N/A (no PMA)"));
+    return ethernet().link(10, 1);
+  }
+
+  public SimPort virtualFunctionOf(SimPort physical) {
+    SimFiles.link(pci.resolve("physfn"), physical.pci);
+    return this;
+  }
+
   public long read(String counter) {
     return Long.parseUnsignedLong(SimFiles.read(file(counter)).strip());
   }
@@ -103,6 +150,9 @@ public final class SimPort {
 
   /** Adds the traffic of so long at a share of the link's rate, in both directions. */
   public void carry(Duration length, double load) {
+    if (SimFiles.read(file("port_xmit_data")).startsWith("N/A")) {
+      return;
+    }
     long bytes = Math.round(rateGbps * 1e9 / 8 * load * length.toMillis() / 1000);
     for (String direction : List.of("xmit", "rcv")) {
       raise("port_" + direction + "_data", bytes / 4);

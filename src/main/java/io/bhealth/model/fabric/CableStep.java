@@ -3,6 +3,7 @@ package io.bhealth.model.fabric;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Expectation;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
 import io.bhealth.model.Traffic;
 import java.time.Duration;
@@ -41,6 +42,12 @@ public record CableStep(
   public boolean wentDown() {
     return link.state().isDown()
         || deltas.getOrDefault(Counter.LINK_DOWNED, Delta.UNKNOWN).amount() > 0;
+  }
+
+  @Internal
+  public CableStep leadingTo(HostEnd end) {
+    return new CableStep(
+        cable, end, from, to, link, linkSince, expected, usualRateGbps, deltas, restartedAfter);
   }
 
   /** The step without the comparison to like links. */

@@ -56,6 +56,9 @@ public final class PortStatusJson {
     if (expected.onlyWarns()) {
       json.put("only_warns", true);
     }
+    if (expected.fdr10()) {
+      json.put("fdr10", true);
+    }
     return json;
   }
 
@@ -65,7 +68,8 @@ public final class PortStatusJson {
         LinkJson.rate(json),
         LinkJson.width(json),
         json.integerOrNull("pcie_width"),
-        json.flag("only_warns"));
+        json.flag("only_warns"),
+        json.flag("fdr10"));
   }
 
   private static void putTraits(Map<String, Object> json, PortTraits traits) {

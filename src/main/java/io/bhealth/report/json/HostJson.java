@@ -2,6 +2,7 @@ package io.bhealth.report.json;
 
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
+import io.bhealth.model.HostChange;
 import io.bhealth.model.Labels;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.Rise;
@@ -57,6 +58,7 @@ public final class HostJson {
     json.put("last_sweep", Values.time(report.cabling().lastSweep()));
     json.put("switch_rises", Json.list(report.cabling().rises(), HostJson::switchRise));
     json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
+    json.put("changes", Json.list(report.changes(), HostJson::hostChange));
     json.put("actions", Json.list(report.decisions(), DecisionJson::write));
     json.put("verifications", Json.list(report.repairs().attempts(), AttemptJson::write));
     json.put("stays_closed_because", report.repairs().obstacle());
@@ -108,6 +110,17 @@ public final class HostJson {
     json.put("port", change.port().toString());
     json.put("from", Values.link(change.from()));
     json.put("to", Values.link(change.to()));
+    return json;
+  }
+
+  private static Map<String, Object> hostChange(HostChange change) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("time", Values.time(change.time()));
+    json.put("kind", Labels.of(change.kind()));
+    json.put("port", change.port() == null ? null : change.port().toString());
+    json.put("from", change.from());
+    json.put("to", change.to());
+    json.put("message", change.message());
     return json;
   }
 

@@ -67,6 +67,9 @@ public final class HostText {
         switchRises(cabling);
       }
       linkChanges();
+      if (!report.changes().isEmpty()) {
+        hostChanges();
+      }
       decisions();
       verifications();
       jobs();
@@ -156,6 +159,14 @@ public final class HostText {
                 change.port(),
                 LinkJudge.describe(change.from()),
                 LinkJudge.describe(change.to())));
+  }
+
+  private void hostChanges() {
+    section(
+        "Reboots, adapters and cables",
+        report.changes(),
+        new Table("SEEN", "PORT", "CHANGE"),
+        (table, change) -> table.row(style.time(change.time()), change.port(), change.message()));
   }
 
   private void decisions() {
