@@ -40,7 +40,11 @@ final class PortHistory {
       PortStatus before = same.earlier(port.name());
       PortStatus read = withoutWildValues(port);
       PortStatus known = before == null ? read : remembering(read, withoutWildValues(before), now);
-      ports.put(port.name(), known.expecting(better(known.best(), shownBy(known)), null));
+      ports.put(
+          port.name(),
+          isDoubtful(known, before)
+              ? known
+              : known.expecting(better(known.best(), shownBy(known)), null));
     }
     for (PortStatus port : same.gone()) {
       PortStatus bond = bondOf(port, ports.values());
@@ -156,6 +160,23 @@ final class PortHistory {
     // The first stays: it is the one that the site's rules are likely to use.
     names.subList(1, Math.max(1, names.size() + 1 - MOST_FORMER_NAMES)).clear();
     return port.with(new PortTraits(traits.virtual(), traits.rdma(), List.copyOf(names)));
+  }
+
+  /**
+   * A rate above the best has to show twice running, as one reading may be wild, unless the link
+   * has plainly trained anew, to another width. Ethernet's widths are made up.
+   */
+  private static boolean isDoubtful(PortStatus port, @Nullable PortStatus before) {
+    BestSeen best = port.best();
+    Link link = port.link();
+    return best != null
+        && best.rateGbps() != null
+        && best.link().isWorseThan(link)
+        && (!port.infiniband() || Objects.equals(best.width(), link.width()))
+        && (before == null
+            || !before.link().state().isUp()
+            || before.link().rateGbps() == null
+            || before.link().isWorseThan(link));
   }
 
   private static @Nullable BestSeen shownBy(PortStatus port) {

@@ -192,6 +192,20 @@ class AdapterChangesTest {
   }
 
   @Test
+  void aBetterLinkBecomesTheBestOnceItIsSeenAgain() throws Exception {
+    cluster(2, 1, "");
+    look();
+    hosts.forEach(host -> host.port(0).link(800, 4));
+    look();
+    port(1, 0).link(400, 4);
+    look();
+    port(2, 0).link(400, 4);
+    look();
+
+    assertThat(rig.actions()).containsExactly("close n2");
+  }
+
+  @Test
   void oneWildCounterReadingIsNoRise() throws Exception {
     cluster(4, 1, "");
     hosts.forEach(
