@@ -7,7 +7,7 @@ function history(    n, field, asked, found) {
     wrap(field[1] ": Host <" field[2] "> " field[3] " by administrator <" field[4] ">" \
       (field[6] == "" ? "" : (ibm ? " " : ". ") field[6]) ".")
   }
-  if (!found) print "No matching event found"
+  if (!found) complain("No matching event found")
 }
 
 function record(host, action) {
@@ -45,7 +45,7 @@ END {
   }
   if (verb == "hhist") {
     history()
-    exit
+    quit(0)
   }
   for (n = 1; n <= chosenCount; n++) {
     host = chosen[n]

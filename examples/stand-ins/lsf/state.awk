@@ -12,6 +12,8 @@ FILENAME == "hosts" {
   condition[$1] = $2
 }
 
+FILENAME == "aliases" { official[$1] = $2 }
+
 FILENAME == "groups" {
   members[$1] = $2
   if ($3) for (i = split($2, parts, " "); i; i--) condensedAs[parts[i]] = $1
@@ -20,7 +22,7 @@ FILENAME == "groups" {
 # locks[host] lists the host's lock ids, each behind a blank; "-" is the closure without one.
 FILENAME == "events" {
   events[++eventCount] = $0
-  lastComment[$2] = $6
+  lastComment[$2] = $6 $7
   id = $5 == "" ? "-" : $5
   if ($3 == "closed") {
     if (!holds($2, id)) locks[$2] = locks[$2] " " id
@@ -54,7 +56,7 @@ function quit(code) {
   exit code
 }
 
-# Fills chosen[] from host names, group names and "all". Returns the first unknown name.
+# Fills chosen[] from host names, aliases, group names and "all". Returns the first unknown name.
 function choose(names,    words, count, i, group, size, j) {
   count = split(names, words, " ")
   for (i = 1; i <= count; i++) {
@@ -65,6 +67,8 @@ function choose(names,    words, count, i, group, size, j) {
       for (j = 1; j <= size; j++) chosen[++chosenCount] = group[j]
     } else if (words[i] in condition) {
       chosen[++chosenCount] = words[i]
+    } else if (words[i] in official && official[words[i]] in condition) {
+      chosen[++chosenCount] = official[words[i]]
     } else {
       return words[i]
     }

@@ -102,6 +102,11 @@ public final class SimHost {
     showBoot();
   }
 
+  /** Changes what the kernel calls the host. {@link #name} stays. */
+  public void callItself(String kernelName) {
+    SimFiles.write(directory.resolve("proc/sys/kernel/hostname"), kernelName);
+  }
+
   /** The arguments of each call of {@code perfquery} so far. */
   public List<String> perfqueryCalls() {
     Path log = directory.resolve("perfquery.log");

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -59,7 +60,8 @@ public final class SimLsf {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List.of("hosts", "groups", "events", "jobs", "calls").forEach(table -> write(table, ""));
+    List.of("hosts", "aliases", "groups", "events", "jobs", "calls")
+        .forEach(table -> write(table, ""));
     write("dialect", dialect + "\n");
     write("user", System.getProperty("user.name") + "\n");
   }
@@ -71,6 +73,55 @@ public final class SimLsf {
 
   public void addHost(String host) {
     setStatus(host, "ok");
+  }
+
+  /** Commands take the alias, and answer with the host's name. */
+  public void addAlias(String alias, String host) {
+    append("aliases", alias, host);
+  }
+
+  public void removeHost(String host) {
+    conditions.remove(host);
+    rewrite("hosts", lines("hosts").stream().filter(line -> !line.startsWith(host + "\t")));
+  }
+
+  /**
+   * As Volclava does it: of all events, each standing closure is left, with its time and account
+   * and without its comment. {@code bhosts -l} shows that until {@link #reconfigure}.
+   */
+  public void switchEventLog() {
+    Map<String, String[]> last = new LinkedHashMap<>();
+    lines("events").stream()
+        .map(line -> line.split("\t", -1))
+        .forEach(event -> last.put(event[1], event));
+    rewrite(
+        "events",
+        last.values().stream()
+            .filter(event -> event[2].equals("closed"))
+            .map(
+                event ->
+                    String.join(
+                        "\t",
+                        event[0],
+                        event[1],
+                        event[2],
+                        event[3],
+                        event[4],
+                        "",
+                        event[5] + (event.length > 6 ? event[6] : ""))));
+  }
+
+  /** mbatchd reads its event log again, and forgets what is not in it. */
+  public void reconfigure() {
+    rewrite(
+        "events",
+        lines("events").stream()
+            .map(line -> String.join("\t", List.of(line.split("\t", -1)).subList(0, 6))));
+  }
+
+  /** Someone closes the host with no comment, under an account and at a time of their own. */
+  public void closeAs(String account, String host, LocalDateTime time) {
+    append("events", TIME.format(time), host, "closed", account, "", "");
   }
 
   /** A condensed group is one row in IBM's list of hosts, unless {@code -X} is given. */
@@ -236,6 +287,10 @@ public final class SimLsf {
 
   private static String now() {
     return TIME.format(LocalDateTime.now(ZoneId.systemDefault()));
+  }
+
+  private void rewrite(String table, Stream<String> lines) {
+    write(table, lines.map(line -> line + "\n").collect(Collectors.joining()));
   }
 
   private void append(String table, String... fields) {
