@@ -128,6 +128,10 @@ lsf:
   jobs_interval: 60s
   # Close hosts under this lock id (badmin hclose -i), on an LSF that has lock ids.
   lock_id:
+  # LSF's names for hosts whose own it does not take as aliases: {n1: n1-ib} or {"*": "*-ib"}.
+  host_names: {}
+  # The accounts that run the hooks for other users' jobs, as LSB_PRE_POST_EXEC_USER does.
+  hook_users: []
   # Post an ended job's verdict with bpost, if it is one of these, in this message slot of the job.
   bpost: false
   bpost_verdicts: [degraded, errors, congested, incomplete, idle]

@@ -24,12 +24,12 @@
   </div>
   @if(overview.hostCount() == 0)
     <p>No host has sent a record yet. Run <code>bhealth doctor</code> on one to see why.</p>
-  @elseif(overview.in(HostGroup.OK).size() == overview.hostCount())
+  @elseif(!overview.in(HostGroup.OK).isEmpty() && overview.in(HostGroup.OK).size() + overview.in(HostGroup.UNWATCHED).size() == overview.hostCount())
     <p class="banner good"><span class="shape">No host shows a fault.</span></p>
   @endif
   @for(HostGroup group : HostGroup.values())
     !{var hosts = overview.in(group);}
-    @if(group != HostGroup.OK && !hosts.isEmpty())
+    @if(group != HostGroup.OK && group != HostGroup.UNWATCHED && !hosts.isEmpty())
       <h2>${group.title()} <small>${group.meaning()}@if(hosts.size() > Overview.SHOWN) · ${Overview.SHOWN} shown, <a href="/hosts?group=${Labels.of(group)}">see all ${hosts.size()}</a>@endif</small></h2>
       @template.part.hostTable(frame = frame, hosts = hosts.stream().limit(Overview.SHOWN).toList())
     @endif

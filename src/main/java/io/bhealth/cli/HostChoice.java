@@ -65,6 +65,10 @@ final class HostChoice {
           .map(HostNames::shortName)
           .ifPresent(members::add);
     }
+    KnownHosts.aliased(tables, pattern).stream()
+        .filter(host -> !pattern.matches(host))
+        .map(HostNames::shortName)
+        .forEach(members::add);
     return pattern.with(members);
   }
 

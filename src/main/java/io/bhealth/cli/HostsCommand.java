@@ -31,6 +31,11 @@ final class HostsCommand extends Subcommand {
       description = "Only these: names, 'gpu*', 'gpu[001-016]' or LSF's host groups.")
   @Nullable String pattern;
 
+  @Option(
+      names = "--retired",
+      description = "List those that have retired or were forgotten instead.")
+  boolean retired;
+
   @Mixin ListOptions list = new ListOptions();
 
   @Override
@@ -45,7 +50,9 @@ final class HostsCommand extends Subcommand {
         invocation.read(
             tables -> {
               HostQuery query = new HostQuery(tables, judge, now);
-              return new Answer(query.list(wanted(tables, glob)), query.caveats());
+              Predicate<String> wanted = wanted(tables, glob);
+              return new Answer(
+                  retired ? query.retired(wanted) : query.list(wanted), query.caveats());
             });
     List<HostSummary> hosts = answer.hosts();
     list.print(

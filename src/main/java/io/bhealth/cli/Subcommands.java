@@ -22,6 +22,7 @@ final class Subcommands {
     all.put("suspects", SuspectsCommand::new);
     all.put("congestion", CongestionCommand::new);
     all.put("exempt", ExemptCommand::new);
+    all.put("forget", ForgetCommand::new);
 
     // On an execution host
     all.put("check", CheckCommand::new);

@@ -28,8 +28,17 @@ public sealed interface ClosureEvent {
   /** LSF shows it closed by an administrator, with or without our mark. */
   record SeenClosed(boolean ours) implements ClosureEvent {}
 
-  /** LSF shows it open after a closure, at a time by the poller's clock and by the host's. */
-  record SeenOpen(String host, Instant time, Moment onHost) implements ClosureEvent {}
+  /**
+   * LSF shows it open after a closure, at a time by the poller's clock and by the host's.
+   *
+   * @param unseen the faults behind someone else's closure, worst first, which they may not know of
+   */
+  record SeenOpen(String host, Instant time, Moment onHost, List<Finding> unseen)
+      implements ClosureEvent {
+    public SeenOpen(String host, Instant time, Moment onHost) {
+      this(host, time, onHost, List.of());
+    }
+  }
 
   /** An exemption that covered it has ended. */
   record ExemptionEnded(Instant time, Moment onHost) implements ClosureEvent {}

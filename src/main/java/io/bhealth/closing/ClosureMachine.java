@@ -6,6 +6,7 @@ import io.bhealth.closing.ClosureEvent.Judged;
 import io.bhealth.closing.ClosureEvent.SeenClosed;
 import io.bhealth.closing.ClosureEvent.SeenOpen;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import java.util.List;
 
@@ -72,15 +73,20 @@ public final class ClosureMachine {
 
   private static Transition opened(Standing standing, SeenOpen seen) {
     Standing byPerson = standing.openedByPerson(seen.time(), seen.onHost());
-    String reason = "opened by an administrator";
+    List<Finding> unseen = seen.unseen();
+    String reason =
+        "opened by an administrator"
+            + (unseen.isEmpty()
+                ? ""
+                : " despite " + Decider.brief(unseen) + ", which arose behind their closure");
     Decision opening =
-        new Decision(seen.time(), seen.host(), Decision.Action.OPEN, reason, List.of(), List.of());
+        new Decision(seen.time(), seen.host(), Decision.Action.OPEN, reason, unseen, List.of());
     return switch (standing.closure()) {
       case NONE -> to(standing);
       case CLOSING -> to(byPerson, Settle.CONFIRM, new Add(opening));
       case OURS -> to(byPerson, new Add(opening));
       case OPENING -> to(standing.openedByUs(seen.time(), seen.onHost()), Settle.CONFIRM);
-      case SOMEONE_ELSES -> to(byPerson);
+      case SOMEONE_ELSES -> unseen.isEmpty() ? to(byPerson) : to(byPerson, new Add(opening));
     };
   }
 

@@ -139,16 +139,7 @@ public final class Decider {
   /** The reason reads {@code mlx5_0/1 200 Gb/s expected 400 - job 4711}. */
   private static Decision decision(
       Instant now, HostCase host, Decision.Action action, String suffix) {
-    Finding worst = host.failures().get(0);
-    StringBuilder reason =
-        new StringBuilder(worst.port() == null ? "" : worst.port().name() + " ")
-            .append(worst.summary());
-    if (worst.cable() != null) {
-      reason.append(" at ").append(worst.cable());
-    }
-    if (host.failures().size() > 1) {
-      reason.append(" and ").append(host.failures().size() - 1).append(" more");
-    }
+    StringBuilder reason = new StringBuilder(brief(host.failures()));
     if (host.part() != null) {
       reason.append(" - incident ").append(host.incident());
     }
@@ -158,5 +149,19 @@ public final class Decider {
     }
     return new Decision(
         now, host.host(), action, reason + suffix, host.failures(), host.jobs(), host.incident());
+  }
+
+  static String brief(List<Finding> failures) {
+    Finding worst = failures.get(0);
+    StringBuilder reason =
+        new StringBuilder(worst.port() == null ? "" : worst.port().name() + " ")
+            .append(worst.summary());
+    if (worst.cable() != null) {
+      reason.append(" at ").append(worst.cable());
+    }
+    if (failures.size() > 1) {
+      reason.append(" and ").append(failures.size() - 1).append(" more");
+    }
+    return reason.toString();
   }
 }

@@ -1,10 +1,12 @@
 package io.bhealth.config;
 
 import io.bhealth.model.ClosingPolicy;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfMetricsConfig;
+import io.bhealth.model.NamesConfig;
 import io.bhealth.model.NotifyConfig;
 import io.bhealth.model.PostingConfig;
 import io.bhealth.model.RetentionPolicy;
@@ -35,11 +37,12 @@ public record Config(
     TuningConfig tuning,
     SweepConfig sweep,
     RetentionPolicy retention,
-    double verifyMinLoad) {
+    double verifyMinLoad,
+    @Internal NamesConfig names) {
 
   static final double DEFAULT_MIN_LOAD = 0.2;
 
-  /** With the default {@code verify.min_load}. */
+  /** With the default {@code verify.min_load}, and no names. */
   public Config(
       Path keyFile,
       Path spoolDir,
@@ -82,7 +85,8 @@ public record Config(
         tuning,
         sweep,
         retention,
-        DEFAULT_MIN_LOAD);
+        DEFAULT_MIN_LOAD,
+        NamesConfig.NONE);
   }
 
   Config withRules(LinkPolicy newLinks, Limits newLimits, ClosingPolicy newClosing) {
@@ -107,6 +111,7 @@ public record Config(
         tuning,
         sweep,
         retention,
-        verifyMinLoad);
+        verifyMinLoad,
+        names);
   }
 }

@@ -79,6 +79,7 @@ public final class ConfigFile {
         TuningConfig.read(congestion),
         SweepSection.read(top.section("sweep")),
         RetentionSection.read(top.section("retention")),
-        verify.get("min_load").share(Config.DEFAULT_MIN_LOAD));
+        verify.get("min_load").share(Config.DEFAULT_MIN_LOAD),
+        NamesSection.read(lsf));
   }
 }

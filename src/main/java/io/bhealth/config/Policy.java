@@ -36,7 +36,8 @@ public final class Policy {
             gateHashOf(config),
             config.closing().maxAge().toMillis(),
             config.host().silentAfter().toMillis(),
-            new TreeSet<>(config.host().excludeCounters())));
+            new TreeSet<>(config.host().excludeCounters()),
+            new TreeSet<>(config.names().hookUsers())));
   }
 
   /**

@@ -64,6 +64,7 @@ final class RestartKeys {
         next.tuning(),
         next.sweep(),
         next.retention(),
-        next.verifyMinLoad());
+        next.verifyMinLoad(),
+        next.names());
   }
 }

@@ -6,12 +6,16 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
@@ -59,6 +63,23 @@ final class Value {
         new Section(reading, name, node instanceof MappingNode map ? map.getValue() : List.of());
     reading.register(section);
     return section;
+  }
+
+  /** A mapping whose keys are the user's own, in lower case. */
+  Map<String, Value> entries(String description) {
+    Map<String, Value> entries = new LinkedHashMap<>();
+    if (node instanceof MappingNode map) {
+      for (NodeTuple tuple : map.getValue()) {
+        String key = tuple.getKeyNode() instanceof ScalarNode word ? word.getValue().strip() : "";
+        Value value = new Value(reading, name + "." + shown(key), tuple.getValueNode());
+        if (entries.put(key.toLowerCase(Locale.ROOT), value) != null) {
+          value.mistake("the key is given twice");
+        }
+      }
+    } else if (isGiven()) {
+      expected(description);
+    }
+    return entries;
   }
 
   boolean isList() {

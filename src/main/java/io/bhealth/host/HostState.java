@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.model.Epoch;
+import io.bhealth.model.HostNames;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.Rise;
@@ -48,8 +49,17 @@ record HostState(
         Observations.NONE);
   }
 
+  /** Under any other name it may have come with a cloned image. */
   boolean isOf(String hostName) {
-    return host.equals(hostName);
+    return host.equals(hostName) || new HostNames(List.of(host)).find(hostName).isPresent();
+  }
+
+  /** Under another spelling of its name, which the poller has to hear of. */
+  HostState spelled(String hostName) {
+    return host.equals(hostName)
+        ? this
+        : new HostState(
+            hostName, epoch, sequence, null, links, odometer, runs, recent, receipts, observations);
   }
 
   boolean isFromEarlierBootThan(Moment now) {

@@ -290,6 +290,9 @@ public final class Sampler {
               + e.getMessage());
       stored = Optional.empty();
     }
-    return stored.filter(state -> state.isOf(host)).orElseGet(() -> HostState.create(host, now));
+    return stored
+        .filter(state -> state.isOf(host))
+        .map(state -> state.spelled(host))
+        .orElseGet(() -> HostState.create(host, now));
   }
 }

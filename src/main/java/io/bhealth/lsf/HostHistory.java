@@ -12,6 +12,9 @@ final class HostHistory {
       Wrapped.pattern(
           "Host <([^>]+)> (closed|opened) by (?:user or )?administrator <([^>]*)>[.:]?(.*)");
 
+  private static final Pattern TIME =
+      Pattern.compile("(?:\\w{3} )?(\\w{3}) +0?(\\d{1,2} \\d\\d:\\d\\d:\\d\\d)");
+
   private HostHistory() {}
 
   static List<HostEvent> ask(Client client, String host) throws LsfException {
@@ -32,7 +35,14 @@ final class HostHistory {
         String comment =
             Comments.unquoted(shown.endsWith(".") ? shown.substring(0, shown.length() - 1) : shown);
         boolean ours = isMarked(entry, comment, closed ? Comments.CLOSED : Comments.OPENED);
-        events.add(new HostEvent(closed, event.group(3), comment, ours));
+        Matcher time = TIME.matcher(entry);
+        events.add(
+            new HostEvent(
+                closed,
+                event.group(3),
+                comment,
+                ours,
+                time.lookingAt() ? time.group(1) + " " + time.group(2) : ""));
       }
     }
     return events;

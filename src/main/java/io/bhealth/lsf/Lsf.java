@@ -6,6 +6,7 @@ import io.bhealth.model.LsfJob;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,6 +24,15 @@ public interface Lsf {
   @Internal
   default List<String> members(String group) throws LsfException {
     return List.of();
+  }
+
+  /**
+   * The name that {@link #hosts} has for a host's name or alias; empty for a group or an unknown
+   * name.
+   */
+  @Internal
+  default Optional<String> officialName(String name) throws LsfException {
+    return Optional.empty();
   }
 
   /**

@@ -52,6 +52,14 @@ public final class LsfCommands implements Lsf {
   }
 
   @Override
+  public Optional<String> officialName(String name) throws LsfException {
+    List<String> hosts = members(name);
+    return hosts.size() != 1 || Bmgroup.knows(client, name)
+        ? Optional.empty()
+        : Optional.of(hosts.get(0));
+  }
+
+  @Override
   public Map<String, HostDetail> details(Collection<String> hosts) throws LsfException {
     return hosts.isEmpty() ? Map.of() : commands().details().ask(hosts);
   }

@@ -40,7 +40,8 @@ public final class OwnMetrics {
       gauge("enforcing", "1 in enforce mode, 0 in observe mode.");
   private static final Metric LEADING =
       gauge("leading", "1 on the poller that leads, 0 on a standby.");
-  private static final Metric HOSTS = gauge("hosts", "Hosts by health: ok, warn, fail or unknown.");
+  private static final Metric HOSTS =
+      gauge("hosts", "Hosts by health: ok, warn, fail, unknown or unwatched.");
   private static final Metric FINDINGS = gauge("findings", "Findings that stand on hosts now.");
   private static final Metric CLOSED = gauge("closed_hosts", "Hosts that bhealth has closed.");
   private static final Metric HELD = gauge("held_hosts", "Failing hosts that the cap keeps open.");
@@ -144,7 +145,9 @@ public final class OwnMetrics {
           HOSTS.at(
               Map.of("health", Labels.of(health)), count(hosts, host -> host.health() == health)));
     }
-    List<Finding> findings = hosts.stream().flatMap(host -> host.findings().stream()).toList();
+    List<HostSummary> watched =
+        hosts.stream().filter(host -> host.health() != HostSummary.Health.UNWATCHED).toList();
+    List<Finding> findings = watched.stream().flatMap(host -> host.findings().stream()).toList();
     for (FindingKind kind : FindingKind.ofHosts()) {
       for (Severity severity : Severity.values()) {
         points.add(
@@ -158,7 +161,7 @@ public final class OwnMetrics {
     points.add(plain(CLOSED, count(hosts, host -> host.standing().closure().takesRoom())));
     points.add(plain(HELD, count(hosts, host -> host.standing().isHeld())));
     points.add(plain(WOULD_CLOSE, count(hosts, host -> host.standing().wouldBeClosed())));
-    points.add(plain(SILENT, count(hosts, HostSummary::isSilent)));
+    points.add(plain(SILENT, count(watched, HostSummary::isSilent)));
     return points;
   }
 

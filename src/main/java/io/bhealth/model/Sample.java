@@ -201,6 +201,26 @@ public record Sample(
         newExcluded);
   }
 
+  /** The same record, as the store knows its host and its state. */
+  @Internal
+  public Sample filedAs(String newHost, Epoch newEpoch) {
+    return newHost.equals(host) && newEpoch.isSameAs(epoch)
+        ? this
+        : new Sample(
+            newHost,
+            newEpoch,
+            sequence,
+            at,
+            acceptedAt,
+            ports,
+            rises,
+            openRuns,
+            event,
+            verification,
+            observations,
+            excluded);
+  }
+
   public List<PortStatus> statuses() {
     return ports.stream().map(PortSample::status).toList();
   }

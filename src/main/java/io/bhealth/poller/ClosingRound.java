@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,13 +40,15 @@ final class ClosingRound {
 
   private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
-  private final Function<HostRow, SpoolReader.Waiting> waiting;
+  private final BiFunction<HostRow, String, SpoolReader.Waiting> waiting;
   private final Store store;
   private final Lsf lsf;
   private final Notices notices;
   private final Clock clock;
   private final Enforcer enforcer;
   private final RoundJournal journal;
+  private final Census census;
+  private final Obstacles obstacles = new Obstacles();
   private final Timer timer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private volatile boolean wanted;
@@ -60,7 +62,7 @@ final class ClosingRound {
   ClosingRound(
       GroupedConfig live,
       Supplier<Evaluator> evaluator,
-      Function<HostRow, SpoolReader.Waiting> waiting,
+      BiFunction<HostRow, String, SpoolReader.Waiting> waiting,
       Store store,
       Lsf lsf,
       Notices notices,
@@ -74,6 +76,7 @@ final class ClosingRound {
     this.clock = clock;
     this.enforcer = new Enforcer(lsf, live, clock);
     this.journal = new RoundJournal(store);
+    this.census = new Census(lsf, store, clock);
     this.timer = new Timer(clock);
   }
 
@@ -144,16 +147,20 @@ final class ClosingRound {
     List<LsfHost> listed = lsf.hosts();
     List<Exemption> exemptions = windUpExemptions();
     Standings standings = new Standings(store);
-    Roster roster = new Roster(standings.all(), listed);
-    Config policy = live.ask(file, roster);
-    ClosureTracker tracker = new ClosureTracker(lsf, store, standings, roster, clock);
+    Roster roster = census.take(file, listed, standings);
+    Config policy = live.ask(file, listed, roster.lsfNames());
+    ClosureTracker tracker = ClosureTracker.of(lsf, store, standings, roster, clock);
     tracker.follow().forEach(enforcer::sendToTheBack);
     Instant now = clock.instant();
     journal.note(now, cluster, standings.all(), roster);
 
     // Asked before judging, or a record filed in between would be missed by both.
     Map<String, SpoolReader.Waiting> behind =
-        standings.all().stream().collect(Collectors.toMap(HostRow::name, waiting));
+        standings.all().stream()
+            .collect(
+                Collectors.toMap(
+                    HostRow::name,
+                    host -> waiting.apply(host, roster.identity(host.name()).ownName())));
     Map<String, HostAssessment> judged = evaluator.get().judgeHosts();
     judged.replaceAll(
         (host, found) ->
@@ -178,7 +185,7 @@ final class ClosingRound {
         .forEach(
             (host, inLsf) -> {
               HostAssessment found = judged.get(host);
-              if (found != null && found.known()) {
+              if (found != null && found.known() && roster.doubtAbout(host).isEmpty()) {
                 cases.add(
                     new HostCase(
                         host,
@@ -232,6 +239,9 @@ final class ClosingRound {
                     .getOrDefault(host, Instant.EPOCH)
                     .plus(INCIDENT_LINGERS)
                     .isAfter(standings.row(host).time()));
+    tracker.unseen().follow(judged, now);
+    obstacles.note(policy.closing(), tracker, cases, judged, enforcer::isStuck);
+    tracker.noteOurClosures();
     return failure;
   }
 

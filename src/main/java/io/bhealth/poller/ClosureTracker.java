@@ -8,6 +8,7 @@ import io.bhealth.lsf.HostEvent;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
 import io.bhealth.model.LsfHost;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
@@ -21,15 +22,36 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Turns what LSF shows in one round into events. A closure is ours only while LSF shows our mark on
- * it. A status that could hide a closure changes nothing.
+ * Turns what LSF shows in one round into events. {@link Ownership} says whose a closure is. A
+ * status that could hide a closure changes nothing.
  */
-record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, Clock clock) {
-  private static final Logger LOG = LoggerFactory.getLogger(ClosureTracker.class);
+record ClosureTracker(
+    Lsf lsf,
+    Store store,
+    Standings standings,
+    Roster roster,
+    Ownership ownership,
+    Notes notes,
+    Clock clock) {
+  static ClosureTracker of(Lsf lsf, Store store, Standings standings, Roster roster, Clock clock) {
+    Notes notes = new Notes(store);
+    return new ClosureTracker(
+        lsf, store, standings, roster, new Ownership(lsf, store, roster, notes), notes, clock);
+  }
+
+  UnseenErrors unseen() {
+    return new UnseenErrors(store, standings, notes);
+  }
+
+  void noteOurClosures() {
+    ownership.noteEvents(
+        roster.joined().keySet().stream()
+            .filter(host -> standings.closureOf(host) == Closure.OURS)
+            .toList(),
+        clock);
+  }
 
   /**
    * Takes in a fresh {@code bhosts}, and returns the hosts that a close turns out to have missed.
@@ -50,6 +72,7 @@ record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, 
             });
     noteStatuses(standings.all(), roster.joined()::get);
     inspect(closed);
+    ownership.forgetAllBut(host -> standings.closureOf(host).takesRoom());
     return missed;
   }
 
@@ -63,7 +86,10 @@ record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, 
       if (detail != null) {
         details.put(host, detail);
         if (detail.host().isClosedByAdministrator()) {
-          standings.apply(host, new ClosureEvent.SeenClosed(isOurs(host, detail)));
+          Ownership.Owner owner = ownership.of(host, detail, standings.closureOf(host));
+          if (owner != Ownership.Owner.UNKNOWN) {
+            standings.apply(host, new ClosureEvent.SeenClosed(owner == Ownership.Owner.US));
+          }
         } else if (detail.host().isOpen() && standings.closureOf(host) == Closure.OPENING) {
           seenOpen(host);
         }
@@ -82,14 +108,15 @@ record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, 
       return false;
     }
     Instant now = clock.instant();
+    List<Finding> unseen =
+        standings.closureOf(host) == Closure.SOMEONE_ELSES
+            ? unseen().atOpening(host, now)
+            : List.of();
     store
         .read(tables -> Standings.momentOn(tables, host, now))
-        .ifPresent(onHost -> standings.apply(host, new ClosureEvent.SeenOpen(host, now, onHost)));
+        .ifPresent(
+            onHost -> standings.apply(host, new ClosureEvent.SeenOpen(host, now, onHost, unseen)));
     return true;
-  }
-
-  Optional<HostEvent> lastEvent(String host) {
-    return history(host).stream().reduce((earlier, later) -> later);
   }
 
   private void noteStatuses(List<HostRow> hosts, Function<String, @Nullable LsfHost> listing) {
@@ -110,13 +137,6 @@ record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, 
         });
   }
 
-  private boolean isOurs(String host, HostDetail detail) {
-    return detail.ours()
-        || (detail.comment() == null
-            && standings.closureOf(host).takesRoom()
-            && lastEvent(host).filter(event -> event.closed() && event.ours()).isPresent());
-  }
-
   /** Whether a close that was never confirmed took effect, and a person has since undone it. */
   private boolean wasClosedAndOpened(String host) {
     String reason =
@@ -125,21 +145,12 @@ record ClosureTracker(Lsf lsf, Store store, Standings standings, Roster roster, 
     String comment = Comments.closing(reason).replace(" ", "");
     boolean closedByIntent = false;
     boolean openedByPerson = false;
-    for (HostEvent event : history(host)) {
+    for (HostEvent event : ownership.history(host)) {
       if (event.closed()) {
         closedByIntent = event.ours() && event.comment().replace(" ", "").startsWith(comment);
       }
       openedByPerson = !event.closed() && !event.ours();
     }
     return closedByIntent && openedByPerson;
-  }
-
-  private List<HostEvent> history(String host) {
-    try {
-      return lsf.hostHistory(roster.lsfName(host));
-    } catch (LsfException e) {
-      LOG.warn("no history for {}: {}", host, e.getMessage());
-      return List.of();
-    }
   }
 }

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.closing.Closure;
 import io.bhealth.closing.ClosureEvent;
 import io.bhealth.closing.Decider;
 import io.bhealth.closing.HostCase;
@@ -168,14 +169,18 @@ final class Enforcer {
       throws LsfException {
     String host = decision.host();
     boolean closing = decision.action() == Decision.Action.CLOSE;
-    if (!closing && tracker.lastEvent(host).filter(event -> !event.ours()).isPresent()) {
+    if (!closing && tracker.ownership().byHistory(host) == Ownership.Owner.OTHERS) {
       // Someone has closed it too, behind our comment. It is theirs to open.
       tracker.standings().apply(host, new ClosureEvent.SeenClosed(false));
       return false;
     }
     HostDetail detail = tracker.inspect(List.of(host)).get(host);
     if (detail == null
-        || !(closing ? detail.host().isOpen() : detail.ours() && !detail.alsoOthers())) {
+        || !(closing
+            ? detail.host().isOpen()
+            : detail.host().isClosedByAdministrator()
+                && tracker.standings().closureOf(host) == Closure.OURS
+                && tracker.ownership().objection(host).isEmpty())) {
       return false;
     }
     tracker.standings().apply(host, new ClosureEvent.Decided(decision));

@@ -85,6 +85,7 @@ public final class Evaluator {
           }
           tables.facts().put(Facts.Fact.POLICY, policy);
           tables.facts().put(Facts.Fact.SILENT_AFTER, config.host().silentAfter().toString());
+          tables.facts().put(Facts.Fact.HOOK_USERS, String.join(" ", config.names().hookUsers()));
           tables.facts().put(Facts.Fact.JOBS_POLICY, "");
           tables.hosts().attendToAll();
           tables

@@ -12,10 +12,8 @@ import io.bhealth.model.HostGlob;
 import io.bhealth.model.HostMembers;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.Words;
-import io.bhealth.store.HostRow;
 import io.bhealth.store.Store;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -79,16 +77,16 @@ final class GroupedConfig implements LiveConfig {
   void askIfNew() throws LsfException {
     Config config = file.get();
     if (!config.equals(asked)) {
-      List<HostRow> known = store.read(tables -> tables.hosts().all());
-      if (!HostGroups.possible(NamedHosts.in(config), known.stream().map(HostRow::name).toList())
-          .isEmpty()) {
-        var unused = ask(config, new Roster(known, lsf.hosts()));
+      List<String> known = store.read(tables -> tables.hosts().names());
+      if (!HostGroups.possible(NamedHosts.in(config), known).isEmpty()) {
+        var unused = ask(config, lsf.hosts(), store.read(tables -> tables.identities().lsfNames()));
       }
     }
   }
 
   /** Returns the configuration with today's members. Nothing changes unless LSF answers in full. */
-  synchronized Config ask(Config config, Roster roster) throws LsfException {
+  synchronized Config ask(Config config, List<LsfHost> cluster, Map<String, String> lsfNames)
+      throws LsfException {
     List<HostGlob> patterns = NamedHosts.in(config);
     Config current = file.get();
     if (!current.equals(asked)
@@ -96,15 +94,13 @@ final class GroupedConfig implements LiveConfig {
       noGroups.clear();
       doubts.restart();
     }
-    Set<String> words =
-        HostGroups.possible(patterns, roster.cluster().stream().map(LsfHost::name).toList());
+    Set<String> words = HostGroups.possible(patterns, cluster.stream().map(LsfHost::name).toList());
     words.removeAll(noGroups);
     Map<String, List<String>> groups = HostGroups.ask(lsf, words);
     words.stream()
         .filter(word -> groups.getOrDefault(word, List.of()).isEmpty())
         .forEach(noGroups::add);
-    Map<String, String> lsfNames = new HashMap<>();
-    roster.joined().forEach((name, listed) -> lsfNames.put(name, listed.name()));
+
     HostMembers answer = HostMembers.of(patterns, groups, lsfNames);
     if (!answer.equals(members)) {
       store.update(tables -> StoredMembers.write(tables, answer));

@@ -117,10 +117,15 @@ final class Ingest {
       failing.addAll(
           store.write(
               tables -> {
-                tables.readAheadFor(samples);
+                Senders senders = new Senders(tables, now);
+                senders.readAhead(samples);
                 List<SampleFiler.Filed> filed = new ArrayList<>();
                 for (Background<PackedSample> packing : records) {
-                  filer.file(tables, packing.result(), coming::contains, now).ifPresent(filed::add);
+                  senders
+                      .file(
+                          packing.result(),
+                          placed -> filer.file(tables, placed, coming::contains, now))
+                      .ifPresent(filed::add);
                 }
                 return evaluator.judgeFiled(tables, filed);
               }));

@@ -73,10 +73,10 @@ final class Intake {
         || Duration.between(since, clock.instant()).abs().compareTo(LONGEST_WAIT) >= 0;
   }
 
-  SpoolReader.Waiting waitingOf(HostRow host) {
+  SpoolReader.Waiting waitingOf(HostRow host, String ownName) {
     return spool
         .reader()
-        .waitingBeside(host.name(), host.newest().stateId(), host.newest().sequence());
+        .waitingBeside(ownName, Restores.onHost(host.newest().stateId()), host.newest().sequence());
   }
 
   String summary() {

@@ -78,7 +78,9 @@ final class Notices {
     Map<String, Moment> spent = new TreeMap<>();
     for (LsfHost host : roster.unheard()) {
       boolean exempt = Guard.isExempt(exemptions, host.name(), host.name(), now);
-      if (canClose && Guard.of(Closure.NONE, host.isOpen(), exempt) == Guard.NONE) {
+      if (canClose
+          && Guard.of(Closure.NONE, host.isOpen(), exempt) == Guard.NONE
+          && policy.closing().enforcesOn(host.name())) {
         closable.add(host.name());
       }
     }
@@ -87,22 +89,24 @@ final class Notices {
         .forEach(
             (name, listed) -> {
               HostRow host = standings.row(name);
+              String ownName = roster.identity(name).ownName();
               boolean exempt = Guard.isExempt(exemptions, name, listed.name(), now);
               Guard guard = Guard.of(host.standing().closure(), listed.isOpen(), exempt);
               // A job may already be on its way to a host that we have just closed.
               if (canClose
                   && (guard == Guard.NONE || guard == Guard.CLOSED_BY_US)
-                  && !spared.test(name)) {
-                closable.add(listed.name());
+                  && !spared.test(name)
+                  && roster.isCertain(name)
+                  && policy.closing().enforcesOn(name, listed.name())) {
+                closable.add(ownName);
               }
               // Also for a host that we would not close: another checker may, by `check --nhc`.
               Moment until = later(host.standing().spent().rises(), excused.get(name));
               if (until != null && until.time().plus(CounterJudge.MEMORY).isAfter(host.time())) {
-                spent.put(name, until);
+                spent.put(ownName, until);
               }
             });
-    newest =
-        of(policy, now, closable.stream().filter(policy.closing()::enforcesOn).toList(), spent);
+    newest = of(policy, now, closable, spent);
   }
 
   /** A moment of no boot goes by the host's clock alone. */

@@ -3,13 +3,8 @@ package io.bhealth.poller;
 import io.bhealth.closing.HostCase;
 import io.bhealth.closing.Room;
 import io.bhealth.model.ClosingPolicy;
-import io.bhealth.model.HostNames;
+import io.bhealth.model.HostIdentity;
 import io.bhealth.model.LsfHost;
-import io.bhealth.store.HostRow;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,32 +23,69 @@ import java.util.stream.Stream;
  */
 final class Roster {
   private final List<LsfHost> cluster;
-  private final Map<String, LsfHost> byOwnName = new TreeMap<>();
+  private final Map<String, LsfHost> byHost = new TreeMap<>();
+  private final Map<String, String> doubts = new HashMap<>();
+  private final Set<String> rivalled = new HashSet<>();
+  private final Map<String, HostIdentity> identities;
 
-  Roster(List<HostRow> known, List<LsfHost> cluster) {
+  /** The claimants are by LSF's names, and the identities by host. */
+  Roster(
+      List<LsfHost> cluster,
+      Map<String, Claimants> claimants,
+      Map<String, HostIdentity> identities) {
     this.cluster = cluster;
-    Map<String, LsfHost> byLsfName = new HashMap<>();
-    cluster.forEach(host -> byLsfName.put(host.name(), host));
-    HostNames names = new HostNames(byLsfName.keySet());
-    Map<String, List<HostRow>> claims = new HashMap<>();
-    for (HostRow host : known) {
-      names
-          .find(host.name())
-          .ifPresent(name -> claims.computeIfAbsent(name, unused -> new ArrayList<>()).add(host));
+    this.identities = identities;
+    for (LsfHost listed : cluster) {
+      Claimants claim = claimants.get(listed.name());
+      if (claim == null) {
+        continue;
+      }
+      byHost.put(claim.holder(), listed);
+      if (!claim.rivals().isEmpty()) {
+        String doubt =
+            (claim.rivals().size() + 1) + " machines report as LSF's host " + listed.name();
+        claim.rivals().forEach(rival -> doubts.put(rival, doubt));
+        rivalled.add(claim.holder());
+        if (claim.contested()) {
+          doubts.put(claim.holder(), doubt);
+        }
+      }
     }
-    claims.forEach(
-        (name, hosts) ->
-            soleClaimant(name, hosts)
-                .ifPresent(host -> byOwnName.put(host.name(), byLsfName.get(name))));
   }
 
-  /** By the names that the hosts give themselves. */
+  HostIdentity identity(String host) {
+    return Objects.requireNonNull(identities.get(host));
+  }
+
+  /** Why a host's evidence may not be that of a host in LSF. Nothing is done on such evidence. */
+  Optional<String> doubtAbout(String host) {
+    if (doubts.containsKey(host) || !byHost.containsKey(host)) {
+      return Optional.of(
+          doubts.getOrDefault(host, "LSF does not list it, nor take its name as an alias"));
+    }
+    return switch (identity(host).presence()) {
+      case HERE, OUT_OF_SCOPE -> Optional.empty();
+      case RELISTED -> Optional.of("no record since it came back to LSF");
+      case RETIRED, FORGOTTEN -> Optional.of("it has left");
+    };
+  }
+
+  /** Whether a notice that names it would reach its gate, and no other machine's. */
+  boolean isCertain(String host) {
+    return !rivalled.contains(host) && doubtAbout(host).isEmpty();
+  }
+
+  /** By the names that the hosts are kept under. */
   Map<String, LsfHost> joined() {
-    return byOwnName;
+    return byHost;
+  }
+
+  Map<String, String> lsfNames() {
+    return byHost.keySet().stream().collect(Collectors.toMap(host -> host, this::lsfName));
   }
 
   String lsfName(String joinedHost) {
-    return Objects.requireNonNull(byOwnName.get(joinedHost)).name();
+    return Objects.requireNonNull(byHost.get(joinedHost)).name();
   }
 
   /** The room that some hosts leave under the caps. One that has left the cluster takes none. */
@@ -63,7 +95,7 @@ final class Roster {
         policy,
         cluster.size(),
         names(),
-        byOwnName.keySet().stream()
+        byHost.keySet().stream()
             .filter(host -> standings.closureOf(host).takesRoom() && counted.test(host))
             .toList(),
         cases.stream()
@@ -74,8 +106,7 @@ final class Roster {
 
   /** The cluster's hosts, by their own names where they have reported. */
   List<String> names() {
-    return Stream.concat(byOwnName.keySet().stream(), unheard().stream().map(LsfHost::name))
-        .toList();
+    return Stream.concat(byHost.keySet().stream(), unheard().stream().map(LsfHost::name)).toList();
   }
 
   List<LsfHost> cluster() {
@@ -84,20 +115,7 @@ final class Roster {
 
   /** The hosts of the cluster that no record speaks for. */
   List<LsfHost> unheard() {
-    Set<LsfHost> heard = new HashSet<>(byOwnName.values());
+    Set<LsfHost> heard = new HashSet<>(byHost.values());
     return cluster.stream().filter(host -> !heard.contains(host)).toList();
-  }
-
-  /** A host that was renamed leaves its old name silent. Two live ones cannot be told apart. */
-  private static Optional<HostRow> soleClaimant(String lsfName, List<HostRow> hosts) {
-    Instant latest =
-        hosts.stream().map(HostRow::received).max(Comparator.naturalOrder()).orElseThrow();
-    List<HostRow> live =
-        hosts.stream()
-            .filter(host -> host.received().isAfter(latest.minus(Duration.ofHours(1))))
-            .toList();
-    return live.size() == 1
-        ? Optional.of(live.get(0))
-        : live.stream().filter(host -> host.name().equals(lsfName)).findFirst();
   }
 }

@@ -67,18 +67,21 @@ public final class SampleFiler {
 
   /** Files a record with no evaluator at hand, and leaves all that it touches to be judged. */
   public News file(Tables tables, Sample delivered, Instant now) {
-    Filed filed = file(tables, new PackedSample(delivered), key -> false, now).orElse(null);
+    Filed filed =
+        new Senders(tables, now)
+            .file(new PackedSample(delivered), placed -> file(tables, placed, key -> false, now))
+            .orElse(null);
     if (filed == null) {
       return News.REPEAT;
     }
-    tables.jobs().markStale(RecordKey.of(delivered), delivered.openRuns());
-    Sample newest =
-        tables.samples().get(tables.hosts().find(delivered.host()).orElseThrow().newest());
+    Sample sample = filed.sample();
+    tables.jobs().markStale(RecordKey.of(sample), sample.openRuns());
+    Sample newest = tables.samples().get(tables.hosts().find(sample.host()).orElseThrow().newest());
     boolean mayFail =
         !NewestSample.areLinksGood(newest)
             || tables
                 .rises()
-                .between(delivered.host(), delivered.at().time().minusMillis(1), newest.at().time())
+                .between(sample.host(), sample.at().time().minusMillis(1), newest.at().time())
                 .stream()
                 .anyMatch(rise -> Counter.roleOf(rise.counter()).canClose());
     return mayFail ? News.URGENT : News.NOTHING_URGENT;
@@ -114,7 +117,9 @@ public final class SampleFiler {
         () ->
             host == null
                 ? Optional.empty()
-                : follows ? tables.samples().find(host.newest()) : tables.samples().before(key));
+                : follows || (newest && Restores.isRestored(sample))
+                    ? tables.samples().find(host.newest())
+                    : tables.samples().before(key));
     fileLinkChanges(tables, sample, before, host == null);
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
@@ -166,7 +171,7 @@ public final class SampleFiler {
                         sample,
                         previous
                             .get()
-                            .filter(other -> other.epoch().isSameAs(sample.epoch()))
+                            .filter(other -> Restores.sharesOdometer(other, sample))
                             .orElse(null),
                         limits)));
     tables.rises().addRecovered(RecordKey.of(sample), missing == null ? List.of() : missing);
@@ -179,9 +184,7 @@ public final class SampleFiler {
     if (next != null) {
       tables.rises().dropRecovered(RecordKey.of(next));
       recoverGap(tables, next, () -> Optional.of(late));
-      tables.linkChanges().drop(RecordKey.of(next));
-      tables.hostChanges().drop(RecordKey.of(next));
-      fileLinkChanges(tables, next, late, false);
+      refileLinkChanges(tables, next, late);
       tables.runs().reviseAt(key, late.openRuns());
       tables.jobs().markStale(key, late.openRuns());
     }
@@ -196,6 +199,13 @@ public final class SampleFiler {
     Set<Long> still = sample.openRuns().stream().map(RunRef::sequence).collect(Collectors.toSet());
     boolean sameEpoch = sample.epoch().isSameAs(before.epoch());
     return open.stream().filter(run -> !sameEpoch || !still.contains(run.sequence())).toList();
+  }
+
+  /** For when it turns out which record a sample follows. */
+  static void refileLinkChanges(Tables tables, Sample sample, Sample before) {
+    tables.linkChanges().drop(RecordKey.of(sample));
+    tables.hostChanges().drop(RecordKey.of(sample));
+    fileLinkChanges(tables, sample, before, false);
   }
 
   private static void fileLinkChanges(

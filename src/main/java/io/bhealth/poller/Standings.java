@@ -35,6 +35,12 @@ final class Standings {
 
   Standings(Store store) {
     this.store = store;
+    reload();
+  }
+
+  /** For when hosts have been merged. */
+  void reload() {
+    rows.clear();
     store.read(tables -> tables.hosts().all()).forEach(row -> rows.put(row.name(), row));
   }
 
@@ -105,7 +111,7 @@ final class Standings {
     return !next.effects().isEmpty() || !next.standing().equals(standing);
   }
 
-  private static void execute(Tables tables, String host, ClosureEvent event) {
+  static void execute(Tables tables, String host, ClosureEvent event) {
     ClosureMachine.Transition next =
         ClosureMachine.next(tables.hosts().find(host).orElseThrow().standing(), event);
     for (ClosureMachine.Effect effect : next.effects()) {

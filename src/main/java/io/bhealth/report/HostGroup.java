@@ -8,7 +8,8 @@ public enum HostGroup {
   SILENT("Silent", "no longer sending records"),
   WARNING("Warning", "under the limits for closing"),
   UNMEASURED("Unmeasured", "wholly or in part"),
-  OK("OK", "no fault now");
+  OK("OK", "no fault now"),
+  UNWATCHED("Unwatched", "no adapter in use, or not expected to report");
 
   private final String title;
   private final String meaning;
@@ -31,6 +32,7 @@ public enum HostGroup {
       case WARN -> host.isSilent() ? SILENT : WARNING;
       case UNKNOWN -> host.isSilent() ? SILENT : UNMEASURED;
       case OK -> OK;
+      case UNWATCHED -> UNWATCHED;
     };
   }
 

@@ -3,6 +3,7 @@ package io.bhealth.report;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.Contained;
 import io.bhealth.evaluator.HostFindings;
 import io.bhealth.judge.HostAssessment;
@@ -12,6 +13,8 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.HostIdentity.Presence;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Notice;
@@ -50,6 +53,8 @@ public final class HostQuery {
   private final HostFindings findings;
   private final Instant now;
   private final List<Exemption> exemptions;
+  private final Map<String, Presence> absences;
+  private final Map<String, ClosureNote> notes;
 
   public HostQuery(Tables tables, HostJudge judge, Instant now) {
     this.tables = tables;
@@ -57,10 +62,26 @@ public final class HostQuery {
     this.findings = new HostFindings(tables, judge, now);
     this.now = now;
     this.exemptions = tables.exemptions().inForce(now);
+    this.absences = tables.identities().absences();
+    this.notes = tables.closureNotes().all();
   }
 
   /** The hosts that have reported or that LSF lists, those that need attention first. */
   public List<HostSummary> list(Predicate<String> wanted) {
+    return listOf(wanted.and(host -> !presenceOf(host).isGone()));
+  }
+
+  /** The hosts that have retired or were forgotten, which no other list has. */
+  @Internal
+  public List<HostSummary> retired(Predicate<String> wanted) {
+    return listOf(wanted.and(host -> presenceOf(host).isGone()));
+  }
+
+  private Presence presenceOf(String host) {
+    return absences.getOrDefault(host, Presence.HERE);
+  }
+
+  private List<HostSummary> listOf(Predicate<String> wanted) {
     List<HostRow> rows =
         tables.hosts().all().stream().filter(row -> wanted.test(row.name())).toList();
     Map<String, HostAssessment> judged = findings.read(rows);
@@ -184,11 +205,13 @@ public final class HostQuery {
       case WARN -> 1;
       case UNKNOWN -> 2;
       case OK -> host.standing().notes().isEmpty() ? 4 : 3;
+      case UNWATCHED -> 5;
     };
   }
 
   private HostSummary summary(HostRow row, HostHealth health) {
-    HostStanding standing = HostStanding.of(row, exemptions, now);
+    ClosureNote note = notes.getOrDefault(row.name(), ClosureNote.NONE);
+    HostStanding standing = HostStanding.of(row, note, exemptions, now);
     String closeReason =
         standing.closure() != Closure.OURS
             ? null
@@ -201,10 +224,11 @@ public final class HostQuery {
         row.name(),
         !row.isHeard() ? null : row.links().isEmpty() ? "none" : row.links(),
         row.isHeard() ? row.time() : null,
-        health.findings(),
+        health.plus(note.warnings()).findings(),
         health.spentFaults(),
         standing,
-        closeReason);
+        closeReason,
+        presenceOf(row.name()));
   }
 
   private HostSummary unheard(String name) {
@@ -218,6 +242,7 @@ public final class HostQuery {
         List.of(finding),
         List.of(),
         HostStanding.ofUnheard(name, exemptions, now),
-        null);
+        null,
+        presenceOf(name));
   }
 }

@@ -1,6 +1,7 @@
 package io.bhealth.report;
 
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureNote;
 import io.bhealth.closing.Guard;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
@@ -19,14 +20,23 @@ import org.jspecify.annotations.Nullable;
  * @param lsfStatus null if {@code bhosts} has not listed it
  * @param episode the hold or would-close recorded for the failure that stands
  * @param exemption of those in force, the last to end
+ * @param obstacle why bhealth cannot close it or does not open it, unless the rest says as much
  */
 public record HostStanding(
     @Nullable String lsfStatus,
     Closure closure,
     Decision.@Nullable Action episode,
-    @Nullable Exemption exemption) {
+    @Nullable Exemption exemption,
+    @Internal @Nullable String obstacle) {
+  public HostStanding(
+      @Nullable String lsfStatus,
+      Closure closure,
+      Decision.@Nullable Action episode,
+      @Nullable Exemption exemption) {
+    this(lsfStatus, closure, episode, exemption, null);
+  }
 
-  static HostStanding of(HostRow row, List<Exemption> exemptions, Instant now) {
+  static HostStanding of(HostRow row, ClosureNote note, List<Exemption> exemptions, Instant now) {
     Closure closure = row.standing().closure();
     String status = row.lsfStatus();
     if (closure == Closure.NONE
@@ -35,7 +45,11 @@ public record HostStanding(
       closure = Closure.SOMEONE_ELSES;
     }
     return new HostStanding(
-        status, closure, row.standing().episode(), covering(row.name(), exemptions, now));
+        status,
+        closure,
+        row.standing().episode(),
+        covering(row.name(), exemptions, now),
+        note.obstacle() == null ? null : note.obstacle().text());
   }
 
   static HostStanding ofUnheard(String host, List<Exemption> exemptions, Instant now) {

@@ -3,7 +3,9 @@ package io.bhealth.report;
 import io.bhealth.closing.Guard;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.HostIdentity;
 import io.bhealth.model.Internal;
+import io.bhealth.model.Labels;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import java.time.Instant;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings worst first
  * @param spentFaults link faults with which a person has opened it
  * @param closeReason why bhealth has it closed
+ * @param presence whether it is still in the cluster, and expected to report
  */
 public record HostSummary(
     String name,
@@ -26,14 +29,35 @@ public record HostSummary(
     List<Finding> findings,
     List<Finding> spentFaults,
     HostStanding standing,
-    @Nullable String closeReason) {
+    @Nullable String closeReason,
+    @Internal HostIdentity.Presence presence) {
+  public HostSummary(
+      String name,
+      @Nullable String links,
+      @Nullable Instant sampled,
+      List<Finding> findings,
+      List<Finding> spentFaults,
+      HostStanding standing,
+      @Nullable String closeReason) {
+    this(
+        name,
+        links,
+        sampled,
+        findings,
+        spentFaults,
+        standing,
+        closeReason,
+        HostIdentity.Presence.HERE);
+  }
 
   /** In order of need for attention. */
   public enum Health {
     FAIL,
     WARN,
     UNKNOWN,
-    OK
+    OK,
+    /** It has no adapter in use, or is not expected to report. */
+    UNWATCHED
   }
 
   /**
@@ -51,7 +75,10 @@ public record HostSummary(
         || standing.closure().takesRoom()) {
       return Health.WARN;
     }
-    return Health.UNKNOWN;
+    return presence == HostIdentity.Presence.OUT_OF_SCOPE
+            || findings.stream().anyMatch(Unmeasured.NO_PORTS::explains)
+        ? Health.UNWATCHED
+        : Health.UNKNOWN;
   }
 
   /** Whether bhealth would close it, were someone else's closure lifted. */
@@ -81,6 +108,12 @@ public record HostSummary(
     }
     if (isSilent()) {
       notes.add("silent");
+    }
+    if (standing.obstacle() != null) {
+      notes.add(standing.obstacle());
+    }
+    if (presence.isGone()) {
+      notes.add(Labels.of(presence));
     }
     return notes;
   }

@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
@@ -63,7 +64,7 @@ public final class JobQuery {
     return new JobAnswer.None(
         "every record of job "
             + id
-            + " was set aside: the user who ran the hook does not own that job");
+            + " was set aside: the user who ran the hook does not own that job, and is not in lsf.hook_users");
   }
 
   private Optional<JobAnswer> array(JobId id, List<JobRow> rows) {
@@ -167,7 +168,9 @@ public final class JobQuery {
             run.refusals().stream().map(HostRun::host))
         .distinct()
         .flatMap(host -> tables.hosts().find(host).stream())
-        .forEach(row -> standings.put(row.name(), HostStanding.of(row, exemptions, now)));
+        .forEach(
+            row ->
+                standings.put(row.name(), HostStanding.of(row, ClosureNote.NONE, exemptions, now)));
     return standings;
   }
 }

@@ -1,10 +1,12 @@
 package io.bhealth.report;
 
 import io.bhealth.model.HostGlob;
+import io.bhealth.model.HostIdentity;
 import io.bhealth.model.HostNames;
 import io.bhealth.model.Internal;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.store.Facts;
+import io.bhealth.store.HostRow;
 import io.bhealth.store.Situation;
 import io.bhealth.store.Tables;
 import java.util.Arrays;
@@ -12,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The hosts that have reported, and those that LSF lists and that have not. */
@@ -22,9 +26,42 @@ public final class KnownHosts {
     return Stream.concat(tables.hosts().names().stream(), unheard(tables).stream()).toList();
   }
 
-  /** The store's spelling of a name, whatever its letter case and with or without its domain. */
+  /**
+   * The host that has a name, or had it, whatever its letter case and with or without its domain.
+   */
   public static Optional<String> find(Tables tables, String name) {
-    return new HostNames(all(tables)).find(name.strip());
+    Map<String, List<String>> aliases = tables.identities().aliases();
+    return new HostNames(all(tables))
+        .find(name.strip())
+        .or(
+            () ->
+                new HostNames(aliases.keySet())
+                    .find(name.strip())
+                    .map(aliases::get)
+                    .filter(hosts -> hosts.size() == 1)
+                    .map(hosts -> hosts.get(0)));
+  }
+
+  /** The hosts that a pattern matches under another name than they are kept under. */
+  @Internal
+  public static Set<String> aliased(Tables tables, HostGlob pattern) {
+    HostNames hosts = new HostNames(tables.hosts().names());
+    return tables.identities().aliases().entrySet().stream()
+        .filter(alias -> pattern.matches(alias.getKey()) && hosts.find(alias.getKey()).isEmpty())
+        .flatMap(alias -> alias.getValue().stream())
+        .collect(Collectors.toSet());
+  }
+
+  /** Those that have sent records and have not left. */
+  @Internal
+  public static List<String> reporting(Tables tables) {
+    Map<String, HostIdentity.Presence> absences = tables.identities().absences();
+    return tables.hosts().all().stream()
+        .filter(HostRow::isHeard)
+        .map(HostRow::name)
+        .filter(host -> !absences.containsKey(host))
+        .sorted(NaturalOrder::compare)
+        .toList();
   }
 
   @Internal

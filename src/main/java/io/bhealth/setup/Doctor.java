@@ -89,6 +89,7 @@ public final class Doctor {
     check(Role.MANAGEMENT, "poller", PollerCheck::of);
     check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
     check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
+    check(Role.MANAGEMENT, "hosts", HostsCheck::closable);
     check(Role.MANAGEMENT, "notify", FileChecks::notifyCommand);
     check(Role.MANAGEMENT, "sweep-tools", SweepChecks::tools);
     check(Role.MANAGEMENT, "sweep-access", SweepChecks::access);

@@ -48,7 +48,14 @@ public final class Expiry {
 
   /** The tables that hold the present, and so grow only with the cluster. */
   public static final Set<String> PRESENT =
-      Set.of("expired_decisions", "fact", "host", "host_cable", "host_port");
+      Set.of(
+          "closure_note",
+          "expired_decisions",
+          "fact",
+          "host",
+          "host_cable",
+          "host_identity",
+          "host_port");
 
   /** A few rows for each change to opensm.conf, all of which a rollback may need. */
   public static final Set<String> PERMANENT = Set.of("tuning_change");

@@ -27,6 +27,8 @@ public final class Facts {
     SILENT_AFTER,
     /** That hash again, once every job has been judged by it. */
     JOBS_POLICY,
+    /** The policy's {@code lsf.hook_users}, separated by blanks. */
+    HOOK_USERS,
     /** The hosts on which the last {@code badmin} failed, and why; empty if there are none. */
     BADMIN_FAILURE,
     /** The cables' findings, with their sweep and policy, as JSON. */

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ public final class JobLoader {
   private final Memo<JobRow, List<CableStep>> hostSteps;
   private final Map<RecordKey, Optional<RunWindow>> windows = new HashMap<>();
   private final List<Consumer<Runs>> learnt = new ArrayList<>();
+  private @Nullable List<String> hookUsers;
 
   public JobLoader(Tables tables, Depth depth, List<JobRow> batch) {
     this.tables = tables;
@@ -116,7 +118,7 @@ public final class JobLoader {
     }
     return new JobEvidence(
         job.id(),
-        job.lsf(),
+        withKnownNames(job, own),
         own,
         rowsOf(job).size() - own.size(),
         tables.jobFabric().evidence(job, own, lastSweep, () -> hostSteps.get(job)),
@@ -176,8 +178,30 @@ public final class JobLoader {
     return job.detailExpired() ? List.of() : runs.get(job.key());
   }
 
-  private static boolean isGenuine(JobRow job, RunRow row) {
-    return row.caller().mayRun(job.lsf() == null ? null : job.lsf().user());
+  private boolean isGenuine(JobRow job, RunRow row) {
+    return row.caller().mayRun(job.lsf() == null ? null : job.lsf().user())
+        || hookUsers().contains(row.caller().user());
+  }
+
+  private List<String> hookUsers() {
+    if (hookUsers == null) {
+      hookUsers =
+          tables
+              .facts()
+              .find(Facts.Fact.HOOK_USERS)
+              .filter(names -> !names.isEmpty())
+              .map(names -> List.of(names.split(" ")))
+              .orElse(List.of());
+    }
+    return hookUsers;
+  }
+
+  private @Nullable LsfJob withKnownNames(JobRow job, List<HostRun> runs) {
+    return job.lsf() == null
+        ? null
+        : tables
+            .identities()
+            .translate(job.lsf(), runs.stream().map(HostRun::host).collect(Collectors.toSet()));
   }
 
   private Extent extent(JobRow job, RunRow row) {

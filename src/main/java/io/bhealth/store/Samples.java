@@ -108,7 +108,10 @@ public final class Samples {
   }
 
   static Sample decode(String host, byte[] body) {
-    return DamagedException.decoding("sample", host, () -> SampleJson.read(Columns.inflated(body)));
+    Sample sample =
+        DamagedException.decoding("sample", host, () -> SampleJson.read(Columns.inflated(body)));
+    // The row may have moved to another name of its host.
+    return sample.filedAs(host, sample.epoch());
   }
 
   static Sample read(ResultSet row) throws SQLException {

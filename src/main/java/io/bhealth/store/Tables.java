@@ -31,6 +31,7 @@ public final class Tables {
   private final Hosts hosts;
   private final Jobs jobs;
   private final Runs runs;
+  private final Identities identities;
 
   Tables(Sql sql, RouteMaps routeMaps) {
     this.sql = sql;
@@ -39,6 +40,7 @@ public final class Tables {
     this.hosts = new Hosts(sql);
     this.jobs = new Jobs(sql);
     this.runs = new Runs(sql);
+    this.identities = new Identities(sql);
   }
 
   /** Reads in a few round trips what filing these samples will ask for. */
@@ -88,6 +90,16 @@ public final class Tables {
 
   public Hosts hosts() {
     return hosts;
+  }
+
+  @Internal
+  public Identities identities() {
+    return identities;
+  }
+
+  @Internal
+  public ClosureNotes closureNotes() {
+    return new ClosureNotes(sql);
   }
 
   public Jobs jobs() {

@@ -114,7 +114,7 @@ class BadInputIT {
   }
 
   @Test
-  void aRunByAUserWhoDoesNotOwnTheJobIsSetAside() {
+  void aRunByAUserWhoDoesNotOwnTheJobIsSetAsideUnlessThatIsAHookAccount() {
     cluster.lsf().run(new JobId(4711, 0), "user1", "normal", "solver", List.of("n01"));
     hookAs("user1", "pre", "n01");
     hookAs("user2", "pre", "n02");
@@ -130,6 +130,10 @@ class BadInputIT {
     assertThat(job.get("verdict").asText()).isEqualTo("clean");
     assertThat(Answers.rows(job.get("hosts"), "host")).containsExactly("n01");
     assertThat(job.get("earlier_runs")).isEmpty();
+
+    cluster.configureManagement("lsf: {hook_users: [user2]}").poll();
+    assertThat(Answers.rows(cluster.query("job", "4711").get("hosts"), "host"))
+        .containsExactlyInAnyOrder("n01", "n02");
   }
 
   /** Calls the privileged half with the variables that sudo would give it. */

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bhealth.model.LsfHost;
+import io.bhealth.testing.Corpus;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -183,17 +184,28 @@ class HostCapturesTest {
   }
 
   @Test
+  void aLogSwitchKeepsAClosuresTimeAndAccount() throws Exception {
+    Reply history = Captures.said(Corpus.text("lava/live/badmin-hhist-after-log-switch.txt"));
+    Reply detail =
+        Captures.said(Corpus.text("lava/live/bhosts-l-comment-lost-after-log-switch.txt"));
+    assertThat(HostHistory.parse(history, "n03"))
+        .containsExactly(new HostEvent(true, "lavaadm", "", false, "Dec 29 03:35:41"));
+    assertThat(BhostsLong.parse(detail, null).values())
+        .containsExactly(new HostDetail(new LsfHost("n03", "closed_Adm"), null, false, false));
+  }
+
+  @Test
   void hostHistory() throws Exception {
     List<HostEvent> events = HostHistory.parse(lava("badmin-hhist-second-comment"), "node2");
     assertThat(events)
         .hasSize(11)
         .startsWith(
-            new HostEvent(true, "lavaadm", "", false),
-            new HostEvent(false, "lavaadm", "", false),
-            new HostEvent(true, "lavaadm", "bad gpu", false),
-            new HostEvent(false, "lavaadm", "fixed", false),
-            new HostEvent(true, "root", "", false))
-        .endsWith(new HostEvent(true, "lavaadm", "gpu 3 failed check", false));
+            new HostEvent(true, "lavaadm", "", false, "Dec 25 15:22:53"),
+            new HostEvent(false, "lavaadm", "", false, "Dec 25 15:22:53"),
+            new HostEvent(true, "lavaadm", "bad gpu", false, "Dec 25 15:22:53"),
+            new HostEvent(false, "lavaadm", "fixed", false, "Dec 25 15:22:53"),
+            new HostEvent(true, "root", "", false, "Dec 25 15:22:54"))
+        .endsWith(new HostEvent(true, "lavaadm", "gpu 3 failed check", false, "Dec 25 15:24:37"));
     assertThat(HostHistory.parse(lava("badmin-hhist"), "node2")).isEqualTo(events.subList(0, 10));
     assertThat(HostHistory.parse(lava("badmin-hhist"), "node1")).isEmpty();
   }

@@ -91,12 +91,17 @@ final class PollerRig implements AutoCloseable {
   }
 
   JsonNode json(String line, int exitStatus) throws IOException {
+    return new ObjectMapper().readTree(text(line + " --json", exitStatus));
+  }
+
+  /** What a command prints, on either stream. */
+  String text(String line, int exitStatus) {
     StringWriter out = new StringWriter();
-    String[] arguments = ("--config " + file + " " + line + " --json").split(" ");
+    String[] arguments = ("--config " + file + " " + line).split(" ");
     assertThat(Main.run(arguments, new PrintWriter(out), new PrintWriter(out), clock))
         .as("%s", out)
         .isEqualTo(exitStatus);
-    return new ObjectMapper().readTree(out.toString());
+    return out.toString();
   }
 
   void deliver(List<Sample> samples) throws IOException {

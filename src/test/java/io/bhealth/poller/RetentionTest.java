@@ -23,6 +23,7 @@ import io.bhealth.report.text.ExpiredJobText;
 import io.bhealth.report.text.Style;
 import io.bhealth.store.Backup;
 import io.bhealth.store.Expiry;
+import io.bhealth.store.HostMerge;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import io.bhealth.testing.Jdbc;
@@ -75,6 +76,15 @@ class RetentionTest {
   @AfterEach
   void close() {
     rig.close();
+  }
+
+  @Test
+  void everyTableOfHostsFollowsAMerge() {
+    assumeTrue(isSqlite());
+    assertThat(
+            column(
+                "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = 'host'"))
+        .containsExactlyInAnyOrderElementsOf(HostMerge.TABLES);
   }
 
   @Test

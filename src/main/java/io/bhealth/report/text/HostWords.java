@@ -34,6 +34,7 @@ public final class HostWords {
           case WARN -> "WARN: " + host.name() + " needs a look";
           case UNKNOWN -> "UNKNOWN: " + host.name() + " is not fully measured";
           case OK -> "OK: " + host.name() + " shows no fault now";
+          case UNWATCHED -> "UNWATCHED: " + host.name() + " has nothing that bhealth measures";
         };
     return state
         + (host.notes().isEmpty() ? "" : " (" + String.join("; ", host.notes()) + ")")

@@ -98,7 +98,8 @@ public final class JobText {
     if (run.setAside() > 0) {
       sheet.field(
           "Set aside",
-          Words.count(run.setAside(), "run") + " opened by a user who does not own this job");
+          Words.count(run.setAside(), "run")
+              + " opened by a user who does not own this job, and is not in lsf.hook_users");
     }
   }
 

@@ -1,0 +1,188 @@
+package io.bhealth.poller;
+
+import io.bhealth.closing.ClosureEvent;
+import io.bhealth.model.HostIdentity;
+import io.bhealth.model.Sample;
+import io.bhealth.store.HostMerge;
+import io.bhealth.store.HostRow;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The known hosts that come to one name in LSF. Those that are one machine become one host. A
+ * machine that has gone gives way. While two that are there cannot be told apart, nothing is done
+ * to LSF's host.
+ *
+ * @param holder the one that is joined to LSF's host
+ * @param rivals the other machines that are there
+ * @param contested whether one of them may as well be LSF's host
+ * @param merged whether hosts were merged, so that they have to be read again
+ */
+record Claimants(String holder, List<String> rivals, boolean contested, boolean merged) {
+  private static final Logger LOG = LoggerFactory.getLogger(Claimants.class);
+
+  /** A machine has gone once another with its very name has gone on reporting for this long. */
+  private static final Duration OUTLIVED = Duration.ofDays(1);
+
+  private static final Duration OUTLIVED_UNDER_ANOTHER_NAME = Duration.ofHours(1);
+
+  private record Claim(HostRow row, HostIdentity identity, Optional<Sample> newest) {
+    String host() {
+      return row.name();
+    }
+  }
+
+  static Claimants sole(String host) {
+    return new Claimants(host, List.of(), false, false);
+  }
+
+  static Claimants settle(
+      Tables tables, String lsfName, List<String> hosts, LinkHistory history, Instant now) {
+    List<Claim> claims = new ArrayList<>();
+    for (HostRow row : tables.hosts().findAll(hosts)) {
+      claims.add(
+          new Claim(
+              row,
+              tables
+                  .identities()
+                  .find(row.name())
+                  .orElseGet(() -> HostIdentity.of(row.name(), now)),
+              NewestSample.of(tables, row)));
+    }
+    claims.sort(
+        Comparator.comparing((Claim claim) -> claim.row.received())
+            .thenComparing(claim -> claim.row.time())
+            .reversed());
+    List<Claim> there = new ArrayList<>();
+    for (Claim claim : claims) {
+      for (Claim later : claims.subList(0, claims.indexOf(claim))) {
+        if (areOne(later, claim)) {
+          return merge(tables, later, claim, history);
+        }
+      }
+      if (!claim.identity.presence().isGone()
+          && !isOutlived(claim, claims.get(0))
+          && !isRenamed(tables, claim, hosts)) {
+        there.add(claim);
+      }
+    }
+    if (there.isEmpty()) {
+      return sole(claims.get(0).host());
+    }
+    Optional<Claim> namesake =
+        claims.stream()
+            .filter(
+                claim ->
+                    !claim.identity.isTwin()
+                        && claim.identity.ownName().equals(there.get(0).identity.ownName()))
+            .findFirst();
+    if (there.size() == 1 && there.get(0).identity.isTwin() && namesake.isPresent()) {
+      return succeed(tables, there.get(0), namesake.get());
+    }
+    List<Claim> exact =
+        there.stream().filter(claim -> claim.identity.ownName().equals(lsfName)).toList();
+    Claim holder =
+        Collections.min(
+            exact.isEmpty() ? there : exact,
+            Comparator.comparing((Claim claim) -> !claim.row.standing().closure().takesRoom())
+                .thenComparing(Claim::host));
+    return new Claimants(
+        holder.host(),
+        there.stream().map(Claim::host).filter(host -> !host.equals(holder.host())).toList(),
+        there.size() > 1 && exact.size() != 1,
+        false);
+  }
+
+  /** Two names of one host in LSF are one machine unless the records say otherwise. */
+  private static boolean areOne(Claim later, Claim earlier) {
+    if (later.newest.isEmpty() || earlier.newest.isEmpty()) {
+      return !earlier.row.isHeard();
+    }
+    Sample one = later.newest.get();
+    Sample other = earlier.newest.get();
+    return Machines.areOne(one, other)
+        || (!later.identity.ownName().equals(earlier.identity.ownName())
+            && !Machines.haveOtherAdapters(one, other)
+            && !Machines.areTwo(one, other));
+  }
+
+  private static boolean isOutlived(Claim claim, Claim latest) {
+    boolean sameName = claim.identity.ownName().equals(latest.identity.ownName());
+    return claim
+        .row
+        .received()
+        .plus(sameName ? OUTLIVED : OUTLIVED_UNDER_ANOTHER_NAME)
+        .isBefore(latest.row.received());
+  }
+
+  /** Whether its adapters have since been reported by a host that is no claimant. */
+  private static boolean isRenamed(Tables tables, Claim claim, List<String> claimants) {
+    return tables
+        .hosts()
+        .findAll(tables.cables().hostsClaiming(claim.newest.map(Machines::guids).orElse(Set.of())))
+        .stream()
+        .anyMatch(
+            other ->
+                !claimants.contains(other.name())
+                    && other.received().isAfter(claim.row.received()));
+  }
+
+  /** The name that has been known for longer stays. */
+  private static Claimants merge(Tables tables, Claim later, Claim earlier, LinkHistory history) {
+    boolean backwards =
+        !earlier.row.isHeard()
+            || earlier.identity.isTwin()
+            || (!later.identity.isTwin()
+                && later.identity.since().isBefore(earlier.identity.since()));
+    Claim into = backwards ? later : earlier;
+    Claimants result = move(tables, backwards ? earlier : later, into, later);
+    // Its state began afresh under the new name, with no memory of its links.
+    if (earlier.newest.isPresent() && later.newest.isPresent()) {
+      Sample last = earlier.newest.get();
+      HostRow host = tables.hosts().find(into.host()).orElseThrow();
+      history.teachNewest(tables, host, last);
+      tables
+          .samples()
+          .after(host.newest().at(0))
+          .filter(first -> first.at().time().isAfter(last.at().time()))
+          .ifPresent(first -> SampleFiler.refileLinkChanges(tables, first, last));
+    }
+    return result;
+  }
+
+  /**
+   * The name passes to the machine that is left, and what the other counted is not held against it.
+   */
+  private static Claimants succeed(Tables tables, Claim twin, Claim gone) {
+    Claimants result = move(tables, twin, gone, twin);
+    gone.newest.ifPresent(
+        last ->
+            Standings.execute(
+                tables,
+                gone.host(),
+                new ClosureEvent.ExemptionEnded(gone.row.received(), last.at())));
+    return result;
+  }
+
+  private static Claimants move(Tables tables, Claim from, Claim into, Claim current) {
+    HostMerge.merge(tables, from.row, into.row, current == from);
+    tables
+        .identities()
+        .put(
+            into.identity
+                .callingItself(from.identity.ownName())
+                .callingItself(current.identity.ownName())
+                .with(current.identity.presence()));
+    LOG.info("{} is {}: they are one host from now on", from.host(), into.host());
+    return new Claimants(into.host(), List.of(), false, true);
+  }
+}
