@@ -62,7 +62,8 @@ public record Symptom(
   }
 
   Symptom on(PortName newPort) {
-    return new Symptom(host, newPort, kind, since, seen, ended, skew, behind, incident);
+    return new Symptom(
+        host, newPort, kind, since, seen, ended, flaps, inferred, skew, behind, incident);
   }
 
   /** By the poller's clock, like {@link #latest}. */

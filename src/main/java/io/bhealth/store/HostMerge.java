@@ -54,7 +54,9 @@ public final class HostMerge {
       move(sql, "thinned", "state_id", names);
       move(sql, "watched_day", "day", names);
       move(sql, "symptom", "port, seen, kind", names);
-      sql.execute("UPDATE host_cable SET host = :into WHERE host = :from", names);
+      for (String table : List.of("host_cable", "host_change")) {
+        sql.execute("UPDATE " + table + " SET host = :into WHERE host = :from", names);
+      }
     }
     // What a sweep gave to a mere description may be of another machine's cable.
     for (String table : from.isHeard() ? BY_HOST : List.of("decision")) {
