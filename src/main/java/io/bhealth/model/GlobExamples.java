@@ -2,7 +2,6 @@ package io.bhealth.model;
 
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Tries a pattern on every name that a glob stands for, to tell whether it covers the glob. */
@@ -59,12 +58,10 @@ final class GlobExamples {
           : List.of(token.equals("?") ? ANY : token);
     }
     PathMatcher set = HostGlob.compile(token);
-    List<String> letters = new ArrayList<>();
-    for (char letter : LETTERS.toCharArray()) {
-      if (set.matches(Path.of(String.valueOf(letter)))) {
-        letters.add(String.valueOf(letter));
-      }
-    }
-    return letters;
+    return LETTERS
+        .chars()
+        .mapToObj(Character::toString)
+        .filter(letter -> set.matches(Path.of(letter)))
+        .toList();
   }
 }

@@ -174,7 +174,7 @@ record Claimants(String holder, List<String> rivals, boolean contested, boolean 
   }
 
   private static Claimants move(Tables tables, Claim from, Claim into, Claim current) {
-    HostMerge.merge(tables, from.row, into.row, current == from);
+    HostMerge.merge(tables, from.row, into.row, current.host().equals(from.host()));
     tables
         .identities()
         .put(
