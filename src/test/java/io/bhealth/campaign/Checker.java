@@ -1,17 +1,22 @@
 package io.bhealth.campaign;
 
-import java.io.IOException;
+import java.util.Optional;
 
 /** Whatever closes a cell's hosts: bhealth, or a baseline. */
 interface Checker {
 
   /** After the minute's faults and jobs. */
-  void afterMinute() throws IOException;
+  void afterMinute();
 
-  /** Says whether the job may run. */
-  boolean starts(Job job) throws IOException;
+  /** The host's reason to refuse the job, if it has one. */
+  Optional<String> starts(Job job, Node node);
 
-  void ends(Job job) throws IOException;
+  void ends(Job job, Node node);
 
-  default void finish() throws IOException {}
+  /** What it holds of a host now. */
+  default String opinionOf(Node node) {
+    return "";
+  }
+
+  default void finish() {}
 }

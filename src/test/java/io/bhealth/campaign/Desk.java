@@ -1,7 +1,8 @@
 package io.bhealth.campaign;
 
-import io.bhealth.model.Labels;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,127 +10,153 @@ import java.util.Map;
  * after 40 to 60 minutes, repaired if it is broken, cleared at both ends, and opened.
  */
 final class Desk {
-  /**
-   * A closed host.
-   *
-   * @param comment null if the administrator closed it
-   */
-  record Closure(int since, String comment, boolean inOutage, boolean repairing) {}
+  /** A healthy host is left to the checker for so long after its links are back. */
+  private static final int PATIENCE = 30;
+
+  /** A closed host. The administrator takes a closure over for the length of a repair. */
+  record Closure(int since, String comment, boolean byPerson, String trouble) {}
+
+  /** A closure or an opening, as LSF logs it. */
+  record Act(int minute, boolean closed, String comment, boolean byChecker) {}
 
   private final Cell cell;
-  private final Dice dice;
-  private final Map<Node, Closure> closures = new HashMap<>();
+  private final Map<Node, Dice> dice = new HashMap<>();
+  private final Map<Node, List<Act>> log = new HashMap<>();
 
-  Desk(Cell cell, Dice dice) {
+  Desk(Cell cell, Dice source) {
     this.cell = cell;
-    this.dice = dice;
+    for (Node node : cell.nodes) {
+      dice.put(node, source.fork());
+      log.put(node, new ArrayList<>());
+    }
   }
 
-  Closure closureOf(Node node) {
-    return closures.get(node);
+  List<Act> logOf(Node node) {
+    return log.get(node);
   }
 
   void close(Node node, String comment) {
-    if (closures.containsKey(node)) {
+    if (node.closure != null) {
       return;
     }
-    boolean outage = node.fault == null && cell.isLeafDown(node.leaf());
-    Closure closure = new Closure(cell.minute, comment, outage, false);
-    closures.put(node, closure);
-    if (node.fault == null && !outage) {
-      cell.note("false closures", node, comment);
+    Closure closure = new Closure(cell.minute, comment, false, node.trouble());
+    set(node, closure, comment, true);
+    if (node.isSound()) {
+      cell.mistake(Measure.SOUND_CLOSED, node, comment);
+    } else if (node.fault == null) {
+      cell.score.add(Measure.DOWN_CLOSED, 1);
     }
-    visitLater(node, closure, dice.between(40, 60));
+    visitLater(node, closure, dice.get(node).between(40, 60));
   }
 
   /** The checker opens a host that it closed. */
-  void reopen(Node node) {
-    Closure closure = closures.get(node);
-    if (closure != null && !closure.repairing()) {
-      closures.remove(node);
-      if (closure.inOutage()) {
-        cell.score.add("closed in a switch restart, and reopened unaided", 1);
-      } else if (node.fault != null) {
-        cell.score.add("reopened while still broken", 1);
+  void reopen(Node node, String comment) {
+    Closure closure = node.closure;
+    if (closure != null && !closure.byPerson()) {
+      set(node, null, comment, true);
+      if (node.fault != null) {
+        cell.mistake(
+            Measure.REOPENED_BROKEN,
+            node,
+            "closed for " + closure.comment() + ", opened for " + comment);
       }
     }
   }
 
+  /** For a reason that has nothing to do with the network. */
+  void takeOutOfService(Node node, int until) {
+    set(node, new Closure(cell.minute, "new memory", true, node.trouble()), "new memory", false);
+    cell.at(until, () -> set(node, null, "done", false));
+  }
+
   void findOverdueFault(Node node) {
-    if (cell.minute >= node.fault.deadline() && !closures.containsKey(node)) {
-      repair(node, null);
+    if (cell.minute >= node.fault.deadline() && node.closure == null) {
+      repair(node);
+    }
+  }
+
+  void countClosedMinute() {
+    for (Node node : cell.nodes) {
+      if (node.closure != null && !node.closure.byPerson() && node.isSound()) {
+        cell.score.add(Measure.SOUND_MINUTES_CLOSED, node.closure.trouble(), 1);
+      }
     }
   }
 
   private void visitLater(Node node, Closure closure, int minutes) {
-    node.watch(cell.minute + minutes + 1);
+    cell.playUntil(cell.minute + minutes + 1);
     cell.at(cell.minute + minutes, () -> visit(node, closure));
   }
 
+  @SuppressWarnings("ReferenceEquality") // A later closure may look the same.
   private void visit(Node node, Closure closure) {
-    if (!closure.equals(closures.get(node))) {
+    if (node.closure != closure) {
       return;
     }
     if (node.fault != null) {
-      repair(node, closure);
-    } else if (cell.minute < Math.max(node.downUntil, node.offUntil) + 30) {
+      repair(node);
+    } else if (node.cables.stream().anyMatch(port -> cell.minute < port.initUntil + PATIENCE)) {
       visitLater(node, closure, 10);
     } else {
-      if (closure.inOutage()) {
-        cell.note("false closures", node, "left closed after a restart: " + closure.comment());
-      }
+      cell.mistake(
+          Measure.LEFT_CLOSED,
+          node,
+          "closed in minute %d for %s; now %s"
+              .formatted(closure.since(), closure.comment(), cell.checker.opinionOf(node)));
       node.clearBothEnds();
-      open(node);
+      set(node, null, "nothing wrong", false);
     }
   }
 
-  private void repair(Node node, Closure closure) {
-    score(node, closure);
-    closures.put(
-        node, new Closure(cell.minute, closure == null ? null : closure.comment(), false, true));
-    int done = cell.minute + dice.between(3, 10);
-    if (node.adapterLost) {
-      cell.powerOff(node, done, dice);
-    } else {
-      node.drop(dice, true, true);
-      node.downUntil = Math.max(node.downUntil, done);
-    }
-    node.fault = null;
-    node.lanes = 4;
-    node.adapterLost = false;
-    int opening = done + dice.between(1, 15);
-    node.watch(opening);
-    cell.at(done, node::clearBothEnds);
-    cell.at(opening, () -> open(node));
-  }
-
-  private void open(Node node) {
-    closures.remove(node);
-    node.hostChanged = true;
-    node.watch(cell.minute + Cell.AFTERMATH);
-  }
-
-  private void score(Node node, Closure closure) {
+  private void repair(Node node) {
     Fault fault = node.fault;
-    boolean marginal = fault.kind == Fault.Kind.MARGINAL;
-    String kind =
-        marginal
-            ? "marginal, " + (fault.errorsPerHour < 120 ? "under" : "over") + " 120 errors an hour"
-            : Labels.of(fault.kind);
-    cell.score.add(kind + ": planted", 1);
-    cell.score.add(kind + ": closed", closure == null ? 0 : 1);
-    if (marginal) {
-      return;
-    }
-    if (!fault.visible && closure == null) {
-      cell.note("faults that neither end could see", node, kind);
-      return;
-    }
-    cell.score.add("faults", 1);
-    if (closure == null) {
-      cell.note("missed faults", node, kind + " at " + (long) fault.errorsPerHour + " an hour");
+    Port port = fault.port;
+    Dice own = dice.get(node);
+    score(node);
+    set(node, new Closure(cell.minute, "repair", true, node.trouble()), "repair", false);
+    int done = cell.minute + own.between(3, 10);
+    if (fault.kind == Fault.Kind.LOST_ADAPTER) {
+      node.powerOff(done, own);
+      port.guid = cell.newGuid();
     } else {
-      cell.score.minutesToClose.add(Math.max(0, closure.since() - fault.onset) + 1);
+      port.fall(own, port.isTrained(), port.isTrained());
+      port.stayDown(done);
+    }
+    fault.repair();
+    cell.at(done, node::clearBothEnds);
+    cell.at(
+        Math.max(done, port.initUntil) + own.between(1, 15),
+        () -> set(node, null, "repaired", false));
+  }
+
+  private void set(Node node, Closure closure, String comment, boolean byChecker) {
+    node.closure = closure;
+    log.get(node).add(new Act(cell.minute, closure != null, comment, byChecker));
+    node.tell(
+        "%s by %s: %s",
+        closure == null ? "OPENED" : "CLOSED", byChecker ? "the checker" : "a person", comment);
+    node.watch(cell.minute + Cell.AFTERMATH);
+    if (closure == null) {
+      node.followClosely(1);
+    }
+  }
+
+  private void score(Node node) {
+    Fault fault = node.fault;
+    cell.score.add(Measure.FAULTS, fault.describe(), 1);
+    if (!fault.isVisible()) {
+      return;
+    }
+    cell.score.add(Measure.VISIBLE, 1);
+    if (node.closure == null) {
+      cell.mistake(
+          Measure.MISSED,
+          node,
+          "on %s since minute %d; now %s"
+              .formatted(fault.port.name, fault.onset, cell.checker.opinionOf(node)));
+    } else {
+      cell.score.add(Measure.CLOSED, 1);
+      cell.score.minutesToClose.add(Math.max(0, node.closure.since() - fault.onset) + 1);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.bhealth.campaign;
 
+import java.util.List;
 import java.util.SplittableRandom;
 
 /** Seeded draws. Each episode has its own, so that no checker's actions change another's days. */
@@ -16,6 +17,10 @@ final class Dice {
 
   boolean chance(double probability) {
     return random.nextDouble() < probability;
+  }
+
+  <T> T oneOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 
   /** Both ends included. */

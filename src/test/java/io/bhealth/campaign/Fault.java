@@ -1,13 +1,12 @@
 package io.bhealth.campaign;
 
+import io.bhealth.model.Labels;
 import io.bhealth.sim.Counters;
 
-/** Broken hardware on one host. It lasts until it is repaired, and knows nothing of any limit. */
+/** Broken hardware on one port. It lasts until it is repaired, and knows nothing of any limit. */
 final class Fault {
   /** The InfiniBand specification's worst allowed bit error rate. */
   private static final double SPECIFIED_BER = 1e-12;
-
-  private static final double HEALTHY_BER = 1e-15;
 
   enum Kind {
     STEADY,
@@ -16,94 +15,132 @@ final class Fault {
     SENDING_ONLY,
     FLAPS,
     LOST_LANES,
-    LOST_ADAPTER,
-    /** Worse than a healthy cable, yet within the specification. */
-    MARGINAL
+    LOWER_SPEED,
+    DEAD_LINK,
+    LOST_ADAPTER
   }
 
   final Kind kind;
+  final Port port;
   final int onset;
-  final double errorsPerHour;
-
-  /** Whether a counter or the link has changed at either end. */
-  boolean visible;
+  final double errorsPerMinute;
 
   private final Dice dice;
   private final double meanGap;
   private int next;
   private int burstUntil;
+  private boolean broken;
+  private boolean visible;
 
-  Fault(Kind kind, int onset, Dice dice) {
+  Fault(Kind kind, Port port, int onset, Dice dice) {
     this.kind = kind;
+    this.port = port;
     this.onset = onset;
     this.dice = dice;
-    double ber =
-        kind == Kind.MARGINAL
-            ? dice.logUniform(HEALTHY_BER, SPECIFIED_BER)
-            : dice.logUniform(SPECIFIED_BER, 1e-8);
-    this.errorsPerHour = ber * Node.BITS_PER_MINUTE * 60;
+    this.errorsPerMinute = dice.logUniform(SPECIFIED_BER, 1e-8) * port.kind.gbps * 1e9 * 60;
     this.meanGap = dice.logUniform(5, 240);
     this.next = onset;
   }
 
+  /** Whether a counter or the link has changed at the host, or at a switch that is swept. */
+  boolean isVisible() {
+    return visible;
+  }
+
+  String describe() {
+    return Labels.of(kind) + (visible ? "" : ", not visible");
+  }
+
   /** The minute at which an administrator finds it unaided. */
   int deadline() {
-    return onset + (kind == Kind.MARGINAL ? 2 : 24) * 60;
+    return onset + Cell.DAY;
   }
 
-  void act(Node node, int minute) {
-    if (node.liveLanes(minute) == 0) {
-      return;
-    }
-    double perMinute = errorsPerHour / 60;
+  void act() {
+    Cell cell = port.node.cell;
+    cell.playUntil(cell.minute + 2);
     switch (kind) {
-      case STEADY, MARGINAL -> {
-        corrupt(node, false, perMinute);
-        corrupt(node, true, perMinute);
-      }
-      case RECEIVING_ONLY -> corrupt(node, false, perMinute);
-      case SENDING_ONLY -> corrupt(node, true, perMinute);
-      case BURSTY -> {
-        if (minute >= next) {
-          burstUntil = minute + dice.between(1, 5);
-          next = burstUntil + dice.gap(meanGap);
-        }
-        if (minute < burstUntil) {
-          corrupt(node, false, perMinute * (meanGap + 3) / 3);
-          corrupt(node, true, perMinute * (meanGap + 3) / 3);
-        }
-      }
-      case FLAPS -> {
-        if (minute >= next) {
-          drop(node);
-          // Down for 5 to 90 s, so that a look once a minute may miss it.
-          node.downUntil = minute + (dice.between(5, 90) + dice.between(0, 59)) / 60;
-          next = node.downUntil + dice.gap(meanGap);
-        }
-      }
-      case LOST_LANES -> {
-        if (!visible) {
-          drop(node);
-          node.lanes = dice.between(1, 2);
-        }
-      }
-      case LOST_ADAPTER -> {
-        node.drop(dice, false, true);
-        node.adapterLost = true;
-        visible = true;
-      }
+      case STEADY -> corruptBothWays(errorsPerMinute);
+      case RECEIVING_ONLY -> corrupt(false, errorsPerMinute);
+      case SENDING_ONLY -> corrupt(true, errorsPerMinute);
+      case BURSTY -> burst(cell.minute);
+      case FLAPS -> flap(cell.minute);
+      case LOST_LANES -> breakOnce(true, () -> port.lanes = dice.between(1, 2));
+      case LOWER_SPEED -> breakOnce(true, () -> port.slow = true);
+      case DEAD_LINK -> breakOnce(true, () -> port.dead = true);
+      case LOST_ADAPTER -> breakOnce(false, () -> port.present = false);
     }
   }
 
-  private void drop(Node node) {
-    node.drop(dice, true, true);
-    visible = true;
+  void repair() {
+    port.lanes = 4;
+    port.slow = false;
+    port.dead = false;
+    port.present = true;
+    port.node.fault = null;
+  }
+
+  private void burst(int minute) {
+    if (minute >= next) {
+      burstUntil = minute + dice.between(1, 5);
+      comeAgainAfter(burstUntil);
+    }
+    if (minute < burstUntil) {
+      corruptBothWays(errorsPerMinute * (meanGap + 3) / 3);
+    }
+  }
+
+  /** Down for 5 to 90 s, so that a look once a minute may miss it. */
+  private void flap(int minute) {
+    if (minute >= next && port.isTrained()) {
+      port.fall(dice, true, true);
+      port.stayDown(minute + (dice.between(5, 90) + dice.between(0, 59)) / 60);
+      show();
+      comeAgainAfter(port.downUntil);
+    }
+  }
+
+  private void comeAgainAfter(int minute) {
+    next = minute + dice.gap(meanGap);
+    if (next > minute + 1) {
+      port.node.cell.expect(port.node, next, 0);
+    }
+  }
+
+  /** On a link that is down already, it shows only in how the link comes back, or does not. */
+  private void breakOnce(boolean hostCounts, Runnable damage) {
+    if (!broken) {
+      broken = true;
+      if (port.isTrained()) {
+        port.fall(dice, hostCounts, true);
+      }
+      damage.run();
+    }
+    if (port.node.isOn()) {
+      show();
+    }
+  }
+
+  private void corruptBothWays(double mean) {
+    corrupt(false, mean);
+    corrupt(true, mean);
   }
 
   /** Only the receiver counts. An idle link still signals, but has no packets to spoil. */
-  private void corrupt(Node node, boolean switchEnd, double mean) {
-    visible |= node.raise(switchEnd, Counters.SYMBOL, dice.poisson(mean));
-    visible |= node.raise(switchEnd, Counters.RECEIVE, dice.poisson(mean * node.load()));
-    visible |= node.raise(switchEnd, Counters.RECOVERY, dice.poisson(mean / 1e4));
+  private void corrupt(boolean switchEnd, double mean) {
+    if (!port.isTrained()) {
+      return;
+    }
+    boolean moved = port.raise(switchEnd, Counters.SYMBOL, dice.poisson(mean));
+    moved |= port.raise(switchEnd, Counters.RECEIVE, dice.poisson(mean * port.node.load()));
+    moved |= port.raise(switchEnd, Counters.RECOVERY, dice.poisson(mean / 1e4));
+    if (moved && (!switchEnd || port.node.cell.plan.sweeps())) {
+      show();
+    }
+  }
+
+  private void show() {
+    visible = true;
+    port.node.watch(port.node.cell.minute + Cell.AFTERMATH);
   }
 }

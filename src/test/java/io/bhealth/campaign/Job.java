@@ -1,29 +1,23 @@
 package io.bhealth.campaign;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
-/** A job on one host, with the truth about what rose while it ran. */
+/** A job, with the truth about what rose while it was alone on a host. */
 final class Job {
-  /** A counter at the host's or the switch's end. */
-  record Place(boolean atSwitch, String counter) {}
+  /** A counter at the host's or the switch's end of an adapter's cable. */
+  record Place(String guid, boolean atSwitch, String counter) {}
 
   final long id;
-  final Node node;
-  final int end;
+  final List<Node> nodes;
   final double load;
   final Map<Place, Long> roseAlone = new HashMap<>();
-  boolean running = true;
+  boolean running;
 
-  Job(long id, Node node, int end, double load) {
+  Job(long id, List<Node> nodes, double load) {
     this.id = id;
-    this.node = node;
-    this.end = end;
+    this.nodes = nodes;
     this.load = load;
-  }
-
-  /** Whether it is wrong to say that so many errors were this job's alone. */
-  boolean isWronglyBlamedFor(Place place, long amount) {
-    return amount > roseAlone.getOrDefault(place, 0L);
   }
 }

@@ -1,64 +1,98 @@
 package io.bhealth.campaign;
 
-import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * Keeps every open host busy. Every fourth host runs two jobs at once. Jobs are short around an
- * episode, so that their edges fall inside it, and long in between, so that quiet days cost little.
+ * Gives short jobs to hosts around their episodes, so that jobs' edges fall inside them, and to
+ * every bad host that is open. Each host has its own dice, so that checkers meet like jobs.
  */
 final class Scheduler {
   final Map<Long, Job> jobs = new TreeMap<>();
 
   private final Cell cell;
-  private final Dice dice;
-  private long lastId;
+  private final Map<Node, Dice> dice = new HashMap<>();
 
-  Scheduler(Cell cell, Dice dice) {
+  Scheduler(Cell cell, Dice source) {
     this.cell = cell;
-    this.dice = dice;
+    cell.nodes.forEach(node -> dice.put(node, source.fork()));
   }
 
-  void turn(Node node, Checker checker) throws IOException {
-    for (int i = node.jobs.size() - 1; i >= 0; i--) {
-      Job job = node.jobs.get(i);
-      if (job.end <= cell.minute) {
-        checker.ends(job);
-        job.running = false;
-        node.jobs.remove(i);
+  void turn(Node node) {
+    boolean wanted =
+        cell.minute < node.shortJobsUntil || (node.fault != null && node.fault.isVisible());
+    if (!wanted || !hasRoom(node) || !dice.get(node).chance(0.3)) {
+      return;
+    }
+    Dice own = dice.get(node);
+    start(freeFrom(node, own.chance(0.1) ? own.between(2, 4) : 1), own.gap(20), own);
+  }
+
+  /** Up to so many hosts with room, in order from the given one. */
+  List<Node> freeFrom(Node first, int count) {
+    return cell.nodes.subList(cell.nodes.indexOf(first), cell.nodes.size()).stream()
+        .filter(this::hasRoom)
+        .limit(count)
+        .toList();
+  }
+
+  /** LSF runs pre-exec on every host, and post-exec after a refusal too. */
+  void start(List<Node> nodes, int length, Dice own) {
+    if (nodes.isEmpty()) {
+      return;
+    }
+    Job job = new Job(jobs.size() + 1L, nodes, own.chance(0.2) ? 0 : own.logUniform(0.01, 0.9));
+    jobs.put(job.id, job);
+    job.running = true;
+    boolean refused = false;
+    for (Node node : nodes) {
+      Optional<String> refusal = cell.checker.starts(job, node);
+      node.jobs.add(job);
+      node.tell("job %d %s", job.id, refusal.map(why -> "refused: " + why).orElse("starts"));
+      refused |= refusal.isPresent();
+      if (refusal.isPresent() && node.isSound()) {
+        cell.mistake(Measure.REFUSED_BY_SOUND, node, refusal.get());
+      } else if (refusal.isPresent()) {
+        cell.score.add(Measure.REFUSED_BY_OTHER, 1);
       }
     }
-    int slots = node.number % 4 == 0 ? 2 : 1;
-    if (node.jobs.size() >= slots
-        || !node.isOn(cell.minute)
-        || cell.desk.closureOf(node) != null
-        || !dice.chance(0.3)) {
+    if (refused) {
+      end(job);
       return;
     }
-    Job job = new Job(++lastId, node, end(node), dice.chance(0.2) ? 0 : dice.logUniform(0.01, 0.9));
-    jobs.put(job.id, job);
-    job.running = checker.starts(job);
-    if (!job.running) {
-      cell.score.add(
-          node.liveLanes(cell.minute) == 4 && node.fault == null
-              ? "jobs refused by a sound host"
-              : "jobs refused by a bad host",
-          1);
-      return;
-    }
-    node.jobs.add(job);
-    cell.score.add("jobs", 1);
-    if (node.fault != null && node.fault.kind != Fault.Kind.MARGINAL) {
-      cell.score.add("jobs started on a bad host", 1);
+    cell.at(Math.min(cell.minute + length, cell.minutes - 1), () -> end(job));
+    cell.score.add(Measure.JOBS, nodes.size() == 1 ? "on one host" : "on several hosts", 1);
+    Optional<Fault> fault =
+        nodes.stream().map(node -> node.fault).filter(Objects::nonNull).findFirst();
+    if (fault.isPresent()) {
+      cell.score.add(Measure.JOBS_ON_BAD, fault.get().describe(), 1);
+    } else if (!nodes.stream().allMatch(Node::linksAreActive)) {
+      cell.score.add(Measure.JOBS_ON_DOWN, 1);
     }
   }
 
-  private int end(Node node) {
-    int soon = cell.minute + dice.gap(20);
-    int episode = cell.nextEpisode(node) + dice.between(-5, 15);
-    return cell.minute < node.watchedUntil
-        ? soon
-        : Math.max(cell.minute + 1, Math.min(episode, cell.minute + dice.between(1, 7) * 24 * 60));
+  void end(Job job) {
+    if (job.running) {
+      job.running = false;
+      for (Node node : job.nodes) {
+        if (node.isOn()) {
+          cell.checker.ends(job, node);
+        }
+        node.jobs.remove(job);
+        node.tell("job %d ends", job.id);
+      }
+    }
+  }
+
+  boolean isOpen(Node node) {
+    return node.inCluster && node.isOn() && node.closure == null;
+  }
+
+  private boolean hasRoom(Node node) {
+    return node.jobs.size() < node.slots && isOpen(node);
   }
 }

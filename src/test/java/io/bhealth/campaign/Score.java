@@ -1,28 +1,39 @@
 package io.bhealth.campaign;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** What one checker got right and wrong. */
 final class Score {
-  final Map<String, Long> counts = new TreeMap<>();
   final List<Integer> minutesToClose = new ArrayList<>();
   final List<String> mistakes = new ArrayList<>();
 
-  void add(String measure, long count) {
-    counts.merge(measure, count, Long::sum);
+  private final Map<Measure, Map<String, Long>> counts = new EnumMap<>(Measure.class);
+
+  void add(Measure measure, long count) {
+    add(measure, "", count);
+  }
+
+  void add(Measure measure, String kind, long count) {
+    byKind(measure).merge(kind, count, Long::sum);
   }
 
   void add(Score other) {
-    other.counts.forEach(this::add);
+    other.counts.forEach(
+        (measure, kinds) -> kinds.forEach((kind, count) -> add(measure, kind, count)));
     minutesToClose.addAll(other.minutesToClose);
     mistakes.addAll(other.mistakes);
   }
 
-  long get(String measure) {
-    return counts.getOrDefault(measure, 0L);
+  Map<String, Long> byKind(Measure measure) {
+    return counts.computeIfAbsent(measure, unused -> new TreeMap<>());
+  }
+
+  long get(Measure measure) {
+    return byKind(measure).values().stream().mapToLong(Long::longValue).sum();
   }
 
   /** The minutes within which this share of the closed faults were closed. */
@@ -32,8 +43,9 @@ final class Score {
   }
 
   boolean meetsTargets() {
-    return get("false closures") * 10_000 <= get("host-days")
-        && get("missed faults") * 100 <= get("faults")
-        && get("rises blamed on the wrong job") == 0;
+    return get(Measure.LEFT_CLOSED) == 0
+        && get(Measure.MISSED) * 1000 <= get(Measure.VISIBLE)
+        && get(Measure.UNDONE) == 0
+        && get(Measure.WRONGLY_BLAMED) == 0;
   }
 }

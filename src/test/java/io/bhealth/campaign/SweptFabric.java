@@ -1,21 +1,39 @@
 package io.bhealth.campaign;
 
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.FabricReading;
+import io.bhealth.model.fabric.Forwarding;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.sim.Counters;
 import io.bhealth.sim.FatTree;
 import io.bhealth.store.Store;
-import io.bhealth.testing.ScriptedFabric;
-import io.bhealth.testing.ScriptedHost;
 import io.bhealth.window.FabricOdometer;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /** Shows a cell's cables as a sweep's tools would, and stores the sweep. */
 final class SweptFabric {
+  private static final int INTERVAL = 5;
+  private static final int FIRST_UPLINK = 63;
+  private static final Link DOWN = new Link(LinkState.DOWN, null, null);
+  private static final Link UPLINK = FatTree.up(400, 4);
+
   private final Cell cell;
-  private final ScriptedFabric fabric = new ScriptedFabric(Cell.LEAVES);
-  private List<Integer> lanes = List.of();
+  private final List<FabricPort> ports = new ArrayList<>();
+  private final Map<FabricEnd, Map<String, Long>> values = new HashMap<>();
+  private long links;
   private Sweep previous;
   private boolean lastHadNews;
 
@@ -23,67 +41,139 @@ final class SweptFabric {
     this.cell = cell;
   }
 
-  String guid(Node node) {
-    return fabric.guid(node.name);
-  }
-
   /** A sweep is taken if it has news, or is the one before an episode or after news. */
   boolean isDue() {
-    return cell.minute % 5 == 0
-        && (lastHadNews
-            || hasNews()
-            || cell.nodes.stream().anyMatch(node -> cell.nextEpisode(node) <= cell.minute + 5));
+    return cell.minute % INTERVAL == 0
+        && (lastHadNews || cell.expectsEpisodeWithin(INTERVAL) || hasNews());
   }
 
-  void sweep(Store store) {
+  void sweep(Store store, Instant time) {
     lastHadNews = hasNews();
-    lanes = liveLanes();
-    for (Node node : cell.nodes) {
-      int live = node.liveLanes(cell.minute);
-      fabric.link(node.name, 1, live == 0 ? ScriptedHost.DOWN : FatTree.up(100 * live, live));
-      show(node.name, 1, node.host, node.words);
-      show("leaf" + node.leaf(), (node.number - 1) % 4 + 1, node.atSwitch, node.words);
-      node.switchChanged = false;
-    }
-    List<String> silent = new ArrayList<>();
-    for (int leaf = 1; leaf <= Cell.LEAVES; leaf++) {
-      boolean down = cell.isLeafDown(leaf);
-      for (int spine = 1; spine <= 2; spine++) {
-        fabric.link("spine" + spine, leaf, down ? ScriptedHost.DOWN : ScriptedHost.FULL);
-        show("spine" + spine, leaf, cell.spinePorts.get(leaf - 1), 0);
-      }
-      show("leaf" + leaf, 7, cell.leafUplinks.get(leaf - 1), 0);
-      if (down) {
-        silent.add("leaf" + leaf);
+    links = links();
+    cell.fabricChanged = false;
+    cell.nodes.forEach(node -> node.switchChanged = false);
+    ports.clear();
+    values.clear();
+    List<String> problems = new ArrayList<>();
+    for (Leaf leaf : cell.leaves) {
+      showUplinks(leaf);
+      if (leaf.isDown()) {
+        problems.add("leaf" + leaf.number + " did not answer");
+      } else {
+        leaf.ports.forEach(this::showCable);
       }
     }
+    ports.sort(Comparator.comparing(FabricPort::end));
     FabricReading reading =
-        fabric.read(Product.timeOf(cell.minute).plusSeconds(1), silent.toArray(String[]::new));
+        new FabricReading(time, List.copyOf(ports), Map.copyOf(values), problems);
     previous = FabricOdometer.advance(previous, reading, false);
-    store.update(tables -> tables.sweeps().add(previous, fabric.forwarding(), null, null));
+    store.update(tables -> tables.sweeps().add(previous, routes(), null, null));
   }
 
+  /** A closed host's further errors wait for the next sweep that is taken anyway. */
   private boolean hasNews() {
-    return !lanes.equals(liveLanes()) || cell.nodes.stream().anyMatch(this::hasNews);
+    return cell.fabricChanged
+        || links != links()
+        || cell.nodes.stream()
+            .anyMatch(node -> node.switchChanged && (node.closure == null || node.fault == null));
   }
 
-  /** A closed host's further errors wait until it is about to be opened. */
-  private boolean hasNews(Node node) {
-    Desk.Closure closure = cell.desk.closureOf(node);
-    return node.switchChanged && (closure == null || closure.repairing() || closure.inOutage());
+  private long links() {
+    long hash = 0;
+    for (Node node : cell.nodes) {
+      hash = hash * 1_000_003 + node.links();
+    }
+    return hash;
   }
 
-  private List<Integer> liveLanes() {
-    return cell.nodes.stream().map(node -> node.liveLanes(cell.minute)).toList();
+  private void showUplinks(Leaf leaf) {
+    for (int spine = 0; spine < leaf.uplinks.size(); spine++) {
+      Leaf.Uplink uplink = leaf.uplinks.get(spine);
+      FabricEnd top = new FabricEnd(spineGuid(spine), leaf.number);
+      FabricEnd bottom = new FabricEnd(guidOf(leaf), FIRST_UPLINK + spine);
+      boolean up = !leaf.isDown();
+      show(
+          new FabricPort(
+              top,
+              "",
+              true,
+              "spine" + (spine + 1),
+              null,
+              1001 + spine,
+              up ? UPLINK : DOWN,
+              up ? bottom : null),
+          uplink.atSpine,
+          0);
+      if (up) {
+        show(onLeaf(leaf, bottom, UPLINK, top), uplink.atLeaf, 0);
+      }
+    }
   }
 
-  private void show(String node, int port, Counters end, long words) {
-    end.forEach(
-        (counter, value) -> {
-          if (!Counters.wraps(counter)) {
-            fabric.set(node, port, counter, value);
-          }
-        });
-    fabric.set(node, port, "port_xmit_data", words).set(node, port, "port_rcv_data", words);
+  /** An adapter is seen once its link has trained, and its counters once it is active. */
+  private void showCable(Port port) {
+    port.countNoise();
+    FabricEnd near = new FabricEnd(guidOf(port.leaf), port.leafPort);
+    FabricEnd far = port.isTrained() ? new FabricEnd(port.guid, 1) : null;
+    boolean active = port.state() == Port.State.ACTIVE;
+    Link link =
+        far == null
+            ? DOWN
+            : new Link(
+                active ? LinkState.ACTIVE : LinkState.INIT, (double) port.gbps(), port.lanes);
+    show(onLeaf(port.leaf, near, link, far), port.atSwitch, port.switchWords);
+    if (far != null) {
+      String description = port.node.name + " " + port.name;
+      show(
+          new FabricPort(far, "", false, description, port.guid, active ? port.lid : 0, link, near),
+          active ? port.host : null,
+          port.words);
+    }
+  }
+
+  private void show(FabricPort port, Counters counters, long words) {
+    ports.add(port);
+    if (counters != null) {
+      Map<String, Long> read = new HashMap<>();
+      HostFiles.COUNTERS.forEach(counter -> read.put(counter, counters.get(counter)));
+      read.put("port_xmit_data", words);
+      read.put("port_rcv_data", words);
+      values.put(port.end(), read);
+    }
+  }
+
+  /** Adapters take turns at the spine through which they are reached. */
+  private Forwarding routes() {
+    List<Port> cables = cell.leaves.stream().flatMap(leaf -> leaf.ports.stream()).toList();
+    int lids = cables.stream().mapToInt(port -> port.lid).max().orElseThrow() + 1;
+    Function<ToIntFunction<Port>, byte[]> table =
+        output -> {
+          byte[] bytes = new byte[lids];
+          Arrays.fill(bytes, (byte) Forwarding.NO_ROUTE);
+          cables.forEach(port -> bytes[port.lid] = (byte) output.applyAsInt(port));
+          return bytes;
+        };
+    Map<String, byte[]> tables = new TreeMap<>();
+    for (Leaf leaf : cell.leaves) {
+      tables.put(
+          guidOf(leaf),
+          table.apply(port -> port.leaf == leaf ? port.leafPort : FIRST_UPLINK + port.lid / 2 % 2));
+    }
+    IntStream.range(0, 2)
+        .forEach(spine -> tables.put(spineGuid(spine), table.apply(port -> port.leaf.number)));
+    return new Forwarding(tables);
+  }
+
+  private static FabricPort onLeaf(Leaf leaf, FabricEnd end, Link link, FabricEnd peer) {
+    return new FabricPort(
+        end, "", true, "leaf" + leaf.number, null, 1010 + leaf.number, link, peer);
+  }
+
+  private static String guidOf(Leaf leaf) {
+    return "0x0002c90300b000" + (10 + leaf.number);
+  }
+
+  private static String spineGuid(int spine) {
+    return "0x0002c90300a0000" + (1 + spine);
   }
 }
