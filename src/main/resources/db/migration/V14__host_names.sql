@@ -10,6 +10,7 @@ CREATE TABLE host_identity (
   unlisted_since BIGINT
 );
 CREATE INDEX host_identity_by_own_name ON host_identity (own_name);
+CREATE INDEX host_port_by_guid ON host_port (guid);
 
 -- What the closing rounds remember about a host beside its standing. Most hosts have no row.
 CREATE TABLE closure_note (

@@ -15,7 +15,7 @@ CREATE TABLE symptom (
   kind TEXT NOT NULL,
   since BIGINT NOT NULL,
   ended BIGINT,
-  flaps BIGINT NOT NULL,
+  amount BIGINT NOT NULL,
   inferred INTEGER NOT NULL,
   skew BIGINT NOT NULL,
   switch_guid TEXT,
@@ -28,5 +28,8 @@ CREATE TABLE symptom (
 CREATE INDEX symptom_by_incident ON symptom (incident, ended);
 CREATE INDEX symptom_by_end ON symptom (ended);
 
+CREATE INDEX run_refused ON run (received) WHERE state = 'refused';
+
+-- "announced" is now 2 for a decision that the notification of its incident speaks for.
 ALTER TABLE decision ADD COLUMN incident BIGINT;
 CREATE INDEX decision_by_incident ON decision (incident) WHERE incident IS NOT NULL;

@@ -161,7 +161,7 @@ final class CheckCommand extends Subcommand {
   private static String expected(PortStatus port) {
     Expectation expected = port.expected();
     if (expected == null) {
-      return "never seen up";
+      return port.best() == null ? "never seen up" : "nothing expected";
     }
     String rate = rate(expected.rateGbps());
     String width = expected.width() == null ? "up" : expected.width() + "X";

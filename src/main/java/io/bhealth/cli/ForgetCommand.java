@@ -75,9 +75,9 @@ final class ForgetCommand extends Subcommand {
             .toList();
     if (!closed.isEmpty()) {
       throw new CommandFailure(
-          "bhealth has "
+          "no host was forgotten, since bhealth keeps these closed: "
               + HostRanges.of(closed)
-              + " closed, and nothing would show that any more; open or remove in LSF first. No host was forgotten");
+              + ". Open them or remove them from LSF first");
     }
     Map<String, HostIdentity> known = tables.identities().all();
     for (String host : hosts) {

@@ -44,11 +44,11 @@ final class HostsCommand extends Subcommand {
     Instant now = invocation.clock().instant();
     HostGlob glob = pattern == null ? null : HostChoice.glob(pattern);
     Config policy = invocation.policy();
-    DeadRules.in(policy).forEach(invocation::message);
     HostJudge judge = Judges.ofHosts(policy);
     Answer answer =
         invocation.read(
             tables -> {
+              DeadRules.in(policy, tables.hosts().names()).forEach(invocation::message);
               HostQuery query = new HostQuery(tables, judge, now);
               Predicate<String> wanted = wanted(tables, glob);
               return new Answer(

@@ -40,6 +40,9 @@ public sealed interface ClosureEvent {
     }
   }
 
+  /** LSF's host has gone, and any closure with it. */
+  record LeftLsf() implements ClosureEvent {}
+
   /** An exemption that covered it has ended. */
   record ExemptionEnded(Instant time, Moment onHost) implements ClosureEvent {}
 }

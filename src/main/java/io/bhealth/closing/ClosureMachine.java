@@ -61,6 +61,9 @@ public final class ClosureMachine {
     if (event instanceof SeenOpen seen) {
       return opened(standing, seen);
     }
+    if (event instanceof ClosureEvent.LeftLsf) {
+      return to(standing.with(Closure.NONE), Settle.DROP);
+    }
     if (event instanceof ExemptionEnded ended) {
       return to(standing.exemptUntil(ended.time(), ended.onHost()));
     }

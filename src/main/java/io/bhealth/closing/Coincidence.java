@@ -22,6 +22,7 @@ import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the symptoms that have one cause.
@@ -55,6 +56,11 @@ public final class Coincidence {
 
   private static final int HOSTS_ON_A_SWITCH = 64;
 
+  /** One cause gives a port at most so many times the usual count. */
+  private static final int SPREAD_OF_FLAPS = 2;
+
+  private static final int SPREAD_OF_ERRORS = 300;
+
   private record Place(String host, PortName port) {
     static Place of(Symptom symptom) {
       return new Place(symptom.host(), symptom.port());
@@ -85,6 +91,9 @@ public final class Coincidence {
         explain(kind, news);
       }
     }
+    if (fresh.stream().anyMatch(symptom -> symptom.kind() == Symptom.Kind.INIT)) {
+      joinThoseWithoutAManager();
+    }
     return explained.entrySet().stream().map(found -> found.getKey().in(found.getValue())).toList();
   }
 
@@ -113,6 +122,23 @@ public final class Coincidence {
       if (open.size() >= FEWEST && open.stream().anyMatch(this::isOwn)) {
         join(together(open, rate, kind == Symptom.Kind.ERRORS ? 2 : 1), time);
       }
+    }
+  }
+
+  /** A subnet manager's absence shows on each host only when its link next trains. */
+  private void joinThoseWithoutAManager() {
+    List<Symptom> waiting =
+        all.stream()
+            .filter(symptom -> symptom.kind() == Symptom.Kind.INIT && symptom.ended() == null)
+            .toList();
+    if (waiting.stream().map(Symptom::host).distinct().count() >= FEWEST
+        && waiting.stream().anyMatch(this::isOwn)) {
+      long incident =
+          waiting.stream()
+              .flatMap(symptom -> Stream.ofNullable(incidentOf(symptom)))
+              .max(Long::compare)
+              .orElseGet(newIncident::getAsLong);
+      waiting.stream().filter(this::isOwn).forEach(symptom -> explained.put(symptom, incident));
     }
   }
 
@@ -173,7 +199,7 @@ public final class Coincidence {
                   .filter(symptom -> !flappedInOtherCompany(symptom, open))
                   .forEach(members::add);
             });
-    return members.stream().filter(symptom -> !flappedMoreThan(members, symptom)).toList();
+    return members.stream().filter(symptom -> !countedMoreThan(members, symptom)).toList();
   }
 
   /** Takes the witnesses with the shortest steps first, since a long step overlaps anything. */
@@ -223,11 +249,10 @@ public final class Coincidence {
         == 2;
   }
 
-  /**
-   * Over twice as often as is usual among some of its fellows, in the time that its step covers.
-   */
-  private boolean flappedMoreThan(List<Symptom> fellows, Symptom symptom) {
-    if (symptom.flaps() <= 2) {
+  /** Far more than is usual among some of its fellows, in the time that its step covers. */
+  private boolean countedMoreThan(List<Symptom> fellows, Symptom symptom) {
+    int times = symptom.kind() == Symptom.Kind.ERRORS ? SPREAD_OF_ERRORS : SPREAD_OF_FLAPS;
+    if (symptom.amount() <= times) {
       return false;
     }
     long[] counts =
@@ -236,12 +261,12 @@ public final class Coincidence {
             .mapToLong(
                 fellow ->
                     onItsPort(fellow)
-                        .filter(its -> overlap(its, symptom))
-                        .mapToLong(Symptom::flaps)
+                        .filter(its -> its.kind().isLike(symptom.kind()) && overlap(its, symptom))
+                        .mapToLong(Symptom::amount)
                         .sum())
             .sorted()
             .toArray();
-    return symptom.flaps() > 2 * counts[counts.length / 2];
+    return symptom.amount() > times * counts[counts.length / 2];
   }
 
   /**
@@ -292,7 +317,7 @@ public final class Coincidence {
     Set<String> hosts = members.stream().map(Symptom::host).collect(Collectors.toSet());
     Map<Long, Set<String>> shared = new TreeMap<>();
     for (Symptom other : all) {
-      Long incident = explained.getOrDefault(other, other.incident());
+      Long incident = incidentOf(other);
       Instant ended = other.kind().isLike(members.get(0).kind()) ? other.ended() : null;
       Instant last = Objects.requireNonNullElse(ended, other.seen()).minus(other.skew());
       if (incident != null
@@ -312,6 +337,10 @@ public final class Coincidence {
   }
 
   private boolean isOwn(Symptom symptom) {
-    return symptom.incident() == null && !explained.containsKey(symptom);
+    return incidentOf(symptom) == null;
+  }
+
+  private @Nullable Long incidentOf(Symptom symptom) {
+    return explained.getOrDefault(symptom, symptom.incident());
   }
 }

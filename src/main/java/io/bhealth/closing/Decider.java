@@ -122,7 +122,9 @@ public final class Decider {
 
   private static Optional<String> reasonToReopen(HostCase host, Room room) {
     boolean cleared = host.standing().linkDownOnly() && host.failures().isEmpty();
-    if (host.verifiedFor() != null) {
+    if (host.namesake()) {
+      return Optional.of("the fault was that of a second machine with its name");
+    } else if (host.verifiedFor() != null) {
       return Optional.of("verified under load for " + Words.duration(host.verifiedFor()));
     } else if (cleared && host.isAt(IncidentPart.Stage.BACK)) {
       return Optional.of("links are back after incident " + host.incident());

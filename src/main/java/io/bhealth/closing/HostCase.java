@@ -26,7 +26,15 @@ public record HostCase(
     boolean exempt,
     Duration linksGoodFor,
     @Nullable Duration verifiedFor,
-    @Internal @Nullable IncidentPart part) {
+    @Internal @Nullable IncidentPart part,
+    @Internal boolean namesake) {
+  /** Of a host that we have closed for what another machine reported under its name. */
+  @Internal
+  public static HostCase closedForANamesake(String host, LsfHost lsf, Standing standing) {
+    return new HostCase(
+        host, lsf, standing, List.of(), List.of(), false, Duration.ZERO, null, null, true);
+  }
+
   /** Of a host that is in no incident. */
   public HostCase(
       String host,
@@ -37,7 +45,7 @@ public record HostCase(
       boolean exempt,
       Duration linksGoodFor,
       @Nullable Duration verifiedFor) {
-    this(host, lsf, standing, failures, jobs, exempt, linksGoodFor, verifiedFor, null);
+    this(host, lsf, standing, failures, jobs, exempt, linksGoodFor, verifiedFor, null, false);
   }
 
   boolean isAt(IncidentPart.Stage stage) {
@@ -56,6 +64,11 @@ public record HostCase(
   /** Whether it is ours to keep closed for a fault that no incident accounts for. */
   @Internal
   public boolean failsAlone() {
-    return standing.closure() == Closure.OURS && !failures.isEmpty() && part == null;
+    return standing.closure() == Closure.OURS && hasOwnFault();
+  }
+
+  @Internal
+  public boolean hasOwnFault() {
+    return !failures.isEmpty() && part == null;
   }
 }

@@ -50,7 +50,6 @@ public final class Room {
   private final ClosingPolicy policy;
   private final Collection<String> hosts;
   private final Set<String> inIncidents;
-  private final int clusterSize;
   private final Caps cluster;
   private final Map<String, Caps> groups = new HashMap<>();
 
@@ -69,7 +68,6 @@ public final class Room {
     this.policy = policy;
     this.hosts = hosts;
     this.inIncidents = inIncidents;
-    this.clusterSize = clusterSize;
     this.cluster = Caps.of(policy.cap(clusterSize), clusterSize, "", !policy.enforce());
     closed.forEach(host -> count(host, true));
   }
@@ -127,13 +125,9 @@ public final class Room {
   }
 
   private Caps capOf(ClosingPolicy.Group group) {
-    int limit =
-        group.cap(
-            () ->
-                (int)
-                    hosts.stream()
-                        .filter(host -> policy.groupOf(host).equals(Optional.of(group)))
-                        .count());
-    return Caps.of(limit, clusterSize, " in group " + group.name(), !group.enforce());
+    int size =
+        (int)
+            hosts.stream().filter(host -> policy.groupOf(host).equals(Optional.of(group))).count();
+    return Caps.of(group.cap(size), size, " in group " + group.name(), !group.enforce());
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.closing;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Spent;
 import java.time.Instant;
@@ -74,6 +75,14 @@ public record Standing(
 
   public Standing exemptUntil(Instant time, Moment onHost) {
     return new Standing(closure, linkDownOnly, episode, spent.upTo(time, onHost));
+  }
+
+  /** For when two hosts turn out to be one: neither loses its closure, nor what was spent of it. */
+  @Internal
+  public Standing joinedWith(Standing other) {
+    Standing closed = closure == Closure.NONE ? other : this;
+    return new Standing(
+        closed.closure, closed.linkDownOnly, closed.episode, spent.joinedWith(other.spent));
   }
 
   private static boolean areLinksDown(List<Finding> failures) {

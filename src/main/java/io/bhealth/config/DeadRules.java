@@ -20,10 +20,18 @@ import java.util.stream.Collectors;
  */
 @Internal
 public final class DeadRules {
+  private static final String TAKEN =
+      ": earlier rules match all its hosts. Put it before them, and give it all the ports of those hosts";
+
   private DeadRules() {}
 
-  /** A sentence for each. */
+  /** A sentence for each that the file alone shows. */
   public static List<String> in(Config config) {
+    return in(config, List.of());
+  }
+
+  /** The same, with those that earlier ones leave none of these hosts. */
+  public static List<String> in(Config config, List<String> hosts) {
     Set<String> dead = new LinkedHashSet<>();
     List<LinkRule> rules = config.links().rules();
     for (int i = 0; i < rules.size(); i++) {
@@ -34,7 +42,12 @@ public final class DeadRules {
               + "\""
               + (rule.ports().isEmpty() ? "" : " and " + names(rule.ports()));
       whyDead(rule, rules.subList(0, i), config.links())
-          .ifPresent(why -> dead.add(name + " can never apply" + why));
+          .map(why -> name + " can never apply" + why)
+          .or(
+              () ->
+                  Optional.of(name + " applies to none of the cluster's hosts" + TAKEN)
+                      .filter(unused -> isIdle(rule, config.links(), hosts)))
+          .ifPresent(dead::add);
     }
     List<HostGlob> earlier = new ArrayList<>();
     for (ClosingPolicy.Group group : config.closing().groups()) {
@@ -65,8 +78,7 @@ public final class DeadRules {
             .map(LinkRule::hosts)
             .toList();
     if (areTaken(rule.hosts(), before)) {
-      return Optional.of(
-          ": earlier rules match all its hosts. Put it before them, and give it all the ports of those hosts");
+      return Optional.of(TAKEN);
     }
     if (rule.isForAllPorts() && same.stream().anyMatch(LinkRule::isForAllPorts)) {
       return Optional.of(
@@ -88,6 +100,13 @@ public final class DeadRules {
     return ignored.isEmpty()
         ? Optional.empty()
         : Optional.of(" to " + names(ignored) + ", which exclude_devices leaves out");
+  }
+
+  private static boolean isIdle(LinkRule rule, LinkPolicy policy, List<String> hosts) {
+    return hosts.stream().anyMatch(rule.hosts()::matches)
+        && hosts.stream()
+            .filter(rule.hosts()::matches)
+            .noneMatch(host -> policy.rulesFor(host).contains(rule));
   }
 
   private static boolean areTaken(HostGlob hosts, List<HostGlob> earlier) {

@@ -11,12 +11,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code links} rules, with the devices that are ignored everywhere. */
 final class LinksSection {
+  private static final Pattern RANGE = Pattern.compile("\\[(\\d{1,2})-(\\d{1,2})]");
   private static final Pattern DEVICE = Pattern.compile("[^/\\s,*]+(/\\d{1,3})?");
-  private static final Pattern PORT = Pattern.compile("[^/\\s,*]+/\\d{1,3}");
+
+  /** A pattern that was taken for a name would be a missing port on every host. */
+  private static final Pattern PORT =
+      Pattern.compile("[^/\\s,*?\\[\\]{}]+(" + RANGE + ")?/(?!0+$)\\d{1,3}");
+
   private static final Pattern LANES = Pattern.compile("(?i)x? ?(\\d{1,2})(?:\\.0+)? ?x?");
   private static final Set<Integer> LINK_LANES = Set.of(1, 2, 4, 8, 12);
   private static final Set<Integer> PCIE_LANES = Set.of(1, 2, 4, 8, 16);
@@ -47,14 +53,31 @@ final class LinksSection {
 
   private static List<PortName> ports(Value list) {
     List<PortName> ports = new ArrayList<>();
-    for (String name : list.words(PORT, "a device and its port, such as mlx5_0/1")) {
+    for (String name : expanded(list.words(PORT, "a device and its port, such as mlx5_0/1"))) {
       ports.add(PortName.parse(name).orElseThrow());
     }
     return List.copyOf(ports);
   }
 
   private static List<String> devices(Value list) {
-    return list.words(DEVICE, "a device or a port, such as mlx5_2 or mlx5_2/2");
+    return expanded(list.words(DEVICE, "a device or a port, such as mlx5_2 or mlx5_2/2"));
+  }
+
+  /** {@code mlx5_[0-7]/1} stands for eight ports. */
+  private static List<String> expanded(List<String> words) {
+    List<String> names = new ArrayList<>();
+    for (String word : words) {
+      Matcher range = RANGE.matcher(word);
+      if (range.find()) {
+        int one = Integer.parseInt(range.group(1));
+        int other = Integer.parseInt(range.group(2));
+        IntStream.rangeClosed(Math.min(one, other), Math.max(one, other))
+            .forEach(number -> names.add(range.replaceFirst(String.valueOf(number))));
+      } else {
+        names.add(word);
+      }
+    }
+    return List.copyOf(names);
   }
 
   /** Rules are for the same hosts however those are written. */

@@ -5,6 +5,7 @@ import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.OurClosure;
 import io.bhealth.model.Batches;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PastNames;
@@ -17,7 +18,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** Hosts' findings: judged for the poller to store, and read back for everyone else. */
@@ -87,15 +87,17 @@ public final class HostFindings {
   }
 
   private HostAssessment assess(HostRow host, HostEvidence evidence) {
-    boolean ours = host.standing().closure() == Closure.OURS;
+    if (host.standing().closure() != Closure.OURS) {
+      return judge.assess(evidence, OurClosure.NONE, now);
+    }
     return judge.assess(
         evidence,
-        ours ? tables.verifications().of(host) : List.of(),
-        ours
-            ? tables.decisions().since(Instant.EPOCH, host.name(), 1).stream()
+        new OurClosure(
+            tables.decisions().since(Instant.EPOCH, host.name(), 1).stream()
                 .findFirst()
-                .map(new PastNames(evidence.newest().statuses())::decision)
-            : Optional.empty(),
+                .map(new PastNames(evidence.newest().statuses())::decision),
+            tables.closureNotes().of(host.name()).unseen(),
+            tables.verifications().of(host)),
         now);
   }
 }

@@ -30,6 +30,9 @@ final class OdometerJson {
       json.put("port", port.getKey().toString());
       Json.putIfPresent(json, "pci_address", port.getValue().pciAddress());
       json.put("registers", registers);
+      if (!port.getValue().beforeZeros().isEmpty()) {
+        json.put("before_zeros", port.getValue().beforeZeros());
+      }
       ports.add(json);
     }
     return Map.of("at", MomentJson.write(odometer.at()), "ports", ports);
@@ -72,9 +75,19 @@ final class OdometerJson {
           port.port("port"),
           new PortOdometer(
               port.textOrNull("pci_address"),
-              byName(port.object("registers"), OdometerJson::register)));
+              byName(port.object("registers"), OdometerJson::register),
+              beforeZeros(port)));
     }
     return new Odometer(MomentJson.read(json.object("at")), ports);
+  }
+
+  private static Map<String, Long> beforeZeros(Fields port) {
+    Map<String, Long> raws = new TreeMap<>();
+    if (port.has("before_zeros")) {
+      Fields values = port.object("before_zeros");
+      values.names().forEach(name -> raws.put(name, values.number(name)));
+    }
+    return raws;
   }
 
   private static Register register(Fields json) {

@@ -35,8 +35,14 @@ final class AdapterFiles {
   static final int MAX_TEXT = 256;
   private static final int MAX_VPD = 32 << 10;
   private static final String SWITCH_MANAGEMENT_MARK = "SMDL=SW_MNG";
+
+  /**
+   * The rate comes first: read just after a link has fallen, it would make an active port look
+   * slow.
+   */
   private static final List<String> PORT_ATTRIBUTES =
-      List.of("state", "rate", "link_layer", "lid", "gids/0");
+      List.of("rate", "state", "link_layer", "lid", "gids/0");
+
   private static final List<String> DEVICE_ATTRIBUTES =
       List.of("node_guid", "device/current_link_width", "device/current_link_speed");
 
@@ -130,6 +136,7 @@ final class AdapterFiles {
         values.put(file.getKey(), value);
       }
     }
+    setAsideAllOnes(values, unreadable);
     String guid = SysfsText.guid(text(port, "gids/0"));
     String layer = text(port, "link_layer");
     boolean infiniband = layer.equals("InfiniBand");
@@ -157,7 +164,25 @@ final class AdapterFiles {
   /** A device that does not answer reads as all ones, in more bits than the counter has. */
   private static boolean isFailedRead(String name, long value) {
     return (value == -1 || value == 0xffff_ffffL)
-        && Long.compareUnsigned(value, Counter.named(name).map(Counter::maximum).orElse(-1L)) > 0;
+        && Long.compareUnsigned(value, maximumOf(name)) > 0;
+  }
+
+  /** Or each counter does in its own width. No link has filled one of 64 bits as well as others. */
+  private static void setAsideAllOnes(Map<String, Long> values, Set<String> unreadable) {
+    if (values.containsValue(-1L)) {
+      List<String> full =
+          values.keySet().stream()
+              .filter(name -> Objects.equals(values.get(name), maximumOf(name)))
+              .toList();
+      if (full.size() > 1) {
+        unreadable.addAll(full);
+        full.forEach(values::remove);
+      }
+    }
+  }
+
+  private static long maximumOf(String counter) {
+    return Counter.named(counter).map(Counter::maximum).orElse(-1L);
   }
 
   private void listPorts() {

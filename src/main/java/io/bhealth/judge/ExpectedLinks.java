@@ -13,6 +13,7 @@ import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortTraits;
 import io.bhealth.model.SamePorts;
+import io.bhealth.model.Sample;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,8 @@ public final class ExpectedLinks {
   /** The driver itself may come as late as the timer's first sample. */
   private static final Duration DRIVER_LOADING = Duration.ofMinutes(3);
 
+  private static final Moment SETTLED = new Moment("", DRIVER_LOADING, Instant.EPOCH);
+
   private ExpectedLinks() {}
 
   /**
@@ -50,14 +54,20 @@ public final class ExpectedLinks {
    */
   public static List<PortStatus> resolve(
       String host, List<PortStatus> seen, List<PortStatus> history, LinkPolicy policy) {
-    Moment settled = new Moment("", DRIVER_LOADING, Instant.EPOCH);
     return resolve(
             host,
             new Inventory(seen, List.of()),
             new Inventory(history, List.of()),
             policy,
-            settled)
+            SETTLED)
         .ports();
+  }
+
+  /** A stored sample's ports under rules that may have changed since. */
+  static List<PortStatus> again(Sample sample, LinkPolicy policy) {
+    Inventory stored =
+        new Inventory(sample.statuses(), Objects.requireNonNullElse(sample.excluded(), List.of()));
+    return resolve(sample.host(), stored, Inventory.NONE, policy, SETTLED).ports();
   }
 
   /** The same at some moment, for ports of which some were left unread. */

@@ -72,22 +72,17 @@ public final class HostJudge {
     return judgeEvidence(evidence, now).plus(silence.toList());
   }
 
-  /**
-   * Judges a host for the store.
-   *
-   * @param attempts the verifications, oldest first, and {@code closure} the latest decision, of a
-   *     host that we have closed
-   */
+  /** Judges a host for the store. */
   @Internal
-  public HostAssessment assess(
-      HostEvidence evidence, List<Attempt> attempts, Optional<Decision> closure, Instant now) {
+  public HostAssessment assess(HostEvidence evidence, OurClosure ours, Instant now) {
+    Optional<Decision> closure = ours.decision();
     Sample newest = evidence.newest();
     HostHealth health = judgeEvidence(evidence, now);
     if (!newest.isUnheard() && newest.statuses().stream().noneMatch(PortStatus::isInUse)) {
       health = health.plus(List.of(noPorts(newest.host())));
     }
     RepairJudge.Ruling repair =
-        new RepairJudge(evidence, health, now.minus(maxAge), minLoad).judge(attempts, closure);
+        new RepairJudge(evidence, health, now.minus(maxAge), minLoad).judge(ours);
     // A shared cause shows only after its first hosts were closed. A real failure since is young.
     Instant oldest = now.minus(maxAge.dividedBy(2));
     return new HostAssessment(
@@ -107,7 +102,7 @@ public final class HostJudge {
   /** A sample's ports under these rules, which may have changed since it came. */
   @Internal
   public List<PortStatus> ports(Sample sample) {
-    return ExpectedLinks.resolve(sample.host(), sample.statuses(), List.of(), links);
+    return ExpectedLinks.again(sample, links);
   }
 
   static Finding noPorts(String host) {
@@ -172,7 +167,9 @@ public final class HostJudge {
 
   /** What keeps a host's latest verification from reopening it; empty if nothing does. */
   public Optional<String> obstacleToReopening(Attempt latest, HostEvidence evidence, Instant now) {
-    return Optional.ofNullable(assess(evidence, List.of(latest), Optional.empty(), now).obstacle());
+    return Optional.ofNullable(
+        assess(evidence, new OurClosure(Optional.empty(), List.of(), List.of(latest)), now)
+            .obstacle());
   }
 
   /** How far before a host's newest sample an error other than a flap can add to a finding. */

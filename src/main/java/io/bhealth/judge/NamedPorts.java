@@ -56,7 +56,7 @@ final class NamedPorts {
     List<PortName> today = new ArrayList<>();
     for (PortName name : names) {
       PortStatus port = likeliest(requireNonNull(answering.get(name)), name, rule, today);
-      if (port == null || !(port.servesRdma() || meets(port, rule))) {
+      if (port == null || !((port.infiniband() && port.servesRdma()) || meets(port, rule))) {
         PortStatus other = likeliest(standIns(spare, name, port, rule), name, rule, today);
         // A bond stands for both of its functions.
         if (other != null && (!today.contains(other.name()) || PortHistory.isBond(other))) {
@@ -79,7 +79,7 @@ final class NamedPorts {
       Map<Integer, Integer> ranks = new HashMap<>();
       for (PortStatus port : ports) {
         PortName name = port.name();
-        boolean current = means(word, name);
+        boolean current = means(word, name) || word.equalsIgnoreCase(port.pciAddress());
         if (current
             || port.traits().formerNames().stream()
                 .anyMatch(former -> means(word, former.name()))) {
@@ -103,7 +103,10 @@ final class NamedPorts {
     return word.equals(name.device()) || word.equals(name.toString());
   }
 
-  /** With no history, a swap shows only as an idle function where the rule wants a fabric port. */
+  /**
+   * With no history, a swap shows only as an Ethernet function where the rule wants an InfiniBand
+   * port's rate.
+   */
   private static List<PortStatus> standIns(
       List<PortStatus> spare, PortName name, @Nullable PortStatus holder, LinkRule rule) {
     return spare.stream()
@@ -112,7 +115,7 @@ final class NamedPorts {
             port ->
                 holder == null
                     ? !scheme(port.name()).equals(scheme(name))
-                    : port.infiniband() && meets(port, rule))
+                    : port.infiniband() && hasRateOf(port, rule))
         .toList();
   }
 
@@ -127,14 +130,13 @@ final class NamedPorts {
     PortStatus likeliest = null;
     int highest = -1;
     for (PortStatus port : ports) {
-      BestSeen best = port.best();
       int rank = 0;
       for (boolean sign :
           new boolean[] {
             !taken.contains(port.name()),
             meets(port, rule),
             port.infiniband(),
-            best != null && Objects.equals(best.rateGbps(), rule.rateGbps()),
+            hasRateOf(port, rule),
             port.servesRdma(),
             port.traits().wasNamed(name)
           }) {
@@ -154,6 +156,10 @@ final class NamedPorts {
     return best != null
         && (rule.rateGbps() == null
             || (best.rateGbps() != null && best.rateGbps() >= rule.rateGbps()));
+  }
+
+  private static boolean hasRateOf(PortStatus port, LinkRule rule) {
+    return port.best() != null && Objects.equals(port.best().rateGbps(), rule.rateGbps());
   }
 
   private static boolean answersTo(PortStatus port, PortName name) {

@@ -1,5 +1,7 @@
 package io.bhealth.judge;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.model.BestSeen;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
@@ -15,10 +17,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PortHistory {
   private static final int MOST_FORMER_NAMES = 8;
+  private static final int RARE_LANES = 8;
 
   private PortHistory() {}
 
@@ -36,6 +40,7 @@ final class PortHistory {
     List<PortStatus> sighted = withoutPlaceholders(seen);
     SamePorts same = new SamePorts(withoutPlaceholders(history), sighted);
     Map<PortName, PortStatus> ports = new TreeMap<>();
+    List<PortName> newLinks = new ArrayList<>();
     for (PortStatus port : sighted) {
       PortStatus before = same.earlier(port.name());
       PortStatus read = withoutWildValues(port);
@@ -45,8 +50,15 @@ final class PortHistory {
           isDoubtful(known, before)
               ? known
               : known.expecting(better(known.best(), shownBy(known)), null));
+      if (!history.isEmpty() && isTrained(read) && (before == null || before.best() == null)) {
+        newLinks.add(port.name());
+      }
     }
-    for (PortStatus port : same.gone()) {
+    List<PortStatus> gone = new ArrayList<>(same.gone());
+    for (PortName name : newLinks) {
+      takeOver(name, ports, gone, now);
+    }
+    for (PortStatus port : gone) {
       PortStatus bond = bondOf(port, ports.values());
       if (bond != null) {
         ports.put(bond.name(), answeringTo(bond, port, now));
@@ -57,6 +69,57 @@ final class PortHistory {
       }
     }
     return new ArrayList<>(ports.values());
+  }
+
+  /**
+   * A port that has a link for the first time takes the place of a like one, no faster, that is
+   * gone or down: a card was replaced in another slot, or a cable moved to the next port.
+   */
+  private static void takeOver(
+      PortName name, Map<PortName, PortStatus> ports, List<PortStatus> gone, Instant now) {
+    PortStatus heir = requireNonNull(ports.get(name));
+    List<PortStatus> lost = new ArrayList<>(gone);
+    ports.values().stream()
+        .filter(port -> port.link().state() == LinkState.DOWN)
+        .forEach(lost::add);
+    PortStatus former = null;
+    for (PortStatus port : lost) {
+      if (mayTakeOver(heir, port)
+          && (former == null || bestLink(former).isWorseThan(bestLink(port)))) {
+        former = port;
+      }
+    }
+    if (former == null) {
+      return;
+    }
+    heir = heir.expecting(heir.best() == null ? former.best() : heir.best(), null);
+    if (gone.remove(former)) {
+      ports.put(name, answeringTo(heir, former, now));
+    } else {
+      ports.put(name, heir);
+      ports.put(former.name(), former.expecting(null, null));
+    }
+  }
+
+  private static boolean mayTakeOver(PortStatus heir, PortStatus lost) {
+    Double rate = heir.link().rateGbps();
+    Double best = bestLink(lost).rateGbps();
+    return heir.infiniband() == lost.infiniband()
+        && !heir.traits().virtual()
+        && !lost.traits().virtual()
+        && !isBond(heir)
+        && lost.servesRdma()
+        && rate != null
+        && best != null
+        && rate >= best;
+  }
+
+  private static Link bestLink(PortStatus port) {
+    return port.best() == null ? Link.UNKNOWN : port.best().link();
+  }
+
+  private static boolean isTrained(PortStatus port) {
+    return port.link().state().isUp() || port.link().state().awaitsManager();
   }
 
   /** A port whose name has passed to another goes by that name and its place. */
@@ -112,7 +175,9 @@ final class PortHistory {
   }
 
   private static PortStatus remembering(PortStatus port, PortStatus before, Instant now) {
-    boolean infiniband = port.showsLinkLayer() ? port.infiniband() : before.infiniband();
+    // A link that was in use is owed until there is one of the new kind.
+    boolean owed = before.best() != null && before.servesRdma() && !isTrained(port);
+    boolean infiniband = port.showsLinkLayer() && !owed ? port.infiniband() : before.infiniband();
     // Another link layer, or a bond made or undone, is another link at the same address.
     boolean afresh =
         (before.showsLinkLayer() && infiniband != before.infiniband())
@@ -146,16 +211,21 @@ final class PortHistory {
     if (!renamed && before.traits().formerNames().isEmpty()) {
       return port;
     }
-    Map<String, FormerName> distinct = new LinkedHashMap<>();
-    for (PortStatus one : List.of(before, port)) {
-      for (FormerName former : one.traits().formerNames()) {
-        distinct.put(former.name() + " " + former.until().toEpochMilli(), former);
-      }
+    List<FormerName> told = new ArrayList<>(before.traits().formerNames());
+    told.addAll(traits.formerNames());
+    told.sort(Comparator.comparing(FormerName::until));
+    if (renamed) {
+      told.add(new FormerName(before.name(), now.truncatedTo(ChronoUnit.MILLIS)));
     }
-    List<FormerName> names = new ArrayList<>(distinct.values());
-    names.sort(Comparator.comparing(FormerName::until));
-    if (renamed && (names.isEmpty() || !names.get(names.size() - 1).name().equals(before.name()))) {
-      names.add(new FormerName(before.name(), now.truncatedTo(ChronoUnit.MILLIS)));
+    // A name is not lost twice running: a host whose state was put back has noticed the rename
+    // again.
+    List<FormerName> names = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    for (FormerName former : told) {
+      if (seen.add(former.name() + " " + former.until().toEpochMilli())
+          && (names.isEmpty() || !names.get(names.size() - 1).name().equals(former.name()))) {
+        names.add(former);
+      }
     }
     // The first stays: it is the one that the site's rules are likely to use.
     names.subList(1, Math.max(1, names.size() + 1 - MOST_FORMER_NAMES)).clear();
@@ -164,7 +234,7 @@ final class PortHistory {
 
   /**
    * A rate above the best has to show twice running, as one reading may be wild, unless the link
-   * has plainly trained anew, to another width. Ethernet's widths are made up.
+   * has plainly trained anew, to another usual width. Ethernet's widths are made up.
    */
   private static boolean isDoubtful(PortStatus port, @Nullable PortStatus before) {
     BestSeen best = port.best();
@@ -172,7 +242,9 @@ final class PortHistory {
     return best != null
         && best.rateGbps() != null
         && best.link().isWorseThan(link)
-        && (!port.infiniband() || Objects.equals(best.width(), link.width()))
+        && (!port.infiniband()
+            || Objects.equals(best.width(), link.width())
+            || Objects.equals(link.width(), RARE_LANES))
         && (before == null
             || !before.link().state().isUp()
             || before.link().rateGbps() == null

@@ -61,8 +61,8 @@ final class RepairJudge {
     this.minLoad = minLoad;
   }
 
-  /** The attempts come oldest first. */
-  Ruling judge(List<Attempt> attempts, Optional<Decision> closure) {
+  Ruling judge(OurClosure closure) {
+    List<Attempt> attempts = closure.attempts();
     if (attempts.isEmpty()) {
       return new Ruling(null, null);
     }
@@ -124,13 +124,13 @@ final class RepairJudge {
    * The ports that closed the host, and those that have failed since. Where the closure names none
    * that could close it today, every port has to prove itself.
    */
-  private List<PortName> failedPorts(Optional<Decision> closure, Map<PortName, Outcome> outcomes) {
+  private List<PortName> failedPorts(OurClosure closure, Map<PortName, Outcome> outcomes) {
     List<PortName> all =
         health.ports().stream()
             .filter(port -> port.isInUse() && !port.onlyWarns())
             .map(PortStatus::name)
             .toList();
-    List<Finding> causes = closure.map(Decision::findings).orElse(List.of());
+    List<Finding> causes = closure.decision().map(Decision::findings).orElse(List.of());
     Set<PortName> failed = portsOf(causes);
     if (Collections.disjoint(failed, all)
         || Stream.concat(causes.stream(), health.failures().stream())
@@ -138,7 +138,8 @@ final class RepairJudge {
       return all;
     }
     failed.addAll(portsOf(health.failures()));
-    Instant closed = closure.orElseThrow().time();
+    failed.addAll(portsOf(closure.errors()));
+    Instant closed = closure.decision().orElseThrow().time();
     outcomes.forEach(
         (port, outcome) -> {
           boolean faulty =

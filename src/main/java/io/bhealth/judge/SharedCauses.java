@@ -119,7 +119,10 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
           health.ports().stream()
               .allMatch(
                   port ->
-                      port.expected() == null || port.link().state().isUp() || !isOut(port.name()));
+                      port.expected() == null
+                          || port.onlyWarns()
+                          || port.link().state().isUp()
+                          || !isOut(port.name()));
       return closure
           .filter(close -> up && accountFor(close, Instant.MIN))
           .flatMap(

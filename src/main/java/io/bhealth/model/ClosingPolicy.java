@@ -3,7 +3,6 @@ package io.bhealth.model;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntSupplier;
 
 /**
  * When and how many hosts may be closed.
@@ -29,8 +28,8 @@ public record ClosingPolicy(
   @Internal
   public record Group(
       String name, HostGlob hosts, boolean enforce, int maxHosts, double maxShare, boolean reopen) {
-    public int cap(IntSupplier size) {
-      return maxShare < 1 ? capOf(maxHosts, maxShare, size.getAsInt()) : maxHosts;
+    public int cap(int size) {
+      return maxShare < 1 ? capOf(maxHosts, maxShare, size) : maxHosts;
     }
 
     public Group on(HostGlob newHosts) {

@@ -9,7 +9,7 @@ public enum FindingKind {
       Verdict.DEGRADED,
       "had a link down",
       Area.HARDWARE,
-      "check the cable and switch port of the link that is down. If it is INIT or ARMED, check the subnet manager."),
+      "check the cable and switch port of the link that is down. If it is INIT or ARMED, check the subnet manager. After a deliberate change, run `bhealth check --accept` on the host."),
   LINK_DEGRADED(
       Verdict.DEGRADED,
       "had a slow link",

@@ -1,15 +1,18 @@
 package io.bhealth.model;
 
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
  * The hosts that patterns match only by LSF's word: as members of a host group that the pattern
- * names, or under LSF's name for them.
+ * names, or under another of their names.
  *
  * @param byPattern short names in order; a pattern that gains no host is left out
  */
@@ -21,12 +24,21 @@ public record HostMembers(Map<String, List<String>> byPattern) {
    * Works out what some patterns gain.
    *
    * @param groups LSF's names of the members, by each of {@link HostGlob#words} that is a group
-   * @param lsfNames by the hosts' own names
+   * @param lsfNames by the names that hosts are kept under, and by those that they report under
    */
   public static HostMembers of(
       Collection<HostGlob> patterns,
       Map<String, List<String>> groups,
       Map<String, String> lsfNames) {
+    Set<String> aliased = new HashSet<>();
+    lsfNames.forEach(
+        (own, inLsf) -> {
+          if (!own.equals(inLsf)) {
+            aliased.add(inLsf);
+          }
+        });
+    Map<String, String> aliases = new HashMap<>(lsfNames);
+    aliases.values().retainAll(aliased);
     Map<String, List<String>> byPattern = new TreeMap<>();
     for (HostGlob pattern : patterns) {
       SortedSet<String> members = new TreeSet<>();
@@ -36,9 +48,16 @@ public record HostMembers(Map<String, List<String>> byPattern) {
             .forEach(host -> members.add(HostNames.shortName(host)));
       }
       HostGlob widened = pattern.with(members);
-      lsfNames.forEach(
+      Set<String> matched = new HashSet<>();
+      aliases.forEach(
           (own, inLsf) -> {
-            if (!own.equals(inLsf) && widened.matches(inLsf) && !widened.matches(own)) {
+            if (widened.matches(inLsf) || widened.matches(own)) {
+              matched.add(inLsf);
+            }
+          });
+      aliases.forEach(
+          (own, inLsf) -> {
+            if (matched.contains(inLsf) && !widened.matches(own)) {
               members.add(HostNames.shortName(own));
             }
           });

@@ -2,6 +2,8 @@ package io.bhealth.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A host's ports.
@@ -18,12 +20,22 @@ public record Inventory(List<PortStatus> ports, List<PortStatus> excluded) {
     return all;
   }
 
-  /** After {@code check --accept}: each port is still itself, and has no best. */
+  /**
+   * After {@code check --accept}: each port is still itself, has no best, and leaves a name to the
+   * port that has it now.
+   */
   public Inventory accepted() {
-    return new Inventory(withoutBests(ports), withoutBests(excluded));
+    return new Inventory(afresh(ports), afresh(excluded));
   }
 
-  private static List<PortStatus> withoutBests(List<PortStatus> ports) {
-    return ports.stream().map(port -> port.expecting(null, null)).toList();
+  private List<PortStatus> afresh(List<PortStatus> some) {
+    Set<PortName> taken =
+        all().stream()
+            .filter(port -> port.link().state() != LinkState.MISSING)
+            .map(PortStatus::name)
+            .collect(Collectors.toSet());
+    return some.stream()
+        .map(port -> port.expecting(null, null).with(port.traits().notNamed(taken)))
+        .toList();
   }
 }

@@ -55,4 +55,11 @@ public record PortTraits(boolean virtual, Rdma rdma, List<FormerName> formerName
   public static boolean isSoftDevice(String device) {
     return device.startsWith("rxe") || device.startsWith("siw");
   }
+
+  PortTraits notNamed(Set<PortName> names) {
+    return new PortTraits(
+        virtual,
+        rdma,
+        formerNames.stream().filter(former -> !names.contains(former.name())).toList());
+  }
 }

@@ -151,6 +151,23 @@ public record Sample(
   }
 
   @Internal
+  public Sample withAcceptedAt(Instant time) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        time,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations,
+        excluded);
+  }
+
+  @Internal
   public Sample withRises(List<Rise> newRises) {
     return new Sample(
         host,

@@ -19,4 +19,13 @@ public record Spent(@Nullable Moment rises, @Nullable Instant time, @Nullable Op
   public Spent upTo(Instant newTime, Moment onHost) {
     return new Spent(onHost, newTime, opening);
   }
+
+  /** The later of each. */
+  @Internal
+  public Spent joinedWith(Spent other) {
+    Spent later = time == null || (other.time != null && other.time.isAfter(time)) ? other : this;
+    boolean openedSince =
+        opening == null || (other.opening != null && other.opening.time.isAfter(opening.time));
+    return new Spent(later.rises, later.time, openedSince ? other.opening : opening);
+  }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param since the reading before it; this and the next two times are by the host's clock
  * @param seen the first reading that showed it
  * @param ended the first reading at which the link was back; null until then
- * @param flaps how often the port counted its link's going down
+ * @param amount the flaps, or else the errors, that the port counted
  * @param inferred whether it is known only from the totals either side of missing records
  * @param skew how far the host's clock is known to be ahead of the poller's
  * @param behind the port's switch, if a sweep has shown it
@@ -24,7 +24,7 @@ public record Symptom(
     Instant since,
     Instant seen,
     @Nullable Instant ended,
-    long flaps,
+    long amount,
     boolean inferred,
     Duration skew,
     @Nullable Switch behind,
@@ -33,14 +33,19 @@ public record Symptom(
   public enum Kind {
     /** The port counted its link's going down. */
     FLAP,
-    /** The link was not up, and counted nothing: as with no subnet manager, or no driver. */
+    /** The link was not up, and counted nothing: as with no driver. */
     DOWN,
+    /** The same for a link that had trained, and waited for a subnet manager. */
+    INIT,
     SLOW,
-    /** A physical counter passed its {@code fail} limit in one step, on a link that stayed up. */
+    /**
+     * A physical counter rose at a pace that reaches its {@code fail} limit, on a link that stayed
+     * up.
+     */
     ERRORS;
 
     public boolean isDrop() {
-      return this == FLAP || this == DOWN;
+      return this == FLAP || this == DOWN || this == INIT;
     }
 
     /** Whether it adds up towards a limit. */
@@ -58,12 +63,12 @@ public record Symptom(
 
   public Symptom in(long newIncident) {
     return new Symptom(
-        host, port, kind, since, seen, ended, flaps, inferred, skew, behind, newIncident);
+        host, port, kind, since, seen, ended, amount, inferred, skew, behind, newIncident);
   }
 
   Symptom on(PortName newPort) {
     return new Symptom(
-        host, newPort, kind, since, seen, ended, flaps, inferred, skew, behind, incident);
+        host, newPort, kind, since, seen, ended, amount, inferred, skew, behind, incident);
   }
 
   /** By the poller's clock, like {@link #latest}. */

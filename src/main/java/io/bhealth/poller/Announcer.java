@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.Incident;
 import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.model.Decision;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +47,7 @@ final class Announcer {
 
   /** If it is {@code patient}, news waits for more of its hosts. */
   void announce(Instant now, boolean patient) {
-    List<Decisions.Stored> all = store.read(tables -> tables.decisions().unannounced());
+    List<Decisions.Stored> all = uncovered();
     for (Incidents.Untold untold : store.read(tables -> tables.incidents().untold())) {
       if (!patient
           || hasPassed(LULL, untold.grew(), now)
@@ -55,7 +58,6 @@ final class Announcer {
         store.update(tables -> tables.incidents().markAnnounced(untold.id()));
       }
     }
-    markAnnounced(all, decision -> decision.incident() != null);
     List<String> alone =
         !patient || all.isEmpty()
             ? List.of()
@@ -64,7 +66,6 @@ final class Announcer {
     List<Decision> decisions =
         all.stream()
             .map(Decisions.Stored::decision)
-            .filter(decision -> decision.incident() == null)
             .filter(
                 decision ->
                     !alone.contains(decision.host())
@@ -92,6 +93,29 @@ final class Announcer {
       send(AnnouncementJson.write(alert));
       store.update(tables -> tables.linkAlerts().remove(alert));
     }
+  }
+
+  /**
+   * An incident speaks for its hosts, but whoever was told of a closure by itself is told of the
+   * opening.
+   */
+  private List<Decisions.Stored> uncovered() {
+    Map<Boolean, List<Decisions.Stored>> byCover =
+        store.read(
+            tables ->
+                tables.decisions().unannounced().stream()
+                    .collect(
+                        Collectors.partitioningBy(
+                            stored ->
+                                stored.decision().incident() != null
+                                    && !(stored.decision().action() == Decision.Action.OPEN
+                                        && tables.decisions().followsAnnounced(stored)))));
+    List<Decisions.Stored> covered = requireNonNull(byCover.get(true));
+    if (!covered.isEmpty()) {
+      store.update(
+          tables -> covered.forEach(stored -> tables.decisions().markCovered(stored.key())));
+    }
+    return requireNonNull(byCover.get(false));
   }
 
   private static boolean hasPassed(Duration wait, Instant since, Instant now) {

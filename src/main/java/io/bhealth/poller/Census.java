@@ -76,7 +76,9 @@ final class Census {
             .collect(Collectors.groupingBy(host -> requireNonNull(names.get(host.host()))));
     Map<String, Claimants> claimants = new HashMap<>();
     claims.forEach((name, hosts) -> claimants.put(name, settle(policy, name, hosts, now)));
-    if (claimants.values().stream().anyMatch(Claimants::merged)) {
+    if (claimants.values().stream().anyMatch(Claimants::merged)
+        || Renames.follow(
+            store, known, names.keySet(), standings, new LinkHistory(policy.links()), now)) {
       standings.reload();
       return take(policy, listed, standings);
     }

@@ -1,5 +1,6 @@
 package io.bhealth.poller;
 
+import io.bhealth.closing.Closure;
 import io.bhealth.closing.ClosureEvent;
 import io.bhealth.model.HostIdentity;
 import io.bhealth.model.Sample;
@@ -24,10 +25,21 @@ import org.slf4j.LoggerFactory;
  *
  * @param holder the one that is joined to LSF's host
  * @param rivals the other machines that are there
- * @param contested whether one of them may as well be LSF's host
  * @param merged whether hosts were merged, so that they have to be read again
  */
-record Claimants(String holder, List<String> rivals, boolean contested, boolean merged) {
+record Claimants(String holder, List<String> rivals, Title title, boolean merged) {
+  /** The holder's, to LSF's host. */
+  enum Title {
+    SURE,
+    /** A rival may as well be that host. */
+    CONTESTED,
+    /**
+     * The same, and we closed it for the holder, which passed for the replacement of a rival that
+     * was still up.
+     */
+    USURPED
+  }
+
   private static final Logger LOG = LoggerFactory.getLogger(Claimants.class);
 
   /** A machine has gone once another with its very name has gone on reporting for this long. */
@@ -42,7 +54,7 @@ record Claimants(String holder, List<String> rivals, boolean contested, boolean 
   }
 
   static Claimants sole(String host) {
-    return new Claimants(host, List.of(), false, false);
+    return new Claimants(host, List.of(), Title.SURE, false);
   }
 
   static Claimants settle(
@@ -98,8 +110,17 @@ record Claimants(String holder, List<String> rivals, boolean contested, boolean 
     return new Claimants(
         holder.host(),
         there.stream().map(Claim::host).filter(host -> !host.equals(holder.host())).toList(),
-        there.size() > 1 && exact.size() != 1,
+        there.size() == 1 || exact.size() == 1
+            ? Title.SURE
+            : isUsurper(tables, holder, there) ? Title.USURPED : Title.CONTESTED,
         false);
+  }
+
+  private static boolean isUsurper(Tables tables, Claim holder, List<Claim> there) {
+    Instant booted = holder.row.booted();
+    return holder.row.standing().closure() == Closure.OURS
+        && there.stream().anyMatch(rival -> rival.row.booted().isBefore(booted))
+        && !tables.decisions().since(booted, holder.host(), 1).isEmpty();
   }
 
   /** Two names of one host in LSF are one machine unless the records say otherwise. */
@@ -145,16 +166,8 @@ record Claimants(String holder, List<String> rivals, boolean contested, boolean 
                 && later.identity.since().isBefore(earlier.identity.since()));
     Claim into = backwards ? later : earlier;
     Claimants result = move(tables, backwards ? earlier : later, into, later);
-    // Its state began afresh under the new name, with no memory of its links.
     if (earlier.newest.isPresent() && later.newest.isPresent()) {
-      Sample last = earlier.newest.get();
-      HostRow host = tables.hosts().find(into.host()).orElseThrow();
-      history.teachNewest(tables, host, last);
-      tables
-          .samples()
-          .after(host.newest().at(0))
-          .filter(first -> first.at().time().isAfter(last.at().time()))
-          .ifPresent(first -> SampleFiler.refileLinkChanges(tables, first, last));
+      history.carryOver(tables, into.host(), earlier.newest.get());
     }
     return result;
   }
@@ -183,6 +196,6 @@ record Claimants(String holder, List<String> rivals, boolean contested, boolean 
                 .callingItself(current.identity.ownName())
                 .with(current.identity.presence()));
     LOG.info("{} is {}: they are one host from now on", from.host(), into.host());
-    return new Claimants(into.host(), List.of(), false, true);
+    return new Claimants(into.host(), List.of(), Title.SURE, true);
   }
 }

@@ -38,6 +38,12 @@ final class ClosingRound {
   /** What a host counts this soon after an incident's flaps or errors is probably more of them. */
   private static final Duration INCIDENT_LINGERS = Duration.ofMinutes(5);
 
+  /**
+   * A gate that sees a fault where the poller sees none, as an older release's may, rests for this
+   * long.
+   */
+  private static final Duration GATE_RESTS = Duration.ofDays(1);
+
   private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
   private final BiFunction<HostRow, String, SpoolReader.Waiting> waiting;
@@ -148,7 +154,7 @@ final class ClosingRound {
     List<Exemption> exemptions = windUpExemptions();
     Standings standings = new Standings(store);
     Roster roster = census.take(file, listed, standings);
-    Config policy = live.ask(file, listed, roster.lsfNames());
+    Config policy = live.ask(file, listed);
     ClosureTracker tracker = ClosureTracker.of(lsf, store, standings, roster, clock);
     tracker.follow().forEach(enforcer::sendToTheBack);
     Instant now = clock.instant();
@@ -185,7 +191,9 @@ final class ClosingRound {
         .forEach(
             (host, inLsf) -> {
               HostAssessment found = judged.get(host);
-              if (found != null && found.known() && roster.doubtAbout(host).isEmpty()) {
+              if (roster.wasClosedForANamesake(host)) {
+                cases.add(HostCase.closedForANamesake(host, inLsf, standings.row(host).standing()));
+              } else if (found != null && found.known() && roster.doubtAbout(host).isEmpty()) {
                 cases.add(
                     new HostCase(
                         host,
@@ -196,7 +204,8 @@ final class ClosingRound {
                         Guard.isExempt(exemptions, host, inLsf.name(), now),
                         standings.row(host).linksGoodFor(),
                         found.verifiedFor(),
-                        found.part()));
+                        found.part(),
+                        false));
               }
             });
     failing =
@@ -224,6 +233,10 @@ final class ClosingRound {
 
     Map<String, Instant> excused =
         store.read(tables -> tables.incidents().excusedUntil(now.minus(CounterJudge.MEMORY)));
+    // The notice cannot say which rises an incident accounts for, and these hosts have others.
+    cases.stream().filter(HostCase::hasOwnFault).map(HostCase::host).forEach(excused::remove);
+    Set<String> mistaken =
+        Set.copyOf(store.read(tables -> tables.runs().hostsRefusingInVain(now.minus(GATE_RESTS))));
     notices.draft(
         policy,
         roster,
@@ -234,6 +247,7 @@ final class ClosingRound {
         host ->
             room.lack(host, true).isPresent()
                 || enforcer.isStuck(host)
+                || mistaken.contains(host)
                 || isSpared(judged.get(host))
                 || excused
                     .getOrDefault(host, Instant.EPOCH)

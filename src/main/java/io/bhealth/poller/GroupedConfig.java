@@ -79,14 +79,13 @@ final class GroupedConfig implements LiveConfig {
     if (!config.equals(asked)) {
       List<String> known = store.read(tables -> tables.hosts().names());
       if (!HostGroups.possible(NamedHosts.in(config), known).isEmpty()) {
-        var unused = ask(config, lsf.hosts(), store.read(tables -> tables.identities().lsfNames()));
+        var unused = ask(config, lsf.hosts());
       }
     }
   }
 
   /** Returns the configuration with today's members. Nothing changes unless LSF answers in full. */
-  synchronized Config ask(Config config, List<LsfHost> cluster, Map<String, String> lsfNames)
-      throws LsfException {
+  synchronized Config ask(Config config, List<LsfHost> cluster) throws LsfException {
     List<HostGlob> patterns = NamedHosts.in(config);
     Config current = file.get();
     if (!current.equals(asked)
@@ -94,21 +93,23 @@ final class GroupedConfig implements LiveConfig {
       noGroups.clear();
       doubts.restart();
     }
-    Set<String> words = HostGroups.possible(patterns, cluster.stream().map(LsfHost::name).toList());
+    List<String> listed = cluster.stream().map(LsfHost::name).toList();
+    Set<String> words = HostGroups.possible(patterns, listed);
     words.removeAll(noGroups);
     Map<String, List<String>> groups = HostGroups.ask(lsf, words);
     words.stream()
         .filter(word -> groups.getOrDefault(word, List.of()).isEmpty())
         .forEach(noGroups::add);
 
-    HostMembers answer = HostMembers.of(patterns, groups, lsfNames);
+    HostMembers answer =
+        HostMembers.of(patterns, groups, store.read(tables -> tables.identities().lsfNames()));
     if (!answer.equals(members)) {
       store.update(tables -> StoredMembers.write(tables, answer));
       members = answer;
     }
     asked = current;
     Config result = NamedHosts.with(config, answer);
-    List<String> dead = DeadRules.in(result);
+    List<String> dead = DeadRules.in(result, listed);
     dead.stream()
         .filter(rule -> !deadRules.contains(rule))
         .forEach(rule -> LOG.warn("{}", Words.printable(rule)));

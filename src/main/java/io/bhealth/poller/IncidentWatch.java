@@ -32,9 +32,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,6 +50,12 @@ import org.slf4j.LoggerFactory;
  */
 final class IncidentWatch {
   private static final Logger LOG = LoggerFactory.getLogger(IncidentWatch.class);
+
+  /** One error between two of the agent's looks is no pace. */
+  private static final Duration SHORTEST_STEP = Duration.ofMinutes(1);
+
+  /** After so many steps of errors by itself within the hour, a port's next are nothing sudden. */
+  private static final int STEPS_OF_A_BAD_CABLE = 5;
 
   private final Tables tables;
   private final Incidents incidents;
@@ -64,6 +73,7 @@ final class IncidentWatch {
 
   /** Returns the hosts that have just turned out to be part of an incident. */
   Set<String> takeRecords(List<SampleFiler.Filed> records) {
+    Set<String> out = new HashSet<>(incidents.hostsOut());
     Set<String> changed = new LinkedHashSet<>();
     for (SampleFiler.Filed filed : records) {
       Sample before = filed.before();
@@ -73,11 +83,13 @@ final class IncidentWatch {
       }
       int known = fresh.size();
       filed.sample().statuses().forEach(port -> note(filed.sample(), before, port, rises));
-      if ((filed.late() && fresh.size() > known)
-          || (before != null
-              && before.statuses().stream().anyMatch(port -> faultOf(port) != null))) {
-        changed.add(filed.sample().host());
+      String host = filed.sample().host();
+      if (out.contains(host) || (filed.late() && fresh.size() > known)) {
+        changed.add(host);
       }
+      fresh.subList(known, fresh.size()).stream()
+          .filter(symptom -> symptom.ended() == null)
+          .forEach(symptom -> out.add(host));
     }
     for (String host : changed) {
       Contained.attempt(() -> noteReturns(host), damaged -> false);
@@ -93,11 +105,16 @@ final class IncidentWatch {
     for (CableStep step : steps) {
       HostEnd end = step.host();
       PortId port = end == null ? null : end.port();
-      if (end != null
-          && port != null
-          && !step.wentDown()
-          && step.deltas().entrySet().stream()
-              .anyMatch(rise -> isBurst(end.host(), rise.getKey(), rise.getValue().amount()))) {
+      if (end == null || port == null || step.wentDown()) {
+        continue;
+      }
+      Duration length = Duration.between(step.from(), step.to());
+      OptionalLong errors =
+          step.deltas().entrySet().stream()
+              .filter(rise -> isBurst(end.host(), rise.getKey(), rise.getValue().amount(), length))
+              .mapToLong(rise -> rise.getValue().amount())
+              .max();
+      if (errors.isPresent()) {
         SwitchPort plug = step.cable().switchPort();
         add(
             new Symptom(
@@ -107,7 +124,7 @@ final class IncidentWatch {
                 step.from(),
                 step.to(),
                 step.to(),
-                0,
+                errors.getAsLong(),
                 false,
                 Duration.ZERO,
                 new Symptom.Switch(plug.guid(), plug.name()),
@@ -151,10 +168,20 @@ final class IncidentWatch {
     if (!was.state().isDown() || isStarting(was, requireNonNull(before).at())) {
       flaps.forEach(flap -> add(sample, port, Symptom.Kind.FLAP, flap.from(), flap, down));
       if (flaps.isEmpty() && down) {
-        add(sample, port, Symptom.Kind.DOWN, read, null, true);
+        add(
+            sample,
+            port,
+            port.link().state().awaitsManager() ? Symptom.Kind.INIT : Symptom.Kind.DOWN,
+            read,
+            null,
+            true);
       } else if (flaps.isEmpty()) {
         own.stream()
-            .filter(rise -> isBurst(sample.host(), rise.counter(), rise.amount()))
+            .filter(
+                rise ->
+                    isBurst(
+                        sample.host(), rise.counter(), rise.amount(), rise.to().since(rise.from())))
+            .sorted(Comparator.comparingLong(Rise::amount).reversed())
             .forEach(burst -> add(sample, port, Symptom.Kind.ERRORS, burst.from(), burst, false));
       }
     }
@@ -176,12 +203,16 @@ final class IncidentWatch {
     return link.state().awaitsManager() && at.uptime().compareTo(LinkJudge.MANAGER_PATIENCE) < 0;
   }
 
-  private boolean isBurst(String host, String counter, long amount) {
+  /** Whether errors that went on at a step's pace would fail the port. */
+  private boolean isBurst(String host, String counter, long amount, Duration step) {
     if (Counter.roleOf(counter) != Counter.Role.PHYSICAL) {
       return false;
     }
     Limit limit = limits.on(host).counters().get(counter);
-    return limit != null && limit.fail() != null && amount >= limit.fail();
+    double share =
+        (double) Math.max(step.toSeconds(), SHORTEST_STEP.toSeconds())
+            / (double) Counter.Role.PHYSICAL.period().toSeconds();
+    return limit != null && limit.fail() != null && amount >= limit.fail() * Math.min(1, share);
   }
 
   private void add(
@@ -206,7 +237,7 @@ final class IncidentWatch {
             since.onClockOf(seen),
             seen.time(),
             lasts ? null : seen.time(),
-            rise != null && kind == Symptom.Kind.FLAP ? rise.amount() : 0,
+            rise == null ? 0 : rise.amount(),
             rise != null && !sample.rises().contains(rise),
             Contained.attempt(() -> incidents.skewOf(sample, now), damaged -> Duration.ZERO),
             behind,
@@ -214,8 +245,13 @@ final class IncidentWatch {
   }
 
   private void add(Symptom symptom) {
-    incidents.add(symptom, now);
-    fresh.add(symptom);
+    Instant lately = symptom.seen().minus(Counter.Role.PHYSICAL.period());
+    if (symptom.kind() != Symptom.Kind.ERRORS
+        || incidents.stepsOfOwnErrors(symptom.host(), symptom.port(), lately)
+            < STEPS_OF_A_BAD_CABLE) {
+      incidents.add(symptom, now);
+      fresh.add(symptom);
+    }
   }
 
   /** Goes by the stored changes, since records may come in any order. */

@@ -12,10 +12,12 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunWindow;
+import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.model.verify.Verification;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,11 +33,12 @@ final class LinkHistory {
   }
 
   /** A diskless host forgets its best links at each boot. The poller does not, unless told to. */
-  Sample withHistory(Sample sample, @Nullable Sample before) {
+  Sample withHistory(Sample delivered, @Nullable Sample before) {
+    Sample sample = before == null ? delivered : withAcceptance(delivered, before);
     boolean accepted =
         sample.acceptedAt() != null
             && (before == null || !sample.acceptedAt().equals(before.acceptedAt()));
-    Inventory known = before == null ? Inventory.NONE : NamesOnly.of(before);
+    Inventory known = before == null ? Inventory.NONE : inherited(before, sample);
     Inventory history = accepted ? known.accepted() : known;
     Inventory resolved = resolve(sample, sample.ports(), history);
     List<PortSample> ports =
@@ -65,6 +68,34 @@ final class LinkHistory {
         .withExcluded(resolved.excluded())
         .withEvent(event)
         .with(verification);
+  }
+
+  /** A state from before a {@code check --accept} has brought back the bests that were given up. */
+  private static Sample withAcceptance(Sample sample, Sample before) {
+    Instant accepted = before.acceptedAt();
+    if (accepted == null
+        || !Restores.isRestored(sample)
+        || (sample.acceptedAt() != null && !sample.acceptedAt().isBefore(accepted))) {
+      return sample;
+    }
+    return sample
+        .withAcceptedAt(accepted)
+        .withPorts(
+            sample.ports().stream()
+                .map(port -> new PortSample(port.status().expecting(null, null), port.odometer()))
+                .toList());
+  }
+
+  /** Another machine owes only the links of the cards in the same slots. */
+  private static Inventory inherited(Sample before, Sample sample) {
+    Inventory known = NamesOnly.of(before);
+    if (Restores.isOfOneState(before, sample) || !Machines.haveOtherAdapters(before, sample)) {
+      return known;
+    }
+    SamePorts same = new SamePorts(known.ports(), sample.statuses());
+    return new Inventory(
+        known.ports().stream().filter(port -> same.later(port.name()) != null).toList(),
+        known.excluded());
   }
 
   /** {@code ports} are the record's own, or those of a window that it ends. */
@@ -133,5 +164,16 @@ final class LinkHistory {
       tables.samples().replace(newest);
     }
     return newest.statuses();
+  }
+
+  /** For a host whose state began afresh under a new name, with no memory of its links. */
+  void carryOver(Tables tables, String name, Sample last) {
+    HostRow host = tables.hosts().find(name).orElseThrow();
+    teachNewest(tables, host, last);
+    tables
+        .samples()
+        .after(host.newest().at(0))
+        .filter(first -> first.at().time().isAfter(last.at().time()))
+        .ifPresent(first -> SampleFiler.refileLinkChanges(tables, first, last));
   }
 }

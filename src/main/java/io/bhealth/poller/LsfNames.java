@@ -35,11 +35,15 @@ final class LsfNames {
   /** No closure waits longer than this for questions about sound hosts. */
   private static final Duration LONGEST_ASKING = Duration.ofSeconds(3);
 
+  /** A question that hangs is not to hold up every round. */
+  private static final Duration AFTER_A_FAILURE = Duration.ofMinutes(5);
+
   private record Answer(Instant time, Optional<String> name) {}
 
   private final Lsf lsf;
   private final Clock clock;
   private final Map<String, Answer> answers = new HashMap<>();
+  private Instant failedAt = Instant.EPOCH;
 
   LsfNames(Lsf lsf, Clock clock) {
     this.lsf = lsf;
@@ -70,7 +74,8 @@ final class LsfNames {
         .keySet()
         .retainAll(rest.stream().map(HostIdentity::ownName).collect(Collectors.toSet()));
     List<HostIdentity> present = rest.stream().filter(host -> !host.presence().isGone()).toList();
-    if (!present.isEmpty()) {
+    if (!present.isEmpty()
+        && Duration.between(failedAt, clock.instant()).abs().compareTo(AFTER_A_FAILURE) >= 0) {
       ask(present, listed, failing.get());
     }
     for (HostIdentity host : rest) {
@@ -114,6 +119,7 @@ final class LsfNames {
           answers.put(host.ownName(), new Answer(now, ask(host.ownName())));
         } catch (LsfException e) {
           LOG.warn("cannot ask LSF about {}: {}", host.ownName(), e.getMessage());
+          failedAt = clock.instant();
           return;
         }
       }

@@ -26,6 +26,7 @@ final class Roster {
   private final Map<String, LsfHost> byHost = new TreeMap<>();
   private final Map<String, String> doubts = new HashMap<>();
   private final Set<String> rivalled = new HashSet<>();
+  private final Set<String> usurpers = new HashSet<>();
   private final Map<String, HostIdentity> identities;
 
   /** The claimants are by LSF's names, and the identities by host. */
@@ -46,8 +47,11 @@ final class Roster {
             (claim.rivals().size() + 1) + " machines report as LSF's host " + listed.name();
         claim.rivals().forEach(rival -> doubts.put(rival, doubt));
         rivalled.add(claim.holder());
-        if (claim.contested()) {
+        if (claim.title() != Claimants.Title.SURE) {
           doubts.put(claim.holder(), doubt);
+        }
+        if (claim.title() == Claimants.Title.USURPED) {
+          usurpers.add(claim.holder());
         }
       }
     }
@@ -70,6 +74,10 @@ final class Roster {
     };
   }
 
+  boolean wasClosedForANamesake(String host) {
+    return usurpers.contains(host);
+  }
+
   /** Whether a notice that names it would reach its gate, and no other machine's. */
   boolean isCertain(String host) {
     return !rivalled.contains(host) && doubtAbout(host).isEmpty();
@@ -78,10 +86,6 @@ final class Roster {
   /** By the names that the hosts are kept under. */
   Map<String, LsfHost> joined() {
     return byHost;
-  }
-
-  Map<String, String> lsfNames() {
-    return byHost.keySet().stream().collect(Collectors.toMap(host -> host, this::lsfName));
   }
 
   String lsfName(String joinedHost) {

@@ -105,12 +105,17 @@ final class Senders {
   /** The name itself, unless a machine that is not this one holds it. */
   private String firstFree(Sample sample) {
     String host = sample.host();
-    for (int twin = 2;
-        newestOf(host).filter(newest -> Machines.areTwo(newest, sample)).isPresent();
-        twin++) {
+    for (int twin = 2; isHeldByAnother(host, sample); twin++) {
       host = HostIdentity.twinOf(sample.host(), twin);
     }
     return host;
+  }
+
+  /** By the poller's clock too: a new board's may be hours wrong. */
+  private boolean isHeldByAnother(String host, Sample sample) {
+    Instant booted = now.minus(sample.at().uptime());
+    return tables.hosts().find(host).filter(row -> row.received().isAfter(booted)).isPresent()
+        && newestOf(host).filter(newest -> Machines.areTwo(newest, sample)).isPresent();
   }
 
   private List<String> candidates(String name) {

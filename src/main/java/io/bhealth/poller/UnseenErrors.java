@@ -27,10 +27,7 @@ import java.util.stream.Stream;
 record UnseenErrors(Store store, Standings standings, Notes notes) {
   private static final Duration WARNING_STANDS = Duration.ofDays(7);
 
-  /**
-   * Keeps the errors of hosts that others have closed, which may be old by the opening, and ends
-   * warnings.
-   */
+  /** Keeps the errors of closed hosts, which may be old by the opening, and ends warnings. */
   void follow(Map<String, HostAssessment> judged, Instant now) {
     notes.change(
         standings.all().stream().map(HostRow::name).toList(),
@@ -41,7 +38,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
           boolean over =
               closure == Closure.OURS || note.opened().plus(WARNING_STANDS).isBefore(now);
           return note.withUnseen(
-                  closure == Closure.SOMEONE_ELSES ? errors(note.unseen(), failures) : List.of())
+                  closure == Closure.NONE ? List.of() : errors(note.unseen(), failures))
               .withOverlooked(
                   over ? List.of() : unanswered(host, note.overlooked()), note.opened());
         });
@@ -66,9 +63,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
     }
     return Stream.concat(
             errors.stream(),
-            unanswered(
-                host, failures.stream().filter(failure -> failure.kind().isLinkState()).toList())
-                .stream())
+            unanswered(host, failures.stream().filter(Finding::isState).toList()).stream())
         .sorted(Finding::worstFirst)
         .toList();
   }
@@ -80,7 +75,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
     }
     Set<String> seen = new HashSet<>();
     return Stream.concat(earlier.stream(), later.stream())
-        .filter(finding -> !finding.kind().isLinkState())
+        .filter(finding -> !finding.isState())
         .sorted(Finding::worstFirst)
         .filter(
             finding ->

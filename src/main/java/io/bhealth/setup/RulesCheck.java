@@ -32,8 +32,8 @@ final class RulesCheck {
             .or(() -> site.spool().flatMap(Spool::readNotice).map(Notice::members))
             .orElse(HostMembers.NONE);
     Config config = NamedHosts.with(site.config(), members);
-    List<String> problems = new ArrayList<>(DeadRules.in(config));
     List<String> hosts = known.map(Known::hosts).orElse(List.of());
+    List<String> problems = new ArrayList<>(DeadRules.in(config, hosts));
     for (HostGlob pattern : NamedHosts.in(config)) {
       if (!hosts.isEmpty() && hosts.stream().noneMatch(pattern::matches)) {
         problems.add(

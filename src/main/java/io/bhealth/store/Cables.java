@@ -18,11 +18,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where hosts are plugged in, and what switch ports did between sweeps. */
@@ -147,12 +145,8 @@ public final class Cables {
 
   /** The hosts whose newest records hold any of these port GUIDs. */
   public Set<String> hostsClaiming(Set<String> guids) {
-    Map<String, List<String>> claims =
-        sql.grouped("SELECT guid, host FROM host_port", Sql.TEXT, row -> row.getString("host"));
-    claims.keySet().retainAll(guids);
-    return claims.values().stream()
-        .flatMap(List::stream)
-        .collect(Collectors.toCollection(LinkedHashSet::new));
+    return new LinkedHashSet<>(
+        sql.list("SELECT host FROM host_port WHERE guid IN (?) ORDER BY host", Sql.TEXT, guids));
   }
 
   /** Finds the hosts of adapters. */

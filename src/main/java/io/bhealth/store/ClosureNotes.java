@@ -27,6 +27,11 @@ public final class ClosureNotes {
     return notes;
   }
 
+  public ClosureNote of(String host) {
+    return sql.find("SELECT body FROM closure_note WHERE host = ?", ClosureNotes::read, host)
+        .orElse(ClosureNote.NONE);
+  }
+
   public void put(String host, ClosureNote note) {
     sql.execute("DELETE FROM closure_note WHERE host = ?", host);
     if (!note.equals(ClosureNote.NONE)) {

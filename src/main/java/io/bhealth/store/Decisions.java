@@ -107,6 +107,21 @@ public final class Decisions {
     sql.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
   }
 
+  /** For a decision that its incident's notification speaks for. */
+  @Internal
+  public void markCovered(long key) {
+    sql.execute("UPDATE decision SET announced = 2 WHERE id = ?", key);
+  }
+
+  /** Whether the decision on a host before some other had a notification of its own. */
+  @Internal
+  public boolean followsAnnounced(Stored later) {
+    return sql.exists(
+        "SELECT 1 FROM decision WHERE announced = 1 AND id = (SELECT MAX(id) FROM decision WHERE host = ? AND id < ?)",
+        later.decision().host(),
+        later.key());
+  }
+
   private void insert(Decision decision, boolean confirmed) {
     sql.execute(
         "INSERT INTO decision (time, host, action, reason, body, confirmed, announced, incident) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -38,8 +38,7 @@ public final class HostMerge {
   private HostMerge() {}
 
   /**
-   * Moves the history of {@code from} to {@code into}. The host gets the standing of {@code from}
-   * unless that is clear, and its newest sample if told to.
+   * Moves the history of {@code from} to {@code into}. The host gets its newest sample if told to.
    */
   public static void merge(Tables tables, HostRow from, HostRow into, boolean takeNewest) {
     Sql sql = tables.sql;
@@ -78,8 +77,8 @@ public final class HostMerge {
               from.linksGoodFor());
       tables.cables().claimPorts(newest);
     }
+    tables.hosts().changeStanding(into.name(), from.standing()::joinedWith);
     if (!from.standing().equals(Standing.CLEAR)) {
-      tables.hosts().changeStanding(into.name(), unused -> from.standing());
       sql.execute("DELETE FROM closure_note WHERE host = :into", names);
       relabel(sql, "closure_note", from.name(), into.name());
     }

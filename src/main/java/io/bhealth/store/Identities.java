@@ -44,12 +44,18 @@ public final class Identities {
     return all;
   }
 
-  /** By host, as the last round that found each listed. */
+  /**
+   * By the name that each host is kept under and by its own, as the last round that found it
+   * listed.
+   */
   public Map<String, String> lsfNames() {
     Map<String, String> names = new HashMap<>();
     sql.forEach(
-        "SELECT host, lsf_name FROM host_identity WHERE lsf_name IS NOT NULL",
-        row -> names.put(row.getString(1), row.getString(2)));
+        "SELECT host, own_name, lsf_name FROM host_identity WHERE lsf_name IS NOT NULL",
+        row -> {
+          names.put(row.getString(1), row.getString(3));
+          names.putIfAbsent(row.getString(2), row.getString(3));
+        });
     return names;
   }
 

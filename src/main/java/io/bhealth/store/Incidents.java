@@ -52,7 +52,7 @@ public final class Incidents {
         symptom.kind(),
         symptom.since(),
         symptom.ended(),
-        symptom.flaps(),
+        symptom.amount(),
         symptom.inferred(),
         symptom.skew().toMillis(),
         behind == null ? null : behind.guid(),
@@ -67,6 +67,21 @@ public final class Incidents {
         host,
         taken,
         taken);
+  }
+
+  /** The hosts with a symptom that has not ended. */
+  public List<String> hostsOut() {
+    return sql.list("SELECT DISTINCT host FROM symptom WHERE ended IS NULL", Sql.TEXT);
+  }
+
+  /** In how many steps since some time a port has counted errors that are in no incident. */
+  public long stepsOfOwnErrors(String host, PortName port, Instant since) {
+    return sql.one(
+        "SELECT COUNT(*) FROM symptom WHERE host = ? AND port = ? AND seen >= ? AND kind = 'errors' AND incident + 0 IS NULL",
+        Sql.NUMBER,
+        host,
+        port.toString(),
+        since);
   }
 
   public List<Symptom> unended(String host) {
@@ -149,7 +164,7 @@ public final class Incidents {
   public Map<String, Instant> excusedUntil(Instant since) {
     Map<String, Instant> until = new HashMap<>();
     sql.forEach(
-        "SELECT host, MAX(ended) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind <> 'down' GROUP BY host",
+        "SELECT host, MAX(ended) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind NOT IN ('down', 'init') GROUP BY host",
         row -> until.put(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
         since);
     return until;
@@ -207,7 +222,7 @@ public final class Incidents {
   SharedCauses causesAsOf(String host, Instant since, Instant time) {
     return causes(
         sql.list(
-            "SELECT host, port, seen, kind, since, flaps, inferred, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
+            "SELECT host, port, seen, kind, since, amount, inferred, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
                 + " CASE WHEN explained <= :time THEN incident END AS incident FROM symptom WHERE host = ? AND received <= :time AND COALESCE(ended, :since) >= :since ORDER BY seen, kind, port",
             Incidents::read,
             Map.of("time", time, "since", since),
@@ -260,7 +275,7 @@ public final class Incidents {
         Columns.time(row, "since"),
         Columns.time(row, "seen"),
         Columns.timeOrNull(row, "ended"),
-        row.getLong("flaps"),
+        row.getLong("amount"),
         row.getInt("inferred") == 1,
         Duration.ofMillis(row.getLong("skew")),
         guid == null ? null : new Symptom.Switch(guid, row.getString("switch_name")),

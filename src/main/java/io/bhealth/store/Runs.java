@@ -102,6 +102,18 @@ public final class Runs {
         known -> known.isEmpty() ? List.of(job) : known);
   }
 
+  /**
+   * The hosts that have refused a job since some time, and that nothing has been decided on since
+   * then.
+   */
+  @Internal
+  public List<String> hostsRefusingInVain(Instant since) {
+    return sql.list(
+        "SELECT DISTINCT host FROM run WHERE state = 'refused' AND received >= :since AND host NOT IN (SELECT host FROM decision WHERE time >= :since)",
+        Sql.TEXT,
+        Map.of("since", since));
+  }
+
   /** A record has come late for these runs, so what was summed up past it no longer holds. */
   @Internal
   public void reviseAt(RecordKey late, List<RunRef> runs) {

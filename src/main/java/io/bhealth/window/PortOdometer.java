@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
 import io.bhealth.model.ResetScope;
 import java.time.Duration;
@@ -19,9 +20,17 @@ import org.jspecify.annotations.Nullable;
  * One port's running totals. They only go up, and never by more than the true rise.
  *
  * @param pciAddress tells when the port's name has passed to another adapter
+ * @param beforeZeros while traffic reads 0: what it and other counters fell to 0 from
  */
-public record PortOdometer(@Nullable String pciAddress, Map<String, Register> registers) {
+public record PortOdometer(
+    @Nullable String pciAddress,
+    Map<String, Register> registers,
+    @Internal Map<String, Long> beforeZeros) {
   static final PortOdometer NEW = new PortOdometer(null, Map.of());
+
+  public PortOdometer(@Nullable String pciAddress, Map<String, Register> registers) {
+    this(pciAddress, registers, Map.of());
+  }
 
   /** What the host itself did to the port since it was last read. */
   record OwnReset(ResetScope scope, boolean succeeded) {}
@@ -53,21 +62,20 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
   PortOdometer unread(Mark previous, boolean gone) {
     Map<String, Register> next = new TreeMap<>();
     registers.forEach((name, register) -> next.put(name, register.unread(previous, gone)));
-    return new PortOdometer(pciAddress, next);
+    return new PortOdometer(pciAddress, next, beforeZeros);
   }
 
   PortOdometer aboutToBeReset(ResetScope scope) {
     Map<String, Register> next = new TreeMap<>();
     registers.forEach(
         (name, register) -> next.put(name, scope.covers(name) ? register.suspected() : register));
-    return new PortOdometer(pciAddress, next);
+    return new PortOdometer(pciAddress, next, beforeZeros);
   }
 
   PortOdometer advance(Reading reading, Mark previous, Moment now, @Nullable OwnReset own) {
     String address = reading.status().pciAddress();
-    boolean afresh =
-        (pciAddress != null && address != null && !address.equals(pciAddress))
-            || isBackFromFalseZeros(reading, previous, now);
+    boolean afresh = pciAddress != null && address != null && !address.equals(pciAddress);
+    Map<String, Long> resumed = isBackFromFalseZeros(reading) ? beforeZeros : Map.of();
     Cleared cleared = cleared(reading, previous, now, own);
     Set<String> names = new TreeSet<>(registers.keySet());
     names.addAll(reading.values().keySet());
@@ -81,11 +89,14 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
         next.put(name, before);
         continue;
       }
-      if (afresh) {
+      if (afresh || resumed.containsKey(name)) {
         Count count = before.count();
         before =
             new Register(
-                new Count(count.total(), count.doubts() + 1, count.status()), null, false, null);
+                new Count(count.total(), count.doubts() + 1, count.status()),
+                afresh ? null : resumed.get(name),
+                false,
+                null);
       }
       Long value = reading.values().get(name);
       next.put(
@@ -94,25 +105,35 @@ public record PortOdometer(@Nullable String pciAddress, Map<String, Register> re
               ? before.unread(previous, cleared.covers(name))
               : step(name, before, value, cleared, own, elapsed(before, previous, now)));
     }
-    return new PortOdometer(address != null ? address : pciAddress, next);
+    return new PortOdometer(
+        address != null ? address : pciAddress, next, beforeZerosAfter(reading));
   }
 
-  /**
-   * Traffic fell to 0, and is back at more than the link could have carried: nothing was cleared.
-   */
-  private boolean isBackFromFalseZeros(Reading reading, Mark previous, Moment now) {
-    Register sent = registers.getOrDefault(Counter.XMIT_DATA, Register.NEW);
-    Long words = reading.values().get(Counter.XMIT_DATA);
-    Double gbps = reading.status().link().rateGbps();
-    if (!Objects.equals(sent.raw(), 0L)
-        || sent.count().doubts() == 0
-        || words == null
-        || gbps == null) {
-      return false;
+  /** What the counters stood at before they read 0, as those of a device that hiccups do. */
+  private Map<String, Long> beforeZerosAfter(Reading reading) {
+    Map<String, Long> raws = new TreeMap<>(beforeZeros);
+    for (Map.Entry<String, Long> read : reading.values().entrySet()) {
+      if (read.getValue() != 0 && beforeZeros.containsKey(read.getKey())) {
+        return Map.of();
+      }
+      Register before = registers.getOrDefault(read.getKey(), Register.NEW);
+      if (read.getValue() == 0 && before.fellTo(0)) {
+        raws.put(read.getKey(), before.raw());
+      }
     }
-    double seconds = Math.max(60, elapsed(sent, previous, now).toSeconds());
-    // Twice the rate, to be in no doubt.
-    return words * 32.0 > 2 * gbps * 1e9 * seconds;
+    return raws.containsKey(Counter.XMIT_DATA) ? raws : Map.of();
+  }
+
+  /** Every one of them is back where it was, or further: so nothing was cleared. */
+  private boolean isBackFromFalseZeros(Reading reading) {
+    for (Map.Entry<String, Long> before : beforeZeros.entrySet()) {
+      if (Long.compareUnsigned(
+              reading.values().getOrDefault(before.getKey(), 0L), before.getValue())
+          < 0) {
+        return false;
+      }
+    }
+    return !beforeZeros.isEmpty();
   }
 
   private static Register step(

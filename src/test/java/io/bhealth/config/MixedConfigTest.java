@@ -1,6 +1,7 @@
 package io.bhealth.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bhealth.judge.ExpectedLinks;
 import io.bhealth.model.HostMembers;
@@ -47,6 +48,31 @@ class MixedConfigTest {
       assertThat(dead).isEmpty();
     } else {
       assertThat(dead).singleElement().asString().contains(report);
+    }
+  }
+
+  @Test
+  void aRuleThatEarlierOnesLeaveNoRealHostIsReported() throws Exception {
+    Config config = read("links: [{hosts: 'g[1-2]', rate: 4}, {hosts: 'g*', ports: b/1}]");
+    assertThat(DeadRules.in(config, List.of("g1", "g3"))).isEmpty();
+    assertThat(DeadRules.in(config, List.of("g1", "g2", "n1")))
+        .singleElement()
+        .asString()
+        .contains("\"g*\" and b/1 applies to none of the cluster's hosts");
+  }
+
+  @Test
+  void aRangeOfPortsIsEachOfThemAndNoOtherPatternIsTakenForAName() throws Exception {
+    LinkRule rule =
+        read("links: [{hosts: n1, ports: ['mlx5_[0-1]/1'], exclude_devices: ['mlx5_[9-10]']}]")
+            .links()
+            .rules()
+            .get(0);
+    assertThat(rule.ports()).map(Object::toString).containsExactly("mlx5_0/1", "mlx5_1/1");
+    assertThat(rule.excludeDevices()).containsExactly("mlx5_9", "mlx5_10");
+    for (String port : List.of("mlx5_[01]/1", "mlx5_?/1", "mlx5_0/0")) {
+      assertThatThrownBy(() -> read("links: [{hosts: n1, ports: ['" + port + "']}]"))
+          .hasMessageContaining("a device and its port");
     }
   }
 

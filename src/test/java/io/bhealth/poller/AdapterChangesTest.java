@@ -14,6 +14,7 @@ import io.bhealth.testing.ScriptedFabric;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -106,11 +108,7 @@ class AdapterChangesTest {
     hosts.forEach(host -> host.port(0).raise("symbol_error", 80));
     look();
     reboot(diskless);
-    for (SimHost host : hosts) {
-      host.port(0).rename("spare");
-      host.port(1).rename("mlx5_0");
-      host.port(0).rename("mlx5_1");
-    }
+    hosts.forEach(AdapterChangesTest::swapNames);
     look();
     port(1, 1).raise("symbol_error", 80);
     port(2, 0).raise("symbol_error", 80);
@@ -292,6 +290,162 @@ class AdapterChangesTest {
     assertThat(rig.actions()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLinkThatMovesToAnotherPortIsNotMissedUnlessItIsSlower(boolean diskless) throws Exception {
+    cluster(4, 3, "");
+    hosts.forEach(host -> host.port(1).down());
+    hosts.subList(0, 2).forEach(host -> host.port(1).remove());
+    look();
+    reboot(diskless);
+    for (int host : List.of(1, 2)) {
+      port(host, 0).remove();
+      port(host, 1).plugIn();
+    }
+    port(3, 0).down();
+    port(4, 0).down();
+    port(1, 1).link(400, 4);
+    port(2, 1).link(200, 4);
+    port(3, 1).link(400, 4);
+    look();
+    look();
+    assertThat(findings()).containsExactly("n2 link-down mlx5_0/1", "n4 link-down mlx5_0/1");
+
+    port(3, 1).link(200, 2);
+    look();
+    assertThat(findings()).contains("n3 link-degraded mlx5_1/1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCardThatComesUpAsEthernetWithNoLinkStillOwesOne(boolean diskless) throws Exception {
+    cluster(2, 1, "");
+    look();
+    reboot(diskless);
+    hosts.forEach(
+        host ->
+            host.port(0)
+                .write("gids/0", OTHER_GUID.replace("beef", "bee" + host.name().substring(1)))
+                .ethernet()
+                .down());
+    look();
+    port(2, 0).link(100, 4);
+    look();
+    assertThat(findings()).containsExactly("n1 link-down mlx5_0/1");
+  }
+
+  @Test
+  void anotherMachineUnderTheNameDoesNotOweTheOldOnesSecondCard() throws Exception {
+    cluster(2, 2, "");
+    look();
+    reboot(true);
+    hosts.forEach(host -> host.port(1).remove());
+    port(1, 0).write("gids/0", OTHER_GUID);
+    look();
+    assertThat(findings()).containsExactly("n2 link-down mlx5_1/1");
+  }
+
+  @Test
+  void aRestoredStateUndoesNoAcceptanceAndRepeatsNoRename() throws Exception {
+    cluster(2, 2, "");
+    look();
+    for (SimHost host : hosts) {
+      Files.copy(stateOf(host), dir.resolve(host.name() + ".snapshot"));
+    }
+    reboot(false);
+    port(1, 1).remove();
+    port(2, 0).rename("ibp24s0");
+    pass(5);
+    take(hosts.get(0), new Occasion.Accept());
+    look();
+    port(2, 0).raise("symbol_error", 80);
+    look();
+
+    for (SimHost host : hosts) {
+      Files.move(
+          dir.resolve(host.name() + ".snapshot"),
+          stateOf(host),
+          StandardCopyOption.REPLACE_EXISTING);
+    }
+    look();
+    port(2, 0).raise("symbol_error", 80);
+    look();
+    assertThat(findings()).containsExactly("n2 physical-errors ibp24s0/1");
+  }
+
+  @Test
+  void acceptingMakesARuleMeanTodaysNames() throws Exception {
+    cluster(2, 2, "");
+    look();
+    reboot(false);
+    hosts.forEach(AdapterChangesTest::swapNames);
+    look();
+    rig.configure(
+        "closing: {max_share: 100%}\nlinks: [{hosts: '*', ports: [mlx5_0/1], severity: warn}]");
+    for (SimHost host : hosts) {
+      take(host, new Occasion.Accept());
+    }
+    port(1, 1).down();
+    port(2, 0).down();
+    look();
+    assertThat(rig.actions()).containsExactly("close n2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mlx5_1, false", "0000:28:00.0, false", "0000:28:00.0, true"})
+  void anExclusionOutlivesASwapOfNames(String excluded, boolean diskless) throws Exception {
+    cluster(2, 2, "exclude_devices: ['" + excluded + "']");
+    look();
+    reboot(diskless);
+    hosts.forEach(AdapterChangesTest::swapNames);
+    look();
+    port(1, 1).down();
+    port(2, 0).down();
+    look();
+    assertThat(findings()).containsExactly("n2 link-down mlx5_1/1");
+  }
+
+  @Test
+  void aPortThatADisklessHostLeavesUnreadByMistakeIsUnknown() throws Exception {
+    cluster(1, 2, "exclude_devices: [mlx5_1]");
+    look();
+    reboot(true);
+    swapNames(hosts.get(0));
+    look();
+    assertThat(findings()).containsExactly("n1 unmeasured mlx5_1/1");
+  }
+
+  @Test
+  void aQuietPortsZerosAndAnAnswerOfAllOnesAreNoRise() throws Exception {
+    cluster(3, 1, "");
+    hosts.forEach(host -> host.port(0).set("symbol_error", 5000).set("port_xmit_data", 1_000_000));
+    look();
+    port(1, 0).set("symbol_error", 0).set("port_xmit_data", 0);
+    port(2, 0).set("symbol_error", 65_535).set("link_downed", 255).set("port_xmit_data", -1);
+    port(3, 0).set("symbol_error", 65_535);
+    look();
+    hosts
+        .subList(0, 2)
+        .forEach(
+            host ->
+                host.port(0)
+                    .set("symbol_error", 5000)
+                    .set("link_downed", 0)
+                    .set("port_xmit_data", 1_000_000));
+    look();
+    assertThat(rig.actions()).containsExactly("close n3");
+  }
+
+  private static void swapNames(SimHost host) {
+    host.port(0).rename("spare");
+    host.port(1).rename("mlx5_0");
+    host.port(0).rename("mlx5_1");
+  }
+
+  private Path stateOf(SimHost host) {
+    return host.directory().resolve("state" + boots + "/state.json");
+  }
+
   private SimPort port(int host, int index) {
     return hosts.get(host - 1).port(index);
   }
@@ -316,14 +470,18 @@ class AdapterChangesTest {
 
   private void sample() throws Exception {
     for (SimHost host : hosts) {
-      Files.writeString(
-          host.configFile(),
-          "spool_dir: ../spool\nkey_file: ../key\n"
-              + SimHost.settings("reset: never, " + SimHost.PATIENT + ", " + hostKeys)
-                  .replace("state_dir: state", "state_dir: state" + boots));
-      new Sampler(ConfigFile.read(host.configFile()), new ProcessRunner(), warning -> {})
-          .sample(new Occasion.Report());
+      take(host, new Occasion.Report());
     }
+  }
+
+  private void take(SimHost host, Occasion occasion) throws Exception {
+    Files.writeString(
+        host.configFile(),
+        "spool_dir: ../spool\nkey_file: ../key\n"
+            + SimHost.settings("reset: never, " + SimHost.PATIENT + ", " + hostKeys)
+                .replace("state_dir: state", "state_dir: state" + boots));
+    new Sampler(ConfigFile.read(host.configFile()), new ProcessRunner(), warning -> {})
+        .sample(occasion);
   }
 
   private List<String> findings() throws IOException {

@@ -15,6 +15,7 @@ import io.bhealth.model.LsfHost;
 import io.bhealth.model.Sample;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -248,7 +249,7 @@ class IdentityTest {
     rig.poll(gone.sample(), bad.sample());
     rig.pass(1);
     rig.poll(bad.link(DOWN).sample());
-    assertThat(rig.text("forget n[1-3]", 1)).contains("bhealth has n2 closed");
+    assertThat(rig.text("forget n[1-3]", 1)).contains("bhealth keeps these closed: n2.");
     assertThat(rig.text("forget n1 n9", 1)).contains("no known host matches 'n9'");
     assertThat(rig.json("forget n1,n3").path("forgotten"))
         .extracting(JsonNode::asText)
@@ -286,6 +287,84 @@ class IdentityTest {
     rig.pass(25 * 60);
     rig.poll(machine("n2", 2).sample());
     assertThat(listed()).containsExactly("n3 unknown", "n2 ok", "n1 unwatched", "n4 unwatched");
+  }
+
+  @Test
+  void aClosureForANamesakesFaultIsUndoneWhenTheRealHostReports() throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost real = machine("n1", 1);
+    rig.poll(real.sample());
+    rig.pass(5);
+    ScriptedHost bench = machine("n1", 2).rebootDiskless();
+    rig.poll(bench.sample());
+    rig.pass(2);
+    rig.poll(bench.raise("symbol_error", 5000).sample());
+    assertThat(rig.actions()).containsExactly("close n1");
+
+    rig.pass(3);
+    rig.poll(real.sample());
+    rig.pass(1);
+    rig.poll(bench.raise("symbol_error", 5000).sample());
+    assertThat(rig.actions()).containsExactly("close n1", "open n1");
+  }
+
+  @Test
+  void aNewBoardWithAWrongClockIsNoTwin() throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost machine = machine("n1", 1);
+    rig.poll(machine.sample());
+    rig.pass(1440);
+    rig.poll(machine.link(DOWN).sample());
+    rig.pass(30);
+    machine.clockAhead(Duration.ofHours(-1)).rebootDiskless().guid("0x00000000000000ff").link(FULL);
+    rig.pass(3);
+    rig.poll(machine.sample());
+    rig.pass(90);
+    rig.poll(machine.sample());
+    rig.pass(11);
+    rig.poll(machine.sample());
+    assertThat(rig.actions()).containsExactly("close n1", "open n1");
+  }
+
+  @Test
+  void anOpeningOutlivesAMergeWithAHostThatWasExempt() throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost machine = machine("n1", 1);
+    rig.poll(machine.sample());
+    rig.pass(1);
+    rig.poll(machine.link(HALF).sample());
+    rig.lsf.openByAdministrator("n1");
+    rig.poll();
+    rig.json("exempt * --for 10m --reason work");
+    rig.pass(5);
+    rig.poll(as("node1", machine.rebootDiskless().sample()));
+    rig.pass(11);
+    rig.poll();
+    rig.lsf.addAlias("node1", "n1");
+    rig.pass(11);
+    rig.poll(as("node1", machine.sample()));
+    rig.poll();
+    assertThat(rig.actions()).containsExactly("close n1", "open n1");
+  }
+
+  @Test
+  void aHostRenamedInLsfTooKeepsItsHistoryUnderTheNewName() throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost machine = machine("n1", 1);
+    ScriptedHost sound = machine("n2", 2);
+    rig.poll(machine.sample(), sound.sample());
+    rig.pass(1);
+    rig.poll(machine.link(HALF).sample());
+    rig.pass(60);
+    Stream.of("n1", "n2").forEach(rig.lsf::removeHost);
+    Stream.of("c1", "c2").forEach(rig.lsf::addHost);
+    rig.poll(
+        as("c1", machine.rebootDiskless().sample()), as("c2", sound.rebootDiskless().sample()));
+
+    assertThat(rig.actions()).containsExactly("close c1", "close c1");
+    assertThat(rig.lsf.status("c1")).isEqualTo("closed_Adm");
+    assertThat(listed()).containsExactly("c1 fail", "n3 unknown", "n4 unknown", "c2 ok");
+    assertThat(rig.json("host n1").path("host").asText()).isEqualTo("c1");
   }
 
   private ScriptedHost machine(String name, int number) {

@@ -340,6 +340,64 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n1", "n2", "n3", "n14", "n15", "n16");
   }
 
+  @Test
+  void anIncidentsExcuseEndsThoughThePortWasUnreadForASample() {
+    drop(LEAF);
+    after(1);
+    rig.host("n1").link(Link.UNKNOWN);
+    after(1);
+    set(LEAF, FULL);
+    after(1);
+    rig.host("n1").raise("symbol_error", 60_000);
+    after(15);
+    assertThat(closed()).containsExactly("n1");
+  }
+
+  @Test
+  void errorsThatAddUpOnManyLinksAreAnIncidentButForOneFarBeyondTheRest() throws IOException {
+    for (int errors : List.of(60, 60, 5000, 60, 60, 70)) {
+      ALL.subList(0, 12).forEach(host -> rig.host(host).raise("symbol_error", errors));
+      rig.host("n16").raise("symbol_error", errors == 70 ? 60_000 : 0);
+      after(1);
+    }
+    assertThat(closed()).containsExactly("n16");
+    assertThat(rig.json("incidents")).hasSize(1);
+  }
+
+  @Test
+  void aBadCableAmongStrayErrorsIsClosed() {
+    ALL.forEach(host -> rig.host(host).raise("symbol_error", 3));
+    rig.host("n5").raise("symbol_error", 1000);
+    after(1);
+    assertThat(closed()).containsExactly("n5");
+  }
+
+  @Test
+  void hostsThatComeToWaitForTheManagerOneByOneAreAnIncident() throws IOException {
+    for (String host : ALL.subList(0, 6)) {
+      rig.host(host).link(INIT);
+      after(2);
+    }
+    after(5);
+    assertThat(closed()).hasSize(3);
+    assertThat(rig.json("incidents")).hasSize(1);
+
+    set(ALL, FULL);
+    after(1);
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aClosureThatWasAnnouncedAloneHasItsOpeningAnnounced() throws IOException {
+    drop(LEAF);
+    rig.pass(1);
+    rig.poll(rig.host("n1").sample());
+    after(0);
+    set(LEAF, FULL);
+    after(1);
+    assertThat(told()).hasSize(3).last().isEqualTo("open: links are back after incident 1");
+  }
+
   private void restartTwice(List<String> hosts) {
     for (int restart = 0; restart < 2; restart++) {
       flap(hosts);

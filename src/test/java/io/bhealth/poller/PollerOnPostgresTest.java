@@ -13,6 +13,12 @@ class PollerOnPostgresTest {
   class Announcements extends AnnouncementsTest {}
 
   @Nested
+  class Adapters extends AdapterChangesTest {}
+
+  @Nested
+  class Identities extends IdentityTest {}
+
+  @Nested
   class Incidents extends IncidentsTest {}
 
   @Nested

@@ -178,7 +178,7 @@ class ServiceTest {
                 new Notifier(rig.config.notifications(), runner),
                 rig.clock)
             .start(threads);
-    ingest = duties.get(0);
-    checkHosts = duties.get(1);
+    ingest = duties.get(1);
+    checkHosts = duties.get(2);
   }
 }

@@ -9,6 +9,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.OurClosure;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.report.KnownHosts;
@@ -131,8 +132,7 @@ public final class Replay {
         .evidence(host.situation(), host.spent(), round, judge.errorSpan())
         .ifPresentOrElse(
             evidence -> {
-              HostAssessment found =
-                  judge.assess(evidence, List.of(), Optional.empty(), round.time());
+              HostAssessment found = judge.assess(evidence, OurClosure.NONE, round.time());
               host.judged(
                   found,
                   evidence,

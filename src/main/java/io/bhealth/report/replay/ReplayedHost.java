@@ -138,7 +138,8 @@ final class ReplayedHost {
         Guard.isExempt(exemptions, live.host(), lsfName, now),
         Duration.ZERO,
         null,
-        part);
+        part,
+        false);
   }
 
   boolean isInIncident() {

@@ -57,7 +57,7 @@ public final class HostWords {
 
   public static String expected(@Nullable Expectation expected) {
     if (expected == null) {
-      return "nothing: never up";
+      return "nothing";
     }
     boolean anySpeed = expected.rateGbps() == null && expected.width() == null;
     return (anySpeed
