@@ -56,6 +56,11 @@ public final class Coincidence {
 
   private static final int HOSTS_ON_A_SWITCH = 64;
 
+  private static final Duration SHORTLY = Duration.ofMinutes(6);
+
+  /** A port with more flaps of its own that day keeps no company. */
+  private static final int MOST_OWN_FLAPS = 2;
+
   /** One cause gives a port at most so many times the usual count. */
   private static final int SPREAD_OF_FLAPS = 2;
 
@@ -121,6 +126,7 @@ public final class Coincidence {
       open.removeIf(symptom -> symptom.latest().plus(SLACK).isBefore(time));
       if (open.size() >= FEWEST && open.stream().anyMatch(this::isOwn)) {
         join(together(open, rate, kind == Symptom.Kind.ERRORS ? 2 : 1), time);
+        join(togetherAgain(open), time);
       }
     }
   }
@@ -131,8 +137,7 @@ public final class Coincidence {
         all.stream()
             .filter(symptom -> symptom.kind() == Symptom.Kind.INIT && symptom.ended() == null)
             .toList();
-    if (waiting.stream().map(Symptom::host).distinct().count() >= FEWEST
-        && waiting.stream().anyMatch(this::isOwn)) {
+    if (areEnough(waiting.stream()) && waiting.stream().anyMatch(this::isOwn)) {
       long incident =
           waiting.stream()
               .flatMap(symptom -> Stream.ofNullable(incidentOf(symptom)))
@@ -200,6 +205,57 @@ public final class Coincidence {
                   .forEach(members::add);
             });
     return members.stream().filter(symptom -> !countedMoreThan(members, symptom)).toList();
+  }
+
+  /** A few hosts that flap together twice running are no chance either. With their first flaps. */
+  private List<Symptom> togetherAgain(List<Symptom> open) {
+    Map<Symptom, Symptom> firsts = new LinkedHashMap<>();
+    for (Symptom second : open) {
+      if (second.kind() == Symptom.Kind.FLAP && isOwn(second) && isOneFlap(second)) {
+        List<Symptom> own = earlier(second).filter(this::isOwn).limit(MOST_OWN_FLAPS + 1).toList();
+        own.stream()
+            .max(Comparator.comparing(Symptom::seen))
+            .filter(first -> own.size() <= MOST_OWN_FLAPS && isOneFlap(first))
+            .ifPresent(first -> firsts.put(second, first));
+      }
+    }
+    return firsts.entrySet().stream()
+        .filter(
+            one ->
+                areEnough(firsts.values().stream().filter(first -> overlap(first, one.getValue()))))
+        .flatMap(one -> Stream.of(one.getKey(), one.getValue()))
+        .toList();
+  }
+
+  /** Seen so soon that it cannot overlap others by its length. */
+  private static boolean isOneFlap(Symptom symptom) {
+    return symptom.amount() == 1 && symptom.since().plus(SHORTLY).isAfter(symptom.seen());
+  }
+
+  /** The errors that began on several ports shortly before they dropped together. */
+  private List<Symptom> heralds(List<Symptom> members) {
+    List<Symptom> heralds = new ArrayList<>();
+    for (Symptom drop : members) {
+      List<Symptom> errors =
+          onItsPort(drop)
+              .filter(
+                  other ->
+                      other.kind() == Symptom.Kind.ERRORS && other.seen().isBefore(drop.seen()))
+              .toList();
+      if (drop.kind().isDrop()
+          && errors.stream()
+              .allMatch(
+                  other -> !isOwn(other) || other.seen().plus(SHORTLY).isAfter(drop.since()))) {
+        errors.stream()
+            .filter(other -> other.seen().plus(SHORTLY).isAfter(drop.since()))
+            .forEach(heralds::add);
+      }
+    }
+    return areEnough(heralds.stream()) ? heralds : List.of();
+  }
+
+  private static boolean areEnough(Stream<Symptom> symptoms) {
+    return symptoms.map(Symptom::host).distinct().limit(FEWEST).count() == FEWEST;
   }
 
   /** Takes the witnesses with the shortest steps first, since a long step overlaps anything. */
@@ -282,13 +338,9 @@ public final class Coincidence {
             .stream()
             .anyMatch(
                 first ->
-                    open.stream()
-                            .filter(other -> earlier(other).anyMatch(its -> overlap(its, first)))
-                            .map(Symptom::host)
-                            .distinct()
-                            .limit(FEWEST)
-                            .count()
-                        < FEWEST);
+                    !areEnough(
+                        open.stream()
+                            .filter(other -> earlier(other).anyMatch(its -> overlap(its, first)))));
   }
 
   private Stream<Symptom> onItsPort(Symptom symptom) {
@@ -333,7 +385,9 @@ public final class Coincidence {
             .max(Comparator.comparingInt(known -> known.getValue().size()))
             .map(Map.Entry::getKey)
             .orElseGet(newIncident::getAsLong);
-    members.stream().filter(this::isOwn).forEach(symptom -> explained.put(symptom, incident));
+    Stream.concat(members.stream(), heralds(members).stream())
+        .filter(this::isOwn)
+        .forEach(symptom -> explained.put(symptom, incident));
   }
 
   private boolean isOwn(Symptom symptom) {

@@ -16,8 +16,11 @@ final class HostPatterns {
         try {
           if (term.replace(", ", ",").contains(" ") || (term.contains("{") && term.contains(" "))) {
             item.expected("host patterns without blanks (write several as \"one,two\")");
+          } else if (term.startsWith("~")) {
+            item.expected(
+                "the hosts that are meant: LSF's ~ does not work here (a group with mode: observe spares its hosts)");
           } else {
-            globs.add(HostGlob.of(term));
+            globs.add(term.equalsIgnoreCase("all") ? HostGlob.ALL : HostGlob.of(term));
           }
         } catch (IllegalArgumentException e) {
           item.expected(

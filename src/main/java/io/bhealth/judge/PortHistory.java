@@ -177,7 +177,7 @@ final class PortHistory {
   private static PortStatus remembering(PortStatus port, PortStatus before, Instant now) {
     // A link that was in use is owed until there is one of the new kind.
     boolean owed = before.best() != null && before.servesRdma() && !isTrained(port);
-    boolean infiniband = port.showsLinkLayer() && !owed ? port.infiniband() : before.infiniband();
+    boolean infiniband = (port.showsLinkLayer() && !owed) ? port.infiniband() : before.infiniband();
     // Another link layer, or a bond made or undone, is another link at the same address.
     boolean afresh =
         (before.showsLinkLayer() && infiniband != before.infiniband())

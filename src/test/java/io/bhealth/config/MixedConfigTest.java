@@ -77,6 +77,13 @@ class MixedConfigTest {
   }
 
   @Test
+  void lsfsAllIsEveryHostAndItsExclusionIsRefused() throws Exception {
+    assertThat(read("closing: {hosts: all}").closing().enforcesOn("n1")).isTrue();
+    assertThatThrownBy(() -> read("closing: {hosts: 'n*,~n02'}"))
+        .hasMessageContaining("LSF's ~ does not work");
+  }
+
+  @Test
   void aHostGoesByItsFirstRuleAndThoseForTheSameHosts() throws Exception {
     LinkPolicy links =
         read("""

@@ -398,6 +398,39 @@ class IncidentsTest {
     assertThat(told()).hasSize(3).last().isEqualTo("open: links are back after incident 1");
   }
 
+  @Test
+  void threeHostsThatFlapTogetherTwiceAreAnIncidentAndTwoAreNot() {
+    restartTwice(List.of("n1", "n2", "n3"));
+    assertThat(closed()).isEmpty();
+    restartTwice(List.of("n15", "n16"));
+    assertThat(closed()).containsExactly("n15", "n16");
+  }
+
+  @Test
+  void aSmallLeafWithOneEarlierFlapRestartsTwice() {
+    flap(List.of("n1"));
+    after(1);
+    after(20);
+    after(1);
+    restartTwice(LEAF);
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void errorsJustBeforeALeafRestartsArePartOfItButNotABadCablesOlderOnes() {
+    List<String> leaf = ALL.subList(0, 5);
+    rig.host("n5").raise("symbol_error", 800);
+    after(1);
+    after(10);
+    leaf.forEach(host -> rig.host(host).raise("symbol_error", 800));
+    after(1);
+    drop(leaf);
+    after(1);
+    set(leaf, FULL);
+    after(2);
+    assertThat(closed()).containsExactly("n5");
+  }
+
   private void restartTwice(List<String> hosts) {
     for (int restart = 0; restart < 2; restart++) {
       flap(hosts);
