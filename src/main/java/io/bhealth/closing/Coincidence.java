@@ -232,7 +232,7 @@ public final class Coincidence {
     return symptom.amount() == 1 && symptom.since().plus(SHORTLY).isAfter(symptom.seen());
   }
 
-  /** The errors that began on several ports shortly before they dropped together. */
+  /** The errors that began on most of some ports shortly before they dropped together. */
   private List<Symptom> heralds(List<Symptom> members) {
     List<Symptom> heralds = new ArrayList<>();
     for (Symptom drop : members) {
@@ -251,7 +251,10 @@ public final class Coincidence {
             .forEach(heralds::add);
       }
     }
-    return areEnough(heralds.stream()) ? heralds : List.of();
+    boolean most =
+        2 * heralds.stream().map(Place::of).distinct().count()
+            > members.stream().map(Place::of).distinct().count();
+    return (most && areEnough(heralds.stream())) ? heralds : List.of();
   }
 
   private static boolean areEnough(Stream<Symptom> symptoms) {
