@@ -5,6 +5,7 @@ import io.bhealth.model.Sample;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -62,6 +63,8 @@ final class Arrivals {
         .map(
             prompt ->
                 Duration.between(prompt.getValue().plus(at.since(prompt.getKey())), at.time()))
+        // Records that were all equally late look like a slow clock, until one comes sooner.
+        .map(ahead -> Collections.max(List.of(ahead, Duration.between(received, at.time()))))
         .filter(ahead -> ahead.abs().compareTo(JITTER) > 0)
         .map(ahead -> ahead.truncatedTo(ChronoUnit.MILLIS))
         .orElse(Duration.ZERO);

@@ -431,6 +431,26 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n5");
   }
 
+  @Test
+  void recordsThatCameEquallyLateAreNoSlowClock() throws Exception {
+    for (int i = 0; i < 3; i++) {
+      rig.pass(7);
+      Sample late = rig.host("n1").sample();
+      rig.pass(3);
+      rig.poll(late);
+    }
+    rig.pass(5);
+    Sample before = rig.host("n1").sample();
+    List<Sample> others = ALL.subList(1, 6).stream().map(host -> rig.host(host).sample()).toList();
+    rig.pass(1);
+    rig.deliver(others);
+    rig.deliver(List.of(before));
+    flap(ALL.subList(0, 6));
+    ALL.subList(0, 6).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(0);
+    assertThat(closed()).isEmpty();
+  }
+
   private void restartTwice(List<String> hosts) {
     for (int restart = 0; restart < 2; restart++) {
       flap(hosts);
