@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What the closing rounds remember about a host beside its standing.
  *
  * @param lsfEvent the time and account with which LSF logged our closure; empty if it did not say
- * @param unseen the errors that have risen behind the closure that stands
+ * @param unseen the failures that have arisen behind the closure that stands, but for down links
  * @param overlooked those with which they then opened it, at {@code opened}
  */
 @Internal

@@ -83,20 +83,29 @@ public final class HostJudge {
     }
     RepairJudge.Ruling repair =
         new RepairJudge(evidence, health, now.minus(maxAge), minLoad).judge(ours);
-    // A shared cause shows only after its first hosts were closed. A real failure since is young.
-    Instant oldest = now.minus(maxAge.dividedBy(2));
     return new HostAssessment(
         health,
         evidence.prompt(),
         repair.verifiedFor(),
         repair.obstacle(),
-        closure
-            .filter(
-                close ->
-                    RestartExcuse.accountsFor(close, evidence, oldest)
-                        || evidence.shared().accountFor(close, oldest.plus(ahead(evidence))))
-            .isPresent(),
+        closure.filter(close -> isExcused(close, ours.since(), evidence, now)).isPresent(),
         evidence.shared().partOf(health, closure, newest.at().time(), now));
+  }
+
+  /**
+   * A shared cause shows only after its first hosts were closed. It has to account for what has
+   * failed since too, but for young errors: those that it does not are failures still.
+   */
+  private boolean isExcused(Decision closure, List<Finding> since, HostEvidence host, Instant now) {
+    Instant young = now.minus(maxAge.dividedBy(2)).plus(ahead(host));
+    return (RestartExcuse.accountsFor(closure, host, Instant.MIN)
+            || host.shared().accountFor(closure))
+        && since.stream()
+            .allMatch(
+                failure ->
+                    closure.findings().contains(failure)
+                        || host.shared().accountFor(failure)
+                        || (failure.evidence() != null && failure.evidence().to().isAfter(young)));
   }
 
   /** A sample's ports under these rules, which may have changed since it came. */

@@ -10,11 +10,10 @@ import java.util.Optional;
 /**
  * Why we have a host closed, and what has been tried since.
  *
- * @param errors the failures of its counters since, however old they are by now
+ * @param since its failures since, however old they are by now, but for down links
  * @param attempts its verifications, oldest first
  */
 @Internal
-public record OurClosure(
-    Optional<Decision> decision, List<Finding> errors, List<Attempt> attempts) {
+public record OurClosure(Optional<Decision> decision, List<Finding> since, List<Attempt> attempts) {
   public static final OurClosure NONE = new OurClosure(Optional.empty(), List.of(), List.of());
 }

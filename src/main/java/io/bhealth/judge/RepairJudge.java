@@ -138,7 +138,7 @@ final class RepairJudge {
       return all;
     }
     failed.addAll(portsOf(health.failures()));
-    failed.addAll(portsOf(closure.errors()));
+    failed.addAll(portsOf(closure.since()));
     Instant closed = closure.decision().orElseThrow().time();
     outcomes.forEach(
         (port, outcome) -> {

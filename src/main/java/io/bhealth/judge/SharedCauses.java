@@ -59,19 +59,13 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
         incidents);
   }
 
-  /**
-   * Whether incidents that a host's clock dates after some time account for all that it was closed
-   * for.
-   */
-  boolean accountFor(Decision closure, Instant oldest) {
-    return !closure.findings().isEmpty()
-        && closure.findings().stream()
-            .allMatch(
-                finding ->
-                    symptoms.stream()
-                        .anyMatch(
-                            symptom ->
-                                symptom.seen().isAfter(oldest) && accountsFor(symptom, finding)));
+  /** Whether incidents account for all that a host was closed for. */
+  boolean accountFor(Decision closure) {
+    return !closure.findings().isEmpty() && closure.findings().stream().allMatch(this::accountFor);
+  }
+
+  boolean accountFor(Finding finding) {
+    return symptoms.stream().anyMatch(symptom -> accountsFor(symptom, finding));
   }
 
   private boolean accountsFor(Symptom symptom, Finding finding) {
@@ -124,7 +118,7 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
                           || port.link().state().isUp()
                           || !isOut(port.name()));
       return closure
-          .filter(close -> up && accountFor(close, Instant.MIN))
+          .filter(close -> up && accountFor(close))
           .flatMap(
               close ->
                   symptoms.stream()

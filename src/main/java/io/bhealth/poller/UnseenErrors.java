@@ -6,6 +6,7 @@ import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
 import io.bhealth.model.verify.Attempt;
 import io.bhealth.model.verify.Proof;
 import io.bhealth.model.verify.Verification;
@@ -38,7 +39,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
           boolean over =
               closure == Closure.OURS || note.opened().plus(WARNING_STANDS).isBefore(now);
           return note.withUnseen(
-                  closure == Closure.NONE ? List.of() : errors(note.unseen(), failures))
+                  closure == Closure.NONE ? List.of() : worst(note.unseen(), failures))
               .withOverlooked(
                   over ? List.of() : unanswered(host, note.overlooked()), note.opened());
         });
@@ -55,11 +56,16 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
             .getOrDefault(host, HostAssessment.SOUND)
             .health()
             .failures();
-    List<Finding> errors = unanswered(host, errors(notes.of(host).unseen(), failures));
+    List<Finding> errors =
+        unanswered(
+            host,
+            worst(notes.of(host).unseen(), failures).stream()
+                .filter(error -> !error.isState())
+                .toList());
     if (!errors.isEmpty()) {
       notes.change(
           List.of(host),
-          (same, note) -> note.withOverlooked(errors(note.overlooked(), errors), now));
+          (same, note) -> note.withOverlooked(worst(note.overlooked(), errors), now));
     }
     return Stream.concat(
             errors.stream(),
@@ -68,14 +74,14 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
         .toList();
   }
 
-  /** The worst of each counter at each place. */
-  private static List<Finding> errors(List<Finding> earlier, List<Finding> later) {
+  /** The worst of each counter and kind at each place, but for down links. */
+  private static List<Finding> worst(List<Finding> earlier, List<Finding> later) {
     if (later.isEmpty()) {
       return earlier;
     }
     Set<String> seen = new HashSet<>();
     return Stream.concat(earlier.stream(), later.stream())
-        .filter(finding -> !finding.isState())
+        .filter(finding -> finding.kind() != FindingKind.LINK_DOWN)
         .sorted(Finding::worstFirst)
         .filter(
             finding ->

@@ -451,6 +451,38 @@ class IncidentsTest {
     assertThat(closed()).isEmpty();
   }
 
+  @Test
+  void errorsThatASecondRestartTurnsOutToExplainKeepNoHostClosedAfterALongOutage() {
+    List<String> leaf = ALL.subList(0, 6);
+    drop(leaf);
+    after(1);
+    after(90);
+    rig.lsf.fail("badmin");
+    set(leaf, FULL);
+    after(1);
+    rig.pass(2);
+    flap(leaf);
+    rig.poll(rig.host("n1").raise("symbol_error", 5000).sample());
+    rig.lsf.restore("badmin");
+    after(0);
+    after(1);
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aHostThatCameBackSlowStaysClosedThoughItsLinkRecovers() {
+    drop(LEAF);
+    after(1);
+    set(LEAF, FULL);
+    rig.host("n2").link(HALF);
+    after(1);
+    after(3);
+    rig.host("n2").link(FULL);
+    after(1);
+    after(15);
+    assertThat(closed()).containsExactly("n2");
+  }
+
   private void restartTwice(List<String> hosts) {
     for (int restart = 0; restart < 2; restart++) {
       flap(hosts);
