@@ -66,6 +66,11 @@ public record Symptom(
         host, port, kind, since, seen, ended, amount, inferred, skew, behind, newIncident);
   }
 
+  public Symptom placed(Duration newSkew, @Nullable Switch newSwitch) {
+    return new Symptom(
+        host, port, kind, since, seen, ended, amount, inferred, newSkew, newSwitch, incident);
+  }
+
   Symptom on(PortName newPort) {
     return new Symptom(
         host, newPort, kind, since, seen, ended, amount, inferred, skew, behind, incident);

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,11 +48,36 @@ final class Arrivals {
         && keptPace(RecordKey.of(sample), sample.at(), received);
   }
 
+  Map<RecordKey, Duration> skewsOf(List<Sample> samples, Instant received) {
+    List<Arrival> last =
+        samples.stream()
+            .map(sample -> new Arrival(RecordKey.of(sample), sample.at().time(), received))
+            .toList();
+    earlier.readAhead(last.stream());
+    earlier.readAhead(
+        last.stream()
+            .flatMap(
+                one ->
+                    earlier.get(one).stream()
+                        .map(
+                            before ->
+                                new Arrival(one.key, before.getKey().time(), before.getValue()))));
+    Map<RecordKey, Duration> skews = new HashMap<>();
+    for (Sample sample : samples) {
+      try {
+        skews.put(RecordKey.of(sample), skewOf(sample, received));
+      } catch (DamagedException e) {
+        skews.put(RecordKey.of(sample), Duration.ZERO);
+      }
+    }
+    return skews;
+  }
+
   /**
    * How far the host's clock is ahead; zero if that is little, or not known. A backlog goes by the
    * last record before it.
    */
-  Duration skewOf(Sample sample, Instant received) {
+  private Duration skewOf(Sample sample, Instant received) {
     RecordKey key = RecordKey.of(sample);
     Moment at = sample.at();
     return Stream.concat(Stream.of(Map.entry(at, received)), before(key, at, received))

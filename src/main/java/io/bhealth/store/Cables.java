@@ -1,5 +1,7 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkPolicy;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -109,17 +112,23 @@ public final class Cables {
   }
 
   public List<Plug> plugsOf(String host) {
-    return sql.list(
+    return requireNonNull(plugsOf(Set.of(host)).get(host));
+  }
+
+  @Internal
+  public Map<String, List<Plug>> plugsOf(Set<String> hosts) {
+    return sql.listEach(
         "SELECT * FROM host_cable WHERE host = ? ORDER BY port NULLS FIRST, switch_guid, switch_port",
+        hosts,
+        host -> new Object[] {host},
         row ->
             new Plug(
-                host,
+                row.getString("host"),
                 Optional.ofNullable(row.getString("port")).flatMap(PortName::parse).orElse(null),
                 new SwitchPort(
                     row.getString("switch_guid"),
                     row.getString("switch_name"),
-                    row.getInt("switch_port"))),
-        host);
+                    row.getInt("switch_port"))));
   }
 
   /** Notes the port GUIDs in a host's newest sample. An adapter that moved is its new host's. */

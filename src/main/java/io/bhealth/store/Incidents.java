@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,9 +38,11 @@ public final class Incidents {
     this.sql = sql;
   }
 
-  /** How far a sample's date is from its arrival, if its host's clock is known to be to blame. */
-  public Duration skewOf(Sample sample, Instant received) {
-    return new Arrivals(sql).skewOf(sample, received);
+  /**
+   * How far each sample's date is from its arrival, if its host's clock is known to be to blame.
+   */
+  public Map<RecordKey, Duration> skewsOf(List<Sample> samples, Instant received) {
+    return new Arrivals(sql).skewsOf(samples, received);
   }
 
   public void add(Symptom symptom, Instant received) {
@@ -74,14 +77,19 @@ public final class Incidents {
     return sql.list("SELECT DISTINCT host FROM symptom WHERE ended IS NULL", Sql.TEXT);
   }
 
-  /** In how many steps since some time a port has counted errors that are in no incident. */
-  public long stepsOfOwnErrors(String host, PortName port, Instant since) {
-    return sql.one(
-        "SELECT COUNT(*) FROM symptom WHERE host = ? AND port = ? AND seen >= ? AND kind = 'errors' AND incident + 0 IS NULL",
-        Sql.NUMBER,
-        host,
-        port.toString(),
-        since);
+  /**
+   * In how many steps of some time before each symptom its port counted errors that are in no
+   * incident.
+   */
+  public Map<Symptom, Long> stepsOfOwnErrorsBefore(List<Symptom> symptoms, Duration time) {
+    Map<Symptom, Long> steps = new HashMap<>();
+    sql.listEach(
+            "SELECT COUNT(*) FROM symptom WHERE host = ? AND port = ? AND seen >= ? AND kind = 'errors' AND incident + 0 IS NULL",
+            Set.copyOf(symptoms),
+            one -> new Object[] {one.host(), one.port().toString(), one.seen().minus(time)},
+            Sql.NUMBER)
+        .forEach((symptom, count) -> steps.put(symptom, count.get(0)));
+    return steps;
   }
 
   public List<Symptom> unended(String host) {
