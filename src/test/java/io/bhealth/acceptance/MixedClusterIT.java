@@ -95,8 +95,8 @@ class MixedClusterIT {
     cluster.sample();
     cluster.poll();
     raiseErrors(6000, 0, "n02");
-    raiseErrors(500, 0, "n01");
-    cluster.host("n03").port(0).link(200, 2);
+    // Four links that slowed at once would be an incident.
+    raiseErrors(500, 0, "n01", "n03");
     cluster.host("n04").port(0).link(200, 2);
     cluster.host("n05").port(0).link(200, 2);
     cluster.host("n06").port(0).link(200, 2);

@@ -52,7 +52,7 @@ class DoctorIT {
     assertThat(checks.remove("notify")).startsWith("skipped");
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
-    assertThat(checks).hasSize(17).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
+    assertThat(checks).hasSize(18).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
     assertThat(checks(bench.doctor(POLLER).ok()).get("lsf-admin")).startsWith("ok");
     Map<String, String> asUser = checks(bench.doctor(USER).ok());
     assertThat(asUser.get("sudo")).startsWith("ok");
