@@ -6,8 +6,11 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.SampleJson;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +33,16 @@ public final class Surroundings {
       """;
   private static final String IN_PERIOD =
       " host IN (SELECT host FROM " + OWN_RUNS + ") AND time > ? AND time <= ? ";
+
+  /** A rise is dated by its closing reading, which can be as late as the host's next record. */
+  private static final String RISES_REACHING_PERIOD =
+      """
+      (SELECT host, COALESCE((SELECT MIN(time) FROM sample WHERE sample.host = own.host AND time > :to), :to) AS closed
+       FROM %s GROUP BY host) edge
+      JOIN rise ON rise.host = edge.host AND rise.time > :from AND rise.time <= edge.closed
+      """
+          .formatted(OWN_RUNS);
+
   private static final int MOST_RISES = 2_000;
 
   private final Sql sql;
@@ -49,41 +62,45 @@ public final class Surroundings {
             dispatch.end());
   }
 
-  /** Each rise with its own window; or, if there are very many, their sums by step. */
+  /**
+   * The rises that lie in a period, wholly or in part. Each has its own window; or, if there are
+   * very many, those read in one step are summed, and one of them stands for the windows of all.
+   */
   public List<Errors> errors(Instant from, Instant to, Duration step) {
-    List<Rise> rises =
-        DamagedException.skipping(
-            sql,
-            "SELECT host, body FROM rise WHERE" + IN_PERIOD + "ORDER BY time, host, body LIMIT ?",
-            Rises::read,
-            dispatch,
-            from,
-            to,
-            MOST_RISES);
-    if (rises.size() < MOST_RISES) {
-      return rises.stream()
-          .map(
-              rise ->
-                  new Errors(
-                      rise.counter(),
-                      rise.amount(),
-                      rise.from().onClockOf(rise.to()),
-                      rise.to().time()))
-          .toList();
+    Map<String, Object> values = new HashMap<>(dispatch);
+    values.putAll(Map.of("from", from, "to", to, "step", step.toMillis(), "most", MOST_RISES));
+    List<Errors> each =
+        sql.list(
+            "SELECT rise.host, counter, amount, time AS earliest, time AS latest, body FROM "
+                + RISES_REACHING_PERIOD
+                + "ORDER BY time, rise.host, body LIMIT :most",
+            row -> errors(row, step),
+            values);
+    return each.size() < MOST_RISES
+        ? each
+        : sql.list(
+            "SELECT counter, (time - :from - 1) / :step, MIN(rise.host) AS host, SUM(amount) AS amount,"
+                + " MIN(time) AS earliest, MAX(time) AS latest, MIN(body) AS body FROM "
+                + RISES_REACHING_PERIOD
+                + "GROUP BY 1, 2 ORDER BY 1, 2",
+            row -> errors(row, step),
+            values);
+  }
+
+  /** A damaged rise has lost its window, and is no reason to draw a zero. */
+  private static Errors errors(ResultSet row, Duration otherwise) throws SQLException {
+    Duration window;
+    try {
+      Rise rise = Rises.read(row);
+      window = rise.to().since(rise.from());
+    } catch (DamagedException e) {
+      window = otherwise;
     }
-    return sql.list(
-        "SELECT counter, (time - ? - 1) / ?, SUM(amount) FROM rise WHERE"
-            + IN_PERIOD
-            + "GROUP BY 1, 2 ORDER BY 1, 2",
-        row -> {
-          Instant start = from.plus(step.multipliedBy(row.getLong(2)));
-          return new Errors(row.getString(1), row.getLong(3), start, start.plus(step));
-        },
-        dispatch,
-        from,
-        step.toMillis(),
-        from,
-        to);
+    return new Errors(
+        row.getString("counter"),
+        row.getLong("amount"),
+        Columns.time(row, "earliest").minus(window),
+        Columns.time(row, "latest"));
   }
 
   /** The first so many, oldest first, without the first sight of each port. */

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The job page and its JSON, from a real server, and as a file. */
 class JobPageTest {
@@ -69,6 +71,34 @@ class JobPageTest {
         .containsExactly("30 x null", "30 x 0.00", "30 x 20.00", "30 x null");
     assertThat(stretches(timeline.get("mean_load")))
         .containsExactly("30 x null", "30 x 0.50", "30 x 0.25", "30 x null");
+  }
+
+  /** With 500 hosts there are so many rises that they are summed. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 500})
+  void errorsThatWentOnPastTheChartsEndAreNoZero(int count) throws Exception {
+    List<String> hosts = StoredCluster.names(count);
+    cluster.each(hosts, host -> host.start(1));
+    for (int minute = 1; minute <= 4; minute++) {
+      cluster.pass(1);
+      cluster.each(hosts, host -> host.raise("symbol_error", 120).sample());
+    }
+    cluster.pass(1);
+    cluster.each(hosts, host -> host.raise("symbol_error", 120).end(1));
+    cluster.pass(5);
+    cluster.each(hosts, host -> host.raise("symbol_error", 500).sample());
+    cluster.pass(5);
+    cluster.each(hosts, host -> host.raise("symbol_error", 9_000).sample());
+
+    JsonNode errors = json("/api/v1/jobs/1/timeline").at("/errors/physical");
+
+    // In steps of 5 s: 600 errors in the job's 60, and 500 in the next 60, of which 30 are drawn.
+    assertThat(stretches(errors))
+        .containsExactly(
+            "30 x null",
+            String.format(Locale.ROOT, "60 x %.2f", count * 600 / 60.0),
+            String.format(Locale.ROOT, "30 x %.2f", count * 500 / 60.0));
+    assertThat(get("/jobs/1").body()).contains(errors.toString());
   }
 
   @Test
