@@ -16,7 +16,6 @@
 @import io.bhealth.web.Urls
 @import java.util.List
 @import java.util.Objects
-@import java.util.stream.Stream
 @param Frame frame
 @param HostReport report
 @param Slice<Decision> decisions
@@ -30,6 +29,7 @@
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
   <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a></small></h1>
   <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${HostWords.headline(host)}</span></p>
+  @template.part.caveats(caveats = report.caveats())
   <dl>
     <dt>LSF</dt><dd>${Objects.toString(host.standing().lsfStatus(), "no status is known")}</dd>
     @if(host.closeReason() != null)<dt>Closed for</dt><dd>${host.closeReason()}</dd>@endif
@@ -44,7 +44,7 @@
   @for(Finding finding : host.spentFaults())
     @template.part.finding(frame = frame, finding = finding, remarks = List.of(HostWords.SPENT))
   @endfor
-  @for(Advice advice : Advice.on(Stream.concat(host.findings().stream(), host.spentFaults().stream()).toList()))
+  @for(Advice advice : report.advice())
     <p><strong>Next:</strong> ${advice.text()}</p>
   @endfor
   @if(host.closeReason() != null && attempts.total() == 0)
@@ -57,5 +57,5 @@
     @for(int days : List.of(1, 7, 30, 365))<a href="${Urls.host(host.name())}?since=${days}d">${days} d</a>@endfor
   </p>
   @template.host.actions(frame = frame, decisions = decisions, attempts = attempts)
-  @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, hostChanges = hostChanges, switchRises = switchRises, swept = !report.cabling().plugs().isEmpty())
+  @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, hostChanges = hostChanges, switchRises = switchRises, cabling = report.cabling())
 `)

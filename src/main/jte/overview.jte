@@ -1,13 +1,16 @@
 @import io.bhealth.model.Labels
 @import io.bhealth.model.Words
+@import io.bhealth.report.FabricState
 @import io.bhealth.report.HostGroup
 @import io.bhealth.report.Overview
+@import io.bhealth.report.congestion.RecentCongestion
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Tone
 @import java.util.Objects
 @param Frame frame
 @param Overview overview
-@param java.util.List<io.bhealth.report.congestion.RecentRoot> roots
+@param FabricState fabric
+@param RecentCongestion congestion
 @template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
   <h1>${Objects.toString(overview.cluster(), "Overview")} <small>${Words.count(overview.hostCount(), "host")}</small></h1>
   @template.part.caveats(caveats = overview.caveats())
@@ -38,20 +41,20 @@
   @if(overview.lastSweep() == null)
     <h2>Links between switches <small>unknown: the fabric has not been swept</small></h2>
   @else
-    <h2>Links between switches <small>${Words.count(overview.linkFaults().size(), "finding")}, swept ${frame.age(overview.lastSweep())} · <a href="/fabric">see the fabric</a></small></h2>
+    <h2>Links between switches <small><a href="/fabric?links=between-switches#findings">${Words.count(overview.linkFaults().size(), "finding")}</a>, swept ${frame.age(overview.lastSweep())}@if(fabric.comparedWith() == null); errors and congestion are unknown until the second sweep@endif · <a href="/fabric">see the fabric</a></small></h2>
     @if(!overview.linkFaults().isEmpty())
       @template.part.linkTable(frame = frame, findings = overview.linkFaults().stream().limit(Overview.SHOWN).toList())
     @endif
-    @template.part.roots(frame = frame, roots = roots)
+    @template.part.roots(frame = frame, congestion = congestion)
   @endif
 
-  <h2>Jobs that met a fault or congestion <small>${overview.jobs().isEmpty() ? "none" : "the latest"} in ${Words.duration(Overview.JOB_WINDOW)} · <a href="/jobs?verdict=degraded,errors,congested">see all</a></small></h2>
+  <h2>Jobs that met a fault or congestion <small>${overview.jobs().isEmpty() ? "none" : "the latest"} in ${Words.duration(Overview.JOB_WINDOW)} · <a href="/jobs?since=${Overview.JOB_WINDOW.toHours()}h&amp;verdict=degraded,errors,congested">see all</a></small></h2>
   @if(!overview.jobs().isEmpty())
     @template.part.jobTable(frame = frame, jobs = overview.jobs())
   @endif
   <p class="filters">
-    <span class="muted">Jobs that ended in the last hour:@if(overview.lastHour().isEmpty()) none@endif</span>
-    @for(var verdict : overview.lastHour().entrySet())
+    <span class="muted">Jobs that ran in the last hour:@if(overview.ranInLastHour().isEmpty()) none@endif</span>
+    @for(var verdict : overview.ranInLastHour().entrySet())
       <span><a href="/jobs?since=1h&amp;verdict=${Labels.of(verdict.getKey())}">${verdict.getValue()} @template.part.status(word = Labels.of(verdict.getKey()))</a></span>
     @endfor
   </p>

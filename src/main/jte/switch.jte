@@ -13,8 +13,8 @@
 @template.layout(frame = frame, title = judged.node().name(), section = "Fabric", content = @`
   <h1>${judged.node().name()} @template.part.status(word = Labels.of(judged.health())) <small>switch ${judged.node().guid()}</small></h1>
   @template.part.caveats(caveats = caveats)
-  @template.part.linkFindings(frame = frame, fabric = fabric, findings = findings)
-  <h2>Ports <small>${judged.node().up()} up, of ${judged.node().ports().size()} in use</small></h2>
+  @template.part.linkFindings(frame = frame, fabric = fabric, findings = findings, whole = judged.node().unmeasured() == 0)
+  <h2>Ports <small>${judged.node().isReached() ? judged.node().up() + " up, of" : "the last sweep did not reach the switch;"} ${judged.node().ports().size()} in use</small></h2>
   <div class="scroll"><table class="tight">
     <thead><tr><th class="number">Port</th><th>Link</th><th>Other end</th><th>Findings</th></tr></thead>
     <tbody>

@@ -16,7 +16,7 @@
 @param Slice<Cabling.SwitchRise> switchRises
 @param Slice<LinkChange> changes
 @param Slice<HostChange> hostChanges
-@param boolean swept
+@param Cabling cabling
 @template.part.table(slice = jobs, id = "jobs", title = "Jobs that a fault here touched", columns = "Job,User,Started,Severity,Finding", rows = @`
   @for(JobSummaries.Touch touch : jobs.items())
     <tr>
@@ -39,8 +39,8 @@
     </tr>
   @endfor
 `)
-@if(swept)
-  @template.part.table(slice = switchRises, id = "switch-rises", title = "Rises at the switch end, between sweeps", columns = "Until,Switch,Counter,Rise", rows = @`
+@if(!cabling.plugs().isEmpty())
+  @template.part.table(slice = switchRises, id = "switch-rises", title = "Rises at the switch end, between sweeps", columns = "Until,Switch,Counter,Rise", ifEmpty = HostWords.noSwitchRises(cabling), rows = @`
     @for(Cabling.SwitchRise rise : switchRises.items())
       <tr>
         <td>${frame.time(rise.step().to())}</td>

@@ -1,5 +1,7 @@
+@import gg.jte.Content
 @import io.bhealth.model.Finding
 @import io.bhealth.model.Labels
+@import io.bhealth.model.fabric.Cable
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Urls
 @import java.util.List
@@ -12,8 +14,8 @@
     !{var cable = finding.cable();}
     <tr>
       <td>@template.part.status(word = Labels.of(finding.severity()))</td>
-      <td class="name"><a href="${Urls.ofSwitch(cable.switchPort().guid())}">${cable.switchPort().toString()}</a></td>
-      <td class="name">
+      !{Content atSwitch = @`<a href="${Urls.ofSwitch(cable.switchPort().guid())}">${cable.switchPort().toString()}</a>`;}
+      !{Content across = @`
         @if(cable.isBetweenSwitches())
           <a href="${Urls.ofSwitch(cable.farSwitch().guid())}">${cable.farSwitch().toString()}</a>
         @elseif(finding.host() != null)
@@ -21,7 +23,9 @@
         @else
           ${cable.farName()}
         @endif
-      </td>
+      `;}
+      <td class="name">${cable.end() == Cable.End.HOST ? across : atSwitch}</td>
+      <td class="name">${cable.end() == Cable.End.HOST ? atSwitch : across}</td>
       <td>${Labels.of(finding.kind())}</td>
       <td class="wide">
         ${finding.message()}

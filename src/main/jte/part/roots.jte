@@ -1,13 +1,15 @@
 @import io.bhealth.model.Labels
-@import io.bhealth.model.Words
+@import io.bhealth.report.congestion.RecentCongestion
 @import io.bhealth.report.congestion.RecentRoot
 @import io.bhealth.report.text.CongestionText
+@import io.bhealth.report.text.Style
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Urls
 @import java.util.List
 @param Frame frame
-@param List<RecentRoot> roots
-<h2 id="congestion">Congestion trees <small>${roots.isEmpty() ? "none found" : Words.count(roots.size(), "root")} in ${Words.duration(RecentRoot.PERIOD)} · <a href="/congestion">see windows, victims and jobs</a></small></h2>
+@param RecentCongestion congestion
+!{List<RecentRoot> roots = congestion.roots();}
+<h2 id="congestion">Congestion trees <small>${CongestionText.summary(congestion, new Style(frame.zone(), false))} · <a href="/congestion">see windows, victims and jobs</a></small></h2>
 @if(!roots.isEmpty())
   <div class="scroll"><table class="tight">
     <thead><tr><th>Root</th><th>Kind</th><th>Load and wait</th><th>Victim links</th><th>Confidence</th><th>Windows</th></tr></thead>

@@ -5,7 +5,8 @@
 @param String title
 @param String columns
 @param Content rows
-<h2 id="${id}">${title} <small>${slice.total() == 0 ? "none" : slice.total().toString()}</small></h2>
+@param String ifEmpty = "none"
+<h2 id="${id}">${title} <small>${slice.total() == 0 ? ifEmpty : slice.total().toString()}</small></h2>
 @if(!slice.items().isEmpty())
   <div class="scroll"><table class="tight">
     <thead><tr>@for(String column : columns.split(","))<th>${column}</th>@endfor</tr></thead>

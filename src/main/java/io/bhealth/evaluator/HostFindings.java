@@ -83,6 +83,7 @@ public final class HostFindings {
           HostJudge.silence(host.name(), heard, now, silentAfter).map(stored::plus).orElse(stored));
     }
     PeerFindings.addTo(tables, known);
+    UnreadEnds.addTo(tables, known, now);
     return known;
   }
 

@@ -1,7 +1,5 @@
 package io.bhealth.evaluator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.PeerJudge;
@@ -11,8 +9,6 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Sample;
-import io.bhealth.model.json.FindingJson;
-import io.bhealth.model.json.Json;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
@@ -54,17 +50,12 @@ public final class PeerFindings {
   }
 
   public static void write(Tables tables, List<Finding> findings) {
-    tables
-        .facts()
-        .put(
-            Facts.Fact.PEER_FINDINGS,
-            new String(
-                Json.write(Map.of("findings", Json.list(findings, FindingJson::write))), UTF_8));
+    StoredFindings.write(tables, Facts.Fact.PEER_FINDINGS, findings);
   }
 
   /** Adds them to some hosts' findings, but for a link that has a finding of its own. */
   static void addTo(Tables tables, Map<String, HostAssessment> hosts) {
-    for (Finding slow : read(tables)) {
+    for (Finding slow : StoredFindings.read(tables, Facts.Fact.PEER_FINDINGS)) {
       hosts.computeIfPresent(
           slow.host(),
           (name, host) ->
@@ -74,19 +65,6 @@ public final class PeerFindings {
                               own.kind().isLinkState() && Objects.equals(own.port(), slow.port()))
                   ? host
                   : host.plus(slow));
-    }
-  }
-
-  private static List<Finding> read(Tables tables) {
-    try {
-      return tables
-          .facts()
-          .find(Facts.Fact.PEER_FINDINGS)
-          .map(text -> Json.read(text.getBytes(UTF_8)).list("findings", FindingJson::read))
-          .orElse(List.of());
-    } catch (IllegalArgumentException damaged) {
-      // They are only warnings, and the next comparison writes them afresh.
-      return List.of();
     }
   }
 }

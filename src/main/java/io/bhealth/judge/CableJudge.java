@@ -7,6 +7,7 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
+import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.PortName;
@@ -18,6 +19,8 @@ import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.HostEnd;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.model.fabric.SweptPort;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -109,6 +112,29 @@ public final class CableJudge {
                 Unmeasured.BLIND_COUNTERS.finding(
                     null, null, "pinned or not read, so unknown: " + String.join(", ", unknown)),
                 step));
+  }
+
+  /** That the sweep which ends a step could not have seen damage at the cable's switch end. */
+  @Internal
+  public static Optional<Finding> unread(CableStep step, Sweep sweep) {
+    SweptPort port = requireNonNull(sweep.ports().get(step.cable().switchPort().end()));
+    if (SweptEnds.isRead(port)) {
+      return Optional.empty();
+    }
+    String why =
+        port.port().link().state() == LinkState.UNKNOWN
+            ? "the last sweep did not reach this switch port"
+            : "this switch port's error counters were pinned or not read in the last sweep";
+    return Optional.of(
+        placed(
+            Finding.of(
+                FindingKind.UNMEASURED,
+                Severity.WARN,
+                null,
+                null,
+                "switch end unknown",
+                why + ", so damage to what the host sends is unknown"),
+            step));
   }
 
   /**

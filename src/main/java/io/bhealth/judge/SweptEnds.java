@@ -36,7 +36,8 @@ public final class SweptEnds {
     return new Reach(read, found.all() && read == found.ports().size());
   }
 
-  private static boolean isRead(SweptPort port) {
+  /** Whether physical errors could have shown at a port. */
+  static boolean isRead(SweptPort port) {
     boolean any = false;
     for (Map.Entry<String, Count> counter : port.odometer().entrySet()) {
       if (Counter.roleOf(counter.getKey()) == Counter.Role.PHYSICAL) {

@@ -6,6 +6,7 @@ import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.TrafficWindow;
 import io.bhealth.congestion.TreeFinder;
 import io.bhealth.evaluator.CableFindings;
+import io.bhealth.evaluator.UnreadEnds;
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.judge.CableJudge;
 import io.bhealth.model.Limits;
@@ -90,6 +91,7 @@ public final class SweepExaminer {
     store.update(
         tables -> {
           tables.cables().replacePlugs(steps.stream().flatMap(SweepExaminer::plug).toList());
+          UnreadEnds.write(tables, later, steps);
           notable.forEach(tables.cables()::addStep);
           if (earlier != null) {
             ChangeFiler.file(tables, earlier, later, owners);

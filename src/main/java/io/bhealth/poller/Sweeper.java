@@ -15,6 +15,7 @@ import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import io.bhealth.window.FabricOdometer;
+import io.bhealth.window.LostSwitches;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,7 +111,8 @@ public final class Sweeper {
   }
 
   private Result record(FabricVisit visit, @Nullable Sweep previous, Request request) {
-    Sweep read = FabricOdometer.advance(previous, visit.reading(), request.accept());
+    FabricReading first = visit.reading();
+    Sweep read = advance(previous, first, request);
     Map<FabricEnd, ResetScope> doomed = toClear(read, visit, request);
     Sweep pending = marked(read, doomed, Set.of());
     SweepRow row =
@@ -121,18 +124,29 @@ public final class Sweeper {
                         .sweeps()
                         .add(pending, visit.forwarding(), request.name(), request.load()));
     if (doomed.isEmpty()) {
-      return new Result(row, visit.reading(), 0);
+      return new Result(row, withProblemsOf(read, first), 0);
     }
     Set<FabricEnd> cleared =
         request.reset() ? visit.clearAll() : visit.clear(doomed, config.sweep().timeout());
     // Clearing reads once more, so what rose since the first reading is not lost.
     FabricReading last = visit.reading();
     FabricReading totals =
-        new FabricReading(last.time(), last.ports(), last.values(), read.problems());
-    Sweep done =
-        marked(FabricOdometer.advance(previous, totals, request.accept()), doomed, cleared);
+        new FabricReading(last.time(), last.ports(), last.values(), first.problems());
+    Sweep done = marked(advance(previous, totals, request), doomed, cleared);
     store.get().update(tables -> tables.sweeps().replace(row, done));
-    return new Result(row, last, cleared.size());
+    return new Result(row, withProblemsOf(read, last), cleared.size());
+  }
+
+  private static Sweep advance(@Nullable Sweep previous, FabricReading reading, Request request) {
+    return LostSwitches.noted(FabricOdometer.advance(previous, reading, request.accept()));
+  }
+
+  private static FabricReading withProblemsOf(Sweep sweep, FabricReading reading) {
+    return new FabricReading(
+        reading.time(),
+        reading.ports(),
+        reading.values(),
+        Stream.concat(sweep.problems().stream(), reading.problems().stream()).distinct().toList());
   }
 
   private static Sweep marked(

@@ -1,9 +1,13 @@
 package io.bhealth.report;
 
+import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
 import io.bhealth.model.Words;
+import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.SweepConfig;
 import io.bhealth.model.fabric.SwitchPort;
@@ -12,8 +16,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +38,20 @@ public record FabricState(
     List<Finding> findings) {
   public static final FabricState UNSWEPT = new FabricState(null, null, List.of(), List.of());
   private static final int MISSED_SWEEPS = 3;
-  private static final Duration STALE_UNSCHEDULED = Duration.ofHours(24);
+
+  /** With no interval set, sweeps older than this have stopped. */
+  @Internal public static final Duration STALE_UNSCHEDULED = Duration.ofHours(24);
 
   /** A switch, and those of its ports that are up or ever were. */
   public record Switch(String guid, String name, List<Port> ports) {
     public long up() {
       return ports.stream().filter(port -> port.link().state().isUp()).count();
+    }
+
+    @Internal
+    public boolean isReached() {
+      return ports.isEmpty()
+          || ports.stream().anyMatch(port -> port.link().state() != LinkState.UNKNOWN);
     }
 
     public long unmeasured() {
@@ -57,8 +72,46 @@ public record FabricState(
       @Nullable Integer peerPort,
       boolean unmeasured) {}
 
-  /** A switch, with the findings on its cables at either end. */
-  public record Judged(Switch node, HostSummary.Health health, List<Finding> findings) {
+  /** What a finding is about. Both ends see a link's state alike, and each has its own errors. */
+  private record Matter(
+      List<SwitchPort> cable, FindingKind kind, Cable.@Nullable End end, @Nullable String counter) {
+    static Matter of(Finding finding) {
+      Cable cable = finding.cable();
+      Evidence rise = finding.evidence();
+      return new Matter(
+          ends(finding).toList(),
+          finding.kind(),
+          rise == null || cable == null ? null : cable.end(),
+          rise == null ? null : rise.counter());
+    }
+  }
+
+  /**
+   * A switch, with the findings on its cables at either end.
+   *
+   * @param counted whether its counters could have shown errors or congestion
+   */
+  public record Judged(
+      Switch node, HostSummary.Health health, List<Finding> findings, @Internal boolean counted) {
+    public Judged(Switch node, HostSummary.Health health, List<Finding> findings) {
+      this(node, health, findings, true);
+    }
+
+    /** Null if none was found where none could be. */
+    @Internal
+    public @Nullable Long faults() {
+      return ifKnown(findings.size() - congested());
+    }
+
+    @Internal
+    public @Nullable Long congestedIfKnown() {
+      return ifKnown(congested());
+    }
+
+    private @Nullable Long ifKnown(long found) {
+      return counted || found > 0 ? found : null;
+    }
+
     public long congested() {
       return findings.stream().filter(finding -> finding.kind() == FindingKind.CONGESTION).count();
     }
@@ -88,6 +141,36 @@ public record FabricState(
         comparedWith,
         switches,
         Stream.concat(findings.stream(), errors).sorted(Finding::worstFirst).toList());
+  }
+
+  /** Adds findings on cables, but for those that say what an earlier one does. */
+  @Internal
+  public FabricState plus(List<Finding> more) {
+    Set<Matter> told =
+        findings.stream().map(Matter::of).collect(Collectors.toCollection(HashSet::new));
+    List<Finding> all = new ArrayList<>(findings);
+    for (Finding finding : more) {
+      if (told.add(Matter.of(finding))) {
+        all.add(finding);
+      }
+    }
+    all.sort(Finding::worstFirst);
+    return new FabricState(sweep, comparedWith, switches, all);
+  }
+
+  /** Whether the sweep had no problem, and measured every port in use. */
+  @Internal
+  public boolean isWhole() {
+    return sweep != null
+        && sweep.problems().isEmpty()
+        && switches.stream().allMatch(node -> node.unmeasured() == 0);
+  }
+
+  @Internal
+  public List<Finding> betweenSwitches() {
+    return findings.stream()
+        .filter(finding -> finding.cable() != null && finding.cable().isBetweenSwitches())
+        .toList();
   }
 
   /** Those that need attention first, and then by name. */
@@ -148,7 +231,8 @@ public record FabricState(
               ? HostSummary.Health.UNKNOWN
               : HostSummary.Health.OK;
     }
-    return new Judged(node, health, found);
+    boolean blind = node.unmeasured() > 0 && node.unmeasured() == node.ports().size();
+    return new Judged(node, health, found, comparedWith != null && !blind);
   }
 
   private static Stream<SwitchPort> ends(Finding finding) {

@@ -154,7 +154,8 @@ public final class HostQuery {
         new Repairs(tables.verifications().since(name, from), judged.obstacle()),
         jobs,
         Cabling.of(tables, name, from),
-        tables.hostChanges().since(name, from));
+        tables.hostChanges().since(name, from),
+        lsfCaveat().stream().toList());
   }
 
   /** A part of the history that is damaged is left out, and said to be. */
@@ -170,19 +171,7 @@ public final class HostQuery {
   /** What makes any list of hosts less than the whole truth. */
   public List<String> caveats() {
     List<String> caveats = new ArrayList<>();
-    Optional<Duration> quiet =
-        tables
-            .facts()
-            .find(Facts.Fact.LSF_ANSWERED)
-            .map(time -> Duration.between(Instant.parse(time), now));
-    if (quiet.isEmpty()) {
-      caveats.add("LSF has never answered the poller, so no host can be closed");
-    } else if (quiet.get().compareTo(Notice.LIFETIME) > 0) {
-      caveats.add(
-          "the poller last heard from LSF "
-              + Words.duration(quiet.get())
-              + " ago: is `bhealth poll` running?");
-    }
+    lsfCaveat().ifPresent(caveats::add);
     tables
         .facts()
         .find(Facts.Fact.BADMIN_FAILURE)
@@ -197,6 +186,21 @@ public final class HostQuery {
               + " days; the poller's log says why");
     }
     return caveats;
+  }
+
+  private Optional<String> lsfCaveat() {
+    Optional<String> answered = tables.facts().find(Facts.Fact.LSF_ANSWERED);
+    if (answered.isEmpty()) {
+      return Optional.of("LSF has never answered the poller, so no host can be closed");
+    }
+    return answered
+        .map(time -> Duration.between(Instant.parse(time), now))
+        .filter(quiet -> quiet.compareTo(Notice.LIFETIME) > 0)
+        .map(
+            quiet ->
+                "the poller last heard from LSF "
+                    + Words.duration(quiet)
+                    + " ago: is `bhealth poll` running?");
   }
 
   private static int rank(HostSummary host) {

@@ -1,6 +1,8 @@
 package io.bhealth.report;
 
 import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostChange;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
@@ -8,13 +10,18 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.store.JobSummaries;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One host, and its history since some time. Lists are oldest first.
  *
  * @param rises of error counters, with their times on the host's newest clock
  * @param jobs the findings on this host in jobs, and its refusals
+ * @param caveats why what it says of LSF may be out of date
  */
 public record HostReport(
     HostSummary summary,
@@ -26,7 +33,13 @@ public record HostReport(
     Repairs repairs,
     List<JobSummaries.Touch> jobs,
     Cabling cabling,
-    @Internal List<HostChange> changes) {
+    @Internal List<HostChange> changes,
+    @Internal List<String> caveats) {
+  private static final Advice SEE_SWEEP =
+      new Advice(
+          Advice.Area.MEASUREMENT,
+          "`bhealth sweep diff` says what the sweep missed. Check that switch and its uplinks; a pinned counter needs `bhealth sweep --reset`.");
+
   /** Of a host to which nothing was done. */
   public HostReport(
       HostSummary summary,
@@ -38,6 +51,33 @@ public record HostReport(
       Repairs repairs,
       List<JobSummaries.Touch> jobs,
       Cabling cabling) {
-    this(summary, ports, since, rises, linkChanges, decisions, repairs, jobs, cabling, List.of());
+    this(
+        summary,
+        ports,
+        since,
+        rises,
+        linkChanges,
+        decisions,
+        repairs,
+        jobs,
+        cabling,
+        List.of(),
+        List.of());
+  }
+
+  /** What a sweep missed is not mended on the host. */
+  @Internal
+  public List<Advice> advice() {
+    Map<Boolean, List<Finding>> missedBySweep =
+        Stream.concat(summary.findings().stream(), summary.spentFaults().stream())
+            .collect(
+                Collectors.partitioningBy(
+                    finding ->
+                        finding.kind() == FindingKind.UNMEASURED && finding.cable() != null));
+    List<Advice> advice = new ArrayList<>(Advice.on(missedBySweep.getOrDefault(false, List.of())));
+    if (!missedBySweep.getOrDefault(true, List.of()).isEmpty()) {
+      advice.add(SEE_SWEEP);
+    }
+    return advice;
   }
 }

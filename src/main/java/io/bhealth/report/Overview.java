@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Verdict;
 import io.bhealth.store.Facts;
 import io.bhealth.store.JobFilter;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param linkFaults those between switches, worst first
  * @param jobs the latest that met a fault or congestion within {@link #JOB_WINDOW}
  * @param lastHour how many jobs ended with each verdict
+ * @param running how many that still run have each verdict so far
  */
 public record Overview(
     @Nullable String cluster,
@@ -39,11 +41,25 @@ public record Overview(
     @Nullable Instant lastSweep,
     List<Finding> linkFaults,
     List<JobSummary> jobs,
-    Map<Verdict, Long> lastHour) {
+    Map<Verdict, Long> lastHour,
+    @Internal Map<Verdict, Long> running) {
   public static final Duration JOB_WINDOW = Duration.ofHours(24);
   public static final int SHOWN = 10;
   private static final Set<Verdict> TROUBLE =
       Set.of(Verdict.DEGRADED, Verdict.ERRORS, Verdict.CONGESTED);
+
+  /** With no job running. */
+  public Overview(
+      @Nullable String cluster,
+      boolean enforcing,
+      List<String> caveats,
+      Map<HostGroup, List<HostSummary>> hosts,
+      @Nullable Instant lastSweep,
+      List<Finding> linkFaults,
+      List<JobSummary> jobs,
+      Map<Verdict, Long> lastHour) {
+    this(cluster, enforcing, caveats, hosts, lastSweep, linkFaults, jobs, lastHour, Map.of());
+  }
 
   public static Overview of(Tables tables, Config config, FabricState fabric, Instant now) {
     HostQuery query =
@@ -60,13 +76,20 @@ public record Overview(
             .toList(),
         hosts,
         fabric.sweep() == null ? null : fabric.sweep().row().time(),
-        fabric.findings().stream()
-            .filter(finding -> finding.cable() != null && finding.cable().isBetweenSwitches())
-            .toList(),
+        fabric.betweenSwitches(),
         tables
             .jobSummaries()
             .list(new JobFilter(now.minus(JOB_WINDOW), null, null, TROUBLE, SHOWN, 0)),
-        new TreeMap<>(tables.jobSummaries().verdictsSince(now.minus(Duration.ofHours(1)))));
+        new TreeMap<>(tables.jobSummaries().verdictsSince(now.minus(Duration.ofHours(1)))),
+        tables.runningJobs().byVerdict());
+  }
+
+  /** The jobs that a list of the last hour holds: those that ended in it, and those that run. */
+  @Internal
+  public Map<Verdict, Long> ranInLastHour() {
+    Map<Verdict, Long> both = new TreeMap<>(lastHour);
+    running.forEach((verdict, count) -> both.merge(verdict, count, Long::sum));
+    return both;
   }
 
   public List<HostSummary> in(HostGroup group) {

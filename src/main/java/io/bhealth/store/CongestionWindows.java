@@ -4,6 +4,7 @@ import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.TrafficWindow;
 import io.bhealth.congestion.TreeFinder;
 import io.bhealth.judge.Span;
+import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.Sweep;
@@ -100,6 +101,20 @@ public final class CongestionWindows {
       links += next.links();
     }
     return new Troubled(windows, windows.size() < sizes.size());
+  }
+
+  /** The latest stored windows that end after a time and have no tree, oldest first. */
+  @Internal
+  public List<Congestion> calmSince(Instant since, int most) {
+    List<Congestion> windows =
+        new ArrayList<>(
+            sql.list(
+                "SELECT body FROM congestion_window WHERE to_time > ? AND links = 0 ORDER BY to_time DESC LIMIT ?",
+                row -> CongestionCodec.read(Columns.inflated(row.getBytes(1))),
+                since,
+                most));
+    Collections.reverse(windows);
+    return windows;
   }
 
   /** Whether the adapter on a switch's port is in a host that sends records. */

@@ -32,7 +32,9 @@ public final class Facts {
     /** The hosts on which the last {@code badmin} failed, and why; empty if there are none. */
     BADMIN_FAILURE,
     /** The cables' findings, with their sweep and policy, as JSON. */
-    CABLE_FINDINGS
+    CABLE_FINDINGS,
+    /** The hosts' cables whose switch end the last examined sweep did not read, as JSON. */
+    UNREAD_ENDS
   }
 
   private final Sql sql;

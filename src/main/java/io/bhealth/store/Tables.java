@@ -110,6 +110,11 @@ public final class Tables {
     return new JobSummaries(this);
   }
 
+  @Internal
+  public RunningJobs runningJobs() {
+    return new RunningJobs(sql);
+  }
+
   public JobEndings jobEndings() {
     return new JobEndings(sql);
   }

@@ -2,19 +2,25 @@ package io.bhealth.web;
 
 import io.bhealth.config.Judges;
 import io.bhealth.evaluator.StoredMembers;
+import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Labels;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import io.bhealth.report.FabricQuery;
 import io.bhealth.report.FabricState;
+import io.bhealth.report.HostEnds;
 import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostSummary;
 import io.bhealth.report.Overview;
 import io.bhealth.report.congestion.CongestionReport;
+import io.bhealth.report.congestion.RecentCongestion;
 import io.bhealth.report.congestion.RecentRoot;
 import io.bhealth.report.json.CongestionJson;
 import io.bhealth.report.json.FabricJson;
 import io.bhealth.report.json.OverviewJson;
+import io.bhealth.store.Tables;
 import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +30,11 @@ import java.util.function.Supplier;
 
 /** The overview, the fabric, and its congestion. */
 final class ClusterPages {
+  /** What the fabric's findings can be narrowed to. */
+  private enum Links {
+    BETWEEN_SWITCHES
+  }
+
   private static final int FINDING_ROWS = 20;
 
   private final Pages pages;
@@ -35,37 +46,33 @@ final class ClusterPages {
   }
 
   Answer overview() {
-    Overview overview =
-        pages.read(
-            tables -> Overview.of(tables, pages.config(), fabric.get().state(tables), pages.now()));
-    List<RecentRoot> roots = roots();
-    return new Answer(
-        "overview.jte",
-        Map.of("overview", overview, "roots", roots),
-        () -> with(roots, OverviewJson.write(overview)));
+    return pages.read(
+        tables -> {
+          FabricState state = fabric.get().state(tables);
+          Overview overview = Overview.of(tables, pages.config(), state, pages.now());
+          RecentCongestion congestion = RecentCongestion.of(tables, pages.now());
+          return new Answer(
+              "overview.jte",
+              Map.of("overview", overview, "fabric", state, "congestion", congestion),
+              () -> with(congestion, OverviewJson.write(overview, state)));
+        });
   }
 
   Answer fabric(Context request) {
     Parameters parameters = new Parameters(request);
     String wanted = parameters.text("switch");
-    FabricState state =
-        pages.read(
-            tables ->
-                fabric
-                    .get()
-                    .state(tables)
-                    .withErrorsOf(
-                        new HostQuery(
-                                tables,
-                                Judges.ofHosts(StoredMembers.widen(tables, pages.config())),
-                                pages.now())
-                            .list(name -> true)));
-    List<RecentRoot> roots = roots();
+    boolean betweenSwitches = !parameters.choices("links", Links.class).isEmpty();
+    FabricState state = pages.read(this::withHosts);
+    RecentCongestion congestion = pages.read(tables -> RecentCongestion.of(tables, pages.now()));
     List<String> caveats = state.caveats(pages.config().sweep(), pages.now());
     Map<String, Object> json = FabricJson.sweeps(state);
     json.put("caveats", caveats);
     if (wanted == null) {
-      Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, state.findings());
+      Slice<Finding> findings =
+          parameters.slice(
+              "findings",
+              FINDING_ROWS,
+              betweenSwitches ? state.betweenSwitches() : state.findings());
       Slice<FabricState.Judged> switches =
           parameters.slice("page", Parameters.ROWS, state.judged());
       json.put("findings", findings.json(FindingJson::write));
@@ -81,9 +88,11 @@ final class ClusterPages {
               findings,
               "switches",
               switches,
-              "roots",
-              roots),
-          () -> with(roots, json));
+              "betweenSwitches",
+              betweenSwitches,
+              "congestion",
+              congestion),
+          () -> with(congestion, json));
     }
     FabricState.Judged one = find(state, wanted);
     Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, one.findings());
@@ -92,7 +101,7 @@ final class ClusterPages {
     return new Answer(
         "switch.jte",
         Map.of("fabric", state, "caveats", caveats, "findings", findings, "judged", one),
-        () -> with(roots, json));
+        () -> with(congestion, json));
   }
 
   /** The trees of a period, with their victims and jobs. */
@@ -108,12 +117,15 @@ final class ClusterPages {
         "congestion.jte", Map.of("report", report), () -> CongestionJson.write(report));
   }
 
-  private List<RecentRoot> roots() {
-    return pages.read(tables -> RecentRoot.list(tables, pages.now()));
+  private FabricState withHosts(Tables tables) {
+    HostJudge judge = Judges.ofHosts(StoredMembers.widen(tables, pages.config()));
+    List<HostSummary> hosts = new HostQuery(tables, judge, pages.now()).list(name -> true);
+    return fabric.get().state(tables).withErrorsOf(hosts).plus(HostEnds.of(tables, hosts));
   }
 
-  private static Map<String, Object> with(List<RecentRoot> roots, Map<String, Object> json) {
-    json.put("congestion", Json.list(roots, CongestionJson::write));
+  private static Map<String, Object> with(RecentCongestion recent, Map<String, Object> json) {
+    json.put("congestion", Json.list(recent.roots(), CongestionJson::write));
+    json.put("congestion_measured", Labels.of(recent.extent()));
     return json;
   }
 

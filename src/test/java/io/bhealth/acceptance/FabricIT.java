@@ -197,6 +197,28 @@ class FabricIT {
   }
 
   @Test
+  void aSwitchThatIsCutOffMakesSweepsPartialUntilItsLossIsAccepted() {
+    startFabric();
+    sweep();
+    fabric.unlink("leaf02", 5);
+
+    Ran lost = cluster.bhealth("sweep");
+
+    assertThat(lost.exit()).isEqualTo(1);
+    assertThat(lost.stdout()).startsWith("Stored partial sweep 2");
+    assertThat(lost.stderr()).contains("could not reach switch leaf02; if that is meant");
+    JsonNode cleared = cluster.bhealth("sweep", "--reset", "--json").json();
+    assertThat(cleared.get("partial").asBoolean()).isTrue();
+    assertThat(cleared.get("problems")).hasSize(1);
+    cluster.poll();
+    assertThat(cluster.query("host", "n05").get("health").asText()).isEqualTo("unknown");
+    assertThat(cluster.changesAsked()).isEmpty();
+
+    sweep("--accept");
+    sweep();
+  }
+
+  @Test
   void aResetStoresTheTotalsFirstAndFreesAPinnedCounter() {
     startFabric();
     fabric.set("leaf02", 1, "SymbolErrorCounter", 65_535);

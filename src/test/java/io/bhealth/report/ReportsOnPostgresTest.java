@@ -22,6 +22,9 @@ class ReportsOnPostgresTest {
   class WebPages extends PagesTest {}
 
   @Nested
+  class Agreement extends PagesAgreeTest {}
+
+  @Nested
   class Queries extends QueriesTest {}
 
   @Nested

@@ -15,6 +15,7 @@ import io.bhealth.sim.FatTree.Level;
 import io.bhealth.sim.FatTree.Node;
 import io.bhealth.store.Store;
 import io.bhealth.window.FabricOdometer;
+import io.bhealth.window.LostSwitches;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -114,7 +115,13 @@ public final class ScriptedFabric {
                   .map(tables.sweeps()::load)
                   .findFirst()
                   .orElse(null);
-          tables.sweeps().add(FabricOdometer.advance(previous, reading, false), routes, name, load);
+          tables
+              .sweeps()
+              .add(
+                  LostSwitches.noted(FabricOdometer.advance(previous, reading, false)),
+                  routes,
+                  name,
+                  load);
         });
   }
 

@@ -20,15 +20,15 @@ public final class FabricJson {
   }
 
   public static Map<String, Object> summary(FabricState.Judged judged) {
-    Map<String, Object> json = new LinkedHashMap<>();
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("name", judged.node().name());
     json.put("guid", judged.node().guid());
     json.put("health", Labels.of(judged.health()));
     json.put("ports_in_use", judged.node().ports().size());
-    json.put("ports_up", judged.node().up());
+    json.put("ports_up", judged.node().isReached() ? judged.node().up() : null);
     json.put("ports_unmeasured", judged.node().unmeasured());
-    json.put("faults", judged.findings().size() - judged.congested());
-    json.put("congested", judged.congested());
+    json.put("faults", judged.faults());
+    json.put("congested", judged.congestedIfKnown());
     return json;
   }
 

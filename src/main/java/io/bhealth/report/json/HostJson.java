@@ -54,7 +54,7 @@ public final class HostJson {
     json.put("ports", Json.list(report.ports(), Values::port));
     json.put("since", Values.time(report.since()));
     json.put("rises", Json.list(report.rises(), HostJson::rise));
-    json.put("cables", Json.list(report.cabling().plugs(), HostJson::plug));
+    json.put("cables", Json.list(report.cabling().plugs(), plug -> plug(plug, report.cabling())));
     json.put("last_sweep", Values.time(report.cabling().lastSweep()));
     json.put("switch_rises", Json.list(report.cabling().rises(), HostJson::switchRise));
     json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
@@ -63,6 +63,7 @@ public final class HostJson {
     json.put("verifications", Json.list(report.repairs().attempts(), AttemptJson::write));
     json.put("stays_closed_because", report.repairs().obstacle());
     json.put("jobs", jobs(report.jobs()));
+    json.put("caveats", report.caveats());
     return json;
   }
 
@@ -124,12 +125,13 @@ public final class HostJson {
     return json;
   }
 
-  private static Map<String, Object> plug(Cables.Plug plug) {
+  private static Map<String, Object> plug(Cables.Plug plug, Cabling cabling) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("port", plug.port() == null ? null : plug.port().toString());
     json.put("switch", plug.switchPort().name());
     json.put("switch_port", plug.switchPort().number());
     json.put("switch_guid", plug.switchPort().guid());
+    json.put("switch_end_read", cabling.isRead(plug));
     return json;
   }
 

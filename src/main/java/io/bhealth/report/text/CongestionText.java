@@ -4,11 +4,14 @@ import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.Flow;
 import io.bhealth.congestion.Part;
 import io.bhealth.congestion.Tree;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
 import io.bhealth.report.congestion.CongestionReport;
 import io.bhealth.report.congestion.JobCongestion;
+import io.bhealth.report.congestion.RecentCongestion;
+import io.bhealth.report.congestion.RecentRoot;
 import io.bhealth.report.congestion.TreeReport;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,25 +48,48 @@ public final class CongestionText {
 
   /** One sentence on a report that has windows. */
   public static String summary(CongestionReport report, Style style) {
-    List<Congestion> windows = report.windows();
+    return (report.treeCount() == 0
+            ? "No congestion tree was found"
+            : Words.count(report.treeCount(), "congestion tree"))
+        + " in "
+        + windows(report.windows(), style)
+        + ".";
+  }
+
+  /** The last hour in a few words, to follow a heading. */
+  @Internal
+  public static String summary(RecentCongestion recent, Style style) {
+    String period = Words.duration(RecentRoot.PERIOD);
+    if (recent.extent() == RecentCongestion.Extent.NONE) {
+      return "unknown: it takes two sweeps, the later one in the last " + period;
+    }
+    return (recent.roots().isEmpty()
+            ? "none found in " + windows(recent.calm(), style)
+            : Words.count(recent.treeCount(), "tree")
+                + " with "
+                + Words.count(recent.roots().size(), "root")
+                + " in "
+                + period)
+        + (recent.extent() == RecentCongestion.Extent.PARTIAL
+            ? "; part of the fabric is unknown"
+            : "");
+  }
+
+  private static String windows(List<Congestion> windows, Style style) {
     Double peak =
         windows.stream()
             .map(Congestion::load)
             .filter(Objects::nonNull)
             .max(Double::compare)
             .orElse(null);
-    return (report.treeCount() == 0
-            ? "No congestion tree was found"
-            : Words.count(report.treeCount(), "congestion tree"))
-        + " in "
-        + Words.count(windows.size(), "window")
+    return Words.count(windows.size(), "window")
         + ", "
         + style.span(windows.get(0).from(), windows.get(windows.size() - 1).to())
         + (peak == null
-            ? ", at unknown load."
+            ? ", at unknown load"
             : Traffic.isIdle(peak)
-                ? ", on an idle fabric."
-                : ", at up to " + Words.percent(peak) + " fabric load.");
+                ? ", on an idle fabric"
+                : ", at up to " + Words.percent(peak) + " fabric load");
   }
 
   public static String kind(Tree tree) {

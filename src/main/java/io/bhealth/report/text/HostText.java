@@ -7,7 +7,6 @@ import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortStatus;
-import io.bhealth.report.Advice;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
@@ -48,9 +47,7 @@ public final class HostText {
     host.spentFaults()
         .forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of(HostWords.SPENT))));
     FindingsText.write(page, style, folding, entries);
-    page.field(
-        "Next",
-        JobText.steps(Advice.on(entries.stream().map(JobWords.Remarked::finding).toList())));
+    page.field("Next", JobText.steps(report.advice()));
     Cabling cabling = report.cabling();
     if (host.sampled() != null || !cabling.plugs().isEmpty()) {
       page.field(
@@ -80,6 +77,7 @@ public final class HostText {
   private void switchRises(Cabling cabling) {
     section(
         "Rises at the switch end, between sweeps",
+        HostWords.noSwitchRises(cabling),
         cabling.rises(),
         new Table("UNTIL", "SWITCH", "COUNTER", "RISE"),
         (table, rise) ->
@@ -93,6 +91,7 @@ public final class HostText {
   private void heading(HostSummary host) {
     page.headline(HostWords.headline(host));
     page.gap();
+    page.field("Note", report.caveats());
     if (host.sampled() != null) {
       page.field(
           "LSF",
@@ -170,7 +169,7 @@ public final class HostText {
   }
 
   private void decisions() {
-    for (Decision decision : latest("Decisions", report.decisions())) {
+    for (Decision decision : latest("Decisions", "none", report.decisions())) {
       page.field(
           Labels.of(decision.action()), style.time(decision.time()) + ": " + decision.reason());
       page.field(
@@ -186,7 +185,7 @@ public final class HostText {
     Repairs repairs = report.repairs();
     if (!repairs.attempts().isEmpty()) {
       VerifyText.attempts(
-          page, style, latest("Verifications", repairs.attempts()), repairs.obstacle());
+          page, style, latest("Verifications", "none", repairs.attempts()), repairs.obstacle());
     } else if (report.summary().standing().closure() == Closure.OURS) {
       page.gap();
       page.line(
@@ -211,17 +210,22 @@ public final class HostText {
   }
 
   private <T> void section(String title, List<T> items, Table table, BiConsumer<Table, T> addRow) {
-    latest(title, items).forEach(item -> addRow.accept(table, item));
+    section(title, "none", items, table, addRow);
+  }
+
+  private <T> void section(
+      String title, String ifEmpty, List<T> items, Table table, BiConsumer<Table, T> addRow) {
+    latest(title, ifEmpty, items).forEach(item -> addRow.accept(table, item));
     if (!items.isEmpty()) {
       page.table(table);
     }
   }
 
   /** Writes a section's title, and returns the items to show under it. */
-  private <T> List<T> latest(String title, List<T> items) {
+  private <T> List<T> latest(String title, String ifEmpty, List<T> items) {
     page.gap();
     if (folding.all() || items.size() <= LATEST) {
-      page.line(title + (items.isEmpty() ? ": none" : ":"));
+      page.line(title + (items.isEmpty() ? ": " + ifEmpty : ":"));
       return items;
     }
     page.line(title + ", the last " + LATEST + " of " + items.size() + " (--all lists them):");

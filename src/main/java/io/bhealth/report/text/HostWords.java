@@ -5,12 +5,14 @@ import io.bhealth.model.Attribution;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
+import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
@@ -18,6 +20,7 @@ import io.bhealth.report.Seen;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The phrases about a host that its report and its web page share. */
@@ -43,16 +46,37 @@ public final class HostWords {
 
   /** Which ends of its cables were seen. */
   public static String seen(HostReport report, Function<Instant, String> time) {
-    Instant sweep = report.cabling().lastSweep();
-    if (sweep == null || report.cabling().plugs().isEmpty()) {
+    Cabling cabling = report.cabling();
+    if (cabling.lastSweep() == null || cabling.plugs().isEmpty()) {
       return Seen.HOST_END;
     }
-    return (report.summary().sampled() == null
-            ? "Only the switch end"
-            : "The host end, and the switch end")
-        + " up to the sweep of "
-        + time.apply(sweep)
-        + ".";
+    boolean heard = report.summary().sampled() != null;
+    String sweep = "the sweep of " + time.apply(cabling.lastSweep());
+    String missed =
+        ": "
+            + sweep
+            + " could not read "
+            + cabling.unread().stream().map(SwitchPort::toString).collect(Collectors.joining(", "))
+            + ".";
+    if (cabling.plugs().stream().noneMatch(cabling::isRead)) {
+      return (heard ? "Only the host end" : "Neither end") + missed;
+    }
+    String ends = heard ? "The host end, and the switch end" : "Only the switch end";
+    if (!cabling.unread().isEmpty()) {
+      return ends + " in part" + missed;
+    }
+    return cabling.compared()
+        ? ends + " up to " + sweep + "."
+        : ends + " in " + sweep + ", which is the first and so shows no errors.";
+  }
+
+  /** What an empty list of rises at the switch end means. */
+  @Internal
+  public static String noSwitchRises(Cabling cabling) {
+    if (!cabling.compared()) {
+      return "unknown until the second sweep";
+    }
+    return cabling.unread().isEmpty() ? "none" : "none in what the sweeps could read";
   }
 
   public static String expected(@Nullable Expectation expected) {
