@@ -10,16 +10,29 @@ import org.jspecify.annotations.Nullable;
 final class ConfigTemplate {
   private ConfigTemplate() {}
 
-  static String fill(Path home, Layout layout) throws IOException {
+  static String fill(Path home, Layout layout, SweepProspect.Way sweeps) throws IOException {
     String text = Files.readString(home.resolve("config/bhealth.yaml"));
     text = set(text, "mode", "observe");
     text = set(text, "spool_dir", layout.spool());
     text = set(text, "store", layout.store());
     text = set(text, "  state_dir", layout.stateDir());
     text = set(text, "  run_dir", layout.trial() ? layout.directory().resolve("run") : null);
+    text =
+        setIn(
+            text,
+            "sweep",
+            "  interval",
+            sweeps == SweepProspect.Way.NONE ? null : SweepProspect.INTERVAL);
+    text =
+        setIn(text, "infiniband_diags", "  sudo", sweeps == SweepProspect.Way.SUDO ? true : null);
     // The first bin_dir is that of lsf.
     text = set(text, "  bin_dir", layout.lsf().binDir());
     return set(text, "  profile", layout.lsf().profile());
+  }
+
+  private static String setIn(String text, String section, String key, @Nullable Object value) {
+    int start = text.indexOf("\n" + section + ":");
+    return text.substring(0, start) + set(text.substring(start), key, value);
   }
 
   private static String set(String text, String key, @Nullable Object value) {

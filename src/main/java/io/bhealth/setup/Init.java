@@ -2,6 +2,8 @@ package io.bhealth.setup;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.ProcessRunner;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import java.io.IOException;
@@ -10,11 +12,13 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 
 /**
  * Makes a set-up: the configuration, the key, the directories, and the lines for LSF, sudo and
@@ -34,11 +38,27 @@ public final class Init {
 
   /** Returns what is left for the administrator to do. */
   public String run() throws IOException, SetupException {
+    Site shipped =
+        Site.of(
+            ConfigFile.defaults(),
+            layout.configFile(),
+            machine,
+            new Site.Given(Set.of(Role.MANAGEMENT), layout.pollerUser(), null),
+            new ProcessRunner(),
+            Clock.systemUTC());
+    return run(SweepProspect.of(shipped, SweepProspect.DEVICES));
+  }
+
+  String run(SweepProspect prospect) throws IOException, SetupException {
+    SweepProspect sweeps = prospect.in(layout);
     Snippet.requireQuotable(machine.home());
     Snippet.requireQuotable(layout.directory());
     Map<Snippet, String> snippets = snippets();
     Map<Path, String> files = new LinkedHashMap<>();
-    files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout));
+    files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout, sweeps.way()));
+    if (sweeps.way() == SweepProspect.Way.SUDO) {
+      files.put(layout.sweepRule(), sweepRule());
+    }
     boolean unitsInstalled = isInstalled(Snippet.SAMPLE_SERVICE, snippets);
     if (unitsInstalled) {
       // Copies in /etc/systemd/system would hide the units that later upgrades bring.
@@ -65,7 +85,7 @@ public final class Init {
       Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
       Files.setPosixFilePermissions(file.getKey(), PosixFilePermissions.fromString("rw-r--r--"));
     }
-    return new Instructions(layout, machine, snippets, unitsInstalled)
+    return new Instructions(layout, machine, snippets, unitsInstalled, sweeps)
         .write(keyKept, storeDirectoryIsOurs);
   }
 
@@ -90,6 +110,20 @@ public final class Init {
       }
     }
     return false;
+  }
+
+  /**
+   * The shipped rule for this account. Scheduled sweeps clear nothing, so it allows no clearing.
+   */
+  private String sweepRule() throws IOException {
+    String account = '"' + layout.pollerUser().replaceAll("[\"\\\\]", "\\\\$0") + '"';
+    return Files.readString(machine.home().resolve("config/sudoers-sweep"))
+        .replaceFirst(
+            "(?m)^lsfadmin .*$",
+            Matcher.quoteReplacement(
+                "# Add BHEALTH_CLEAR to clear counters, and BHEALTH_SUBNETS for sweep.subnets.\n"
+                    + account
+                    + " ALL = (root) NOPASSWD: BHEALTH_SWEEP"));
   }
 
   private String accountLines() {

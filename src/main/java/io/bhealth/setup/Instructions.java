@@ -16,10 +16,16 @@ final class Instructions {
   private final Machine machine;
   private final Map<Snippet, String> snippets;
   private final boolean unitsInstalled;
+  private final SweepProspect sweeps;
   private final List<String> lines = new ArrayList<>();
 
   Instructions(
-      Layout layout, Machine machine, Map<Snippet, String> snippets, boolean unitsInstalled) {
+      Layout layout,
+      Machine machine,
+      Map<Snippet, String> snippets,
+      boolean unitsInstalled,
+      SweepProspect sweeps) {
+    this.sweeps = sweeps;
     this.unitsInstalled = unitsInstalled;
     this.layout = layout;
     this.machine = machine;
@@ -57,9 +63,16 @@ final class Instructions {
             + layout.pollerUser()
             + ", who must own the key and the store's directory",
         "  LSF     "
-            + (lsf.found()
-                ? Objects.requireNonNullElse(lsf.profile(), lsf.binDir())
-                : "not found"));
+            + (lsf.found() ? Objects.requireNonNullElse(lsf.profile(), lsf.binDir()) : "not found"),
+        "  sweeps  "
+            + switch (sweeps.way()) {
+              case DIRECT -> "every " + SweepProspect.INTERVAL + "; they only read the fabric";
+              case SUDO ->
+                  "every "
+                      + SweepProspect.INTERVAL
+                      + ", under the sudo rule of step 1; they only read the fabric";
+              case NONE -> "off: " + sweeps.obstacle() + ". See docs/sweeps.md";
+            });
   }
 
   private void cautions() {
@@ -96,6 +109,9 @@ final class Instructions {
               + " "
               + Shell.word(layout.storeDirectory()));
     }
+    if (sweeps.way() == SweepProspect.Way.SUDO) {
+      installRule(Shell.word(layout.sweepRule()), "bhealth-sweep");
+    }
     command(
         unitsInstalled
             ? "install -D -m 644 "
@@ -118,16 +134,15 @@ final class Instructions {
         "");
     if (!unitsInstalled) {
       command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
-      command(
-          "visudo -cf "
-              + saved(Snippet.SUDOERS)
-              + " && install -m 440 "
-              + saved(Snippet.SUDOERS)
-              + " /etc/sudoers.d/bhealth");
+      installRule(saved(Snippet.SUDOERS), "bhealth");
     }
     enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
     say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
     enable(Snippet.AGENT_SERVICE, saved(Snippet.AGENT_SERVICE));
+  }
+
+  private void installRule(String file, String name) {
+    command("visudo -cf " + file + " && install -m 440 " + file + " /etc/sudoers.d/" + name);
   }
 
   private void enable(Snippet unit, String files) {

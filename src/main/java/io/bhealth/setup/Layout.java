@@ -67,6 +67,10 @@ public record Layout(
     return directory.resolve("bhealth-poll.conf");
   }
 
+  Path sweepRule() {
+    return directory.resolve("sudoers-sweep");
+  }
+
   Path storeDirectory() {
     return requireNonNull(store.getParent());
   }

@@ -6,18 +6,22 @@ import io.bhealth.exec.Outcome;
 import io.bhealth.ib.Fabric;
 import io.bhealth.ib.FabricException;
 import io.bhealth.ib.NodeNameMap;
+import io.bhealth.model.Words;
+import io.bhealth.report.FabricState;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
+import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Checks what sweeps need, where they are configured or have been taken. It runs none. */
+/** Checks that sweeps are on where they can be, and that they have what they need. It runs none. */
 final class SweepChecks {
   private static final Result UNUSED = Result.skipped("no sweep is configured, or has been taken");
   private static final String USE_SUDO =
@@ -25,16 +29,41 @@ final class SweepChecks {
 
   private SweepChecks() {}
 
+  /** Whether sweeps are taken, and if not, whether they could be. */
+  static Result schedule(Site site, Path devices) {
+    Duration interval = site.config().sweep().interval();
+    if (interval != null) {
+      return Result.ok("the poller sweeps the fabric every " + Words.duration(interval));
+    }
+    Optional<Duration> age =
+        lastSweep(site).map(sweep -> Duration.between(sweep.time(), site.clock().instant()));
+    if (age.filter(since -> since.compareTo(FabricState.STALE_UNSCHEDULED) <= 0).isPresent()) {
+      return Result.ok(
+          "sweep.interval is not set, but a sweep was taken " + Words.duration(age.get()) + " ago");
+    }
+    SweepProspect prospect = SweepProspect.of(site, devices);
+    if (prospect.way() == SweepProspect.Way.NONE) {
+      return Result.skipped("sweeps are off, and cannot run here: " + prospect.obstacle());
+    }
+    boolean needsRule = prospect.way() == SweepProspect.Way.SUDO && !site.config().diags().sudo();
+    return Result.warn(
+        "sweeps could run here, and are off: errors at the switches, routes and congestion go unseen",
+        "set sweep.interval to " + SweepProspect.INTERVAL + (needsRule ? ", " + USE_SUDO : ""));
+  }
+
+  static List<String> missingTools(Site site) {
+    return commandLines(site).stream()
+        .map(line -> line.get(0))
+        .distinct()
+        .filter(program -> !Machine.isProgram(Path.of(program)))
+        .toList();
+  }
+
   static Result tools(Site site) {
     if (!isSweeping(site)) {
       return UNUSED;
     }
-    List<String> missing =
-        commandLines(site).stream()
-            .map(line -> line.get(0))
-            .distinct()
-            .filter(program -> !Machine.isProgram(Path.of(program)))
-            .toList();
+    List<String> missing = missingTools(site);
     if (!missing.isEmpty()) {
       return Result.fail(
           "sweeps need " + String.join(", ", missing),
@@ -52,7 +81,7 @@ final class SweepChecks {
     if (!isSweeping(site)) {
       return UNUSED;
     }
-    return site.config().diags().sudo() ? sudo(site) : umad(site, Path.of("/dev/infiniband"));
+    return site.config().diags().sudo() ? sudo(site) : umad(site, SweepProspect.DEVICES);
   }
 
   static Result umad(Site site, Path directory) {
@@ -86,7 +115,7 @@ final class SweepChecks {
         : Result.warn(problem, remedy);
   }
 
-  private static List<Path> devices(Path directory) {
+  static List<Path> devices(Path directory) {
     try (Stream<Path> files = Files.list(directory)) {
       return files.filter(file -> file.toString().matches(".*/umad\\d+")).sorted().toList();
     } catch (IOException none) {
@@ -134,13 +163,16 @@ final class SweepChecks {
 
   private static boolean isSweeping(Site site) {
     Config config = site.config();
-    if (config.diags().sudo() || !config.sweep().equals(ConfigFile.defaults().sweep())) {
-      return true;
-    }
-    try (Store store = Store.open(config.store())) {
-      return !store.read(tables -> tables.sweeps().latest(1)).isEmpty();
+    return config.diags().sudo()
+        || !config.sweep().equals(ConfigFile.defaults().sweep())
+        || lastSweep(site).isPresent();
+  }
+
+  private static Optional<SweepRow> lastSweep(Site site) {
+    try (Store store = Store.open(site.config().store())) {
+      return store.read(tables -> tables.sweeps().latest(1)).stream().findFirst();
     } catch (StoreException toldByTheStoreCheck) {
-      return false;
+      return Optional.empty();
     }
   }
 }

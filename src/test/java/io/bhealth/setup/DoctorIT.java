@@ -50,6 +50,7 @@ class DoctorIT {
     assertThat(checks.remove("clock")).startsWith("skipped");
     assertThat(checks.remove("agent")).startsWith("skipped");
     assertThat(checks.remove("notify")).startsWith("skipped");
+    assertThat(checks.remove("sweeps")).startsWith("skipped");
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
     assertThat(checks).hasSize(18).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));

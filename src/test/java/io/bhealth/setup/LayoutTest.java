@@ -28,7 +28,9 @@ class LayoutTest {
     Layout layout = Layout.plan(IN_ETC, machine(Map.of("LSF_ENVDIR", conf.toString())));
 
     Path file =
-        Files.writeString(conf.resolve("c.yaml"), ConfigTemplate.fill(Path.of("."), layout));
+        Files.writeString(
+            conf.resolve("c.yaml"),
+            ConfigTemplate.fill(Path.of("."), layout, SweepProspect.Way.NONE));
 
     assertThat(ConfigFile.read(file).lsf().profile()).isEqualTo(profile);
   }
