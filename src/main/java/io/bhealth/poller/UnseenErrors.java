@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +40,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
           boolean over =
               closure == Closure.OURS || note.opened().plus(WARNING_STANDS).isBefore(now);
           return note.withUnseen(
-                  closure == Closure.NONE ? List.of() : worst(note.unseen(), failures))
+                  closure == Closure.NONE ? List.of() : worstAndLatest(note.unseen(), failures))
               .withOverlooked(
                   over ? List.of() : unanswered(host, note.overlooked()), note.opened());
         });
@@ -74,23 +75,32 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
         .toList();
   }
 
+  /** The worst may yet be put down to a shared cause, and is not to hide a later one. */
+  private static List<Finding> worstAndLatest(List<Finding> earlier, List<Finding> now) {
+    List<Finding> latest = worst(List.of(), now);
+    Set<String> renewed = latest.stream().map(UnseenErrors::sortOf).collect(Collectors.toSet());
+    return Stream.of(
+            worst(earlier, now).stream(),
+            earlier.stream().filter(finding -> !renewed.contains(sortOf(finding))),
+            latest.stream())
+        .flatMap(findings -> findings)
+        .distinct()
+        .toList();
+  }
+
+  private static String sortOf(Finding finding) {
+    return finding.place()
+        + " "
+        + (finding.evidence() == null ? finding.kind() : finding.evidence().counter());
+  }
+
   /** The worst of each counter and kind at each place, but for down links. */
   private static List<Finding> worst(List<Finding> earlier, List<Finding> later) {
-    if (later.isEmpty()) {
-      return earlier;
-    }
     Set<String> seen = new HashSet<>();
     return Stream.concat(earlier.stream(), later.stream())
         .filter(finding -> finding.kind() != FindingKind.LINK_DOWN)
         .sorted(Finding::worstFirst)
-        .filter(
-            finding ->
-                seen.add(
-                    finding.place()
-                        + " "
-                        + (finding.evidence() == null
-                            ? finding.kind()
-                            : finding.evidence().counter())))
+        .filter(finding -> seen.add(sortOf(finding)))
         .toList();
   }
 

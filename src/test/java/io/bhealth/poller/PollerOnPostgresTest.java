@@ -34,6 +34,9 @@ class PollerOnPostgresTest {
     void everyTableHasARule() {}
 
     @Override
+    void everyTableOfHostsFollowsAMerge() {}
+
+    @Override
     void aBackupUnderLoadAnswersAsTheOriginalDoes() {}
   }
 
