@@ -8,6 +8,7 @@ CREATE TABLE incident (
 
 -- Each drop, slowing or burst of errors of a host's link. "since", "seen" and "ended" are by the host's
 -- clock, which is "skew" ahead. "explained" is when it was found to be part of its incident.
+-- It is "spent" once its host has been opened or exempt since.
 CREATE TABLE symptom (
   host TEXT NOT NULL,
   port TEXT NOT NULL,
@@ -23,6 +24,7 @@ CREATE TABLE symptom (
   received BIGINT NOT NULL,
   incident BIGINT,
   explained BIGINT,
+  spent INTEGER NOT NULL,
   PRIMARY KEY (host, port, seen, kind)
 );
 CREATE INDEX symptom_by_incident ON symptom (incident, ended);

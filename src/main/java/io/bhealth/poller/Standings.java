@@ -112,8 +112,11 @@ final class Standings {
   }
 
   static void execute(Tables tables, String host, ClosureEvent event) {
-    ClosureMachine.Transition next =
-        ClosureMachine.next(tables.hosts().find(host).orElseThrow().standing(), event);
+    Standing standing = tables.hosts().find(host).orElseThrow().standing();
+    ClosureMachine.Transition next = ClosureMachine.next(standing, event);
+    if (!next.standing().spent().equals(standing.spent())) {
+      tables.incidents().spend(host);
+    }
     for (ClosureMachine.Effect effect : next.effects()) {
       if (effect instanceof ClosureMachine.Add add) {
         log(add.decision());

@@ -48,7 +48,7 @@ public final class Incidents {
   public void add(Symptom symptom, Instant received) {
     Symptom.Switch behind = symptom.behind();
     sql.execute(
-        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO NOTHING",
+        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, 0) ON CONFLICT DO NOTHING",
         symptom.host(),
         symptom.port().toString(),
         symptom.seen(),
@@ -96,6 +96,13 @@ public final class Incidents {
     return list("host = ? AND ended + 0 IS NULL", host);
   }
 
+  /**
+   * What a repair did to a host's links, and what called for it, says nothing of them afterwards.
+   */
+  public void spend(String host) {
+    sql.execute("UPDATE symptom SET spent = 1 WHERE host = ? AND ended + 0 IS NOT NULL", host);
+  }
+
   public void end(Symptom symptom, Instant time) {
     sql.execute(
         "UPDATE symptom SET ended = ?" + KEY,
@@ -114,7 +121,7 @@ public final class Incidents {
     Instant day = time.minus(Coincidence.MEMORY);
     Instant lately = time.minus(Coincidence.SAME_INCIDENT);
     return list(
-        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND (incident IS NULL OR ended - skew >= :lately OR (kind = 'flap'"
+        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND spent = 0 AND (incident IS NULL OR ended - skew >= :lately OR (kind = 'flap'"
             + " AND host IN (SELECT host FROM symptom WHERE ended IS NULL OR (ended >= :oldest AND ended - skew >= :lately)))))",
         Map.of("oldest", day.minus(Duration.ofDays(1)), "day", day, "lately", lately));
   }

@@ -483,6 +483,22 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n2");
   }
 
+  @Test
+  void aRepairThatMetAnIncidentIsNotHeldAgainstTheNextOne() {
+    rig.lsf.closeByAdministrator("n1", "new cable");
+    flap(List.of("n1"));
+    flap(ALL.subList(8, 16));
+    after(1);
+    rig.lsf.openByAdministrator("n1");
+    after(10);
+    after(120);
+    after(1);
+    flap(ALL.subList(0, 6));
+    rig.host("n1").raise("symbol_error", 5000);
+    after(1);
+    assertThat(closed()).isEmpty();
+  }
+
   private void restartTwice(List<String> hosts) {
     for (int restart = 0; restart < 2; restart++) {
       flap(hosts);
