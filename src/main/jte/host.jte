@@ -36,7 +36,7 @@
     @if(report.repairs().obstacle() != null)<dt>Stays closed</dt><dd>${report.repairs().obstacle()}</dd>@endif
     @if(exemption != null)<dt>Exempt</dt><dd>until ${frame.time(exemption.until())}, by ${exemption.author()}: ${exemption.reason()}</dd>@endif
     <dt>Sampled</dt><dd>${frame.age(host.sampled())}@if(host.sampled() != null), at ${frame.time(host.sampled())}@endif</dd>
-    @if(host.sampled() != null || !report.cabling().plugs().isEmpty())<dt>Seen</dt><dd>${HostWords.seen(report, frame::time)}</dd>@endif
+    @if(report.cabling().lastSweep() != null && (host.sampled() != null || !report.cabling().plugs().isEmpty()))<dt>Seen</dt><dd>${HostWords.seen(report, frame::time)}</dd>@endif
   </dl>
   @for(Finding finding : host.findings())
     @template.part.finding(frame = frame, finding = finding)

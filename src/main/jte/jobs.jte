@@ -1,5 +1,5 @@
 @import io.bhealth.model.Labels
-@import io.bhealth.model.Verdict
+@import io.bhealth.store.JobFilter
 @import io.bhealth.store.JobSummary
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Slice
@@ -19,7 +19,7 @@
       <select name="verdict">
         <option value="">any</option>
         @if(verdict.contains(","))<option value="${verdict}" selected>${verdict.replace(",", ", ")}</option>@endif
-        @for(Verdict one : Verdict.values())
+        @for(JobFilter.Outcome one : JobFilter.Outcome.values())
           <option selected="${verdict.equals(Labels.of(one))}">${Labels.of(one)}</option>
         @endfor
       </select>

@@ -40,7 +40,7 @@
       @for(JobSummary element : slice.items())
         <tr>
           <td>@template.part.link(frame = frame, url = Urls.job(element.id()), text = element.id().toString())</td>
-          <td>@template.part.status(word = Labels.of(element.verdict()))</td>
+          <td>@template.part.status(word = element.outcome())</td>
           <td>${element.running() ? "since " + frame.time(element.start()) : frame.span(element.start(), element.end())}</td>
           <td class="number">${element.hostCount()}</td>
           <td class="wide">${element.headline()}</td>

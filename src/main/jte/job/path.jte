@@ -6,11 +6,13 @@
 @param PathMap path
 @param Seen seen
 !{int most = frame.standalone() ? Integer.MAX_VALUE : 200;}
-<h2>Switch path</h2>
-<dl>
-  @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${routes}</dd>@endfor
-  <dt>Seen</dt><dd>${seen.cableEnds()}</dd>
-</dl>
+@if(seen.siteSweeps())
+  <h2>Switch path</h2>
+  <dl>
+    @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${routes}</dd>@endfor
+    <dt>Seen</dt><dd>${seen.cableEnds()}</dd>
+  </dl>
+@endif
 @if(path.isDrawn())
   !{var points = path.points();}
   <div class="scroll drawing">

@@ -1,5 +1,5 @@
 @import io.bhealth.logs.Excerpt
-@import io.bhealth.model.Labels
+@import io.bhealth.report.JobAnswer
 @import io.bhealth.report.Answers
 @import io.bhealth.report.JobRun
 @import io.bhealth.report.text.ExcerptText
@@ -15,6 +15,7 @@
 @param Frame frame
 @param List<JobRun> runs
 @param Integer number
+@param JobAnswer.Single shown
 @param JobWords words
 @param PortMap map
 @param PathMap path
@@ -23,16 +24,16 @@
 @param Slice<PortMap.Row> slice
 @param List<Excerpt> output
 !{JobRun run = runs.get(number - 1);}
-!{JobSummary job = JobSummary.of(run.dispatch());}
+!{JobSummary job = shown.summary();}
 !{String url = Urls.job(job.id());}
 @template.layout(frame = frame, title = "Job " + job.id(), section = "Jobs", assets = List.of("uPlot.min.css", "job.css", "uPlot.iife.min.js", "timeline.js"), content = @`
   <h1>
     Job ${job.id().toString()}
-    @template.part.status(word = Labels.of(job.verdict()))
+    @template.part.status(word = job.outcome())
     @if(job.running())<small>so far: it still runs</small>@endif
-    @if(number > 1)<small>an earlier run; <a href="${url}">see the latest</a></small>@endif
+    @if(number > 1)<small>an earlier run@if(!frame.standalone()); <a href="${url}">see the latest</a>@endif</small>@endif
   </h1>
-  @template.job.answer(sentence = Answers.of(run))
+  @template.job.answer(sentence = Answers.of(shown))
   <div class="beside">
     <dl>
       @if(job.name() != null)<dt>Name</dt><dd id="name">${job.name()}</dd>@endif
@@ -67,7 +68,7 @@
   @if(!frame.standalone())
     <p class="muted also">
       As JSON: <a href="/api/v1${url}">report</a>, <a href="/api/v1${url}/timeline?run=${number}">timeline</a>.
-      As one file for a ticket: <code>bhealth job '${job.id().toString()}' --html</code>
+      As one file for a ticket: <code>bhealth job '${job.id().toString()}'${number > 1 ? " --run " + number : ""} --html</code>
     </p>
   @endif
 `)

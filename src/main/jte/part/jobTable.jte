@@ -1,4 +1,3 @@
-@import io.bhealth.model.Labels
 @import io.bhealth.report.text.ListText
 @import io.bhealth.store.JobSummary
 @import io.bhealth.web.Frame
@@ -13,7 +12,7 @@
   @for(JobSummary job : jobs)
     <tr>
       <td><a href="${Urls.job(job.id())}">${job.id().toString()}</a></td>
-      <td>@template.part.status(word = Labels.of(job.verdict()))</td>
+      <td>@template.part.status(word = job.outcome())</td>
       <td class="clip">@if(job.user() == null)–@else<a href="${Urls.jobsOf(job.user())}">${job.user()}</a>@endif</td>
       <td class="clip" title="${job.name()}">${Objects.toString(job.name(), "–")}</td>
       <td class="clip">${Objects.toString(job.queue(), "–")}</td>

@@ -7,6 +7,7 @@ import io.bhealth.logs.Excerpt;
 import io.bhealth.logs.JobOutput;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
+import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
@@ -35,6 +36,12 @@ final class JobCommand extends Subcommand {
   @Option(names = "--all", description = "Fold nothing, and list every port.")
   boolean all;
 
+  @Option(
+      names = "--run",
+      paramLabel = "N",
+      description = "Report on this run: 1 is the latest, 2 the one before.")
+  int run = 1;
+
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
 
@@ -52,13 +59,22 @@ final class JobCommand extends Subcommand {
     if (html && json) {
       throw CommandFailure.usage("give --html or --json, not both");
     }
+    if (run < 1) {
+      throw CommandFailure.usage("--run counts from 1, the latest");
+    }
     JobJudge judge = Judges.ofJobs(invocation.policy());
     JobAnswer answer =
         invocation.read(
             tables -> new JobQuery(tables, judge, invocation.clock().instant()).find(job));
     Style style = invocation.style();
+    int runs = answer instanceof JobAnswer.Single several ? several.runs().size() : 1;
     if (answer instanceof JobAnswer.None none) {
       throw new CommandFailure(none.reason());
+    } else if (run > runs) {
+      throw new CommandFailure(
+          answer instanceof JobAnswer.Array
+              ? "job " + job + " is an array; give --run with one of its elements"
+              : "job " + job + " has only " + Words.count(runs, "run"));
     } else if (answer instanceof JobAnswer.Expired expired) {
       if (html) {
         throw new CommandFailure(
@@ -69,16 +85,18 @@ final class JobCommand extends Subcommand {
       print(() -> JobJson.write(expired), () -> ExpiredJobText.of(expired, style));
     } else if (answer instanceof JobAnswer.Single single) {
       // Only this command quotes output: it runs with the rights of the person who asks.
-      LsfJob lsf = single.latest().dispatch().lsf();
+      LsfJob lsf = single.only(run).latest().dispatch().lsf();
       List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
       if (html) {
         printFile(
-            invocation.read(tables -> JobPage.whole(tables, single, style.zone())).quoting(output));
+            invocation
+                .read(tables -> JobPage.whole(tables, single, run, style.zone()))
+                .quoting(output));
         return 0;
       }
       print(
-          () -> with(output, JobJson.write(single)),
-          () -> JobText.of(single, style, all) + ExcerptText.of(output, style));
+          () -> with(output, JobJson.write(single, run)),
+          () -> JobText.of(single.only(run), style, all) + ExcerptText.of(output, style));
     } else if (html && answer instanceof JobAnswer.Array array) {
       printFile(JobPage.whole(array));
     } else if (answer instanceof JobAnswer.Array array) {

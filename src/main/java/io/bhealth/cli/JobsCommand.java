@@ -3,7 +3,6 @@ package io.bhealth.cli;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.model.Verdict;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.report.SwitchJobs;
@@ -40,8 +39,8 @@ final class JobsCommand extends Subcommand {
       names = "--verdict",
       paramLabel = "VERDICT",
       split = ",",
-      description = "Any of degraded, errors, congested, incomplete, idle and clean.")
-  List<Verdict> verdicts = new ArrayList<>();
+      description = "Any of degraded, errors, congested, refused, incomplete, idle and clean.")
+  List<JobFilter.Outcome> verdicts = new ArrayList<>();
 
   @Option(
       names = {"--switch", "--link"},
@@ -62,11 +61,11 @@ final class JobsCommand extends Subcommand {
                 find(
                     tables,
                     judge,
-                    new JobFilter(
+                    JobFilter.of(
                         from,
                         user,
                         HostChoice.filter(invocation, tables, host),
-                        Set.copyOf(verdicts),
+                        verdicts,
                         limit + 1,
                         0)));
     list.print(

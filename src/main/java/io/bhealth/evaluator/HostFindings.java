@@ -15,6 +15,7 @@ import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ public final class HostFindings {
             Contained.attempt(
                 () -> {
                   HostEvidence evidence = loader.load(host);
-                  HostAssessment assessment = assess(host, evidence);
+                  HostAssessment assessment = withoutEndedJobs(host, assess(host, evidence));
                   witness.accept(evidence, assessment.health());
                   return assessment;
                 },
@@ -85,6 +86,20 @@ public final class HostFindings {
     PeerFindings.addTo(tables, known);
     UnreadEnds.addTo(tables, known, now);
     return known;
+  }
+
+  /** A host takes a run whose post-exec was lost for open. */
+  private HostAssessment withoutEndedJobs(HostRow host, HostAssessment found) {
+    if (found.health().jobs().isEmpty()) {
+      return found;
+    }
+    Instant arose =
+        Collections.min(
+            found.health().failures().stream()
+                .map(
+                    failure -> failure.evidence() == null ? host.time() : failure.evidence().from())
+                .toList());
+    return found.withoutJobs(tables.sampledRuns().overBy(host.name(), arose));
   }
 
   private HostAssessment assess(HostRow host, HostEvidence evidence) {

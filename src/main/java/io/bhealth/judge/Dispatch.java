@@ -1,12 +1,17 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.Weight;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs one for each host that sent a record, in order of name
  * @param missingHosts those that LSF names and that sent none
- * @param findings worst first
+ * @param findings the weightiest first
  */
 public record Dispatch(
     JobId id,
@@ -35,6 +40,53 @@ public record Dispatch(
 
   public boolean isRunning() {
     return runs.stream().anyMatch(run -> run.state() == HostRun.State.RUNNING);
+  }
+
+  @Internal
+  public boolean wasRefused() {
+    return runs.stream().anyMatch(run -> run.state() == HostRun.State.REFUSED);
+  }
+
+  /** The finding that its answer, its row in a list and its first advice name. */
+  @Internal
+  public Optional<Finding> lead() {
+    return findings.stream()
+        .filter(finding -> !wasRefused() || finding.kind() == FindingKind.REFUSED)
+        .findFirst();
+  }
+
+  @Internal
+  public Weight weight() {
+    return lead().map(Finding::weight).orElse(Weight.NOTHING);
+  }
+
+  /** Of a job's dispatches, latest first: the place of the one that its answer is about. */
+  @Internal
+  public static int mostTelling(List<Dispatch> dispatches) {
+    int telling = 0;
+    for (int place = 1; place < dispatches.size(); place++) {
+      Weight weight = dispatches.get(place).weight();
+      if (weight.isFault() && weight.compareTo(dispatches.get(telling).weight()) < 0) {
+        telling = place;
+      }
+    }
+    return telling;
+  }
+
+  @Internal
+  public List<OtherCause> otherCauses() {
+    return runs.stream()
+        .flatMap(
+            run ->
+                run.rebooted().stream()
+                    .map(
+                        time ->
+                            new OtherCause(
+                                OtherCause.Kind.REBOOT,
+                                run.host(),
+                                time,
+                                run.host() + " rebooted under the job")))
+        .toList();
   }
 
   public int hostCount() {

@@ -1,16 +1,20 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.HostNames;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.NaturalOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts a job's runs into dispatches. A requeued job keeps its id and nothing numbers its tries.
@@ -19,6 +23,8 @@ import java.util.Set;
 final class Dispatches {
   /** The hosts of one dispatch start within this of each other. */
   private static final Duration SPREAD = Duration.ofMinutes(10);
+
+  private static final Duration SAME_LENGTH = Duration.ofSeconds(30);
 
   private Dispatches() {}
 
@@ -38,18 +44,26 @@ final class Dispatches {
           .toList();
     }
 
+    Stream<HostRun> in(HostRun.State state) {
+      return runs.stream().filter(run -> run.state() == state);
+    }
+
+    boolean wasRefused() {
+      return in(HostRun.State.REFUSED).findAny().isPresent();
+    }
+
     Instant start() {
       return runs.stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
     }
   }
 
   /** The groups, latest first. */
-  static List<Group> of(JobEvidence job) {
-    List<HostRun> rest = withoutStrayEnds(job.runs());
-    Set<String> named = job.lsf() == null ? Set.of() : job.lsf().hosts().keySet();
+  static List<Group> of(@Nullable LsfJob lsf, List<HostRun> runs) {
+    List<HostRun> rest = withoutStrayEnds(runs);
+    Set<String> named = lsf == null ? Set.of() : lsf.hosts().keySet();
     List<HostRun> latest = takeNamed(rest, new HostNames(named));
     List<Group> groups = new ArrayList<>();
-    byTime(rest).forEach(runs -> groups.add(0, new Group(runs, Set.of())));
+    byTime(rest).forEach(some -> groups.add(0, new Group(some, Set.of())));
     if (!latest.isEmpty()) {
       Group group = new Group(latest, named);
       // LSF's answer may be from before a requeue.
@@ -60,8 +74,7 @@ final class Dispatches {
   }
 
   private static boolean isLaterTry(Group other, Group named) {
-    return other.start().isAfter(named.start())
-        && other.runs().stream().noneMatch(run -> run.state() == HostRun.State.REFUSED);
+    return other.start().isAfter(named.start()) && !other.wasRefused();
   }
 
   /** An end that follows a start without one is the same run, cut in two by a reboot. */
@@ -71,6 +84,7 @@ final class Dispatches {
     for (HostRun run : runs) {
       HostRun.State before = last.put(run.host(), run.state());
       if (run.state() != HostRun.State.NO_START
+          || run.isSampled()
           || (before != HostRun.State.NO_END && before != HostRun.State.REFUSED)) {
         kept.add(run);
       }
@@ -89,6 +103,9 @@ final class Dispatches {
     if (taken.isEmpty()) {
       return List.of();
     }
+    // Where only the first host has hooks, another's last run may be from an earlier try.
+    HostRun last = Collections.max(taken.values(), Comparator.comparing(HostRun::start));
+    taken.values().removeIf(run -> isOfAnEarlierTry(run, last, runs));
     Instant start =
         taken.values().stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
     Instant end =
@@ -100,6 +117,23 @@ final class Dispatches {
     }
     runs.removeIf(run -> run.equals(taken.get(run.host())));
     return List.copyOf(taken.values());
+  }
+
+  /**
+   * It may only seem to, by a wrong clock: but then it is as long, and the other host has no run
+   * beside it.
+   */
+  private static boolean isOfAnEarlierTry(HostRun run, HostRun last, List<HostRun> runs) {
+    return run.state() == HostRun.State.ENDED
+        && last.state() != HostRun.State.NO_START
+        && run.end().isBefore(last.start())
+        && (runs.stream()
+                .anyMatch(
+                    other ->
+                        other.host().equals(last.host())
+                            && other.start().isBefore(run.end())
+                            && other.end().isAfter(run.start()))
+            || run.length().minus(last.length()).abs().compareTo(SAME_LENGTH) > 0);
   }
 
   private static List<List<HostRun>> byTime(List<HostRun> runs) {

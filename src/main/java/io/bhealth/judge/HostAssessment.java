@@ -3,9 +3,11 @@ package io.bhealth.judge;
 import io.bhealth.model.Finding;
 import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
+import io.bhealth.model.JobId;
 import io.bhealth.model.Unmeasured;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,17 @@ public record HostAssessment(
         null,
         obstacle,
         false,
+        part);
+  }
+
+  public HostAssessment withoutJobs(Set<JobId> ended) {
+    List<JobId> jobs = health.jobs().stream().filter(job -> !ended.contains(job)).toList();
+    return new HostAssessment(
+        new HostHealth(health.ports(), health.findings(), health.spentFaults(), jobs),
+        prompt,
+        verifiedFor,
+        obstacle,
+        closureExcused,
         part);
   }
 }

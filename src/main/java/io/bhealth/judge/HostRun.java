@@ -1,5 +1,7 @@
 package io.bhealth.judge;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.PortWindow;
@@ -8,7 +10,10 @@ import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param risesBefore of the host's rises in the day before, at least the last of each counter that
  *     rose in the run
  * @param tallies the sums of the rises inside it, which are what it is judged by
+ * @param sampling null unless a hook's record is missing
  * @param refusal why the gate turned the job away
  */
 public record HostRun(
@@ -30,7 +36,9 @@ public record HostRun(
     List<Rise> rises,
     List<Rise> risesBefore,
     @Nullable String refusal,
-    @Internal List<Tally> tallies) {
+    @Internal List<Tally> tallies,
+    @Internal @Nullable Sampling sampling,
+    @Internal List<Guest> guests) {
 
   public HostRun(
       String host,
@@ -40,7 +48,17 @@ public record HostRun(
       List<Rise> rises,
       List<Rise> risesBefore,
       @Nullable String refusal) {
-    this(host, state, start, window, rises, risesBefore, refusal, Tally.plus(List.of(), rises));
+    this(
+        host,
+        state,
+        start,
+        window,
+        rises,
+        risesBefore,
+        refusal,
+        Tally.plus(List.of(), rises),
+        null,
+        List.of());
   }
 
   /** How much of a run was seen. */
@@ -56,7 +74,52 @@ public record HostRun(
 
   /** The last time that the run is known to have reached. */
   public Instant end() {
-    return window == null ? start : start.plus(window.length());
+    if (window == null) {
+      return start;
+    }
+    return isSampled()
+        ? Collections.max(
+            List.of(
+                start,
+                Collections.min(
+                    List.of(window.end().time(), requireNonNull(sampling).gap().time().end()))))
+        : start.plus(window.length());
+  }
+
+  /** Whether its window is that of the host's own samples, and so wider than the run. */
+  @Internal
+  public boolean isSampled() {
+    return sampling != null && sampling.window() != null;
+  }
+
+  boolean awaitsASample() {
+    return sampling != null && sampling.reach() == Sampling.Reach.AWAITED;
+  }
+
+  @Internal
+  public Optional<Instant> rebooted() {
+    return Optional.ofNullable(sampling).map(Sampling::rebooted);
+  }
+
+  HostRun with(Sampling newSampling) {
+    return new HostRun(
+        host, state, start, window, rises, risesBefore, refusal, tallies, newSampling, guests);
+  }
+
+  /** The same run, given who else was there. */
+  @Internal
+  public HostRun among(List<RunRef> hooked, List<Guest> newGuests) {
+    return new HostRun(
+        host,
+        state,
+        start,
+        window == null ? null : window.withSharedWith(hooked),
+        rises,
+        risesBefore,
+        refusal,
+        tallies,
+        sampling,
+        newGuests);
   }
 
   /** The ports in use; none without a window. */
@@ -79,6 +142,10 @@ public record HostRun(
   public List<JobId> sharedWith() {
     return window == null
         ? List.of()
-        : window.sharedWith().stream().map(RunRef::job).distinct().sorted().toList();
+        : Stream.concat(
+                window.sharedWith().stream().map(RunRef::job), guests.stream().map(Guest::job))
+            .distinct()
+            .sorted()
+            .toList();
   }
 }

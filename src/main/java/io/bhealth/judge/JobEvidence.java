@@ -1,5 +1,6 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lsf null for a job that LSF has not been asked about, or never knew
  * @param runs without those set aside
+ * @param awaitsLsf whether LSF has yet to be asked about its latest run
  * @param setAside how many runs were opened by someone who does not own the job
  */
 public record JobEvidence(
@@ -18,4 +20,15 @@ public record JobEvidence(
     List<HostRun> runs,
     int setAside,
     FabricEvidence fabric,
-    List<PortNotices> notices) {}
+    List<PortNotices> notices,
+    @Internal boolean awaitsLsf) {
+  public JobEvidence(
+      JobId id,
+      @Nullable LsfJob lsf,
+      List<HostRun> runs,
+      int setAside,
+      FabricEvidence fabric,
+      List<PortNotices> notices) {
+    this(id, lsf, runs, setAside, fabric, notices, false);
+  }
+}

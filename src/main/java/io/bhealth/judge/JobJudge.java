@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
@@ -8,6 +9,7 @@ import io.bhealth.model.PortWindow;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.Weight;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -45,16 +46,18 @@ public final class JobJudge {
 
   /** The job's dispatches, latest first; none if all its runs were set aside. */
   public List<Dispatch> judge(JobEvidence job) {
-    return Dispatches.of(job).stream()
-        .map(group -> dispatch(job, group, judge(job, group)))
-        .toList();
+    List<Dispatch> dispatches = new ArrayList<>();
+    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs())) {
+      dispatches.add(dispatch(job, group, judge(job, group, dispatches.isEmpty())));
+    }
+    return dispatches;
   }
 
   /** The job's dispatches with the findings that they were given, by their place in that list. */
   @Internal
   public static List<Dispatch> withFindings(JobEvidence job, IntFunction<List<Finding>> findings) {
     List<Dispatch> dispatches = new ArrayList<>();
-    for (Dispatches.Group group : Dispatches.of(job)) {
+    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs())) {
       dispatches.add(dispatch(job, group, findings.apply(dispatches.size())));
     }
     return dispatches;
@@ -71,7 +74,7 @@ public final class JobJudge {
         group.missing());
   }
 
-  private List<Finding> judge(JobEvidence job, Dispatches.Group group) {
+  private List<Finding> judge(JobEvidence job, Dispatches.Group group, boolean latest) {
     List<HostRun> runs = group.runs();
     List<Finding> findings = new ArrayList<>();
     for (HostRun run : runs) {
@@ -97,34 +100,56 @@ public final class JobJudge {
               host, null, "LSF names this host, and no record of the job came from it"));
     }
     findings.addAll(routeJudge.judge(runs, missing, job.fabric()));
-    findings.sort(Finding::worstFirst);
+    if (group.wasRefused()) {
+      // Its other hosts have no end to record, and that needs no mending.
+      findings.removeIf(finding -> finding.kind() == FindingKind.UNMEASURED);
+    } else {
+      if (latest && job.awaitsLsf()) {
+        findings.add(
+            Unmeasured.HOSTS_NOT_NAMED.finding(
+                null, null, "the job may have had other hosts than those that have reported"));
+      }
+      String status = job.lsf() == null ? null : latest ? job.lsf().status() : "EXIT";
+      findings.replaceAll(new Weighing(runs, runs.size() + missing.size(), status)::weigh);
+      findings.addAll(RailJudge.judge(runs, job.lsf()));
+    }
+    findings.sort(
+        Comparator.comparing(Finding::weight)
+            .thenComparing(finding -> !Unmeasured.REBOOTED.explains(finding))
+            .thenComparing(Finding::worstFirst));
     return findings;
   }
 
+  /**
+   * A job that used no link keeps the verdict of its hosts' faults: errors on an idle link say much
+   * about it.
+   */
   private static Verdict verdict(List<Finding> findings, List<HostRun> runs) {
-    Optional<Verdict> found =
-        findings.stream().map(finding -> finding.kind().verdict()).min(Comparator.naturalOrder());
-    if (found.isPresent()) {
-      return found.get();
-    }
-    if (runs.stream().anyMatch(run -> run.state() != HostRun.State.ENDED)) {
-      return Verdict.INCOMPLETE;
-    }
-    boolean loaded = false;
+    Verdict byLoad = byLoad(runs);
+    return findings.stream()
+        .filter(finding -> finding.weight() != Weight.NOTHING || byLoad != Verdict.CLEAN)
+        .map(finding -> finding.kind().verdict())
+        .min(Comparator.naturalOrder())
+        .orElse(
+            runs.stream().allMatch(run -> run.state() == HostRun.State.ENDED)
+                ? byLoad
+                : Verdict.INCOMPLETE);
+  }
+
+  private static Verdict byLoad(List<HostRun> runs) {
     boolean unknown = false;
     for (HostRun run : runs) {
-      if (loaded) {
-        break;
-      }
       for (PortWindow port : run.ports()) {
         Double load = port.load(run.length());
         // Traffic that cannot be held against a rate is still traffic.
         boolean moved =
             port.traffic().xmitBytes().amount() + port.traffic().rcvBytes().amount() > 0;
-        loaded |= load == null ? moved : !Traffic.isIdle(load);
+        if (load == null ? moved : !Traffic.isIdle(load)) {
+          return Verdict.CLEAN;
+        }
         unknown |= load == null;
       }
     }
-    return loaded ? Verdict.CLEAN : unknown ? Verdict.INCOMPLETE : Verdict.IDLE;
+    return unknown ? Verdict.INCOMPLETE : Verdict.IDLE;
   }
 }

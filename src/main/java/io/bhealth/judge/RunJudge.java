@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Finding;
@@ -13,6 +14,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
+import io.bhealth.model.Severity;
 import io.bhealth.model.Unmeasured;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +69,7 @@ final class RunJudge {
                 }
               });
       Attribution attribution =
-          window.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
+          run.sharedWith().isEmpty() ? Attribution.EXCLUSIVE : Attribution.SHARED;
       waits
           .on(run.host())
           .judge(port.deltas(), from, window.end().time(), port.load(length))
@@ -85,16 +87,41 @@ final class RunJudge {
   }
 
   private static Optional<Finding> gap(HostRun run) {
+    if (run.rebooted().isPresent()) {
+      return missed(
+          run,
+          Unmeasured.REBOOTED,
+          "the host rebooted under the job, and its last minutes were not measured");
+    }
     return switch (run.state()) {
       case REFUSED ->
+          Optional.of(
+              Finding.of(
+                  FindingKind.REFUSED,
+                  Severity.WARN,
+                  run.host(),
+                  null,
+                  "refused: " + run.refusal(),
+                  "the job was refused here and did not run: " + run.refusal()));
+      case NO_START ->
           missed(
               run,
-              Unmeasured.REFUSED,
-              "the job was refused here and did not run: " + run.refusal());
-      case NO_START ->
-          missed(run, Unmeasured.NO_START, "the job's end was recorded here, but not its start");
+              Unmeasured.NO_START,
+              run.isSampled()
+                  ? "neither a hook nor a sample recorded the job's start here"
+                  : "the job's end was recorded here, but not its start");
       case NO_END ->
-          missed(run, Unmeasured.NO_END, "the job's start was recorded here, but not its end");
+          run.awaitsASample()
+              ? missed(
+                  run,
+                  Unmeasured.NO_SAMPLE_YET,
+                  "no hook recorded the job's end here, and the host has sent no sample since")
+              : missed(
+                  run,
+                  Unmeasured.NO_END,
+                  run.isSampled()
+                      ? "nothing tells when the job ended here"
+                      : "the job's start was recorded here, but not its end");
       case ENDED, RUNNING ->
           run.ports().isEmpty() ? Optional.of(HostJudge.noPorts(run.host())) : Optional.empty();
     };
@@ -134,25 +161,56 @@ final class RunJudge {
         .toList();
   }
 
+  /** Of a host's own samples, the steps that lie within the job speak first. */
   private Optional<Finding> errors(HostRun run, RunWindow window, PortWindow port, String counter) {
+    Optional<Finding> all = ofTheWindow(run, window, port, counter);
+    Sampling sampling = run.sampling();
+    if (all.isEmpty() || sampling == null || !run.isSampled()) {
+      return all;
+    }
+    return of(sampling.inside(), port, counter).stream()
+        .findFirst()
+        .flatMap(inside -> judge(run, window, port, inside))
+        .filter(inside -> inside.severity() == all.get().severity())
+        .map(
+            inside ->
+                inside.bearing(Bearing.DIRECT, "counted between the host's samples during the job"))
+        .or(
+            () ->
+                all.map(
+                    touching ->
+                        touching.bearing(
+                            Bearing.UNSURE,
+                            "counted between the host's samples, so not surely during the job")));
+  }
+
+  private static List<Tally> of(List<Tally> tallies, PortWindow port, String counter) {
+    return tallies.stream()
+        .filter(tally -> tally.port().equals(port.name()) && tally.counter().equals(counter))
+        .toList();
+  }
+
+  private Optional<Finding> ofTheWindow(
+      HostRun run, RunWindow window, PortWindow port, String counter) {
     Delta delta = port.deltas().getOrDefault(counter, Delta.UNKNOWN);
-    List<Tally> placed =
-        run.tallies().stream()
-            .filter(tally -> tally.port().equals(port.name()) && tally.counter().equals(counter))
-            .toList();
+    List<Tally> placed = of(run.tallies(), port, counter);
     // The records that would place this part in time were lost.
     long unplaced = delta.amount() - placed.stream().mapToLong(Tally::amount).sum();
     Rise rest =
         new Rise(
             port.name(), counter, unplaced, false, window.start(), window.end(), null, List.of());
     List<Tally> all = unplaced > 0 ? Tally.plus(placed, List.of(rest)) : placed;
-    if (all.isEmpty()) {
-      return Optional.empty();
-    }
-    Tally tally = all.get(0);
+    return all.isEmpty() ? Optional.empty() : judge(run, window, port, all.get(0));
+  }
+
+  private Optional<Finding> judge(HostRun run, RunWindow window, PortWindow port, Tally tally) {
+    String counter = tally.counter();
+    Delta delta = port.deltas().getOrDefault(counter, Delta.UNKNOWN);
     boolean shared =
-        !window.sharedWith().isEmpty()
-            && (port.sharedErrors().containsKey(counter) || tally.shared());
+        (!window.sharedWith().isEmpty()
+                && (port.sharedErrors().containsKey(counter) || tally.shared() || run.isSampled()))
+            || run.guests().stream()
+                .anyMatch(guest -> guest.time().overlaps(tally.from().time(), tally.to().time()));
     return counters
         .on(run.host())
         .judge(
@@ -166,11 +224,13 @@ final class RunJudge {
                     .at(run.host(), PortId.of(port.status()), null)
                     .inJob(
                         shared ? Attribution.SHARED : Attribution.EXCLUSIVE,
-                        run.risesBefore().stream()
-                            .anyMatch(
-                                rise ->
-                                    rise.port().equals(port.name())
-                                        && rise.counter().equals(counter))));
+                        run.isSampled()
+                            ? null
+                            : run.risesBefore().stream()
+                                .anyMatch(
+                                    rise ->
+                                        rise.port().equals(port.name())
+                                            && rise.counter().equals(counter))));
   }
 
   private Optional<Finding> unmeasured(String host, PortWindow port) {

@@ -1,12 +1,13 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Internal;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 
 /** When a job held its hosts, by their clocks. One that still runs has no end yet. */
 public record Span(Instant start, Instant end) {
-  private static final Instant OPEN = Instant.ofEpochMilli(Long.MAX_VALUE);
+  @Internal public static final Instant OPEN = Instant.ofEpochMilli(Long.MAX_VALUE);
 
   /** From the first start to the last end of at least one run. */
   public static Span of(List<HostRun> runs) {
@@ -24,5 +25,10 @@ public record Span(Instant start, Instant end) {
 
   public boolean contains(Instant time) {
     return !time.isBefore(start) && !time.isAfter(end);
+  }
+
+  @Internal
+  public boolean isOpen() {
+    return end.equals(OPEN);
   }
 }

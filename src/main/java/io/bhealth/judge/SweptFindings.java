@@ -2,6 +2,7 @@ package io.bhealth.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -40,12 +41,11 @@ final class SweptFindings {
   /** Says how well sweeps place the finding in time. */
   static Finding timed(Finding finding, Span job) {
     Evidence evidence = finding.evidence();
-    String timing =
-        evidence == null
-            ? "seen by a sweep"
-            : job.contains(evidence.from()) && job.contains(evidence.to())
-                ? "counted between sweeps during the job"
-                : "counted between sweeps, so not surely during the job";
-    return finding.withMessage(finding.message() + "; " + timing);
+    if (evidence == null) {
+      return finding.bearing(Bearing.DIRECT, "seen by a sweep");
+    }
+    return job.contains(evidence.from()) && job.contains(evidence.to())
+        ? finding.bearing(Bearing.DIRECT, "counted between sweeps during the job")
+        : finding.bearing(Bearing.UNSURE, "counted between sweeps, so not surely during the job");
   }
 }

@@ -32,6 +32,11 @@ final class WaitJudge {
   /** Half of the wait register: a sample that finds more there resets it. */
   private static final long HALF_FULL = 1L << 31;
 
+  /**
+   * At 400 Gb/s a whole register is under a second of waiting, so it has to fill again and again.
+   */
+  private static final Duration BETWEEN_FILLS = Duration.ofMinutes(3);
+
   private final Limits limits;
 
   WaitJudge(Limits limits) {
@@ -111,7 +116,8 @@ final class WaitJudge {
     }
     // On a fast link the register fills long before the ratio can reach the limit.
     boolean filled =
-        ticks.isLowerBound() && ticks.amount() >= HALF_FULL * Math.max(1, window.toHours());
+        ticks.isLowerBound()
+            && ticks.amount() >= HALF_FULL * Math.max(1, window.dividedBy(BETWEEN_FILLS));
     return filled
         ? Optional.of("the counter filled up, so the true wait is longer")
         : Optional.empty();

@@ -2,6 +2,7 @@ package io.bhealth.lsf;
 
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,7 +29,8 @@ record JobHistory(
       Pattern.compile(
           "(" + Wrapped.TIME + "): Submitted from host ?<([^>]*)>(?:[^<]*Queue ?<([^>]+)>)?");
   private static final Pattern DISPATCHED =
-      Wrapped.pattern("(?:\\[\\d+] )?[Dd]ispatched[^<]*([^,;]*)(?:, Allocated[^<]*([^,;]*))?");
+      Wrapped.pattern(
+          "(?:\\[\\d+] )?(?:[Dd]ispatched|The pre-exec command is started on|The batch job command is started on)[^<]*([^,;]*)(?:, Allocated[^<]*([^,;]*))?");
 
   /** Empty if it is no job, or if the submitter's own text leaves its owner in doubt. */
   static Optional<JobHistory> parse(List<String> lines) {
@@ -71,6 +73,8 @@ record JobHistory(
     String name = id.group(2) == null ? null : heading.substring(id.end(), owner.start());
     String status = "PEND";
     String hosts = "";
+    String began = "";
+    Duration length = null;
     for (String entry : events) {
       Matcher event = EVENT.matcher(entry);
       if (!event.matches()) {
@@ -79,9 +83,18 @@ record JobHistory(
       Matcher dispatch = DISPATCHED.matcher(event.group(2));
       if (dispatch.lookingAt()) {
         hosts = Objects.requireNonNullElse(dispatch.group(2), dispatch.group(1));
+        began = status.equals("RUN") ? began : event.group(1);
+        length = null;
         status = "RUN";
       } else {
+        String was = status;
         status = after(event.group(2), status);
+        if (!status.equals(was)
+            && (status.equals("DONE") || status.equals("EXIT"))
+            && !was.equals("PEND")
+            && length == null) {
+          length = EventTimes.between(began, event.group(1)).orElse(null);
+        }
       }
     }
     JobId jobId = JobId.parse(id.group(1)).orElseThrow();
@@ -93,7 +106,8 @@ record JobHistory(
             name,
             status,
             Slots.of(status, hosts),
-            OutputPaths.inHistory(jobId, submission, events)));
+            OutputPaths.inHistory(jobId, submission, events),
+            length));
   }
 
   private static String after(String event, String status) {

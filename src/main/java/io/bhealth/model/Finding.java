@@ -26,7 +26,71 @@ public record Finding(
     @Nullable Evidence evidence,
     @Nullable Attribution attribution,
     @Nullable Boolean beforeJob,
-    @Nullable Cable cable) {
+    @Nullable Cable cable,
+    @Internal Bearing bearing) {
+  /** One that is not known to lie beside a job. */
+  public Finding(
+      FindingKind kind,
+      Severity severity,
+      @Nullable String host,
+      @Nullable PortId port,
+      String summary,
+      String message,
+      @Nullable Evidence evidence,
+      @Nullable Attribution attribution,
+      @Nullable Boolean beforeJob,
+      @Nullable Cable cable) {
+    this(
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        message,
+        evidence,
+        attribution,
+        beforeJob,
+        cable,
+        Bearing.DIRECT);
+  }
+
+  /** The order of a job's findings. */
+  @Internal
+  public static int weightiestFirst(Finding left, Finding right) {
+    return Comparator.comparing(Finding::weight)
+        .thenComparing(Finding::worstFirst)
+        .compare(left, right);
+  }
+
+  @Internal
+  public Weight weight() {
+    if (kind.verdict() == Verdict.INCOMPLETE) {
+      return Weight.UNKNOWN;
+    }
+    return switch (bearing) {
+      case DECISIVE -> Weight.YES;
+      case DIRECT -> isFailure() ? Weight.YES : Weight.POSSIBLY;
+      case UNSURE -> Weight.POSSIBLY;
+      case UNUSED_PORT -> Weight.NOTHING;
+    };
+  }
+
+  /** With a reason that goes on its message. */
+  @Internal
+  public Finding bearing(Bearing newBearing, String why) {
+    return new Finding(
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        message + "; " + why,
+        evidence,
+        attribution,
+        beforeJob,
+        cable,
+        newBearing);
+  }
 
   /** Failures first, then by kind, then the larger rise. */
   public static int worstFirst(Finding left, Finding right) {
@@ -48,7 +112,17 @@ public record Finding(
 
   public Finding withEvidence(Evidence newEvidence) {
     return new Finding(
-        kind, severity, host, port, summary, message, newEvidence, attribution, beforeJob, cable);
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        message,
+        newEvidence,
+        attribution,
+        beforeJob,
+        cable,
+        bearing);
   }
 
   public Finding inJob(@Nullable Attribution newAttribution, @Nullable Boolean wasThereBefore) {
@@ -62,12 +136,23 @@ public record Finding(
         evidence,
         newAttribution,
         wasThereBefore,
-        cable);
+        cable,
+        bearing);
   }
 
   public Finding withMessage(String newMessage) {
     return new Finding(
-        kind, severity, host, port, summary, newMessage, evidence, attribution, beforeJob, cable);
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        newMessage,
+        evidence,
+        attribution,
+        beforeJob,
+        cable,
+        bearing);
   }
 
   public boolean isFailure() {
@@ -91,7 +176,8 @@ public record Finding(
         evidence,
         attribution,
         beforeJob,
-        newCable);
+        newCable,
+        bearing);
   }
 
   public Finding asWarning(String why) {
@@ -106,7 +192,8 @@ public record Finding(
             evidence,
             attribution,
             beforeJob,
-            cable)
+            cable,
+            bearing)
         : this;
   }
 

@@ -9,65 +9,77 @@ public enum FindingKind {
       Verdict.DEGRADED,
       "had a link down",
       Area.HARDWARE,
-      "check the cable and switch port of the link that is down. If it is INIT or ARMED, check the subnet manager. After a deliberate change, run `bhealth check --accept` on the host."),
+      "check the cable and switch port of {place}. If the link is INIT or ARMED, check the subnet manager. After a deliberate change, run `bhealth check --accept` on {host}."),
   LINK_DEGRADED(
       Verdict.DEGRADED,
       "had a slow link",
       Area.HARDWARE,
-      "if the slower link is the design, say so in a `links` rule. If not, reseat both ends of its cable.",
-      "reseat both ends of the slow link, and replace the cable if it stays slow. One slow host sets the pace of a parallel job."),
+      "if the slower link of {place} is the design, say so in a `links` rule. If not, reseat both ends of its cable.",
+      "reseat both ends of the cable of {place}, and replace it if the link stays slow. One slow host sets the pace of a parallel job."),
   PCIE_DEGRADED(
       Verdict.DEGRADED,
       "had a slow PCIe link",
       Area.HARDWARE,
-      "check the adapter's seating, its slot and the host's PCIe power saving."),
+      "check the seating and the slot of the adapter of {place}, and the host's PCIe power saving."),
   LINK_FLAP(
       Verdict.DEGRADED,
       "lost the link",
       Area.HARDWARE,
-      "unless its switch was restarted, reseat or replace the cable of the link that dropped."),
+      "unless its switch was restarted, reseat or replace the cable of {place}."),
   ADAPTER_HOT(
       Verdict.DEGRADED,
       "had a hot adapter",
       Area.HARDWARE,
-      "check the host's fans and the airflow over the adapter. One that overheats may drop its link or shut down."),
+      "check the fans and the airflow over the adapter of {place}. One that overheats may drop its link or shut down."),
   PHYSICAL_ERRORS(
       Verdict.ERRORS,
       "met physical errors",
       Area.HARDWARE,
-      "watch the port with the errors (`bhealth host NAME`), and reseat its cable if they go on.",
-      "reseat, clean or replace the cable with the errors. It is mended when its counters stay still through a load."),
+      "watch {place} with `bhealth host {host}`, and reseat its cable if the errors go on.",
+      "reseat, clean or replace the cable of {place}. Then prove the repair with `bhealth verify{port option}` on {host}."),
   UPSTREAM_ERRORS(
       Verdict.ERRORS,
       "got packets damaged by another link",
       Area.HARDWARE,
-      "the damaged packets came from another link, so leave this host alone: look at its peers' links and between the switches."),
+      "the damaged packets reached {place} from another link: look at its peers' links and between the switches."),
   TRANSPORT_ERRORS(
       Verdict.ERRORS,
       "met timeouts or retries",
       Area.TOPOLOGY,
-      "timeouts and retries come from the path, a peer or the application. See whether a peer crashed or lost its link."),
+      "the timeouts and retries on {place} come from the path, a peer or the application. See whether a peer crashed or lost its link."),
   PCIE_ERRORS(
       Verdict.ERRORS,
       "met PCIe errors",
       Area.HARDWARE,
-      "the errors are between the adapter and its host, so a new cable will not help. Read the kernel log, and reseat the adapter and its riser if they go on."),
+      "the PCIe errors of {place} are between the adapter and its host. Read the kernel log, and reseat the adapter and its riser if they go on."),
   /** A counter that only the site has given a limit. */
   OTHER_ERRORS(
       Verdict.ERRORS,
       "reached a limit of this site's own",
       Area.MEASUREMENT,
-      "this site gave the counter its limit, under `limits`. The driver's manual says what it counts."),
+      "this site gave the counter on {place} its limit, under `limits`. The driver's manual says what it counts."),
+  /** A link that was up, and that the job should have used by all signs. */
+  UNUSED_LINK(
+      Verdict.DEGRADED,
+      "left a link unused",
+      Area.TOPOLOGY,
+      "see in the job's output which adapters it chose, and why not {place}: NCCL_IB_HCA, UCX_NET_DEVICES, a container's devices or a locked-memory limit can leave one out."),
   CONGESTION(
       Verdict.CONGESTED,
       "met congestion",
       Area.TOPOLOGY,
-      "look at routing, oversubscription and the job's placement. A new cable will not help."),
+      "look at the routing and oversubscription around {place}, and at the job's placement. Congestion is no sign of a bad cable."),
+  /** The gate turned the job away. */
+  REFUSED(
+      Verdict.INCOMPLETE,
+      "was refused",
+      Area.HARDWARE,
+      "`bhealth host {host}` shows the fault behind the refusal. LSF tries the job again by itself."),
   UNMEASURED(
       Verdict.INCOMPLETE,
       "went unmeasured",
       Area.MEASUREMENT,
-      "run `bhealth doctor` on the hosts that were not measured, unless a kill or a reboot explains the gap."),
+      "{place} went unmeasured: run `bhealth doctor` on {host}."),
   /** From the audit of a dump. It is about the fabric, and never a job's or a host's finding. */
   CONGESTION_SETTINGS(
       Verdict.CLEAN, "had a warning from ibdiagnet", Area.TOPOLOGY, CONGESTION.onWarning),
@@ -111,6 +123,7 @@ public enum FindingKind {
     return area;
   }
 
+  /** With {@code {place}}, {@code {host}} and {@code {port option}} to be filled in. */
   @Internal
   public String advice(Severity severity) {
     return severity == Severity.FAIL ? onFailure : onWarning;
@@ -120,9 +133,11 @@ public enum FindingKind {
     return verdict;
   }
 
-  /** The kinds that a host or a job can have. */
+  /** The kinds that a host can have. */
   public static List<FindingKind> ofHosts() {
-    return Stream.of(values()).filter(kind -> kind.verdict != Verdict.CLEAN).toList();
+    return Stream.of(values())
+        .filter(kind -> kind.verdict != Verdict.CLEAN && kind != UNUSED_LINK && kind != REFUSED)
+        .toList();
   }
 
   /** Whether this is a state of the link, which stands until it changes, rather than a rise. */

@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status LSF's own word, such as {@code RUN} or {@code DONE}
  * @param hosts the slots on each host of the latest dispatch, in LSF's order; empty while pending
+ * @param length from its latest dispatch to its end, which needs no time zone; only {@code bhist}
+ *     tells
  */
 public record LsfJob(
     JobId id,
@@ -16,7 +19,24 @@ public record LsfJob(
     @Nullable String name,
     String status,
     Map<String, Integer> hosts,
-    JobFiles files) {
+    JobFiles files,
+    @Internal @Nullable Duration length) {
+  /** From a listing that gives no times. */
+  public LsfJob(
+      JobId id,
+      String user,
+      @Nullable String queue,
+      @Nullable String name,
+      String status,
+      Map<String, Integer> hosts,
+      JobFiles files) {
+    this(id, user, queue, name, status, hosts, files, null);
+  }
+
+  @Internal
+  public LsfJob withLength(@Nullable Duration newLength) {
+    return new LsfJob(id, user, queue, name, status, hosts, files, newLength);
+  }
 
   /** From a listing that names no output files. */
   public LsfJob(
@@ -31,6 +51,12 @@ public record LsfJob(
 
   public boolean isFinished() {
     return status.equals("DONE") || status.equals("EXIT");
+  }
+
+  /** Whether it has given its hosts back, for good or to wait again. */
+  @Internal
+  public boolean isOver() {
+    return isFinished() || status.equals("PEND") || status.equals("PSUSP");
   }
 
   /** Whether it holds its hosts now. */

@@ -10,10 +10,14 @@ public enum Unmeasured {
   NO_PORTS("no ports"),
   NOT_READ("not read"),
   BLIND_COUNTERS("counters unknown"),
-  REFUSED("refused"),
   NO_START("no start"),
   NO_END("no end"),
   NO_RECORD("no record"),
+  /** A host that is measured by its own samples has sent none since the job ended. */
+  NO_SAMPLE_YET("no sample since the job's end"),
+  REBOOTED("rebooted"),
+  /** LSF has yet to say whether the job had other hosts. */
+  HOSTS_NOT_NAMED("LSF has not named its hosts yet"),
   /** The evidence is there, but damaged. */
   NOT_JUDGED("cannot be judged");
 

@@ -24,7 +24,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -170,8 +173,33 @@ public final class Evaluator {
     for (HostRow stirred : tables.hosts().findAll(first.keySet())) {
       tables.jobs().markStale(stirred.newest(), otherRuns(tables.samples().get(stirred.newest())));
     }
+    markSampledJobs(tables, records, judged);
     judged.values().removeIf(host -> !fails(host));
     return judged.keySet();
+  }
+
+  /** The jobs that these hosts do not know to be running on them. */
+  private static void markSampledJobs(
+      Tables tables, List<SampleFiler.Filed> records, Map<String, HostAssessment> judged) {
+    Map<String, Instant> earliest = new HashMap<>();
+    Set<String> withNews = new HashSet<>();
+    for (SampleFiler.Filed filed : records) {
+      Sample sample = filed.sample();
+      Sample before = filed.before();
+      earliest.merge(
+          sample.host(), sample.at().time(), BinaryOperator.minBy(Comparator.naturalOrder()));
+      if (before == null
+          || !before.epoch().isSameAs(sample.epoch())
+          || !before.statuses().equals(sample.statuses())
+          || !judged
+              .getOrDefault(sample.host(), HostAssessment.SOUND)
+              .health()
+              .findings()
+              .isEmpty()) {
+        withNews.add(sample.host());
+      }
+    }
+    tables.sampledRuns().markStale(earliest, withNews);
   }
 
   private boolean isCalm(Sample before, HostEvidence evidence, HostHealth health) {

@@ -36,6 +36,7 @@ public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
   private static final Duration QUICK = Duration.ofMillis(250);
   private static final Duration TICK = Duration.ofMillis(500);
+  private static final Duration SECOND = Duration.ofSeconds(1);
   private static final Duration SLOW = Duration.ofSeconds(2);
   private static final Duration RARE = Duration.ofMinutes(10);
 
@@ -96,6 +97,7 @@ public final class Poller {
     Retention retention = new Retention(() -> live.get().retention(), store, clock);
     TuningLoop tuning = new TuningLoop(live, store, runner, clock);
     LsfConfig intervals = live.get().lsf();
+    JobQuestions questions = new JobQuestions(lsf, store, intervals.jobsInterval(), clock);
 
     gathering.add(add("asking LSF about host groups", intervals.hostsInterval(), live::askIfNew));
     gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round)));
@@ -120,8 +122,9 @@ public final class Poller {
     add("running ibdiagnet", TICK, dumps::isDue, dumps::dump);
     add(
         "asking LSF about jobs",
-        intervals.jobsInterval(),
-        new JobQuestions(lsf, store, clock)::ask);
+        SECOND,
+        () -> !service || questions.isDue(),
+        () -> questions.ask(service));
     add("judging jobs", SLOW, this::judgeJobs);
     add("posting verdicts", intervals.hostsInterval(), () -> poster.get().post());
     add("removing expired history", RARE, retention::isDue, retention::trim);

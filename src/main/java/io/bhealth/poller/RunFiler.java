@@ -56,6 +56,7 @@ final class RunFiler {
             .findFirst()
             .orElseGet(() -> jobs.add(id, start));
     jobs.touch(id, job, start, time, now);
+    jobs.noteNewRun(job);
     return job;
   }
 
@@ -63,6 +64,14 @@ final class RunFiler {
       Tables tables, JobRow job, Sample sample, Instant start, Instant now) {
     if (start.isAfter(job.firstTime().minus(SAME_JOB))
         && start.isBefore(job.lastTime().plus(SAME_JOB))) {
+      return true;
+    }
+    // A job may wait for any time after a requeue.
+    if (job.lsf() != null
+        && !job.lsf().isFinished()
+        && job.answered() != null
+        && start.isAfter(job.firstTime())
+        && now.isBefore(job.answered().plus(SAME_JOB))) {
       return true;
     }
     List<HostRun.State> here = tables.runs().statesOn(job.key(), sample.host());

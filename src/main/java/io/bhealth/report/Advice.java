@@ -1,12 +1,19 @@
 package io.bhealth.report;
 
+import io.bhealth.judge.Dispatch;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.store.JobSummaries;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What to do next, and in which area the cause lies. */
 public record Advice(Area area, String text) {
@@ -18,8 +25,22 @@ public record Advice(Area area, String text) {
     NOTHING
   }
 
+  /** On the run that the job's answer is about, and then on its latest. */
+  @Internal
+  public static List<Advice> on(JobAnswer.Single job) {
+    return Stream.of(job.mostTelling(), job.latest())
+        .filter(run -> run.equals(job.mostTelling()) || !run.dispatch().findings().isEmpty())
+        .flatMap(run -> on(run).stream())
+        .distinct()
+        .toList();
+  }
+
   public static List<Advice> on(JobRun run) {
-    return on(run.dispatch().findings(), run.dispatch().verdict(), run.dispatch().isRunning());
+    Dispatch dispatch = run.dispatch();
+    return on(
+        Stream.concat(dispatch.lead().stream(), dispatch.findings().stream()).distinct().toList(),
+        dispatch.verdict(),
+        dispatch.isRunning());
   }
 
   public static List<Advice> on(JobAnswer.Array array) {
@@ -29,19 +50,16 @@ public record Advice(Area area, String text) {
         array.isRunning());
   }
 
-  /** One piece for each kind of finding, in the findings' order. */
+  /** One piece for each kind of finding, in the findings' order. It names the first such place. */
   public static List<Advice> on(List<Finding> findings) {
-    return findings.stream().map(Advice::on).distinct().toList();
+    Map<Advice, List<Finding>> alike =
+        findings.stream()
+            .collect(
+                Collectors.groupingBy(Advice::template, LinkedHashMap::new, Collectors.toList()));
+    return alike.entrySet().stream().map(like -> like.getKey().about(like.getValue())).toList();
   }
 
   private static List<Advice> on(List<Finding> findings, Verdict verdict, boolean running) {
-    if (findings.stream().anyMatch(Advice::isRefusal)) {
-      // The other hosts of a refused job have no end to record, and that needs no mending.
-      return on(
-          findings.stream()
-              .filter(finding -> isRefusal(finding) || finding.kind() != FindingKind.UNMEASURED)
-              .toList());
-    }
     if (!findings.isEmpty()) {
       return on(findings);
     }
@@ -67,24 +85,59 @@ public record Advice(Area area, String text) {
 
   /** Whether the finding says that the gate turned the job away. */
   public static boolean isRefusal(Finding finding) {
-    return Unmeasured.REFUSED.explains(finding);
+    return finding.kind() == FindingKind.REFUSED;
   }
 
-  private static Advice on(Finding finding) {
-    if (isRefusal(finding)) {
+  private Advice about(List<Finding> findings) {
+    Finding first = findings.get(0);
+    long more = findings.stream().map(Finding::place).distinct().count() - 1;
+    Cable cable = first.cable();
+    return new Advice(
+        area,
+        text.replace("{port option}", first.port() == null ? "" : " --port " + first.port().name())
+            .replace(
+                "{link}",
+                cable == null
+                    ? ""
+                    : asShellWord(
+                        cable.switchPort().name() + "/" + cable.switchPort().end().port()))
+            .replace("{host}", Objects.requireNonNullElse(first.host(), "the host"))
+            .replace("{place}", first.place() + (more == 0 ? "" : " and " + more + " more")));
+  }
+
+  private static String asShellWord(String word) {
+    return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  private static Advice template(Finding finding) {
+    if (Unmeasured.REBOOTED.explains(finding)) {
       return new Advice(
           Area.HARDWARE,
-          "`bhealth host NAME` shows the fault behind a refusal. LSF tries the job again by itself.");
+          "find out why {place} went down: on {host}, `journalctl -b -1 -e` shows the end of its last boot.");
+    }
+    if (Unmeasured.HOSTS_NOT_NAMED.explains(finding)) {
+      return new Advice(
+          Area.NOTHING,
+          "ask again in a few seconds. If LSF still has not answered, `bhealth doctor` says why.");
+    }
+    if (Unmeasured.NO_SAMPLE_YET.explains(finding)) {
+      return new Advice(
+          Area.MEASUREMENT,
+          "ask again after the next heartbeat of {place}, or run `bhealth sample --force` on {host}.");
     }
     Cable cable = finding.cable();
+    if (cable != null && finding.kind() == FindingKind.UNMEASURED) {
+      return new Advice(
+          Area.MEASUREMENT,
+          "`bhealth sweep diff` says what the sweep missed at {place}. Check that switch and its uplinks; a pinned counter needs `bhealth sweep --reset`.");
+    }
     if (cable != null
         && cable.isBetweenSwitches()
-        && finding.kind() != FindingKind.UNMEASURED
         && finding.kind() != FindingKind.CONGESTION
         && finding.kind() != FindingKind.UPSTREAM_ERRORS) {
       return new Advice(
           Area.HARDWARE,
-          "reseat or replace the cable between the switches; closing a host will not help. `bhealth jobs --link NAME/PORT` lists the jobs that cross it.");
+          "reseat or replace the cable between the switches, at {place}; closing a host will not help. `bhealth jobs --link {link}` lists the jobs that cross it.");
     }
     return new Advice(
         Area.valueOf(finding.kind().area().name()), finding.kind().advice(finding.severity()));

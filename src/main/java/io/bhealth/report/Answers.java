@@ -3,20 +3,25 @@ package io.bhealth.report;
 import io.bhealth.congestion.Part;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
-import io.bhealth.judge.Span;
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.Traffic;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.Weight;
 import io.bhealth.model.Words;
 import io.bhealth.report.congestion.JobCongestion;
 import io.bhealth.store.JobSummaries;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +30,29 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Answers {
   private Answers() {}
+
+  /** About the job as a whole: an earlier run may have met what its last did not. */
+  @Internal
+  public static String of(JobAnswer.Single job) {
+    List<Dispatch> dispatches = job.dispatches();
+    int place = Dispatch.mostTelling(dispatches);
+    String answer = of(job.mostTelling());
+    if (place == 0) {
+      boolean again = dispatches.stream().skip(1).anyMatch(earlier -> earlier.weight().isFault());
+      return answer + (again ? " An earlier run met a fault too." : "");
+    }
+    Dispatch latest = dispatches.get(0);
+    return answer.replaceFirst(":", ", in an earlier run:")
+        + " That was run "
+        + (place + 1)
+        + "; the latest "
+        + (latest.wasRefused()
+            ? "was refused"
+            : latest.isRunning()
+                ? "is still running"
+                : "ended with the verdict " + Labels.of(latest.verdict()))
+        + ".";
+  }
 
   public static String of(JobRun run) {
     Dispatch dispatch = run.dispatch();
@@ -40,6 +68,21 @@ public final class Answers {
           + refusals.get(0).refusal()
           + ").";
     }
+    return ofWhatRan(run, job) + reboots(dispatch);
+  }
+
+  private static String ofWhatRan(JobRun run, String job) {
+    Dispatch dispatch = run.dispatch();
+    List<Finding> findings = dispatch.findings();
+    Optional<JobCongestion.Involvement> tree = run.seen().congestion().main();
+    if (dispatch.verdict() == Verdict.CONGESTED
+        && dispatch.weight().isFault()
+        && tree.isPresent()) {
+      return inTree(job, tree.get());
+    }
+    if (dispatch.weight().isFault()) {
+      return fault(job, findings, dispatch.isRunning());
+    }
     String length = Words.duration(run.length());
     String seen =
         " on "
@@ -48,53 +91,109 @@ public final class Answers {
             + length
             + " "
             + upTo(run.peakLoad());
-    Optional<JobCongestion.Involvement> tree = run.seen().congestion().main();
-    if (dispatch.verdict() == Verdict.CONGESTED && tree.isPresent()) {
-      return inTree(job, tree.get());
-    }
-    return switch (dispatch.verdict()) {
-      case DEGRADED, ERRORS, CONGESTED ->
-          fault(
-              job,
-              dispatch.findings(),
-              dispatch.isRunning(),
-              finding -> isSure(finding, Span.of(dispatch.runs())));
-      case INCOMPLETE -> incomplete(run, job, seen);
-      case IDLE ->
+    String answer;
+    if (dispatch.weight() == Weight.UNKNOWN) {
+      answer = unmeasured(run, job);
+    } else if (dispatch.isRunning()) {
+      answer =
+          run.length().isZero()
+              ? "Not so far: "
+                  + job
+                  + " is still running, and has had no sample since it started"
+                  + (findings.isEmpty() ? " on good links." : ".")
+              : "Not so far: " + job + " is still running, and has met no fault" + seen + ".";
+    } else if (dispatch.verdict() == Verdict.CLEAN) {
+      answer = "No: " + job + " met no fault" + seen + "." + caveat(dispatch);
+    } else if (dispatch.verdict() == Verdict.INCOMPLETE) {
+      answer =
+          "Unknown: " + job + " showed no fault, but the load on its links could not be measured.";
+    } else {
+      answer =
           "No result: every link of "
               + job
               + " was idle for its "
               + length
               + ", and idle links prove nothing.";
-      case CLEAN -> "No: " + job + " met no fault" + seen + ".";
-    };
+    }
+    return answer + hostsOwn(findings);
+  }
+
+  private static String caveat(Dispatch dispatch) {
+    List<String> sampled =
+        dispatch.runs().stream().filter(HostRun::isSampled).map(HostRun::host).toList();
+    if (dispatch.lsf() == null) {
+      return " LSF does not know the job, so any host that did not report is left out.";
+    }
+    return sampled.isEmpty()
+        ? ""
+        : " For "
+            + sampled.get(0)
+            + others(sampled.size() - 1, "host")
+            + " that rests on the "
+            + (sampled.size() == 1 ? "host's" : "hosts'")
+            + " own samples, not on hooks.";
+  }
+
+  private static String hostsOwn(List<Finding> findings) {
+    return findings.stream()
+        .filter(finding -> finding.weight() == Weight.NOTHING)
+        .findFirst()
+        .map(
+            fault ->
+                " It did not use "
+                    + fault.place()
+                    + ", whose fault ("
+                    + fault.summary()
+                    + ") is "
+                    + (fault.host() == null ? "the fabric's." : "the host's."))
+        .orElse("");
+  }
+
+  /** Where a fault is named too, since either may have been the cause. */
+  private static String reboots(Dispatch dispatch) {
+    List<OtherCause> causes = dispatch.otherCauses();
+    return causes.isEmpty() || !dispatch.weight().isFault()
+        ? ""
+        : " Also, " + reboot(dispatch) + ".";
+  }
+
+  private static String reboot(Dispatch dispatch) {
+    List<OtherCause> causes = dispatch.otherCauses();
+    OtherCause first = causes.get(0);
+    return first.host()
+        + others(causes.size() - 1, "host")
+        + " rebooted under job "
+        + dispatch.id()
+        + ", and came up "
+        + Words.duration(Duration.between(dispatch.start(), first.time()))
+        + " after its start";
   }
 
   public static String of(JobAnswer.Array array) {
     String elements = Words.count(array.elements().size(), "element");
     String job = "job " + array.id();
     Map<Verdict, Integer> counts = array.counts();
+    List<Finding> findings = array.findings().stream().map(JobSummaries.Touch::finding).toList();
+    if (!findings.isEmpty() && findings.get(0).weight().isFault()) {
+      long touched =
+          array.findings().stream()
+              .filter(
+                  touch ->
+                      touch.finding().kind() == findings.get(0).kind()
+                          && touch.finding().weight().isFault())
+              .map(touch -> touch.job().id())
+              .distinct()
+              .count();
+      return fault(touched + " of " + elements + " of " + job, findings, array.isRunning());
+    }
     return switch (array.verdict()) {
-      case DEGRADED, ERRORS, CONGESTED -> {
-        Finding worst = array.findings().get(0).finding();
-        long touched =
-            array.findings().stream()
-                .filter(touch -> touch.finding().kind() == worst.kind())
-                .map(touch -> touch.job().id())
-                .distinct()
-                .count();
-        yield fault(
-            touched + " of " + elements + " of " + job,
-            array.findings().stream().map(JobSummaries.Touch::finding).toList(),
-            array.isRunning(),
-            finding ->
-                array.findings().stream()
-                    .anyMatch(
-                        touch ->
-                            touch.finding().equals(finding)
-                                && isSure(
-                                    finding, new Span(touch.job().start(), touch.job().end()))));
-      }
+      case DEGRADED, ERRORS, CONGESTED ->
+          "No result: "
+              + job
+              + " met no fault on a link that it used, in "
+              + elements
+              + "."
+              + hostsOwn(findings);
       case INCOMPLETE ->
           array.findings().isEmpty() && array.isRunning()
               ? "Not so far: "
@@ -126,62 +225,67 @@ public final class Answers {
     };
   }
 
-  /** A rise between sweeps that reach beyond the job may not have been in it. */
-  private static boolean isSure(Finding finding, Span job) {
-    Evidence rise = finding.evidence();
-    return finding.cable() == null
-        || rise == null
-        || (job.contains(rise.from()) && job.contains(rise.to()));
-  }
-
-  private static String fault(
-      String subject, List<Finding> findings, boolean running, Predicate<Finding> isSure) {
-    Optional<Finding> failure =
-        findings.stream().filter(Finding::isFailure).filter(isSure).findFirst();
-    Finding worst = failure.orElse(findings.get(0));
+  /** The first finding is a fault. */
+  private static String fault(String subject, List<Finding> findings, boolean running) {
+    Finding lead = findings.get(0);
+    List<Finding> faults = findings.stream().filter(finding -> finding.weight().isFault()).toList();
     long places =
-        findings.stream()
-            .filter(other -> other.kind() == worst.kind())
+        faults.stream()
+            .filter(other -> other.kind() == lead.kind())
             .map(Finding::place)
             .distinct()
             .count();
-    Evidence evidence = worst.evidence();
+    Evidence evidence = lead.evidence();
     String detail =
-        worst.kind() == FindingKind.CONGESTION
+        lead.kind() == FindingKind.CONGESTION
             ? " (not a hardware fault)"
             : " ("
-                + worst.summary()
+                + lead.summary()
                 + (evidence == null ? "" : " " + Words.load(evidence.load()))
                 + ")";
-    String more = others(places - 1, "port");
-    return (failure.isPresent() ? "Yes: " : "Possibly: ")
+    String more = others(places - 1, lead.port() == null && lead.host() != null ? "host" : "port");
+    List<String> rest =
+        faults.stream().map(Finding::kind).distinct().skip(1).map(FindingKind::happened).toList();
+    return (lead.weight() == Weight.YES ? "Yes: " : "Possibly: ")
         + (running ? "so far " : "")
         + subject
         + " "
-        + worst.kind().happened()
+        + lead.kind().happened()
         + " on "
-        + worst.place()
-        + (worst.host() == null ? ", on the job's routes" : "")
-        + (worst.kind() == FindingKind.CONGESTION ? more + detail : detail + more)
-        + ".";
+        + lead.place()
+        + (lead.host() == null ? ", on the job's routes" : "")
+        + (lead.kind() == FindingKind.CONGESTION ? more + detail : detail + more)
+        + (lead.bearing() == Bearing.DECISIVE ? ", and failed as retries ran out." : ".")
+        + (rest.isEmpty() ? "" : " It also " + String.join(", and ", rest) + ".");
   }
 
-  private static String incomplete(JobRun run, String job, String seen) {
+  private static String unmeasured(JobRun run, String job) {
     Dispatch dispatch = run.dispatch();
-    if (dispatch.findings().isEmpty()) {
-      if (!dispatch.isRunning()) {
-        return "Unknown: "
-            + job
-            + " showed no fault, but the load on its links could not be measured.";
-      }
-      return run.length().isZero()
-          ? "Not so far: "
-              + job
-              + " is still running, and has had no sample since it started on good links."
-          : "Not so far: " + job + " is still running, and has met no fault" + seen + ".";
+    if (!dispatch.otherCauses().isEmpty()) {
+      return "Rebooted: " + reboot(dispatch) + ". No fault of the network was seen before that.";
     }
-    Finding first = dispatch.findings().get(0);
-    long hosts = dispatch.findings().stream().map(Finding::host).distinct().count();
+    List<Finding> gaps =
+        dispatch.findings().stream().filter(finding -> finding.weight() == Weight.UNKNOWN).toList();
+    Finding first = gaps.get(0);
+    String more =
+        others(
+            gaps.stream().map(Finding::host).filter(Objects::nonNull).distinct().count() - 1,
+            "host");
+    if (Unmeasured.HOSTS_NOT_NAMED.explains(first)) {
+      return "Not yet known: "
+          + job
+          + " showed no fault on the "
+          + Words.count(dispatch.runs().size(), "host")
+          + " that reported, but LSF has not named its hosts yet.";
+    }
+    if (gaps.stream().allMatch(Unmeasured.NO_SAMPLE_YET::explains)) {
+      return "Not yet known: "
+          + job
+          + " showed no fault, but no sample has come from "
+          + first.place()
+          + more
+          + " since it ended.";
+    }
     return "Unknown: "
         + job
         + " showed no fault"
@@ -191,12 +295,12 @@ public final class Answers {
         + " ("
         + first.summary()
         + ")"
-        + others(hosts - 1, "host")
+        + more
         + ".";
   }
 
   private static String others(long number, String noun) {
-    return number == 0 ? "" : " and " + Words.count(number, "other " + noun);
+    return number <= 0 ? "" : " and " + Words.count(number, "other " + noun);
   }
 
   private static String upTo(@Nullable Double load) {

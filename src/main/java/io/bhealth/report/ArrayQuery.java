@@ -53,7 +53,7 @@ final class ArrayQuery {
         if (dispatches.isEmpty()) {
           continue;
         }
-        summary = JobSummary.of(dispatches.get(0));
+        summary = JobSummary.of(dispatches);
         own = dispatches.get(0).findings();
       }
       elements.add(summary);
@@ -61,7 +61,7 @@ final class ArrayQuery {
         findings.add(new Touch(summary, finding));
       }
     }
-    findings.sort(Comparator.comparing(Touch::finding, Finding::worstFirst));
+    findings.sort(Comparator.comparing(Touch::finding, Finding::weightiestFirst));
     if (elements.isEmpty()) {
       return Optional.empty();
     }

@@ -1,8 +1,6 @@
 package io.bhealth.report;
 
 import io.bhealth.model.Decision;
-import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostChange;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
@@ -10,10 +8,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.store.JobSummaries;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -35,11 +30,6 @@ public record HostReport(
     Cabling cabling,
     @Internal List<HostChange> changes,
     @Internal List<String> caveats) {
-  private static final Advice SEE_SWEEP =
-      new Advice(
-          Advice.Area.MEASUREMENT,
-          "`bhealth sweep diff` says what the sweep missed. Check that switch and its uplinks; a pinned counter needs `bhealth sweep --reset`.");
-
   /** Of a host to which nothing was done. */
   public HostReport(
       HostSummary summary,
@@ -65,19 +55,9 @@ public record HostReport(
         List.of());
   }
 
-  /** What a sweep missed is not mended on the host. */
   @Internal
   public List<Advice> advice() {
-    Map<Boolean, List<Finding>> missedBySweep =
-        Stream.concat(summary.findings().stream(), summary.spentFaults().stream())
-            .collect(
-                Collectors.partitioningBy(
-                    finding ->
-                        finding.kind() == FindingKind.UNMEASURED && finding.cable() != null));
-    List<Advice> advice = new ArrayList<>(Advice.on(missedBySweep.getOrDefault(false, List.of())));
-    if (!missedBySweep.getOrDefault(true, List.of()).isEmpty()) {
-      advice.add(SEE_SWEEP);
-    }
-    return advice;
+    return Advice.on(
+        Stream.concat(summary.findings().stream(), summary.spentFaults().stream()).toList());
   }
 }

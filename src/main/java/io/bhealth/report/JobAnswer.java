@@ -1,5 +1,7 @@
 package io.bhealth.report;
 
+import io.bhealth.judge.Dispatch;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Verdict;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
@@ -24,6 +26,31 @@ public sealed interface JobAnswer {
     /** Latest first. */
     public List<JobRun> runs() {
       return Stream.concat(Stream.of(latest), earlier.stream()).toList();
+    }
+
+    /** One run as if it were the job's last. The latest is 1, and stands for the whole job. */
+    @Internal
+    public Single only(int run) {
+      return run == 1 ? this : new Single(runs().get(run - 1), List.of(), Map.of());
+    }
+
+    /** The dispatches of the latest use of its id, latest first. */
+    @Internal
+    public List<Dispatch> dispatches() {
+      return Stream.concat(Stream.of(latest), earlier.stream().filter(run -> !run.earlierUse()))
+          .map(JobRun::dispatch)
+          .toList();
+    }
+
+    @Internal
+    public JobSummary summary() {
+      return JobSummary.of(dispatches());
+    }
+
+    /** The run that its answer is about. */
+    @Internal
+    public JobRun mostTelling() {
+      return runs().get(Dispatch.mostTelling(dispatches()));
     }
   }
 

@@ -86,7 +86,7 @@ public final class JobQuery {
       for (Dispatch dispatch : judged.dispatches()) {
         // The latest run also tells what became of a host that refused an earlier one.
         List<Decision> own = new ArrayList<>(runs.isEmpty() ? naming : onHostsOf(dispatch, naming));
-        own.addAll(onSwitchEnds(dispatch));
+        own.addAll(onUnnamedFaults(dispatch));
         runs.add(
             new JobRun(
                 dispatch,
@@ -117,12 +117,20 @@ public final class JobQuery {
         .naming(id, Collections.min(times).minus(REACH), Collections.max(times).plus(REACH));
   }
 
-  /** A sweep knows no jobs, so a decision on its evidence is matched by cable and time. */
-  private List<Decision> onSwitchEnds(Dispatch dispatch) {
+  /**
+   * A sweep knows no jobs, nor does a host without hooks. A decision on their evidence is matched
+   * by place and time.
+   */
+  private List<Decision> onUnnamedFaults(Dispatch dispatch) {
+    Set<String> sampled =
+        dispatch.runs().stream()
+            .filter(HostRun::isSampled)
+            .map(HostRun::host)
+            .collect(Collectors.toSet());
     Span span = Span.of(dispatch.runs());
     List<Decision> decisions = new ArrayList<>();
     for (Finding met : dispatch.findings()) {
-      if (met.cable() != null && met.host() != null) {
+      if (met.host() != null && (met.cable() != null || sampled.contains(met.host()))) {
         tables.decisions().since(span.start(), met.host(), Integer.MAX_VALUE).stream()
             .filter(
                 decision ->

@@ -4,10 +4,16 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.PortNotices;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Link;
+import io.bhealth.model.LinkState;
+import io.bhealth.model.PortName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +36,10 @@ public record JobRun(
     return dispatch.runs().stream().filter(run -> run.state() == HostRun.State.REFUSED).toList();
   }
 
-  /** The longest window of any host: unlike start to end, it does not depend on their clocks. */
+  /** The longest run on any host: unlike start to end, it does not depend on their clocks. */
   public Duration length() {
-    return Collections.max(dispatch.runs().stream().map(HostRun::length).toList());
+    return Collections.max(
+        dispatch.runs().stream().map(run -> Duration.between(run.start(), run.end())).toList());
   }
 
   /** Every port in use, by host and name. */
@@ -42,11 +49,42 @@ public record JobRun(
     return links;
   }
 
-  /** The first of the slowest links. One that was down is slower than any that was up. */
+  /**
+   * The first of the slowest links that lag behind like ones; or else of the compute rails. One
+   * that was down is slower than any that was up.
+   */
   public Optional<JobLink> slowestLink() {
-    return links().stream()
-        .filter(link -> link.link().state().isDown() || link.link().rateGbps() != null)
-        .reduce((slowest, next) -> next.link().isWorseThan(slowest.link()) ? next : slowest);
+    List<JobLink> known =
+        links().stream()
+            .filter(link -> link.link().state().isDown() || link.link().rateGbps() != null)
+            .toList();
+    Map<PortName, Link> fastest = fastestByName();
+    List<JobLink> lagging =
+        known.stream()
+            .filter(
+                link ->
+                    link.link().isWorseThan(fastest.getOrDefault(link.port().name(), link.link()))
+                        || link.fallsShort())
+            .toList();
+    return lagging.isEmpty()
+        ? known.stream().reduce((best, next) -> best.link().isWorseThan(next.link()) ? next : best)
+        : lagging.stream()
+            .reduce((slowest, next) -> next.link().isWorseThan(slowest.link()) ? next : slowest);
+  }
+
+  /** Like ports have the same name. */
+  @Internal
+  public Map<PortName, Link> fastestByName() {
+    Map<PortName, Link> fastest = new HashMap<>();
+    links()
+        .forEach(
+            link ->
+                fastest.merge(
+                    link.port().name(),
+                    link.link(),
+                    (best, next) ->
+                        best.isWorseThan(next) || best.state() == LinkState.UNKNOWN ? next : best));
+    return fastest;
   }
 
   /** The highest load on any link, if any is known. */

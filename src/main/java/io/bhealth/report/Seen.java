@@ -3,6 +3,7 @@ package io.bhealth.report;
 import io.bhealth.judge.Coverage;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.SwitchPath;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
 import io.bhealth.report.congestion.JobCongestion;
 import io.bhealth.store.JobFabric;
@@ -10,7 +11,16 @@ import io.bhealth.store.Tables;
 import java.util.List;
 
 /** How much of a job the sweeps saw, in the report's words. */
-public record Seen(Coverage coverage, SwitchPath path, boolean oneHost, JobCongestion congestion) {
+public record Seen(
+    Coverage coverage,
+    SwitchPath path,
+    boolean oneHost,
+    JobCongestion congestion,
+    @Internal boolean siteSweeps) {
+  public Seen(Coverage coverage, SwitchPath path, boolean oneHost, JobCongestion congestion) {
+    this(coverage, path, oneHost, congestion, true);
+  }
+
   public static final String HOST_END =
       "Only the host end of each cable: errors that a switch counted are not in this report.";
 
@@ -21,7 +31,8 @@ public record Seen(Coverage coverage, SwitchPath path, boolean oneHost, JobConge
         fabric.coverageOf(dispatch),
         path,
         dispatch.hostCount() == 1,
-        JobCongestion.of(tables, dispatch, path));
+        JobCongestion.of(tables, dispatch, path),
+        tables.sweeps().lastExamined().isPresent());
   }
 
   /** {@code both}, {@code partial} or {@code host}. */

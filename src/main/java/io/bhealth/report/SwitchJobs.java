@@ -77,7 +77,8 @@ public final class SwitchJobs {
                       filter.host(),
                       filter.verdicts(),
                       PAGE,
-                      offset));
+                      offset,
+                      filter.refused()));
       page.stream()
           .filter(job -> touches(job, ports))
           .limit((long) filter.limit() - found.size())

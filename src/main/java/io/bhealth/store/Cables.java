@@ -3,6 +3,8 @@ package io.bhealth.store;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.judge.AdapterOwners;
+import io.bhealth.judge.HostRun;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
@@ -59,6 +61,16 @@ public final class Cables {
         "SELECT host, body FROM cable_step WHERE host IN (SELECT host FROM run WHERE job = ?) AND to_time >= ? AND (from_time <= ? OR EXISTS (SELECT 1 FROM run WHERE job = ? AND state = 'no-end')) ORDER BY to_time, body",
         job -> new Object[] {job.key(), job.firstTime(), job.lastTime(), job.key()},
         Cables::read);
+  }
+
+  List<CableStep> stepsOf(List<HostRun> runs) {
+    Span span = Span.of(runs);
+    return sql.list(
+        "SELECT host, body FROM cable_step WHERE host IN (?) AND to_time >= ? AND from_time <= ? ORDER BY to_time, body",
+        Cables::read,
+        runs.stream().map(HostRun::host).distinct().toList(),
+        span.start(),
+        span.end());
   }
 
   /** What a host is judged on after a sweep: the steps of its cables in the time up to it. */

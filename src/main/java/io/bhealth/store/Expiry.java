@@ -39,6 +39,7 @@ public final class Expiry {
           "rise",
           "run",
           "sample",
+          "sampled_run",
           "sweep",
           "sweep_body",
           "symptom",

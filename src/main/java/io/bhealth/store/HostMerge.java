@@ -26,6 +26,7 @@ public final class HostMerge {
                   "thinned",
                   "watched_day",
                   "symptom",
+                  "sampled_run",
                   "host_cable",
                   "host_change",
                   "host_port",
@@ -50,6 +51,7 @@ public final class HostMerge {
       for (String table : BY_RECORD) {
         move(sql, table, "state_id, sequence", names);
       }
+      move(sql, "sampled_run", "job, since", names);
       move(sql, "thinned", "state_id", names);
       move(sql, "watched_day", "day", names);
       move(sql, "symptom", "port, seen, kind", names);

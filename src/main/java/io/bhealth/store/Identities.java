@@ -118,7 +118,14 @@ public final class Identities {
                   Integer::sum);
             });
     return new LsfJob(
-        job.id(), job.user(), job.queue(), job.name(), job.status(), hosts, job.files());
+        job.id(),
+        job.user(),
+        job.queue(),
+        job.name(),
+        job.status(),
+        hosts,
+        job.files(),
+        job.length());
   }
 
   public void put(HostIdentity one) {

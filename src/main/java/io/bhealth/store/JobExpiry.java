@@ -102,6 +102,7 @@ final class JobExpiry {
     }
     mark(jobs, SUMMARY);
     update("DELETE FROM held_run WHERE job IN (:jobs)", jobs);
+    update("UPDATE sampled_run SET body = NULL, awaits = 0 WHERE job IN (:jobs)", jobs);
     // Emptying the bodies in place would free none of SQLite's pages.
     List<List<@Nullable Object>> runs =
         sql.list("SELECT " + RUN_COLUMNS + " FROM run WHERE job IN (?)", Columns::all, jobs);
@@ -125,7 +126,7 @@ final class JobExpiry {
   }
 
   private void remove(List<Long> jobs) {
-    for (String table : List.of("held_run", "job_finding", "run")) {
+    for (String table : List.of("held_run", "job_finding", "run", "sampled_run")) {
       update("DELETE FROM " + table + " WHERE job IN (:jobs)", jobs);
     }
     update("DELETE FROM job WHERE id IN (:jobs)", jobs);

@@ -51,7 +51,7 @@ public final class JobLoader {
   }
 
   /** As on the hosts. The rules ask only whether there is any. */
-  private static final int MOST_NEIGHBOURS = 1_000;
+  static final int MOST_NEIGHBOURS = 1_000;
 
   /** Fewer rows than this are read again sooner than a run's progress is written. */
   private static final int ROWS_WORTH_SUMMING = 32;
@@ -84,6 +84,8 @@ public final class JobLoader {
   private final Memo<JobRow, List<CableStep>> hostSteps;
   private final Map<RecordKey, Optional<RunWindow>> windows = new HashMap<>();
   private final List<Consumer<Runs>> learnt = new ArrayList<>();
+  private final Map<Long, List<HostRun>> hooked = new HashMap<>();
+  private final GapLoader gaps;
   private @Nullable List<String> hookUsers;
 
   public JobLoader(Tables tables, Depth depth, List<JobRow> batch) {
@@ -98,6 +100,7 @@ public final class JobLoader {
     this.risesBefore = tables.rises().before();
     this.setAside = tables.runs().setAside();
     this.hostSteps = tables.cables().stepsOfHostsInJobs();
+    this.gaps = new GapLoader(tables, depth != Depth.WINDOWS);
     try {
       readAhead(batch);
     } catch (IllegalArgumentException damaged) {
@@ -106,6 +109,32 @@ public final class JobLoader {
   }
 
   public JobEvidence load(JobRow job) {
+    List<HostRun> own = hookedRuns(job);
+    List<HostRun> all = gaps.complete(job, withKnownNames(job, own), own);
+    return new JobEvidence(
+        job.id(),
+        withKnownNames(job, all),
+        all,
+        rowsOf(job).size() - own.size(),
+        tables
+            .jobFabric()
+            .evidence(
+                job,
+                all,
+                lastSweep,
+                () ->
+                    all.stream().anyMatch(HostRun::isSampled)
+                        ? tables.cables().stepsOf(all)
+                        : hostSteps.get(job)),
+        dumped ? tables.noticeSteps().of(all) : List.of(),
+        job.awaitsLsf());
+  }
+
+  private List<HostRun> hookedRuns(JobRow job) {
+    List<HostRun> known = hooked.get(job.key());
+    if (known != null) {
+      return known;
+    }
     List<HostRun> own = new ArrayList<>();
     for (RunRow row : rowsOf(job)) {
       boolean genuine = isGenuine(job, row);
@@ -116,13 +145,8 @@ public final class JobLoader {
         learnt.add(stored -> stored.setAside(row, !genuine));
       }
     }
-    return new JobEvidence(
-        job.id(),
-        withKnownNames(job, own),
-        own,
-        rowsOf(job).size() - own.size(),
-        tables.jobFabric().evidence(job, own, lastSweep, () -> hostSteps.get(job)),
-        dumped ? tables.noticeSteps().of(own) : List.of());
+    hooked.put(job.key(), own);
+    return own;
   }
 
   /** What is left of a job whose evidence cannot be read. */
@@ -134,6 +158,7 @@ public final class JobLoader {
   /** Stores what loading has worked out, in this or a later transaction. */
   public void keepWhatWasLearnt(Tables writable) {
     learnt.forEach(change -> change.accept(writable.runs()));
+    gaps.keepWhatWasLearnt(writable);
   }
 
   private void readAhead(List<JobRow> batch) {
@@ -171,6 +196,7 @@ public final class JobLoader {
     if (lastSweep != null) {
       hostSteps.readAhead(batch.stream());
     }
+    gaps.readAhead(batch, this::hookedRuns);
   }
 
   /** Runs without their windows would be judged incomplete. */
@@ -226,10 +252,7 @@ public final class JobLoader {
   private static boolean isOverForLsf(JobRow job, RunRow row) {
     LsfJob lsf = job.lsf();
     Instant answered = job.answered();
-    return lsf != null
-        && answered != null
-        && !answered.isBefore(row.received())
-        && (lsf.isFinished() || lsf.status().equals("PEND") || lsf.status().equals("PSUSP"));
+    return lsf != null && answered != null && !answered.isBefore(row.received()) && lsf.isOver();
   }
 
   private static boolean holdsOpen(Sample sample, Sample start) {
@@ -256,7 +279,16 @@ public final class JobLoader {
       inside.addAll(namesIn(window).rises(within(row, tables.rises().in(run.whole()))));
     }
     return new HostRun(
-        row.key().host(), run.state, row.time(), window, inside, before, row.refusal(), tallies);
+        row.key().host(),
+        run.state,
+        row.time(),
+        window,
+        inside,
+        before,
+        row.refusal(),
+        tallies,
+        null,
+        List.of());
   }
 
   private List<Tally> tally(Extent run, RunWindow window) {

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.time.Instant;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param received when the last of them came
  * @param answered when LSF gave {@code lsf}
  * @param lastRunning when LSF last showed it holding its hosts
+ * @param overBy when LSF first showed it without hosts, after its last record
+ * @param awaitsLsf whether it has a run that LSF has yet to be asked about
  * @param detailExpired whether only its stored verdict is left, so that it cannot be judged again
  */
 public record JobRow(
@@ -25,7 +28,32 @@ public record JobRow(
     @Nullable LsfJob lsf,
     @Nullable Instant answered,
     @Nullable Instant lastRunning,
-    boolean detailExpired) {
+    boolean detailExpired,
+    @Internal @Nullable Instant overBy,
+    @Internal boolean awaitsLsf) {
+  public JobRow(
+      long key,
+      JobId id,
+      Instant firstTime,
+      Instant lastTime,
+      Instant received,
+      @Nullable LsfJob lsf,
+      @Nullable Instant answered,
+      @Nullable Instant lastRunning,
+      boolean detailExpired) {
+    this(
+        key,
+        id,
+        firstTime,
+        lastTime,
+        received,
+        lsf,
+        answered,
+        lastRunning,
+        detailExpired,
+        null,
+        false);
+  }
 
   JobRow covering(Instant from, Instant to, Instant newReceived) {
     return new JobRow(
@@ -37,6 +65,8 @@ public record JobRow(
         lsf,
         answered,
         lastRunning,
-        detailExpired);
+        detailExpired,
+        overBy,
+        awaitsLsf);
   }
 }

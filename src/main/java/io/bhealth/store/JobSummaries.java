@@ -44,11 +44,11 @@ public final class JobSummaries {
     }
     if (filter.host() != null) {
       clauses.put(
-          " AND id IN (SELECT job FROM run WHERE host IN (?))",
+          " AND id IN (SELECT job FROM (SELECT job, host FROM run UNION ALL SELECT job, host FROM sampled_run) stay WHERE host IN (?))",
           List.of(filter.host().split(",", -1)));
     }
-    if (!filter.verdicts().isEmpty()) {
-      clauses.put(" AND verdict IN (?)", filter.verdicts());
+    if (!filter.outcomes().isEmpty()) {
+      clauses.put(" AND outcome IN (?)", filter.outcomes());
     }
     clauses.put(" ORDER BY start_time DESC, id DESC LIMIT ?", filter.limit());
     clauses.put(" OFFSET ?", filter.offset());
@@ -87,10 +87,6 @@ public final class JobSummaries {
         id);
   }
 
-  static String headline(Finding finding) {
-    return finding.place() + " " + finding.summary();
-  }
-
   static JobSummary read(ResultSet row) throws SQLException {
     return new JobSummary(
         new JobId(row.getLong("job_id"), row.getInt("job_index")),
@@ -103,14 +99,15 @@ public final class JobSummaries {
         Columns.time(row, "start_time"),
         Columns.time(row, "end_time"),
         row.getInt("host_count"),
-        row.getString("headline"));
+        row.getString("headline"),
+        row.getString("outcome"));
   }
 
-  /** How many of the jobs that have ended since some time have each verdict. */
+  /** How many of the jobs that have ended since some time are listed under each verdict. */
   public Map<Verdict, Long> verdictsSince(Instant since) {
     Map<Verdict, Long> counts = new EnumMap<>(Verdict.class);
     sql.forEach(
-        "SELECT verdict || '', COUNT(*) FROM job WHERE end_time >= ? AND running = 0 AND verdict IS NOT NULL GROUP BY verdict || ''",
+        "SELECT outcome || '', COUNT(*) FROM job WHERE end_time >= ? AND running = 0 AND outcome || '' <> 'refused' GROUP BY outcome || ''",
         row -> counts.put(Labels.parse(Verdict.class, row.getString(1)), row.getLong(2)),
         since);
     return counts;

@@ -1,16 +1,24 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.Dispatch;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
+import io.bhealth.model.Labels;
 import io.bhealth.model.LsfJob;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.Weight;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job's latest dispatch as lists show it.
  *
- * @param headline its worst finding in a few words
+ * @param headline the finding that its answer names, in a few words
+ * @param outcome the word that lists show: the verdict, that of an earlier run which says more, or
+ *     {@code refused}
  */
 public record JobSummary(
     JobId id,
@@ -23,21 +31,70 @@ public record JobSummary(
     Instant start,
     Instant end,
     int hostCount,
-    @Nullable String headline) {
+    @Nullable String headline,
+    @Internal String outcome) {
+  @Internal public static final String REFUSED = "refused";
+
+  /** Of a job that was not refused, and whose earlier runs say no more. */
+  public JobSummary(
+      JobId id,
+      @Nullable String user,
+      @Nullable String queue,
+      @Nullable String name,
+      @Nullable String status,
+      Verdict verdict,
+      boolean running,
+      Instant start,
+      Instant end,
+      int hostCount,
+      @Nullable String headline) {
+    this(
+        id,
+        user,
+        queue,
+        name,
+        status,
+        verdict,
+        running,
+        start,
+        end,
+        hostCount,
+        headline,
+        Labels.of(verdict));
+  }
 
   public static JobSummary of(Dispatch dispatch) {
-    LsfJob lsf = dispatch.lsf();
+    return of(List.of(dispatch));
+  }
+
+  /** The dispatches come latest first. */
+  @Internal
+  public static JobSummary of(List<Dispatch> dispatches) {
+    Dispatch latest = dispatches.get(0);
+    int place = Dispatch.mostTelling(dispatches);
+    Dispatch telling = dispatches.get(place);
+    LsfJob lsf = latest.lsf();
     return new JobSummary(
-        dispatch.id(),
+        latest.id(),
         lsf == null ? null : lsf.user(),
         lsf == null ? null : lsf.queue(),
         lsf == null ? null : lsf.name(),
         lsf == null ? null : lsf.status(),
-        dispatch.verdict(),
-        dispatch.isRunning(),
-        dispatch.start(),
-        dispatch.end(),
-        dispatch.hostCount(),
-        dispatch.findings().stream().findFirst().map(JobSummaries::headline).orElse(null));
+        latest.verdict(),
+        latest.isRunning(),
+        latest.start(),
+        latest.end(),
+        latest.hostCount(),
+        telling
+            .lead()
+            .map(lead -> (place == 0 ? "" : "earlier run " + (place + 1) + ": ") + headline(lead))
+            .orElse(null),
+        telling.wasRefused() ? REFUSED : Labels.of(telling.verdict()));
+  }
+
+  private static String headline(Finding lead) {
+    return (Unmeasured.HOSTS_NOT_NAMED.explains(lead) ? "" : lead.place() + " ")
+        + lead.summary()
+        + (lead.weight() == Weight.NOTHING ? ", unused by the job" : "");
   }
 }

@@ -8,6 +8,7 @@ import io.bhealth.model.RunRef;
 import io.bhealth.model.json.Fields;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,11 +17,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs that hosts have reported, and what LSF says of them. */
 public final class Jobs {
   /** How often LSF may not know a job before it is asked no more. */
   private static final int QUESTIONS = 3;
+
+  /** The hooks of one dispatch start within this of each other. */
+  private static final Duration ONE_DISPATCH = Duration.ofMinutes(1);
 
   private final Sql sql;
 
@@ -59,7 +64,7 @@ public final class Jobs {
   public long add(JobId id, Instant time) {
 
     sql.execute(
-        "UPDATE job SET questions_left = 0 WHERE job_id = ? AND job_index = ? AND first_time < ?",
+        "UPDATE job SET questions_left = 0, stale = stale + unasked, unasked = 0 WHERE job_id = ? AND job_index = ? AND first_time < ?",
         id.id(),
         id.index(),
         time);
@@ -76,7 +81,7 @@ public final class Jobs {
     lastKey =
         1 + (lastKey < 0 ? sql.one("SELECT COALESCE(MAX(id), 0) FROM job", Sql.NUMBER) : lastKey);
     sql.execute(
-        "INSERT INTO job (id, job_id, job_index, first_time, last_time, received, questions_left, stale) VALUES (?, ?, ?, ?, ?, ?, ?, 1)",
+        "INSERT INTO job (id, job_id, job_index, first_time, last_time, received, questions_left, stale, unasked) VALUES (?, ?, ?, ?, ?, ?, ?, 1, 1)",
         lastKey,
         id.id(),
         id.index(),
@@ -141,6 +146,64 @@ public final class Jobs {
     return list("questions_left > 0 ORDER BY id");
   }
 
+  /** LSF's last answer may be about another dispatch than this run's. */
+  @Internal
+  public void noteNewRun(long key) {
+    sql.execute("UPDATE job SET unasked = 1 WHERE id = ? AND unasked + 0 = 0", key);
+  }
+
+  /** Those of them with a run that LSF has not been asked about. */
+  @Internal
+  public List<JobRow> unasked() {
+    return list("unasked = 1 AND questions_left + 0 > 0 ORDER BY id");
+  }
+
+  /**
+   * The jobs that LSF had finished by some time, and of whose last run no host has both the start
+   * and the end.
+   */
+  @Internal
+  public List<JobRow> untimed(Instant finishedBy) {
+    sql.execute(
+        """
+        UPDATE job SET length = NULL WHERE length = -1 AND NOT EXISTS (SELECT 1 FROM run lost WHERE lost.job = job.id AND lost.state IN ('no-end', 'no-start')
+          AND NOT EXISTS (SELECT 1 FROM run whole WHERE whole.job = job.id AND whole.state = 'ended' AND whole.time > lost.time - ?))
+        """,
+        ONE_DISPATCH.toMillis());
+    return list("length = -1 AND over_by <= ? ORDER BY id", finishedBy);
+  }
+
+  /** Stores the length that {@code bhist} gave, if it gave one. */
+  @Internal
+  public void time(JobRow job, @Nullable Duration length) {
+    sql.execute(
+        "UPDATE job SET length = ?, stale = stale + 1 WHERE id = ?",
+        length == null ? 0 : length.toMillis(),
+        job.key());
+  }
+
+  /**
+   * Makes another job of the runs that began at or after some time. LSF's answers are about that
+   * one.
+   */
+  @Internal
+  public JobRow splitAt(JobRow job, Instant time) {
+    long later = add(job.id(), time);
+    sql.execute(
+        "UPDATE held_run SET job = ? WHERE job = ? AND (host, state_id, sequence) IN (SELECT host, state_id, sequence FROM run WHERE job = ? AND time >= ?)",
+        later,
+        job.key(),
+        job.key(),
+        time);
+    sql.execute("UPDATE run SET job = ? WHERE job = ? AND time >= ?", later, job.key(), time);
+    sql.execute(
+        "UPDATE job SET last_time = ?, stale = stale + 1 WHERE id = ?",
+        time.minusMillis(1),
+        job.key());
+    touch(later, time, job.lastTime(), job.received());
+    return find(later).orElseThrow();
+  }
+
   /**
    * Stores what LSF said when asked at some time. A record that came since keeps the question open.
    */
@@ -150,7 +213,10 @@ public final class Jobs {
         UPDATE job SET owner = ?, queue = ?, name = ?, status = ?, hosts = ?,
           stdout_path = COALESCE(?, stdout_path), stderr_path = COALESCE(?, stderr_path),
           answered = ?, last_running = COALESCE(?, last_running),
-          questions_left = CASE WHEN received = ? THEN 0 ELSE questions_left END, stale = stale + ?
+          questions_left = CASE WHEN received = ? THEN 0 ELSE questions_left END, stale = stale + unasked + ?,
+          unasked = CASE WHEN received = ? THEN 0 ELSE unasked END,
+          over_by = CASE WHEN ? = 1 THEN NULL WHEN unasked = 0 AND over_by IS NOT NULL THEN over_by ELSE ? END,
+          length = CASE WHEN ? = 0 THEN NULL WHEN unasked = 0 AND length IS NOT NULL THEN length ELSE ? END
         WHERE id = ?
         """,
         lsf.user(),
@@ -164,13 +230,18 @@ public final class Jobs {
         lsf.isRunning() ? asked : null,
         lsf.isFinished() ? job.received() : null,
         lsf.equals(job.lsf()) && lsf.isRunning() ? 0 : 1,
+        job.received(),
+        !lsf.isOver(),
+        asked,
+        lsf.isFinished(),
+        lsf.length() == null ? -1 : lsf.length().toMillis(),
         job.key());
     uses.forget(job.id());
   }
 
   public void noAnswer(JobRow job) {
     sql.execute(
-        "UPDATE job SET questions_left = questions_left - 1 WHERE id = ? AND questions_left > 0",
+        "UPDATE job SET questions_left = questions_left - 1, stale = stale + unasked, unasked = 0 WHERE id = ? AND questions_left > 0",
         job.key());
   }
 
@@ -209,10 +280,12 @@ public final class Jobs {
 
             WHERE id IN (SELECT id FROM job WHERE last_time >= ? UNION SELECT id FROM job WHERE running = 1)
               AND ((? = 1 AND host_count > 1)
-                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?)))
+                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?))
+                OR EXISTS (SELECT 1 FROM sampled_run s WHERE s.job = job.id AND s.host IN (?)))
             """,
         since,
         allParallelJobs,
+        hosts,
         hosts);
   }
 
@@ -254,7 +327,8 @@ public final class Jobs {
               row.getString("name"),
               row.getString("status"),
               hosts,
-              new JobFiles(row.getString("stdout_path"), row.getString("stderr_path")));
+              new JobFiles(row.getString("stdout_path"), row.getString("stderr_path")),
+              row.getLong("length") > 0 ? Duration.ofMillis(row.getLong("length")) : null);
     }
     return new JobRow(
         row.getLong("id"),
@@ -265,7 +339,9 @@ public final class Jobs {
         lsf,
         Columns.timeOrNull(row, "answered"),
         Columns.timeOrNull(row, "last_running"),
-        JobExpiry.hasLostDetail(row.getInt("aged")));
+        JobExpiry.hasLostDetail(row.getInt("aged")),
+        Columns.timeOrNull(row, "over_by"),
+        row.getInt("unasked") == 1 && row.getInt("questions_left") > 0);
   }
 
   /** Whether there is such a job, or an array with such an id. */

@@ -172,7 +172,7 @@ public final class Judgements {
     if (dispatches.isEmpty()) {
       sql.execute(
           judged
-              + (job.detailExpired() ? "" : ", verdict = NULL, start_time = NULL")
+              + (job.detailExpired() ? "" : ", verdict = NULL, outcome = NULL, start_time = NULL")
               + " WHERE id = ?",
           news,
           news,
@@ -180,10 +180,10 @@ public final class Judgements {
           job.key());
       return;
     }
-    JobSummary latest = JobSummary.of(dispatches.get(0));
+    JobSummary latest = JobSummary.of(dispatches);
     sql.execute(
         judged
-            + ", verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ? WHERE id = ?",
+            + ", verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ?, outcome = ? WHERE id = ?",
         news,
         news,
         dispatches.get(0).findings().stream().anyMatch(Unmeasured.NOT_JUDGED::explains)
@@ -195,6 +195,7 @@ public final class Judgements {
         latest.end(),
         latest.hostCount(),
         latest.headline(),
+        latest.outcome(),
         job.key());
   }
 

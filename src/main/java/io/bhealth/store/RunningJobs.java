@@ -20,7 +20,7 @@ public final class RunningJobs {
     Map<Verdict, Long> counts = new EnumMap<>(Verdict.class);
     // The concatenation keeps the planner on the small index of running jobs.
     sql.forEach(
-        "SELECT verdict || '', COUNT(*) FROM job WHERE running = 1 AND verdict || '' IS NOT NULL GROUP BY verdict || ''",
+        "SELECT outcome || '', COUNT(*) FROM job WHERE running = 1 AND outcome || '' <> 'refused' GROUP BY outcome || ''",
         row -> counts.put(Labels.parse(Verdict.class, row.getString(1)), row.getLong(2)));
     return counts;
   }

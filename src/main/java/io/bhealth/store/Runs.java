@@ -114,6 +114,24 @@ public final class Runs {
         Map.of("since", since));
   }
 
+  /** A run's start, and who opened it. */
+  @Internal
+  public record Opening(Instant time, Instant received, Caller caller, boolean ended) {}
+
+  /** Oldest first. */
+  @Internal
+  public List<Opening> openingsOf(long job) {
+    return sql.list(
+        "SELECT time, received, caller, privileged, state FROM run WHERE job = ? ORDER BY time",
+        row ->
+            new Opening(
+                Columns.time(row, "time"),
+                Columns.time(row, "received"),
+                caller(row),
+                row.getString("state").equals("ended")),
+        job);
+  }
+
   /** A record has come late for these runs, so what was summed up past it no longer holds. */
   @Internal
   public void reviseAt(RecordKey late, List<RunRef> runs) {

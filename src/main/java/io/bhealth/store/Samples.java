@@ -107,6 +107,21 @@ public final class Samples {
     return first("WHERE host = ? AND time <= ? ORDER BY time DESC, sequence DESC", host, time);
   }
 
+  Optional<Sample> firstFrom(String host, Instant time) {
+    return first("WHERE host = ? AND time >= ? ORDER BY time, sequence", host, time);
+  }
+
+  /** The last before the odometer of a sample began afresh, of those up to some time. */
+  Sample lastOfEpoch(Sample sample, Instant until) {
+    return first(
+            "WHERE host = ? AND time <= ? AND state_id || '' = ? AND epoch = ? ORDER BY time DESC, sequence DESC",
+            sample.host(),
+            until,
+            sample.epoch().stateId(),
+            sample.epoch().number())
+        .orElse(sample);
+  }
+
   static Sample decode(String host, byte[] body) {
     Sample sample =
         DamagedException.decoding("sample", host, () -> SampleJson.read(Columns.inflated(body)));

@@ -67,6 +67,11 @@ public final class Tables {
   }
 
   @Internal
+  public SampledRuns sampledRuns() {
+    return new SampledRuns(this);
+  }
+
+  @Internal
   public Incidents incidents() {
     return new Incidents(sql);
   }

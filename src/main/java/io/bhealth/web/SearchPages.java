@@ -3,7 +3,6 @@ package io.bhealth.web;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Labels;
-import io.bhealth.model.Verdict;
 import io.bhealth.report.KnownHosts;
 import io.bhealth.report.Matches;
 import io.bhealth.report.json.JobJson;
@@ -32,7 +31,7 @@ final class SearchPages {
     Instant since = parameters.since(pages.now());
     String user = parameters.text("user");
     String host = parameters.text("host");
-    Set<Verdict> verdicts = parameters.choices("verdict", Verdict.class);
+    Set<JobFilter.Outcome> verdicts = parameters.choices("verdict", JobFilter.Outcome.class);
     Slice<JobSummary> jobs =
         parameters.slice(
             "page",
@@ -44,7 +43,7 @@ final class SearchPages {
                         tables
                             .jobSummaries()
                             .list(
-                                new JobFilter(
+                                JobFilter.of(
                                     since,
                                     user,
                                     host == null ? null : hosts(tables, host),

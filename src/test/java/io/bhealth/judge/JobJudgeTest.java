@@ -164,7 +164,7 @@ class JobJudgeTest {
       RUNNING  | INCOMPLETE | none
       NO_END   | INCOMPLETE | warn unmeasured
       NO_START | INCOMPLETE | warn unmeasured
-      REFUSED  | INCOMPLETE | warn unmeasured
+      REFUSED  | INCOMPLETE | warn refused
       """)
   void aRunThatWasNotSeenWholeIsNeverClean(HostRun.State state, Verdict verdict, String findings) {
     Dispatch job = only(run("n1", state, 0, 10, ScriptedHost.FULL));

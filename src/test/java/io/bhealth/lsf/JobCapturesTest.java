@@ -14,6 +14,7 @@ import io.bhealth.model.JobFiles;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfJob;
+import io.bhealth.testing.Corpus;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -221,7 +222,7 @@ class JobCapturesTest {
   void historyOnLava(
       String capture, String id, String queue, String name, String status, String host)
       throws Exception {
-    assertThat(Bhist.parse(lava(capture)))
+    assertThat(untimed(lava(capture)))
         .containsExactly(
             writing(
                 id.equals("3") ? "3.out" : id + ".0.out",
@@ -232,14 +233,15 @@ class JobCapturesTest {
   void historyOnIbm() throws Exception {
     assertThat(Bhist.parse(ibm("datadog/bhist_2211.txt")))
         .containsExactly(
-            job("2211", "test", "normal", "CPU_run.sh_1769033579", "EXIT", Map.of(EC2_HOST, 1)));
-    assertThat(Bhist.parse(ibm("datadog/bhist_2212.txt")))
+            job("2211", "test", "normal", "CPU_run.sh_1769033579", "EXIT", Map.of(EC2_HOST, 1))
+                .withLength(Duration.ofSeconds(121)));
+    assertThat(untimed(ibm("datadog/bhist_2212.txt")))
         .containsExactly(job("2212", "test-user", "normal", "hii", "EXIT", Map.of(EC2_HOST, 1)));
   }
 
   @Test
   void historyOfArrays() throws Exception {
-    assertThat(Bhist.parse(ibm("datadog/bhist_2226.txt")))
+    assertThat(untimed(ibm("datadog/bhist_2226.txt")))
         .isEqualTo(
             Stream.of("[1]", "[2]", "[3]")
                 .map(
@@ -252,7 +254,7 @@ class JobCapturesTest {
                             "DONE",
                             Map.of(EC2_HOST, 1)))
                 .toList());
-    assertThat(Bhist.parse(lava("bhist-l-array")))
+    assertThat(untimed(lava("bhist-l-array")))
         .containsExactly(
             writing("4.1.out", job("4[1]", "alice", "hooks", "arr[1]", "DONE", Map.of("node1", 1))),
             writing(
@@ -279,8 +281,39 @@ class JobCapturesTest {
             .replace("19: Dispatched to <node1>", "19: Dispatched to <node2>");
     assertThat(Bhist.parse(said(lava("bhist-l-array").stdout() + "-".repeat(78) + "\n" + requeued)))
         .containsExactly(
-            writing(
-                "4.0.out", job("4", "alice", "hooks", "requeue42", "DONE", Map.of("node2", 1))));
+            writing("4.0.out", job("4", "alice", "hooks", "requeue42", "DONE", Map.of("node2", 1)))
+                .withLength(Duration.ofSeconds(1)));
+  }
+
+  @Test
+  void aJobWithItsOwnPreExecHasItsHostsAndLength() throws Exception {
+    assertThat(Bhist.parse(said(Corpus.text("lava/live/bhist-l-job-preexec.txt"))))
+        .extracting(job -> job.id().id(), LsfJob::status, LsfJob::hosts, LsfJob::length)
+        .containsExactly(
+            tuple(38L, "DONE", Map.of("n01", 1), Duration.ofSeconds(3)),
+            tuple(39L, "EXIT", Map.of("n01", 1), null));
+    assertThat(
+            Bhist.parse(said(Corpus.text("lava/live/bhist-l-two-hosts-refused.txt")))
+                .get(0)
+                .length())
+        .isEqualTo(Duration.ofSeconds(101));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Thu Dec 31 23:50:00, Fri Jan  1 00:10:00, PT20M",
+    "Mon Feb 28 12:00:00, Wed Mar  1 12:00:00, PT48H",
+    "Mon Feb 28 12:00:00, Tue Mar  1 12:00:00, PT24H",
+    "Tue Dec 29 03:14:47 2026, Tue Dec 29 03:16:28 2026, PT1M41S",
+    "Tue Dec 29 03:14:47, Tue Dec 29 03:14:47,",
+    "Dec 29 03:14, Dec 29 03:20,"
+  })
+  void aLengthNeedsNoYear(String start, String end, Duration length) {
+    assertThat(EventTimes.between(start, end).orElse(null)).isEqualTo(length);
+  }
+
+  private static List<LsfJob> untimed(Reply reply) throws LsfException {
+    return Bhist.parse(reply).stream().map(job -> job.withLength(null)).toList();
   }
 
   @Test

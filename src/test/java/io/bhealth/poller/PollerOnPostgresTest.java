@@ -16,6 +16,9 @@ class PollerOnPostgresTest {
   class Adapters extends AdapterChangesTest {}
 
   @Nested
+  class Answers extends RightAnswersTest {}
+
+  @Nested
   class Identities extends IdentityTest {}
 
   @Nested

@@ -380,6 +380,7 @@ class RetentionTest {
 
   private void judge() {
     new SweepExaminer(rig.config, rig.store).examineNew();
+    rig.store.update(tables -> tables.jobs().unasked().forEach(tables.jobs()::noAnswer));
     new Verdicts(rig.store, Judges.ofJobs(rig.config)).refresh();
   }
 

@@ -144,7 +144,8 @@ class ServiceTest {
     List<JobSummary> listed = rig.store.read(tables -> tables.jobSummaries().list(all));
     assertThat(listed)
         .extracting(job -> job.id().id(), JobSummary::headline)
-        .containsExactlyInAnyOrder(tuple(1L, "n1 cannot be judged"), tuple(2L, null));
+        .containsExactlyInAnyOrder(
+            tuple(1L, "n1 cannot be judged"), tuple(2L, "LSF has not named its hosts yet"));
   }
 
   private void storeADownLink() {

@@ -95,6 +95,7 @@ final class StoredCluster implements AutoCloseable {
     pass(5);
     meanwhile.run();
     file(host(name).end(id));
+    store.update(tables -> tables.jobs().unasked().forEach(tables.jobs()::noAnswer));
   }
 
   void refuse(long job, String name, String reason) {

@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -26,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each released version's stores, with what that version answered. The answers are by command line,
- * at the time under {@code "now"}.
+ * at the time under {@code "now"}. {@code corrections.tsv} has each value that was wrong or vague
+ * then, as it is now.
  */
 class ReleasedStoresTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -41,6 +43,7 @@ class ReleasedStoresTest {
     Clock clock = new ManualClock(Instant.parse(released.get("now").asText()));
 
     Store.openAndMigrate(file.toString()).close();
+    correct(store, released.get("answers"));
 
     assertThat(released.get("answers")).hasSizeGreaterThan(10);
     for (Map.Entry<String, JsonNode> answer : released.get("answers").properties()) {
@@ -68,6 +71,17 @@ class ReleasedStoresTest {
             "[{\"a\": {\"b\": 1, \"c\": null}}, {}]",
             "[]")) {
       assertThat(releasedPart(JSON.readTree(changed), released)).as(changed).isNotEqualTo(released);
+    }
+  }
+
+  private static void correct(String store, JsonNode answers) throws IOException {
+    for (String line : Files.readAllLines(Path.of("src/test/resources/released/corrections.tsv"))) {
+      String[] row = line.split("\t", -1);
+      if (row[0].equals(store)) {
+        JsonPointer place = JsonPointer.compile(row[2]);
+        ((ObjectNode) answers.get(row[1]).at(place.head()))
+            .set(place.last().getMatchingProperty(), JSON.readTree(row[3]));
+      }
     }
   }
 

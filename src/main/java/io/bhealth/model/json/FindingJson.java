@@ -1,6 +1,7 @@
 package io.bhealth.model.json;
 
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -41,6 +42,7 @@ public final class FindingJson {
     json.put("from", evidence == null ? null : evidence.from().toString());
     json.put("to", evidence == null ? null : evidence.to().toString());
     json.put("load", evidence == null ? null : evidence.load());
+    json.put("bearing", Labels.of(finding.bearing()));
     CableJson.write(finding.cable(), json);
     return json;
   }
@@ -58,7 +60,8 @@ public final class FindingJson {
         json.has("counter") ? readEvidence(json) : null,
         json.has("attribution") ? json.label("attribution", Attribution.class) : null,
         json.has("before_job") ? json.flag("before_job") : null,
-        CableJson.read(json));
+        CableJson.read(json),
+        json.has("bearing") ? json.label("bearing", Bearing.class) : Bearing.DIRECT);
   }
 
   private static Evidence readEvidence(Fields json) {

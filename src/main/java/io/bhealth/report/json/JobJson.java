@@ -3,9 +3,13 @@ package io.bhealth.report.json;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.PortNotices;
+import io.bhealth.judge.Sampling;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.PortWindow;
+import io.bhealth.model.RunWindow;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.fabric.NoticeReading;
@@ -33,7 +37,25 @@ public final class JobJson {
 
   public static Map<String, Object> write(JobAnswer.Single job) {
     Map<String, Object> json = run(job.latest());
-    json.put("earlier_runs", Json.list(job.earlier(), JobJson::run));
+    json.putAll(write(job.summary()));
+    json.put("summary", Answers.of(job));
+    json.put("refused", job.latest().dispatch().wasRefused());
+    json.put("advice", Json.list(Advice.on(job), Values::advice));
+    List<Object> earlier = new ArrayList<>();
+    for (JobRun run : job.earlier()) {
+      Map<String, Object> one = run(run);
+      one.put("run", earlier.size() + 2);
+      earlier.add(one);
+    }
+    json.put("earlier_runs", earlier);
+    return json;
+  }
+
+  /** One run alone, unless it is the latest. */
+  @Internal
+  public static Map<String, Object> write(JobAnswer.Single job, int run) {
+    Map<String, Object> json = write(job.only(run));
+    json.put("run", run);
     return json;
   }
 
@@ -42,7 +64,8 @@ public final class JobJson {
     json.put("detail_expired", true);
     json.put("summary", JobAnswer.Expired.EXPLANATION);
     for (String list :
-        List.of("findings", "advice", "actions", "hosts", "output", "earlier_runs")) {
+        List.of(
+            "findings", "advice", "actions", "hosts", "output", "earlier_runs", "other_causes")) {
       json.put(list, List.of());
     }
     return json;
@@ -69,6 +92,7 @@ public final class JobJson {
     json.put("findings", Json.list(array.findings(), Values::touch));
     json.put("advice", Json.list(Advice.on(array), Values::advice));
     json.put("elements", Json.list(array.elements(), JobJson::write));
+    json.put("other_causes", List.of());
     json.put("hosts", List.of());
     json.put("output", List.of());
     json.put("earlier_runs", List.of());
@@ -89,6 +113,8 @@ public final class JobJson {
     json.put("end", job.running() ? null : Values.time(job.end()));
     json.put("host_count", job.hostCount());
     json.put("worst_finding", job.headline());
+    json.put("outcome", job.outcome());
+    json.put("refused", job.outcome().equals(JobSummary.REFUSED));
     return json;
   }
 
@@ -98,13 +124,14 @@ public final class JobJson {
     dispatch.missingHosts().forEach(name -> hosts.add(host(name, null)));
     Map<String, @Nullable Object> json = new LinkedHashMap<>(write(JobSummary.of(dispatch)));
     json.put("summary", Answers.of(run));
-    json.put("refused", !run.refusals().isEmpty());
+    json.put("run", 1);
     json.put("earlier_use", run.earlierUse());
     json.put("cable_ends_seen", run.seen().cableEndsLabel());
     json.put("routes", Labels.of(run.seen().routes()));
     json.put("congestion", CongestionJson.write(run.seen().congestion()));
     json.put("set_aside_runs", run.setAside());
     json.put("findings", Json.list(dispatch.findings(), FindingJson::write));
+    json.put("other_causes", Json.list(dispatch.otherCauses(), JobJson::cause));
     json.put("slowest_link", run.slowestLink().map(JobJson::link).orElse(null));
     json.put("advice", Json.list(Advice.on(run), Values::advice));
     json.put("actions", Json.list(run.decisions(), DecisionJson::write));
@@ -112,6 +139,15 @@ public final class JobJson {
     json.put("hosts", hosts);
     json.put("output", List.of());
     json.put("earlier_runs", List.of());
+    return json;
+  }
+
+  private static Map<String, Object> cause(OtherCause cause) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("kind", Labels.of(cause.kind()));
+    json.put("host", cause.host());
+    json.put("time", Values.time(cause.time()));
+    json.put("message", cause.message());
     return json;
   }
 
@@ -143,7 +179,15 @@ public final class JobJson {
   private static Map<String, Object> host(String name, @Nullable HostRun run) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("host", name);
-    json.put("state", run == null ? "no-record" : Labels.of(run.state()));
+    Sampling sampling = run == null ? null : run.sampling();
+    RunWindow sampled = sampling == null ? null : sampling.window();
+    json.put(
+        "state",
+        run == null
+            ? "no-record"
+            : Labels.of(sampling == null ? run.state() : sampling.gap().kind()));
+    json.put("sampled_from", sampled == null ? null : Values.time(sampled.start().time()));
+    json.put("sampled_to", sampled == null ? null : Values.time(sampled.end().time()));
     json.put(
         "start",
         run == null || run.state() == HostRun.State.NO_START ? null : Values.time(run.start()));

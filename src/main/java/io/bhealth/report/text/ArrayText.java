@@ -8,7 +8,6 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
 import io.bhealth.report.HostRanges;
 import io.bhealth.report.JobAnswer;
-import io.bhealth.report.Seen;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
@@ -86,11 +85,11 @@ public final class ArrayText {
       sheet.field(
           "Left out", Words.count(array.leftOut(), "earlier use") + " of this id or its indexes");
     }
-    sheet.field(
-        "Seen",
-        array.swept()
-            ? "The host end of each cable, and the switch end where sweeps covered an element."
-            : Seen.HOST_END);
+    if (array.swept()) {
+      sheet.field(
+          "Seen",
+          "The host end of each cable, and the switch end where sweeps covered an element.");
+    }
     sheet.field("Next", JobText.steps(Advice.on(array)));
   }
 

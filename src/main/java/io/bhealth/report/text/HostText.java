@@ -57,7 +57,9 @@ public final class HostText {
                   plug ->
                       (plug.port() == null ? "" : plug.port() + " ") + "to " + plug.switchPort())
               .toList());
-      page.field("Seen", HostWords.seen(report, style::time));
+      if (report.cabling().lastSweep() != null) {
+        page.field("Seen", HostWords.seen(report, style::time));
+      }
       page.field("History", "since " + style.time(report.since()));
       rises();
       if (!cabling.plugs().isEmpty()) {

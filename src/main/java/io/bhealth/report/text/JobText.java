@@ -1,11 +1,14 @@
 package io.bhealth.report.text;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.model.Attribution;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
+import io.bhealth.model.RunWindow;
 import io.bhealth.model.Words;
 import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
@@ -13,11 +16,13 @@ import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The report on one job: the answer, the evidence, then what was done and what to do. */
 public final class JobText {
@@ -72,19 +77,27 @@ public final class JobText {
   }
 
   private String write() {
-    page.headline(Answers.of(run));
+    page.headline(Answers.of(job));
     page.gap();
     identity();
     when(page);
-    page.field("Verdict", Labels.of(dispatch.verdict()) + (dispatch.isRunning() ? " so far" : ""));
+    page.field(
+        "Verdict",
+        JobSummary.of(dispatch).outcome()
+            + (dispatch.isRunning() ? " so far" : "")
+            + (run.equals(job.mostTelling()) ? "" : ", in its latest run"));
     FindingsText.write(page, style, folding, findings());
     links(page);
-    page.field("Routes", run.seen().routesInWords());
-    page.field("Seen", run.seen().cableEnds());
+    if (run.seen().siteSweeps()) {
+      page.field("Routes", run.seen().routesInWords());
+      page.field("Seen", run.seen().cableEnds());
+    }
     page.gap();
     outcome(page);
     page.gap();
-    page.field("Earlier", folding.first(job.earlier(), this::earlier));
+    page.field(
+        "Earlier",
+        folding.first(IntStream.rangeClosed(2, job.runs().size()).boxed().toList(), this::earlier));
     if (folding.all() && !run.links().isEmpty()) {
       page.gap();
       page.table(LinksText.table(run));
@@ -94,6 +107,7 @@ public final class JobText {
 
   private void links(Sheet sheet) {
     new LinksText(run, folding).write(sheet);
+    sheet.field("Sampled", sampled());
     NoticesText.write(sheet, run.notices(), style, folding);
     if (run.setAside() > 0) {
       sheet.field(
@@ -104,10 +118,30 @@ public final class JobText {
   }
 
   private void outcome(Sheet sheet) {
+    sheet.field(
+        "Rebooted",
+        folding.first(
+            dispatch.otherCauses(),
+            cause -> cause.host() + " came up again at " + style.time(cause.time())));
     sheet.field("Trees", CongestionText.ofJob(run.seen().congestion(), style, folding));
     sheet.field("Done", decisions());
     sheet.field("Now", standings());
-    sheet.field("Next", steps(Advice.on(run)));
+    sheet.field("Next", steps(Advice.on(job)));
+  }
+
+  /** Which hosts no hook measured, and how far their samples reach beyond the job. */
+  private List<String> sampled() {
+    List<HostRun> sampled = dispatch.runs().stream().filter(HostRun::isSampled).toList();
+    List<RunWindow> windows = sampled.stream().map(host -> requireNonNull(host.window())).toList();
+    return sampled.isEmpty()
+        ? List.of()
+        : List.of(
+            folding.hosts(sampled.stream().map(HostRun::host).toList())
+                + ": hooks did not record the whole run, so this goes by samples from "
+                + style.span(
+                    Collections.min(windows.stream().map(window -> window.start().time()).toList()),
+                    Collections.max(windows.stream().map(window -> window.end().time()).toList()))
+                + ". Traffic is for all that time, and errors for the steps that touch the job's");
   }
 
   private void identity() {
@@ -225,7 +259,8 @@ public final class JobText {
         .toList();
   }
 
-  private String earlier(JobRun earlier) {
+  private String earlier(int number) {
+    JobRun earlier = job.runs().get(number - 1);
     JobSummary summary = JobSummary.of(earlier.dispatch());
     List<HostRun> refusals = earlier.refusals();
     String outcome =
@@ -240,7 +275,10 @@ public final class JobText {
                 + folding.hosts(refusals.stream().map(HostRun::host).toList())
                 + ": "
                 + refusals.get(0).refusal();
-    return style.time(summary.start())
+    return "--run "
+        + number
+        + ": "
+        + style.time(summary.start())
         + (earlier.earlierUse() ? ", an earlier use of the id, " : " ")
         + outcome;
   }

@@ -190,7 +190,16 @@ final class LinksText {
 
   private String slowest(JobLink slowest) {
     String speed = LinkJudge.describe(slowest.link());
-    long alike = links.stream().filter(link -> link.link().equals(slowest.link())).count();
+    long same = links.stream().filter(link -> link.link().equals(slowest.link())).count();
+    long alike =
+        same == links.size()
+            ? same
+            : links.stream()
+                .filter(
+                    link ->
+                        link.link().equals(slowest.link())
+                            && link.port().name().equals(slowest.port().name()))
+                .count();
     if (alike == links.size() && alike > 1) {
       return "none stands out: all "
           + alike
@@ -198,17 +207,21 @@ final class LinksText {
           + (slowest.link().state().isUp() ? "ran at " : "were ")
           + speed;
     }
-    Link fastest =
-        links.stream()
-            .map(JobLink::link)
-            .reduce(slowest.link(), (best, next) -> best.isWorseThan(next) ? next : best);
+    Link fastest = run.fastestByName().getOrDefault(slowest.port().name(), slowest.link());
+    if (fastest.equals(slowest.link()) && !slowest.fallsShort() && links.size() > 1) {
+      return "none stands out: like links ran alike, at "
+          + links.stream()
+              .map(link -> LinkJudge.describe(link.link()))
+              .distinct()
+              .collect(Collectors.joining(" and "));
+    }
     return slowest.place()
         + (alike > 1 ? " and " + (alike - 1) + " more" : "")
         + ", "
         + speed
         + (fastest.equals(slowest.link())
             ? ""
-            : "; the fastest ran at " + LinkJudge.describe(fastest));
+            : "; like ports ran at " + LinkJudge.describe(fastest));
   }
 
   private String sharing() {

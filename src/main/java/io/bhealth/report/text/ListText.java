@@ -98,7 +98,7 @@ public final class ListText {
           style.time(job.start()),
           ran(job),
           job.hostCount(),
-          Labels.of(job.verdict()),
+          job.outcome(),
           Objects.toString(job.headline(), ""));
     }
     return table;

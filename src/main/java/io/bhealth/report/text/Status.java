@@ -20,11 +20,19 @@ public enum Status {
 
   /** Null for any other word. */
   public static @Nullable Status of(String word) {
-    return switch (word.toLowerCase(Locale.ROOT)) {
+    // What follows a comma only says which run is meant.
+    return switch (word.toLowerCase(Locale.ROOT).replaceFirst(",.*", "")) {
       case "yes", "refused", "fail", "degraded", "errors", "close", "failed" -> BAD;
       case "possibly", "warn", "congested", "hold", "would-close" -> WARN;
       case "no", "ok", "clean", "open", "passed" -> GOOD;
-      case "unknown", "incomplete", "idle", "no result", "not so far" -> UNKNOWN;
+      case "unknown",
+          "incomplete",
+          "idle",
+          "no result",
+          "not so far",
+          "not yet known",
+          "rebooted" ->
+          UNKNOWN;
       case "not proven", "awaiting sweep" -> UNKNOWN;
       default -> null;
     };

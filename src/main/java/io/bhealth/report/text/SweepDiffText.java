@@ -176,7 +176,8 @@ public final class SweepDiffText {
       case LINK_FLAP, PHYSICAL_ERRORS, PCIE_DEGRADED ->
           "Errors or flaps: change one thing at a time (reseat, cable, port, adapter), and sweep before and after a load.";
       case UPSTREAM_ERRORS -> "Upstream errors: the packets were damaged on another link.";
-      case CONGESTION, TRANSPORT_ERRORS -> "Congestion: " + SweepDiff.advice(finding).text();
+      case CONGESTION, TRANSPORT_ERRORS ->
+          "Congestion: look at routing, oversubscription and the job's placement. A new cable will not help.";
 
       case UNMEASURED ->
           "Unmeasured ports: `bhealth sweep --reset` frees pinned counters; sweep again for the rest.";

@@ -2,6 +2,7 @@ package io.bhealth.web.job;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.logs.Excerpt;
+import io.bhealth.model.Internal;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
 import io.bhealth.report.json.JsonOutput;
@@ -44,10 +45,7 @@ public record JobPage(String template, Map<String, Object> parameters) {
     Timeline timeline = TimelineQuery.of(tables, dispatch);
     StringWriter chart = new StringWriter();
     JsonOutput.writeLine(TimelineJson.write(timeline), chart);
-    JobWords words =
-        JobText.words(
-            run == 1 ? job : new JobAnswer.Single(shown, List.of(), Map.of()),
-            new Style(zone, false));
+    JobWords words = JobText.words(job.only(run), new Style(zone, false));
     PortMap map = PortMap.of(dispatch);
     return new JobPage(
         "job/single.jte",
@@ -56,6 +54,8 @@ public record JobPage(String template, Map<String, Object> parameters) {
             runs,
             "number",
             run,
+            "shown",
+            job.only(run),
             "words",
             words,
             "map",
@@ -81,7 +81,12 @@ public record JobPage(String template, Map<String, Object> parameters) {
 
   /** The latest run, with every host. */
   public static JobPage whole(Tables tables, JobAnswer.Single job, ZoneId zone) {
-    return of(tables, job, 1, zone, JobPage::unpaged);
+    return whole(tables, job, 1, zone);
+  }
+
+  @Internal
+  public static JobPage whole(Tables tables, JobAnswer.Single job, int run, ZoneId zone) {
+    return of(tables, job, run, zone, JobPage::unpaged);
   }
 
   public static JobPage whole(JobAnswer.Array array) {

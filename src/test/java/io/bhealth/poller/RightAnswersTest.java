@@ -1,0 +1,522 @@
+package io.bhealth.poller;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.ProcessRunner;
+import io.bhealth.host.Occasion;
+import io.bhealth.host.Sampler;
+import io.bhealth.lsf.Dialect;
+import io.bhealth.lsf.Lsf;
+import io.bhealth.lsf.LsfCommands;
+import io.bhealth.model.Caller;
+import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
+import io.bhealth.sim.SimCluster;
+import io.bhealth.sim.SimHost;
+import io.bhealth.sim.SimPort;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mockito.AdditionalAnswers;
+import org.mockito.Mockito;
+
+/** From sysfs to the first sentence, which is the same in the text, in JSON and on the page. */
+class RightAnswersTest {
+  private static final Caller ROOT = new Caller("root", true);
+
+  @TempDir Path dir;
+  private final Map<String, SimHost> hosts = new LinkedHashMap<>();
+  private PollerRig rig;
+
+  private void cluster(Dialect dialect, int size, int ports) throws Exception {
+    rig = new PollerRig(dir, dialect, size, "closing: {max_share: 100%}");
+    for (int n = 1; n <= size; n++) {
+      hosts.put(
+          "n" + n,
+          new SimHost(
+              dir.resolve("n" + n), SimCluster.BUILT, "n" + n, n, ports, rig.clock.instant()));
+    }
+  }
+
+  @AfterEach
+  void close() {
+    rig.close();
+  }
+
+  @Test
+  void aHostWithoutHooksIsJudgedByItsOwnSamples() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(2, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(5, 0.4);
+    port("n2", 0).raise("symbol_error", 5000);
+    minutes(5, 0.4);
+    assertThat(answer("7"))
+        .startsWith(
+            "Yes: so far job 7 met physical errors on n2 mlx5_0/1 (symbol_error 5000 in 60 s");
+
+    end(7, 0, "n1");
+    minutes(1, 0);
+    assertThat(answer("7")).startsWith("Yes: job 7 met physical errors on n2 mlx5_0/1");
+    assertThat(text("job 7"))
+        .contains(
+            "counted between the host's samples during the job",
+            "bhealth closed n2",
+            "Sampled n2: hooks did not record");
+    assertThat(rig.json("jobs --host n2").findValuesAsText("job_id")).containsExactly("7");
+  }
+
+  @Test
+  void itsErrorsBeforeAndAfterTheJobAreNotTheJobsAndItsNextSampleIsAwaited() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    port("n2", 0).raise("symbol_error", 100);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(3, 0.4);
+    end(7, 0, "n1");
+    assertThat(answer("7"))
+        .isEqualTo(
+            "Not yet known: job 7 showed no fault, but no sample has come from n2 since it ended.");
+
+    minutes(1, 0);
+    port("n2", 0).raise("symbol_error", 5000);
+    minutes(1, 0);
+    assertThat(answer("7"))
+        .isEqualTo(
+            "No: job 7 met no fault on 2 hosts in 3 min at up to 40% load. For n2 that rests on the host's own samples, not on hooks.");
+  }
+
+  @Test
+  void errorsInAStepAcrossTheJobsEndArePossiblyItsOwn() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(3, 0.4);
+    pass(Duration.ofSeconds(20), 0.4);
+    end(7, 0, "n1");
+    port("n2", 0).raise("symbol_error", 5000);
+    minutes(1, 0);
+    assertThat(answer("7")).startsWith("Possibly: job 7 met physical errors on n2");
+    assertThat(text("job 7")).contains("not surely during the job");
+  }
+
+  @Test
+  void aJobWithoutHooksSharesItsHost() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    start(8, "n2");
+    minutes(2, 0.4);
+    port("n2", 0).raise("symbol_error", 500);
+    minutes(2, 0.4);
+    end(8, 0, "n2");
+    end(7, 0, "n1");
+    minutes(1, 0);
+    rig.poll();
+
+    assertThat(rig.json("job 8").at("/findings/0/attribution").asText()).isEqualTo("shared");
+    assertThat(rig.json("job 8").at("/hosts/0/shared_with").toString()).isEqualTo("[\"7\"]");
+    assertThat(rig.json("job 7").at("/hosts/1/shared_with").toString()).isEqualTo("[\"8\"]");
+    assertThat(answer("7")).startsWith("Yes:");
+    assertThat(answer("8")).as("all of that traffic may have been job 7's").startsWith("Possibly:");
+  }
+
+  @Test
+  void aLostPreExecIsMadeUpForBySamples() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(2, 0.4);
+    port("n2", 0).raise("symbol_error", 500);
+    minutes(2, 0.4);
+    end(7, 0, "n1", "n2");
+    assertThat(answer("7")).startsWith("Yes: job 7 met physical errors on n2");
+    assertThat(rig.json("job 7").at("/hosts/1/state").asText()).isEqualTo("no-start");
+  }
+
+  @Test
+  void aRunWhosePostExecWasLostEndsWhenLsfSaysAndSharesNothingAfterwards() throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    minutes(1, 0);
+    start(7, "n1");
+    minutes(4, 0.4);
+    rig.lsf.finish(id(7));
+    Lsf timed =
+        Mockito.mock(
+            Lsf.class,
+            AdditionalAnswers.delegatesTo(new LsfCommands(rig.config.lsf(), new ProcessRunner())));
+    Mockito.doReturn(
+            List.of(
+                new LsfJob(id(7), "alice", "normal", "mpi", "DONE", Map.of("n1", 1))
+                    .withLength(Duration.ofMinutes(4))))
+        .when(timed)
+        .pastJobs(Set.of(7L));
+    pass(Duration.ofMinutes(1), 0);
+    take("n1", new Occasion.Report());
+    rig.poll(timed);
+    assertThat(answer("7")).startsWith("No: job 7 met no fault on 1 host in 4 min");
+
+    pass(Duration.ofDays(3), 0);
+    start(8, "n1");
+    minutes(1, 0.4);
+    port("n1", 0).raise("symbol_error", 500);
+    minutes(1, 0.4);
+    end(8, 0, "n1");
+    assertThat(answer("7")).startsWith("No:");
+    assertThat(rig.json("job 8").at("/findings/0/attribution").asText()).isEqualTo("exclusive");
+    assertThat(rig.lsf.comment("n1")).endsWith("- job 8");
+  }
+
+  @Test
+  void thereIsNoNoBeforeLsfHasNamedTheHosts() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    rig.lsf.fail("bjobs");
+    preExec(7, "n1");
+    pass(Duration.ofMinutes(1), 0.4);
+    end(7, 0, "n1");
+    assertThat(answer("7"))
+        .isEqualTo(
+            "Not yet known: job 7 showed no fault on the 1 host that reported, but LSF has not named its hosts yet.");
+
+    rig.lsf.restore("bjobs");
+    rig.poll();
+    assertThat(answer("7"))
+        .isEqualTo("Unknown: job 7 showed no fault, but was not fully measured on n2 (no record).");
+  }
+
+  @Test
+  void aServiceAsksAboutANewJobWithinSecondsAndAboutNoOther() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    JobQuestions questions =
+        new JobQuestions(
+            new LsfCommands(rig.config.lsf(), new ProcessRunner()),
+            rig.store,
+            Duration.ofMinutes(1),
+            rig.clock);
+    start(7, "n1");
+    questions.ask(true);
+    pass(Duration.ofSeconds(5), 0);
+    assertThat(questions.isDue()).isFalse();
+
+    rig.lsf.run(id(8), "alice", "normal", "mpi", List.of("n2"));
+    take("n2", new Occasion.JobStart(id(8), ROOT, null));
+    rig.ingest(false);
+    assertThat(questions.isDue()).isTrue();
+    questions.ask(true);
+    assertThat(rig.commands("bjobs")).last().asString().endsWith("-json 8");
+    pass(Duration.ofSeconds(5), 0);
+    assertThat(questions.isDue()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 180})
+  void anEarlierRunsFaultIsTheJobsAnswerAndIsListed(int minutesPending) throws Exception {
+    cluster(Dialect.LAVA, 3, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(2, 0.4);
+    port("n2", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    take("n1", new Occasion.JobEnd(id(7), ROOT));
+    rig.lsf.requeue(id(7));
+    minutes(1, 0);
+    pass(Duration.ofMinutes(minutesPending), 0);
+    minutes(1, 0);
+    rig.lsf.run(id(7), List.of("n1", "n3"));
+    preExec(7, "n1");
+    minutes(3, 0.4);
+    end(7, 0, "n1");
+    minutes(10, 0);
+
+    assertThat(answer("7"))
+        .startsWith("Yes, in an earlier run: job 7 met physical errors on n2 mlx5_0/1")
+        .endsWith("That was run 2; the latest ended with the verdict clean.");
+    assertThat(answer("7 --run 2")).startsWith("Yes: job 7 met physical errors on n2");
+    assertThat(rig.text("job 7 --run 3", 1)).contains("job 7 has only 2 runs");
+    assertThat(text("jobs --verdict errors"))
+        .contains("errors earlier run 2: n2 mlx5_0/1 symbol_error 900");
+    assertThat(rig.json("jobs --verdict clean")).isEmpty();
+    assertThat(rig.json("job 7").at("/advice/0/text").asText())
+        .contains("the cable of n2 mlx5_0/1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"bob, mpi", "alice, other"})
+  void anIdThatAnotherOwnerOrNameTakesIsAnotherJob(String user, String name) throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1");
+    port("n1", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    end(7, 0, "n1");
+    minutes(5, 0);
+    rig.lsf.run(id(7), user, "normal", name, List.of("n2"));
+    preExec(7, "n2");
+    minutes(2, 0.4);
+    end(7, 0, "n2");
+
+    assertThat(answer("7")).startsWith("No:");
+    assertThat(rig.json("jobs"))
+        .extracting(
+            job ->
+                job.get("user").asText()
+                    + " "
+                    + job.get("name").asText()
+                    + " "
+                    + job.get("outcome").asText())
+        .containsExactly(user + " " + name + " clean", "alice mpi errors");
+  }
+
+  @Test
+  void aRefusedJobIsListedAsRefused() throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    minutes(1, 0);
+    port("n1", 0).link(200, 2);
+    start(7, "n1");
+    assertThat(answer("7")).startsWith("Refused: job 7 did not start, because of a fault on n1");
+    assertThat(text("jobs --verdict refused"))
+        .contains("refused n1 refused: mlx5_0/1 200 Gb/s expected 400");
+    assertThat(rig.json("jobs --verdict incomplete")).isEmpty();
+    assertThat(text("job 7")).doesNotContain("unmeasured");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 4, Yes:", "0, 4, Possibly:", "1, 0, Possibly:"})
+  void aDroppedLinkIsDecisiveIfTheJobFailedAsRetriesRanOut(int exit, int retries, String word)
+      throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1", "n2");
+    minutes(2, 0.4);
+    port("n2", 0).raise("link_downed", 1);
+    port("n1", 0).raise("req_transport_retries_exceeded", retries);
+    minutes(1, 0.4);
+    end(7, exit, "n1", "n2");
+    assertThat(answer("7")).startsWith(word + " job 7 lost the link on n2 mlx5_0/1");
+    assertThat(answer("7").endsWith("It also met timeouts or retries.")).isEqualTo(retries > 0);
+    assertThat(rig.json("jobs").at("/0/worst_finding").asText())
+        .startsWith("n2 mlx5_0/1 link_downed");
+    assertThat(rig.json("job 7").at("/advice/0/text").asText())
+        .endsWith("the cable of n2 mlx5_0/1.");
+  }
+
+  @Test
+  void aFaultOnAPortThatTheJobDidNotUseIsTheHosts() throws Exception {
+    cluster(Dialect.IBM, 3, 2);
+    start(7, "n1");
+    start(8, "n2", "n3");
+    List.of("n1", "n2").forEach(host -> port(host, 1).raise("symbol_error", 500));
+    carry(0.4, 0, "n2", "n3");
+    end(7, 0, "n1");
+    end(8, 0, "n2", "n3");
+
+    String hosts =
+        " It did not use %s mlx5_1/1, whose fault (symbol_error 500 in 10 min) is the host's.";
+    assertThat(answer("7")).startsWith("No result:").endsWith(hosts.formatted("n1"));
+    assertThat(answer("8")).startsWith("No:").endsWith(hosts.formatted("n2"));
+    assertThat(rig.actions()).containsExactlyInAnyOrder("close n1", "close n2");
+  }
+
+  @Test
+  void aDeadRailIsTheJobsIfItsOtherHostsUsedThatRail() throws Exception {
+    cluster(Dialect.IBM, 2, 2);
+    start(7, "n1", "n2");
+    port("n2", 1).down();
+    port("n1", 1).carry(Duration.ofMinutes(10), 0.3);
+    carry(0.4, 0, "n1", "n2");
+    end(7, 0, "n1", "n2");
+    assertThat(answer("7")).startsWith("Yes: job 7 had a link down on n2 mlx5_1/1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, No:", "true, Possibly:"})
+  void aWaitRegisterHasToFillAgainAndAgain(boolean everyMinute, String word) throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    start(7, "n1");
+    for (int minute = 0; minute < 19; minute++) {
+      if (everyMinute || minute == 0) {
+        port("n1", 0).raise("port_xmit_wait", 1L << 32);
+      }
+      minutes(1, 0.9);
+      port("n1", 0).set("port_xmit_wait", 0);
+      take("n1", new Occasion.Timer());
+    }
+    end(7, 0, "n1");
+    assertThat(answer("7")).startsWith(word);
+  }
+
+  @Test
+  void oneIdleRailAmongBusyPeersIsAnUnusedLink() throws Exception {
+    cluster(Dialect.IBM, 3, 2);
+    start(7, "n1", "n2", "n3");
+    port("n1", 1).carry(Duration.ofMinutes(10), 0.2);
+    port("n2", 1).carry(Duration.ofMinutes(10), 0.4);
+    carry(0.3, 0, "n1", "n2", "n3");
+    end(7, 0, "n1", "n2", "n3");
+    assertThat(answer("7"))
+        .isEqualTo("Possibly: job 7 left a link unused on n3 mlx5_1/1 (idle beside peers at 40%).");
+    assertThat(rig.json("job 7").at("/findings/0/kind").asText()).isEqualTo("unused-link");
+    assertThat(rig.actions()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, n1 n2 n3, Possibly: job 7 left a link unused on n1 (all compute rails idle) and 2 other hosts.",
+    "0, n1, No:",
+    "0.3, n1, No:",
+    "0.3, n1 n2 n3, No:"
+  })
+  void storageAloneMovesWhenALibraryFallsBack(double oneRail, String onStorage, String start)
+      throws Exception {
+    cluster(Dialect.IBM, 3, 3);
+    hosts.values().forEach(host -> host.port(2).link(100, 4));
+    start(7, "n1", "n2", "n3");
+    List.of(onStorage.split(" ")).forEach(host -> port(host, 2).carry(Duration.ofMinutes(10), 0.3));
+    carry(oneRail, 0, "n1", "n2", "n3");
+    end(7, 0, "n1", "n2", "n3");
+    assertThat(answer("7")).startsWith(start);
+    assertThat(text("job 7"))
+        .contains(
+            "Slowest none stands out: like links ran alike, at 400 Gb/s (4X) and 100 Gb/s (4X)");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Dialect.class)
+  void aRebootIsSaidWithItsTime(Dialect dialect) throws Exception {
+    cluster(dialect, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, dialect == Dialect.IBM ? new String[] {"n1", "n2"} : new String[] {"n1"});
+    minutes(5, 0.4);
+    hosts.get("n2").reboot();
+    hosts.get("n1").advance(Duration.ofMinutes(2));
+    rig.pass(2);
+    end(7, 1, "n1");
+    minutes(3, 0);
+
+    assertThat(answer("7"))
+        .startsWith("Rebooted: n2 rebooted under job 7, and came up")
+        .endsWith("No fault of the network was seen before that.");
+    JsonNode cause = rig.json("job 7").at("/other_causes/0");
+    assertThat(cause.get("kind").asText() + " " + cause.get("host").asText())
+        .isEqualTo("reboot n2");
+    assertThat(Instant.parse(cause.get("time").asText()))
+        .isBetween(rig.clock.instant().minusSeconds(301), rig.clock.instant().minusSeconds(179));
+    assertThat(text("job 7")).contains("Rebooted n2 came up again at").doesNotContain("doctor");
+  }
+
+  @Test
+  void aRebootAfterTheJobIsNoCause() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(3, 0.4);
+    end(7, 0, "n1");
+    pass(Duration.ofMinutes(1), 0);
+    hosts.get("n2").reboot();
+    hosts.get("n1").advance(Duration.ofMinutes(2));
+    rig.pass(2);
+    minutes(3, 0);
+    assertThat(answer("7")).startsWith("Unknown:");
+    assertThat(rig.json("job 7").get("other_causes")).isEmpty();
+  }
+
+  private String answer(String job) throws Exception {
+    String sentence = rig.json("job " + job).get("summary").asText();
+    assertThat(text("job " + job)).startsWith(sentence);
+    String page = rig.text("job " + job + " --html", 0);
+    String banner = page.substring(page.indexOf("<p id=\"answer\""));
+    assertThat(
+            banner
+                .substring(0, banner.indexOf("</p>"))
+                .replaceAll("<[^>]*>", "")
+                .replace("&#39;", "'"))
+        .endsWith(sentence);
+    assertThat(banner.contains("banner lead good")).isEqualTo(sentence.startsWith("No:"));
+    return sentence;
+  }
+
+  private String text(String line) {
+    return rig.text(line, 0).replaceAll("\\s+", " ");
+  }
+
+  private void start(long job, String... names) throws Exception {
+    rig.lsf.run(id(job), "alice", "normal", "mpi", List.of(names));
+    preExec(job, names);
+  }
+
+  private void preExec(long job, String... names) throws Exception {
+    for (String name : names) {
+      take(name, new Occasion.JobStart(id(job), ROOT, null));
+    }
+    rig.poll();
+  }
+
+  private void end(long job, int exit, String... hooked) throws Exception {
+    rig.lsf.finish(id(job), exit);
+    for (String name : hooked) {
+      take(name, new Occasion.JobEnd(id(job), ROOT));
+    }
+    rig.poll();
+  }
+
+  /** Each host's timer runs every minute, and then the poller. */
+  private void minutes(int count, double load) throws Exception {
+    for (int minute = 0; minute < count; minute++) {
+      pass(Duration.ofMinutes(1), load);
+      for (String name : hosts.keySet()) {
+        take(name, new Occasion.Timer());
+      }
+    }
+    rig.poll();
+  }
+
+  /** Ten minutes in which some hosts load one port. */
+  private void carry(double load, int port, String... names) {
+    List.of(names).forEach(name -> port(name, port).carry(Duration.ofMinutes(10), load));
+    pass(Duration.ofMinutes(10), 0);
+  }
+
+  private void pass(Duration time, double load) {
+    rig.clock.advance(time);
+    hosts.values().forEach(host -> host.advance(time, load));
+  }
+
+  private SimPort port(String host, int index) {
+    return hosts.get(host).port(index);
+  }
+
+  private void take(String name, Occasion occasion) throws Exception {
+    Path config =
+        Files.writeString(
+            hosts.get(name).configFile(),
+            "spool_dir: ../spool\nkey_file: ../key\n"
+                + SimHost.settings("reset: never, " + SimHost.PATIENT));
+    new Sampler(ConfigFile.read(config), new ProcessRunner(), warning -> {}).sample(occasion);
+  }
+
+  private static JobId id(long job) {
+    return new JobId(job, 0);
+  }
+}
