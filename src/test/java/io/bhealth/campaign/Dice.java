@@ -4,40 +4,40 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Seeded draws. Each episode has its own, so that no checker's actions change another's days. */
-final class Dice {
+public final class Dice {
   private final SplittableRandom random;
 
-  Dice(long seed) {
+  public Dice(long seed) {
     random = new SplittableRandom(seed);
   }
 
-  Dice fork() {
+  public Dice fork() {
     return new Dice(random.nextLong());
   }
 
-  boolean chance(double probability) {
+  public boolean chance(double probability) {
     return random.nextDouble() < probability;
   }
 
-  <T> T oneOf(List<T> choices) {
+  public <T> T oneOf(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 
   /** Both ends included. */
-  int between(int least, int most) {
+  public int between(int least, int most) {
     return random.nextInt(least, most + 1);
   }
 
-  double logUniform(double least, double most) {
+  public double logUniform(double least, double most) {
     return Math.exp(random.nextDouble(Math.log(least), Math.log(most)));
   }
 
   /** The whole minutes until the next of some events that come at random. */
-  int gap(double mean) {
+  public int gap(double mean) {
     return 1 + (int) (mean * random.nextExponential());
   }
 
-  long poisson(double mean) {
+  public long poisson(double mean) {
     if (mean > 50) {
       return Math.max(0, Math.round(random.nextGaussian(mean, Math.sqrt(mean))));
     }

@@ -1,5 +1,7 @@
 package io.bhealth.campaign;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ScheduledFuture;
@@ -8,28 +10,52 @@ import java.util.concurrent.TimeUnit;
 
 /** Takes the duties of the poller's service, to run them on the campaign's clock and thread. */
 @SuppressWarnings("serial")
-final class Duties extends ScheduledThreadPoolExecutor {
-  private final List<Runnable> frequent = new ArrayList<>();
-  private final List<Runnable> rare = new ArrayList<>();
+public final class Duties extends ScheduledThreadPoolExecutor {
+  private static final class Duty {
+    final Runnable work;
+    final Duration pause;
+    Instant due = Instant.MIN;
 
-  Duties() {
+    Duty(Runnable work, Duration pause) {
+      this.work = work;
+      this.pause = pause;
+    }
+
+    boolean isFrequent() {
+      return pause.toSeconds() < 1;
+    }
+  }
+
+  private final List<Duty> duties = new ArrayList<>();
+
+  public Duties() {
     super(0);
   }
 
   @Override
   public ScheduledFuture<?> scheduleWithFixedDelay(
       Runnable duty, long first, long pause, TimeUnit unit) {
-    (unit.toMillis(pause) < 1000 ? frequent : rare).add(duty);
+    duties.add(new Duty(duty, Duration.ofMillis(unit.toMillis(pause))));
     return null;
   }
 
   /** Ingesting, examining sweeps, deciding and writing the notice. */
   void runFrequent() {
-    frequent.forEach(Runnable::run);
+    duties.stream().filter(Duty::isFrequent).forEach(duty -> duty.work.run());
   }
 
   /** Asking about jobs, and judging them. */
   void runRare() {
-    rare.forEach(Runnable::run);
+    duties.stream().filter(duty -> !duty.isFrequent()).forEach(duty -> duty.work.run());
+  }
+
+  /** Each duty whose pause is over. */
+  public void runDue(Instant now) {
+    for (Duty duty : duties) {
+      if (!now.isBefore(duty.due)) {
+        duty.work.run();
+        duty.due = now.plus(duty.pause);
+      }
+    }
   }
 }

@@ -77,7 +77,7 @@ public final class Counters {
     return WRAPPING.containsKey(counter);
   }
 
-  static Stream<String> names() {
+  public static Stream<String> names() {
     return Stream.concat(SATURATING.keySet().stream(), WRAPPING.keySet().stream());
   }
 

@@ -15,7 +15,10 @@ final class SimFiles {
   /** Writes one line, as sysfs shows it. A concurrent reader sees the old text or the new. */
   static void write(Path file, Object line) {
     try {
-      Files.createDirectories(file.getParent());
+      // Creating one that exists costs an exception.
+      if (!Files.isDirectory(file.getParent())) {
+        Files.createDirectories(file.getParent());
+      }
       Path next = Files.writeString(file.resolveSibling(".next"), line + "\n");
       Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
