@@ -7,20 +7,19 @@ import io.bhealth.testing.Integration;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Integration
 class CampaignTest {
-  private static final Set<LookAlike> HANDLED = EnumSet.allOf(LookAlike.class);
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aSpellMeetsTheTargetsWhereBothBaselinesMiss(
       boolean sweeps, @TempDir(factory = InMemory.class) Path work) {
-    List<Score> scores = Campaign.playAll(work, new Plan(1, 1, sweeps, HANDLED, null));
+    List<Score> scores =
+        Campaign.playAll(work, new Plan(1, 1, sweeps, EnumSet.allOf(LookAlike.class), null));
     Score bhealth = scores.get(0);
 
     assertThat(bhealth.meetsTargets()).as(String.join("\n", bhealth.mistakes)).isTrue();
