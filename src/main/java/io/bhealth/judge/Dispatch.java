@@ -66,7 +66,8 @@ public record Dispatch(
     int telling = 0;
     for (int place = 1; place < dispatches.size(); place++) {
       Weight weight = dispatches.get(place).weight();
-      if (weight.isFault() && weight.compareTo(dispatches.get(telling).weight()) < 0) {
+      if (!dispatches.get(place).wasRefused()
+          && weight.compareTo(dispatches.get(telling).weight()) < 0) {
         telling = place;
       }
     }
@@ -85,7 +86,10 @@ public record Dispatch(
                                 OtherCause.Kind.REBOOT,
                                 run.host(),
                                 time,
-                                run.host() + " rebooted under the job")))
+                                run.host()
+                                    + (run.surelyRebooted()
+                                        ? " rebooted under the job"
+                                        : " rebooted soon after the job's end, or under it"))))
         .toList();
   }
 

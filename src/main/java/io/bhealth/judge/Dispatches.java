@@ -58,12 +58,20 @@ final class Dispatches {
   }
 
   /** The groups, latest first. */
-  static List<Group> of(@Nullable LsfJob lsf, List<HostRun> runs) {
+  static List<Group> of(@Nullable LsfJob lsf, List<HostRun> runs, Naming naming) {
     List<HostRun> rest = withoutStrayEnds(runs);
     Set<String> named = lsf == null ? Set.of() : lsf.hosts().keySet();
-    List<HostRun> latest = takeNamed(rest, new HostNames(named));
+    List<HostRun> latest = takeNamed(rest, new HostNames(named), naming);
     List<Group> groups = new ArrayList<>();
-    byTime(rest).forEach(some -> groups.add(0, new Group(some, Set.of())));
+    byTime(rest)
+        .forEach(
+            some ->
+                groups.add(
+                    0,
+                    new Group(
+                        some,
+                        Set.copyOf(
+                            naming.unhooked().getOrDefault(some.get(0).start(), List.of())))));
     if (!latest.isEmpty()) {
       Group group = new Group(latest, named);
       // LSF's answer may be from before a requeue.
@@ -95,7 +103,7 @@ final class Dispatches {
   /**
    * Removes and returns each named host's last run, and the runs elsewhere that began meanwhile.
    */
-  private static List<HostRun> takeNamed(List<HostRun> runs, HostNames named) {
+  private static List<HostRun> takeNamed(List<HostRun> runs, HostNames named, Naming naming) {
     Map<String, HostRun> taken = new HashMap<>();
     runs.stream()
         .filter(run -> named.find(run.host()).isPresent())
@@ -105,7 +113,7 @@ final class Dispatches {
     }
     // Where only the first host has hooks, another's last run may be from an earlier try.
     HostRun last = Collections.max(taken.values(), Comparator.comparing(HostRun::start));
-    taken.values().removeIf(run -> isOfAnEarlierTry(run, last, runs));
+    taken.values().removeIf(run -> isOfAnEarlierTry(run, last, runs, naming));
     Instant start =
         taken.values().stream().map(HostRun::start).min(Comparator.naturalOrder()).orElseThrow();
     Instant end =
@@ -120,20 +128,29 @@ final class Dispatches {
   }
 
   /**
-   * It may only seem to, by a wrong clock: but then it is as long, and the other host has no run
-   * beside it.
+   * A run that was over before another began may only seem so, by a wrong clock. But then the two
+   * are as long, and the other's host had no part in it.
    */
-  private static boolean isOfAnEarlierTry(HostRun run, HostRun last, List<HostRun> runs) {
-    return run.state() == HostRun.State.ENDED
-        && last.state() != HostRun.State.NO_START
-        && run.end().isBefore(last.start())
-        && (runs.stream()
+  private static boolean isOfAnEarlierTry(
+      HostRun run, HostRun last, List<HostRun> runs, Naming naming) {
+    if (last.state() == HostRun.State.NO_START || run.state() == HostRun.State.NO_START) {
+      return false;
+    }
+    if (run.state() != HostRun.State.ENDED) {
+      return run.state() == HostRun.State.NO_END
+          && run.end().plus(SAME_LENGTH).isBefore(last.start());
+    }
+    return !run.end().isAfter(last.start())
+        && run.start().isBefore(last.start())
+        && (run.isSampled()
+            || naming.unhooked().containsKey(run.start())
+            || run.length().minus(last.length()).abs().compareTo(SAME_LENGTH) > 0
+            || runs.stream()
                 .anyMatch(
                     other ->
                         other.host().equals(last.host())
                             && other.start().isBefore(run.end())
-                            && other.end().isAfter(run.start()))
-            || run.length().minus(last.length()).abs().compareTo(SAME_LENGTH) > 0);
+                            && other.end().isAfter(run.start())));
   }
 
   private static List<List<HostRun>> byTime(List<HostRun> runs) {

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,31 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class HookGaps {
-  /**
-   * What LSF's earlier answers said.
-   *
-   * @param over when it first showed the job without hosts
-   * @param named the hosts without hooks, by the start of their dispatch: LSF names only the
-   *     latest's
-   */
-  public record Sightings(
-      @Nullable Instant lastRunning, @Nullable Instant over, Map<Instant, List<String>> named) {}
-
   private HookGaps() {}
 
-  public static List<Gap> in(@Nullable LsfJob lsf, List<HostRun> runs, Sightings seen) {
+  public static List<Gap> in(@Nullable LsfJob lsf, List<HostRun> runs, Naming seen) {
     List<Gap> gaps = new ArrayList<>();
-    List<Dispatches.Group> groups = Dispatches.of(lsf, runs);
+    List<Dispatches.Group> groups = Dispatches.of(lsf, runs, seen);
     for (int place = 0; place < groups.size(); place++) {
       Dispatches.Group group = groups.get(place);
       Map<String, Gap.Kind> kinds = new LinkedHashMap<>();
       group.missing().forEach(host -> kinds.put(host, Gap.Kind.NO_RECORD));
-      if (group.named().isEmpty()) {
-        new Dispatches.Group(
-                group.runs(), Set.copyOf(seen.named().getOrDefault(group.start(), List.of())))
-            .missing()
-            .forEach(host -> kinds.put(host, Gap.Kind.NO_RECORD));
-      }
       group.in(HostRun.State.NO_START).forEach(run -> kinds.put(run.host(), Gap.Kind.NO_START));
       group.in(HostRun.State.NO_END).forEach(run -> kinds.put(run.host(), Gap.Kind.NO_END));
       if (!kinds.isEmpty() && !group.wasRefused()) {
@@ -97,7 +80,7 @@ public final class HookGaps {
       Dispatches.Group group,
       Map<String, Gap.Kind> kinds,
       @Nullable LsfJob lsf,
-      Sightings seen,
+      Naming seen,
       @Nullable Instant overBy) {
     Optional<Duration> length = Optional.ofNullable(lsf).map(LsfJob::length);
     Optional<Instant> hookedEnd =

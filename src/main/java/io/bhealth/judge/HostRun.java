@@ -92,13 +92,28 @@ public record HostRun(
     return sampling != null && sampling.window() != null;
   }
 
-  boolean awaitsASample() {
-    return sampling != null && sampling.reach() == Sampling.Reach.AWAITED;
+  Sampling.Detail detail() {
+    return sampling == null ? Sampling.Detail.NONE : sampling.detail();
+  }
+
+  /** Whether no other job can have made the traffic of its window. */
+  boolean ownsItsTraffic() {
+    return sharedWith().isEmpty() && !detail().othersInWindow();
   }
 
   @Internal
   public Optional<Instant> rebooted() {
     return Optional.ofNullable(sampling).map(Sampling::rebooted);
+  }
+
+  /** A host without hooks that came up after the job may have gone down after it too. */
+  @Internal
+  public boolean surelyRebooted() {
+    if (sampling == null || sampling.rebooted() == null) {
+      return false;
+    }
+    Gap gap = sampling.gap();
+    return gap.kind() == Gap.Kind.NO_END || !sampling.rebooted().isAfter(gap.time().end());
   }
 
   HostRun with(Sampling newSampling) {

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lsf null for a job that LSF has not been asked about, or never knew
  * @param runs without those set aside
- * @param awaitsLsf whether LSF has yet to be asked about its latest run
  * @param setAside how many runs were opened by someone who does not own the job
  */
 public record JobEvidence(
@@ -21,7 +20,7 @@ public record JobEvidence(
     int setAside,
     FabricEvidence fabric,
     List<PortNotices> notices,
-    @Internal boolean awaitsLsf) {
+    @Internal Naming naming) {
   public JobEvidence(
       JobId id,
       @Nullable LsfJob lsf,
@@ -29,6 +28,6 @@ public record JobEvidence(
       int setAside,
       FabricEvidence fabric,
       List<PortNotices> notices) {
-    this(id, lsf, runs, setAside, fabric, notices, false);
+    this(id, lsf, runs, setAside, fabric, notices, Naming.NONE);
   }
 }

@@ -1,10 +1,12 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Traffic;
 import io.bhealth.model.Unmeasured;
@@ -17,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +50,7 @@ public final class JobJudge {
   /** The job's dispatches, latest first; none if all its runs were set aside. */
   public List<Dispatch> judge(JobEvidence job) {
     List<Dispatch> dispatches = new ArrayList<>();
-    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs())) {
+    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs(), job.naming())) {
       dispatches.add(dispatch(job, group, judge(job, group, dispatches.isEmpty())));
     }
     return dispatches;
@@ -57,7 +60,7 @@ public final class JobJudge {
   @Internal
   public static List<Dispatch> withFindings(JobEvidence job, IntFunction<List<Finding>> findings) {
     List<Dispatch> dispatches = new ArrayList<>();
-    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs())) {
+    for (Dispatches.Group group : Dispatches.of(job.lsf(), job.runs(), job.naming())) {
       dispatches.add(dispatch(job, group, findings.apply(dispatches.size())));
     }
     return dispatches;
@@ -104,20 +107,36 @@ public final class JobJudge {
       // Its other hosts have no end to record, and that needs no mending.
       findings.removeIf(finding -> finding.kind() == FindingKind.UNMEASURED);
     } else {
-      if (latest && job.awaitsLsf()) {
-        findings.add(
-            Unmeasured.HOSTS_NOT_NAMED.finding(
-                null, null, "the job may have had other hosts than those that have reported"));
-      }
+      unnamedHosts(job, group, latest).ifPresent(findings::add);
       String status = job.lsf() == null ? null : latest ? job.lsf().status() : "EXIT";
       findings.replaceAll(new Weighing(runs, runs.size() + missing.size(), status)::weigh);
       findings.addAll(RailJudge.judge(runs, job.lsf()));
     }
-    findings.sort(
-        Comparator.comparing(Finding::weight)
-            .thenComparing(finding -> !Unmeasured.REBOOTED.explains(finding))
-            .thenComparing(Finding::worstFirst));
+    findings.sort(Finding::weightiestFirst);
     return findings;
+  }
+
+  /**
+   * A run that was requeued before LSF was asked never has its hosts named. It had as many as the
+   * next.
+   */
+  private static Optional<Finding> unnamedHosts(
+      JobEvidence job, Dispatches.Group group, boolean latest) {
+    LsfJob lsf = job.lsf();
+    Instant lastRunning = job.naming().lastRunning();
+    String message = "the job may have had other hosts than those that have reported";
+    if (latest && job.naming().awaited()) {
+      return Optional.of(Unmeasured.HOSTS_NOT_NAMED.finding(null, null, message));
+    }
+    boolean missed =
+        lsf != null
+            && group.named().isEmpty()
+            && (lsf.hosts().isEmpty()
+                ? lsf.isOver() && (lastRunning == null || lastRunning.isBefore(group.start()))
+                : group.runs().size() < lsf.hosts().size());
+    return missed
+        ? Optional.of(Unmeasured.HOSTS_NEVER_NAMED.finding(null, null, message))
+        : Optional.empty();
   }
 
   /**
@@ -127,7 +146,10 @@ public final class JobJudge {
   private static Verdict verdict(List<Finding> findings, List<HostRun> runs) {
     Verdict byLoad = byLoad(runs);
     return findings.stream()
-        .filter(finding -> finding.weight() != Weight.NOTHING || byLoad != Verdict.CLEAN)
+        .filter(
+            finding ->
+                finding.weight() != Weight.NOTHING
+                    || (finding.bearing() == Bearing.UNUSED_PORT && byLoad != Verdict.CLEAN))
         .map(finding -> finding.kind().verdict())
         .min(Comparator.naturalOrder())
         .orElse(

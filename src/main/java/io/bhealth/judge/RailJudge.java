@@ -69,7 +69,7 @@ final class RailJudge {
         && isMost(
             runs.stream()
                 .filter(run -> !isFirst(run))
-                .map(run -> run.sharedWith().isEmpty() && storageLoad(run) >= Traffic.IDLE_SHARE)
+                .map(run -> run.ownsItsTraffic() && storageLoad(run) >= Traffic.IDLE_SHARE)
                 .toList());
   }
 
@@ -80,7 +80,7 @@ final class RailJudge {
                 finding(
                     run,
                     null,
-                    "all compute rails idle",
+                    "all compute rails idle, as after a fallback to TCP",
                     "its "
                         + Words.count(Rails.forCompute(run).size(), "compute rail")
                         + " carried nothing in "
@@ -108,7 +108,7 @@ final class RailJudge {
             .filter(
                 other ->
                     !other.host().equals(run.host())
-                        && other.sharedWith().isEmpty()
+                        && other.ownsItsTraffic()
                         && (busyRails > 1 || !isFirst(other)))
             .limit(MOST_PEERS)
             .flatMap(other -> Rails.like(port, run, other).stream().map(like -> load(other, like)))

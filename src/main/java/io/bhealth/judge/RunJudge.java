@@ -58,7 +58,7 @@ final class RunJudge {
     Instant from = window.start().onClockOf(window.end());
     Duration length = window.length();
     for (PortWindow port : run.ports()) {
-      findings.addAll(links(run.host(), port));
+      links(run.host(), port).forEach(finding -> findings.add(timed(finding, run, port)));
       port.deltas()
           .forEach(
               (counter, delta) -> {
@@ -86,12 +86,22 @@ final class RunJudge {
     return findings;
   }
 
+  private static Finding timed(Finding state, HostRun run, PortWindow port) {
+    return run.detail().changedAtTheEnd().contains(port.name())
+        ? state.bearing(
+            Bearing.UNSURE, "first seen in the minute after the job, so not surely during it")
+        : state;
+  }
+
   private static Optional<Finding> gap(HostRun run) {
     if (run.rebooted().isPresent()) {
       return missed(
           run,
           Unmeasured.REBOOTED,
-          "the host rebooted under the job, and its last minutes were not measured");
+          (run.surelyRebooted()
+                  ? "the host rebooted under the job"
+                  : "the host rebooted soon after the job's end, or under it")
+              + ", and its last minutes were not measured");
     }
     return switch (run.state()) {
       case REFUSED ->
@@ -110,20 +120,32 @@ final class RunJudge {
               run.isSampled()
                   ? "neither a hook nor a sample recorded the job's start here"
                   : "the job's end was recorded here, but not its start");
-      case NO_END ->
-          run.awaitsASample()
-              ? missed(
-                  run,
-                  Unmeasured.NO_SAMPLE_YET,
-                  "no hook recorded the job's end here, and the host has sent no sample since")
-              : missed(
-                  run,
-                  Unmeasured.NO_END,
-                  run.isSampled()
-                      ? "nothing tells when the job ended here"
-                      : "the job's start was recorded here, but not its end");
+      case NO_END -> withoutAnEnd(run);
       case ENDED, RUNNING ->
           run.ports().isEmpty() ? Optional.of(HostJudge.noPorts(run.host())) : Optional.empty();
+    };
+  }
+
+  private static Optional<Finding> withoutAnEnd(HostRun run) {
+    Sampling sampling = run.sampling();
+    return switch (sampling == null ? Sampling.Reach.TO_THE_MIDDLE : sampling.reach()) {
+      case AWAITED ->
+          missed(
+              run,
+              Unmeasured.NO_SAMPLE_YET,
+              "no hook recorded the job's end here, and the host has sent no sample since");
+      case SILENT ->
+          missed(
+              run,
+              Unmeasured.SILENT,
+              "the host has sent nothing since before the job's end, and may have gone down under it");
+      default ->
+          missed(
+              run,
+              Unmeasured.NO_END,
+              run.isSampled()
+                  ? "nothing tells when the job ended here"
+                  : "the job's start was recorded here, but not its end");
     };
   }
 
@@ -168,7 +190,7 @@ final class RunJudge {
     if (all.isEmpty() || sampling == null || !run.isSampled()) {
       return all;
     }
-    return of(sampling.inside(), port, counter).stream()
+    return of(sampling.detail().inside(), port, counter).stream()
         .findFirst()
         .flatMap(inside -> judge(run, window, port, inside))
         .filter(inside -> inside.severity() == all.get().severity())

@@ -1,9 +1,11 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Internal;
+import io.bhealth.model.PortName;
 import io.bhealth.model.RunWindow;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,27 +16,39 @@ import org.jspecify.annotations.Nullable;
  * @param window null if no sample tells anything
  * @param reach how much of the job's time that is
  * @param rebooted when the host came up again, if it went down under the job
- * @param touching the rises of those steps, and {@code inside} of the steps that lie within the job
  */
 @Internal
 public record Sampling(
-    Gap gap,
-    @Nullable RunWindow window,
-    Reach reach,
-    @Nullable Instant rebooted,
-    List<Tally> touching,
-    List<Tally> inside) {
+    Gap gap, @Nullable RunWindow window, Reach reach, @Nullable Instant rebooted, Detail detail) {
+  /**
+   * What only judging needs, and is not stored.
+   *
+   * @param touching the rises of the steps that touch the job's time, and {@code inside} of those
+   *     within it
+   * @param changedAtTheEnd the ports whose worst link was first seen just after the job
+   * @param othersInWindow whether another job was on the host between the two samples
+   */
+  public record Detail(
+      List<Tally> touching,
+      List<Tally> inside,
+      Set<PortName> changedAtTheEnd,
+      boolean othersInWindow) {
+    public static final Detail NONE = new Detail(List.of(), List.of(), Set.of(), false);
+  }
+
   /** How far the samples go. */
   public enum Reach {
     WHOLE,
     FROM_THE_MIDDLE,
     TO_THE_MIDDLE,
     /** The same, until the host's next sample comes. */
-    AWAITED
+    AWAITED,
+    /** The same, and the host has fallen silent. */
+    SILENT
   }
 
   boolean saysAnything() {
-    return window != null || rebooted != null || reach == Reach.AWAITED;
+    return window != null || rebooted != null || reach == Reach.AWAITED || reach == Reach.SILENT;
   }
 
   /** The run that it stands for, given what the hooks have of it. */
@@ -46,7 +60,7 @@ public record Sampling(
         switch (reach) {
           case WHOLE -> gap.running() ? HostRun.State.RUNNING : HostRun.State.ENDED;
           case FROM_THE_MIDDLE -> HostRun.State.NO_START;
-          case TO_THE_MIDDLE, AWAITED -> HostRun.State.NO_END;
+          case TO_THE_MIDDLE, AWAITED, SILENT -> HostRun.State.NO_END;
         };
     return new HostRun(
         gap.host(),
@@ -56,7 +70,7 @@ public record Sampling(
         List.of(),
         List.of(),
         null,
-        touching,
+        detail.touching,
         this,
         List.of());
   }

@@ -2,11 +2,13 @@ package io.bhealth.judge;
 
 import io.bhealth.model.Bearing;
 import io.bhealth.model.Delta;
+import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Weight;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,9 @@ final class Weighing {
   private static final List<String> GIVEN_UP =
       List.of("req_transport_retries_exceeded", "max_retry_exceeded");
 
+  /** A job that loses a peer may hang until some watchdog ends it. */
+  private static final Duration TIME_TO_FAIL = Duration.ofMinutes(45);
+
   /** These are listed under one port for all of its adapter. */
   private static final Set<FindingKind> OF_AN_ADAPTER =
       Set.of(FindingKind.PCIE_DEGRADED, FindingKind.PCIE_ERRORS, FindingKind.ADAPTER_HOT);
@@ -52,6 +57,10 @@ final class Weighing {
     if (!finding.weight().isFault()) {
       return finding;
     }
+    if (finding.kind() == FindingKind.TRANSPORT_ERRORS
+        && runs.stream().anyMatch(HostRun::surelyRebooted)) {
+      return finding.bearing(Bearing.EXPLAINED, "a peer went down, which accounts for it");
+    }
     HostRun run = byHost.get(finding.host());
     PortId at = finding.port();
     if (run == null || at == null) {
@@ -64,15 +73,14 @@ final class Weighing {
     if (port == null) {
       return finding;
     }
-    boolean dropped =
-        finding.kind() == FindingKind.LINK_DOWN || finding.kind() == FindingKind.LINK_FLAP;
+
     if (!moved(run, port) && !(OF_AN_ADAPTER.contains(finding.kind()) && adapterMoved(run, port))) {
       return port.status().link().state().isDown() ? unusable(finding, run, port) : unused(finding);
     }
-    if (!isOwnTraffic(run) && !showsThatItUsed(run, port)) {
+    if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
-    return dropped && finding.weight() != Weight.YES && "EXIT".equals(status)
+    return droppedLately(finding, run) && finding.weight() != Weight.YES && "EXIT".equals(status)
         ? givenUpOn()
             .map(
                 host ->
@@ -82,22 +90,33 @@ final class Weighing {
         : finding;
   }
 
-  /** A link that is down carries nothing, whether or not the job wants it. */
+  /**
+   * A link that is down carries nothing, whether or not the job wants it, and the job's other hosts
+   * may leave the rail for that very reason. Only a job that did well on other rails has shown that
+   * it had no need.
+   */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    if (likePorts(run, port).anyMatch(like -> moved(like.getKey(), like.getValue()))) {
+    if (likePorts(run, port)
+        .anyMatch(like -> moved(like.getKey(), like.getValue()) || retried(like.getValue()))) {
       return finding;
     }
-    if (anyMoved()) {
-      return likePorts(run, port).findAny().isPresent()
-          ? unused(finding)
-          : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
-    }
-    if (hostCount == 1) {
+    if (hostCount == 1 && !anyMoved()) {
       return unused(finding);
     }
-    return "DONE".equals(status)
-        ? finding.bearing(Bearing.UNSURE, "the job ended well, and used no link")
-        : finding;
+    boolean done = "DONE".equals(status);
+    List<PortWindow> rails = Rails.forCompute(run);
+    if (hostCount > 1
+        && rails.contains(port)
+        && rails.stream().noneMatch(rail -> moved(run, rail))) {
+      return done
+          ? finding.bearing(Bearing.UNSURE, "the job ended well without it, perhaps slowly")
+          : finding;
+    }
+    boolean shunned =
+        likePorts(run, port).anyMatch(like -> like.getValue().status().link().state().isUp());
+    return shunned && (done || !rails.contains(port))
+        ? unused(finding)
+        : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
   }
 
   private static Finding unused(Finding finding) {
@@ -108,7 +127,7 @@ final class Weighing {
   private boolean showsThatItUsed(HostRun run, PortWindow port) {
     List<Map.Entry<HostRun, PortWindow>> like = likePorts(run, port).toList();
     List<Map.Entry<HostRun, PortWindow>> own =
-        like.stream().filter(one -> isOwnTraffic(one.getKey())).toList();
+        like.stream().filter(one -> one.getKey().ownsItsTraffic()).toList();
     return own.isEmpty()
         ? !like.isEmpty() && like.stream().allMatch(one -> moved(one.getKey(), one.getValue()))
         : own.stream().anyMatch(one -> moved(one.getKey(), one.getValue()));
@@ -124,16 +143,7 @@ final class Weighing {
 
   private Optional<String> givenUpOn() {
     return runs.stream()
-        .filter(
-            run ->
-                run.ports().stream()
-                    .anyMatch(
-                        port ->
-                            GIVEN_UP.stream()
-                                .anyMatch(
-                                    counter ->
-                                        port.deltas().getOrDefault(counter, Delta.UNKNOWN).amount()
-                                            > 0)))
+        .filter(run -> run.ports().stream().anyMatch(Weighing::retried))
         .map(HostRun::host)
         .findFirst();
   }
@@ -144,8 +154,18 @@ final class Weighing {
             run -> run.window() == null || run.ports().stream().anyMatch(port -> moved(run, port)));
   }
 
-  private static boolean isOwnTraffic(HostRun run) {
-    return run.sharedWith().isEmpty();
+  private static boolean retried(PortWindow port) {
+    return port.deltas().entrySet().stream()
+        .anyMatch(rise -> rise.getValue().amount() > 0 && GIVEN_UP.contains(rise.getKey()));
+  }
+
+  /** A link that is still down, or that dropped shortly before the job's end. */
+  private static boolean droppedLately(Finding finding, HostRun run) {
+    Evidence rise = finding.evidence();
+    return finding.kind() == FindingKind.LINK_DOWN
+        || (finding.kind() == FindingKind.LINK_FLAP
+            && rise != null
+            && rise.to().plus(TIME_TO_FAIL).isAfter(run.end()));
   }
 
   private static boolean adapterMoved(HostRun run, PortWindow port) {

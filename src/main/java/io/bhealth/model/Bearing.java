@@ -10,5 +10,7 @@ public enum Bearing {
   /** It may lie outside the job's time, or the traffic there may all be other jobs'. */
   UNSURE,
   /** The job did not use that port, so the fault is only the host's. */
-  UNUSED_PORT
+  UNUSED_PORT,
+  /** It follows from something other than the network. */
+  EXPLAINED
 }

@@ -58,6 +58,7 @@ public record Finding(
   @Internal
   public static int weightiestFirst(Finding left, Finding right) {
     return Comparator.comparing(Finding::weight)
+        .thenComparing(finding -> !Unmeasured.REBOOTED.explains(finding))
         .thenComparing(Finding::worstFirst)
         .compare(left, right);
   }
@@ -71,7 +72,7 @@ public record Finding(
       case DECISIVE -> Weight.YES;
       case DIRECT -> isFailure() ? Weight.YES : Weight.POSSIBLY;
       case UNSURE -> Weight.POSSIBLY;
-      case UNUSED_PORT -> Weight.NOTHING;
+      case UNUSED_PORT, EXPLAINED -> Weight.NOTHING;
     };
   }
 

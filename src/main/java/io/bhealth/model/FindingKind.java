@@ -63,7 +63,7 @@ public enum FindingKind {
       Verdict.DEGRADED,
       "left a link unused",
       Area.TOPOLOGY,
-      "see in the job's output which adapters it chose, and why not {place}: NCCL_IB_HCA, UCX_NET_DEVICES, a container's devices or a locked-memory limit can leave one out."),
+      "for {place}, see in the job's output which adapters it chose. NCCL_IB_HCA, UCX_NET_DEVICES, a container's devices or a locked-memory limit can leave one out."),
   CONGESTION(
       Verdict.CONGESTED,
       "met congestion",

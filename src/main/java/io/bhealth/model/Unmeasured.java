@@ -18,6 +18,8 @@ public enum Unmeasured {
   REBOOTED("rebooted"),
   /** LSF has yet to say whether the job had other hosts. */
   HOSTS_NOT_NAMED("LSF has not named its hosts yet"),
+  /** It was requeued before LSF could be asked. */
+  HOSTS_NEVER_NAMED("LSF never named its hosts"),
   /** The evidence is there, but damaged. */
   NOT_JUDGED("cannot be judged");
 

@@ -121,6 +121,12 @@ public final class Evaluator {
     Duration stand =
         Collections.min(List.of(WARNINGS_STAND, config.closing().maxAge().dividedBy(4)));
     judge(store.readAside(tables -> tables.judgements().hostsJudgedBefore(now.minus(stand), now)));
+    Instant silent = now.minus(config.host().silentAfter());
+    if (store.readAside(tables -> tables.sampledRuns().anyOverdue(silent))) {
+      store.update(tables -> tables.sampledRuns().giveUpOverdue(silent));
+    }
+    jobs.refresh();
+    // Judging a job can show that it shared its hosts with others.
     jobs.refresh();
     peers.compare();
   }
@@ -191,11 +197,12 @@ public final class Evaluator {
       if (before == null
           || !before.epoch().isSameAs(sample.epoch())
           || !before.statuses().equals(sample.statuses())
-          || !judged
-              .getOrDefault(sample.host(), HostAssessment.SOUND)
-              .health()
-              .findings()
-              .isEmpty()) {
+          || (!sample.rises().isEmpty()
+              && !judged
+                  .getOrDefault(sample.host(), HostAssessment.SOUND)
+                  .health()
+                  .findings()
+                  .isEmpty())) {
         withNews.add(sample.host());
       }
     }

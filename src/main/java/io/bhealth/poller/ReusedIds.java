@@ -7,7 +7,6 @@ import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 
 /** Tells from LSF's answer that an id has passed to another job, however soon. */
 final class ReusedIds {
@@ -21,7 +20,10 @@ final class ReusedIds {
     boolean another =
         before != null
             && (!before.user().equals(answer.user())
-                || (before.isFinished() && !Objects.equals(before.name(), answer.name())));
+                || (before.isFinished()
+                    && before.name() != null
+                    && answer.name() != null
+                    && !before.name().equals(answer.name())));
     if (!another || answered == null) {
       return job;
     }

@@ -117,8 +117,13 @@ public record Advice(Area area, String text) {
     }
     if (Unmeasured.HOSTS_NOT_NAMED.explains(finding)) {
       return new Advice(
-          Area.NOTHING,
+          Area.MEASUREMENT,
           "ask again in a few seconds. If LSF still has not answered, `bhealth doctor` says why.");
+    }
+    if (Unmeasured.HOSTS_NEVER_NAMED.explains(finding)) {
+      return new Advice(
+          Area.MEASUREMENT,
+          "`bhist -l` names that run's hosts, and `bhealth host` shows each one's faults.");
     }
     if (Unmeasured.NO_SAMPLE_YET.explains(finding)) {
       return new Advice(

@@ -43,9 +43,9 @@ public final class Answers {
     }
     Dispatch latest = dispatches.get(0);
     return answer.replaceFirst(":", ", in an earlier run:")
-        + " That was run "
+        + " `--run "
         + (place + 1)
-        + "; the latest "
+        + "` shows that one; the latest "
         + (latest.wasRefused()
             ? "was refused"
             : latest.isRunning()
@@ -102,6 +102,8 @@ public final class Answers {
                   + " is still running, and has had no sample since it started"
                   + (findings.isEmpty() ? " on good links." : ".")
               : "Not so far: " + job + " is still running, and has met no fault" + seen + ".";
+    } else if (dispatch.verdict() == Verdict.CLEAN && dispatch.lsf() == null) {
+      answer = onlyThoseThatReported(dispatch, "LSF does not know the job");
     } else if (dispatch.verdict() == Verdict.CLEAN) {
       answer = "No: " + job + " met no fault" + seen + "." + caveat(dispatch);
     } else if (dispatch.verdict() == Verdict.INCOMPLETE) {
@@ -118,12 +120,19 @@ public final class Answers {
     return answer + hostsOwn(findings);
   }
 
+  private static String onlyThoseThatReported(Dispatch dispatch, String why) {
+    return "Unknown: job "
+        + dispatch.id()
+        + " showed no fault on the "
+        + Words.count(dispatch.runs().size(), "host")
+        + " that reported, but "
+        + why
+        + ", so it may have had others.";
+  }
+
   private static String caveat(Dispatch dispatch) {
     List<String> sampled =
         dispatch.runs().stream().filter(HostRun::isSampled).map(HostRun::host).toList();
-    if (dispatch.lsf() == null) {
-      return " LSF does not know the job, so any host that did not report is left out.";
-    }
     return sampled.isEmpty()
         ? ""
         : " For "
@@ -136,7 +145,7 @@ public final class Answers {
 
   private static String hostsOwn(List<Finding> findings) {
     return findings.stream()
-        .filter(finding -> finding.weight() == Weight.NOTHING)
+        .filter(finding -> finding.bearing() == Bearing.UNUSED_PORT)
         .findFirst()
         .map(
             fault ->
@@ -162,11 +171,15 @@ public final class Answers {
     OtherCause first = causes.get(0);
     return first.host()
         + others(causes.size() - 1, "host")
-        + " rebooted under job "
+        + (surelyRebooted(dispatch) ? " rebooted under job " : " may have rebooted under job ")
         + dispatch.id()
         + ", and came up "
         + Words.duration(Duration.between(dispatch.start(), first.time()))
-        + " after its start";
+        + " after the job began";
+  }
+
+  private static boolean surelyRebooted(Dispatch dispatch) {
+    return dispatch.runs().stream().anyMatch(HostRun::surelyRebooted);
   }
 
   public static String of(JobAnswer.Array array) {
@@ -262,7 +275,9 @@ public final class Answers {
   private static String unmeasured(JobRun run, String job) {
     Dispatch dispatch = run.dispatch();
     if (!dispatch.otherCauses().isEmpty()) {
-      return "Rebooted: " + reboot(dispatch) + ". No fault of the network was seen before that.";
+      return (surelyRebooted(dispatch) ? "Rebooted: " : "Unknown: ")
+          + reboot(dispatch)
+          + ". No fault of the network was seen before that.";
     }
     List<Finding> gaps =
         dispatch.findings().stream().filter(finding -> finding.weight() == Weight.UNKNOWN).toList();
@@ -277,6 +292,10 @@ public final class Answers {
           + " showed no fault on the "
           + Words.count(dispatch.runs().size(), "host")
           + " that reported, but LSF has not named its hosts yet.";
+    }
+    if (Unmeasured.HOSTS_NEVER_NAMED.explains(first)) {
+      return onlyThoseThatReported(
+          dispatch, "LSF had taken its hosts back before it was asked for them");
     }
     if (gaps.stream().allMatch(Unmeasured.NO_SAMPLE_YET::explains)) {
       return "Not yet known: "

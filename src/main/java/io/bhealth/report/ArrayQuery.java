@@ -54,7 +54,7 @@ final class ArrayQuery {
           continue;
         }
         summary = JobSummary.of(dispatches);
-        own = dispatches.get(0).findings();
+        own = dispatches.get(Dispatch.mostTelling(dispatches)).findings();
       }
       elements.add(summary);
       for (Finding finding : own) {

@@ -55,7 +55,7 @@ public sealed interface JobAnswer {
   }
 
   /**
-   * An array's elements in order, by the latest dispatch of each.
+   * An array's elements in order, by the run that speaks for each.
    *
    * @param findings worst first
    * @param leftOut how many stored jobs belong to earlier uses of the id
@@ -78,7 +78,7 @@ public sealed interface JobAnswer {
     /** The number of elements with each verdict that occurs, worst first. */
     public Map<Verdict, Integer> counts() {
       Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
-      elements.forEach(element -> counts.merge(element.verdict(), 1, Integer::sum));
+      elements.forEach(element -> counts.merge(element.listedVerdict(), 1, Integer::sum));
       return counts;
     }
 

@@ -81,7 +81,12 @@ public final class JobQuery {
         }
       }
       JobFindings.Judged judged = JobFindings.read(tables, use, judge);
-      List<Decision> naming = naming(id, use);
+      // Of an id that was used again, what was decided before this use is about the one before.
+      boolean reused = uses.indexOf(use) < uses.size() - 1;
+      List<Decision> naming =
+          naming(id, use).stream()
+              .filter(decision -> !reused || !decision.time().isBefore(use.firstTime()))
+              .toList();
       boolean earlierUse = !runs.isEmpty();
       for (Dispatch dispatch : judged.dispatches()) {
         // The latest run also tells what became of a host that refused an earlier one.

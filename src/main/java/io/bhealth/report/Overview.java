@@ -80,7 +80,7 @@ public record Overview(
         tables
             .jobSummaries()
             .list(new JobFilter(now.minus(JOB_WINDOW), null, null, TROUBLE, SHOWN, 0)),
-        new TreeMap<>(tables.jobSummaries().verdictsSince(now.minus(Duration.ofHours(1)))),
+        new TreeMap<>(tables.jobSummaries().listedSince(now.minus(Duration.ofHours(1)))),
         tables.runningJobs().byVerdict());
   }
 

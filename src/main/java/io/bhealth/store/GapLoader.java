@@ -4,6 +4,8 @@ import io.bhealth.judge.Gap;
 import io.bhealth.judge.Guest;
 import io.bhealth.judge.HookGaps;
 import io.bhealth.judge.HostRun;
+import io.bhealth.judge.Naming;
+import io.bhealth.judge.Sampling;
 import io.bhealth.judge.Span;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.RunRef;
@@ -58,20 +60,27 @@ final class GapLoader {
     }
   }
 
-  List<HostRun> complete(JobRow job, @Nullable LsfJob lsf, List<HostRun> hooked) {
-    List<SampledRuns.Stored> old = anyStored ? stored.get(job.key()) : List.of();
-    Map<Instant, List<String>> named =
-        old.stream()
+  Naming naming(JobRow job) {
+    Map<Instant, List<String>> unhooked =
+        storedOf(job).stream()
             .filter(row -> row.kind() == Gap.Kind.NO_RECORD)
             .collect(
                 Collectors.groupingBy(
                     row -> row.time().start(),
                     Collectors.mapping(SampledRuns.Stored::host, Collectors.toList())));
+    return new Naming(job.awaitsLsf(), unhooked, job.lastRunning(), job.overBy());
+  }
+
+  private List<SampledRuns.Stored> storedOf(JobRow job) {
+    return anyStored ? stored.get(job.key()) : List.of();
+  }
+
+  List<HostRun> complete(JobRow job, @Nullable LsfJob lsf, List<HostRun> hooked) {
+    List<SampledRuns.Stored> old = storedOf(job);
     Map<String, List<SampledRuns.Stored>> byHost =
         old.stream().collect(Collectors.groupingBy(SampledRuns.Stored::host));
     List<SampledRuns.Row> rows = new ArrayList<>();
-    for (Gap found :
-        HookGaps.in(lsf, hooked, new HookGaps.Sightings(job.lastRunning(), job.overBy(), named))) {
+    for (Gap found : HookGaps.in(lsf, hooked, naming(job))) {
       Gap gap = found.kind() == Gap.Kind.NO_RECORD ? found.on(keptName(found.host())) : found;
       Optional<SampledRuns.Row> before =
           byHost.getOrDefault(gap.host(), List.of()).stream()
@@ -105,7 +114,14 @@ final class GapLoader {
         .map(
             row ->
                 new SampledRuns.Row(SampledWindows.withRises(tables, row.sampling()), row.awaits()))
-        .orElseGet(() -> SampledWindows.of(tables, gap));
+        .orElseGet(
+            () ->
+                SampledWindows.of(
+                    tables,
+                    gap,
+                    before
+                        .filter(row -> row.sampling().reach() == Sampling.Reach.SILENT)
+                        .isPresent()));
   }
 
   private boolean hasSamples(String host, RunWindow window) {

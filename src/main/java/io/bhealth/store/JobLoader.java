@@ -127,7 +127,7 @@ public final class JobLoader {
                         ? tables.cables().stepsOf(all)
                         : hostSteps.get(job)),
         dumped ? tables.noticeSteps().of(all) : List.of(),
-        job.awaitsLsf());
+        gaps.naming(job));
   }
 
   private List<HostRun> hookedRuns(JobRow job) {

@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import io.bhealth.judge.Dispatch;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
@@ -78,10 +79,10 @@ public final class JobSummaries {
     return summaries;
   }
 
-  /** By key, the findings of the latest dispatch of each job under an id. */
+  /** By key, the findings of the run that speaks for each job under an id. */
   public Map<Long, List<Finding>> latestFindings(long id) {
     return sql.grouped(
-        "SELECT f.job, f.host, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.time = job.end_time ORDER BY f.job, f.body",
+        "SELECT f.job, f.host, f.body FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.dispatch = telling AND (telling > 0 OR f.time = job.end_time) ORDER BY f.job, f.body",
         Sql.NUMBER,
         row -> DamagedException.finding(row),
         id);
@@ -103,11 +104,22 @@ public final class JobSummaries {
         row.getString("outcome"));
   }
 
-  /** How many of the jobs that have ended since some time are listed under each verdict. */
+  /** How many of the jobs that have ended since some time have each verdict. */
   public Map<Verdict, Long> verdictsSince(Instant since) {
+    return countsSince("verdict", since);
+  }
+
+  /** The same by the verdicts that they are listed under, and without those that were refused. */
+  @Internal
+  public Map<Verdict, Long> listedSince(Instant since) {
+    return countsSince("outcome", since);
+  }
+
+  private Map<Verdict, Long> countsSince(String column, Instant since) {
     Map<Verdict, Long> counts = new EnumMap<>(Verdict.class);
     sql.forEach(
-        "SELECT outcome || '', COUNT(*) FROM job WHERE end_time >= ? AND running = 0 AND outcome || '' <> 'refused' GROUP BY outcome || ''",
+        "SELECT %1$s || '', COUNT(*) FROM job WHERE end_time >= ? AND running = 0 AND %1$s || '' <> 'refused' GROUP BY %1$s || ''"
+            .formatted(column),
         row -> counts.put(Labels.parse(Verdict.class, row.getString(1)), row.getLong(2)),
         since);
     return counts;

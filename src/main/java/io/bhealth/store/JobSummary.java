@@ -1,14 +1,13 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.Dispatch;
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.LsfJob;
-import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
-import io.bhealth.model.Weight;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -87,14 +86,23 @@ public record JobSummary(
         latest.hostCount(),
         telling
             .lead()
-            .map(lead -> (place == 0 ? "" : "earlier run " + (place + 1) + ": ") + headline(lead))
+            .map(
+                lead ->
+                    (place == 0 ? "" : "earlier run (--run " + (place + 1) + "): ")
+                        + headline(lead))
             .orElse(null),
         telling.wasRefused() ? REFUSED : Labels.of(telling.verdict()));
   }
 
+  /** The verdict of the run that speaks for the job. */
+  @Internal
+  public Verdict listedVerdict() {
+    return outcome.equals(REFUSED) ? verdict : Labels.parse(Verdict.class, outcome);
+  }
+
   private static String headline(Finding lead) {
-    return (Unmeasured.HOSTS_NOT_NAMED.explains(lead) ? "" : lead.place() + " ")
+    return ((lead.host() == null && lead.cable() == null) ? "" : lead.place() + " ")
         + lead.summary()
-        + (lead.weight() == Weight.NOTHING ? ", unused by the job" : "");
+        + (lead.bearing() == Bearing.UNUSED_PORT ? ", unused by the job" : "");
   }
 }

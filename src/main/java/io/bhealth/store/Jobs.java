@@ -274,6 +274,10 @@ public final class Jobs {
 
   /** Has the jobs that ran since some time judged again: those on some hosts, or on several. */
   public void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs) {
+    markStaleSince(since, hosts, allParallelJobs, 0);
+  }
+
+  void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs, long butKey) {
     sql.execute(
         """
             UPDATE job SET stale = stale + 1
@@ -281,12 +285,13 @@ public final class Jobs {
             WHERE id IN (SELECT id FROM job WHERE last_time >= ? UNION SELECT id FROM job WHERE running = 1)
               AND ((? = 1 AND host_count > 1)
                 OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?))
-                OR EXISTS (SELECT 1 FROM sampled_run s WHERE s.job = job.id AND s.host IN (?)))
+                OR EXISTS (SELECT 1 FROM sampled_run s WHERE s.job = job.id AND s.host IN (?))) AND id <> ?
             """,
         since,
         allParallelJobs,
         hosts,
-        hosts);
+        hosts,
+        butKey);
   }
 
   public Optional<JobRow> find(long key) {

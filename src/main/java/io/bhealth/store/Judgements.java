@@ -183,7 +183,7 @@ public final class Judgements {
     JobSummary latest = JobSummary.of(dispatches);
     sql.execute(
         judged
-            + ", verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ?, outcome = ? WHERE id = ?",
+            + ", verdict = ?, running = ?, start_time = ?, end_time = ?, host_count = ?, headline = ?, outcome = ?, telling = ? WHERE id = ?",
         news,
         news,
         dispatches.get(0).findings().stream().anyMatch(Unmeasured.NOT_JUDGED::explains)
@@ -196,6 +196,7 @@ public final class Judgements {
         latest.hostCount(),
         latest.headline(),
         latest.outcome(),
+        Dispatch.mostTelling(dispatches),
         job.key());
   }
 
@@ -223,7 +224,7 @@ public final class Judgements {
     Map<JobRow, Long> jobs = new LinkedHashMap<>();
     long[] runs = {0};
     sql.forEach(
-        "SELECT *, (SELECT COUNT(*) FROM run WHERE run.job = job.id) AS runs FROM job WHERE "
+        "SELECT *, (SELECT COUNT(*) FROM run WHERE run.job = job.id) + (SELECT COUNT(*) FROM sampled_run s WHERE s.job = job.id) AS runs FROM job WHERE "
             + condition
             + " LIMIT "
             + mostRuns / 2,

@@ -30,15 +30,15 @@ public final class Postings {
   public List<Due> due(Set<Verdict> verdicts, Instant oldest, Instant quietSince, int limit) {
     return sql.list(
         """
-            SELECT id, job_id, job_index, verdict, headline FROM job
-            WHERE posted = 0 AND verdict <> 'clean' AND received >= ? AND verdict || '' IN (?)
+            SELECT id, job_id, job_index, outcome AS verdict, headline FROM job
+            WHERE posted = 0 AND outcome <> 'clean' AND received >= ? AND outcome || '' IN (?)
               AND running = 0 AND stale = 0 AND owner IS NOT NULL
               AND ((received <= ? AND status IN ('DONE', 'EXIT'))
-                OR (verdict <> 'incomplete' AND NOT EXISTS
+                OR (job.verdict <> 'incomplete' AND NOT EXISTS
                   (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
               AND NOT EXISTS (SELECT 1 FROM job later
                 WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
-            ORDER BY verdict = 'idle', failed_posts, received, id LIMIT ?
+            ORDER BY outcome = 'idle', failed_posts, received, id LIMIT ?
             """,
         row ->
             new Due(

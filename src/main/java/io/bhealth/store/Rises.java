@@ -59,6 +59,16 @@ public final class Rises {
     return list("host = ? AND time > ? AND time <= ?", host, after, until);
   }
 
+  List<Rise> thatCanClose(String host, Instant after, Instant until) {
+    return list(
+        "host = ? AND counter IN ("
+            + String.join(", ", names(Counter.Role::canClose))
+            + ") AND time > ? AND time <= ?",
+        host,
+        after,
+        until);
+  }
+
   List<Rise> in(RecordRange records) {
     return list(RecordRange.MATCHES, records.arguments());
   }

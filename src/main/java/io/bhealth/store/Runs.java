@@ -114,21 +114,16 @@ public final class Runs {
         Map.of("since", since));
   }
 
-  /** A run's start, and who opened it. */
+  /** A run's start, and when its first record came. */
   @Internal
-  public record Opening(Instant time, Instant received, Caller caller, boolean ended) {}
+  public record Opening(Instant time, Instant received) {}
 
   /** Oldest first. */
   @Internal
   public List<Opening> openingsOf(long job) {
     return sql.list(
-        "SELECT time, received, caller, privileged, state FROM run WHERE job = ? ORDER BY time",
-        row ->
-            new Opening(
-                Columns.time(row, "time"),
-                Columns.time(row, "received"),
-                caller(row),
-                row.getString("state").equals("ended")),
+        "SELECT time, received FROM run WHERE job = ? ORDER BY time",
+        row -> new Opening(Columns.time(row, "time"), Columns.time(row, "received")),
         job);
   }
 

@@ -14,10 +14,11 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public final class SampledRuns {
     }
 
     Row as(Gap gap) {
-      return new Row(new Sampling(gap, window, reach, rebooted, List.of(), List.of()), awaits);
+      return new Row(new Sampling(gap, window, reach, rebooted, Sampling.Detail.NONE), awaits);
     }
   }
 
@@ -52,6 +53,8 @@ public final class SampledRuns {
   record Ghost(JobId job, long sequence, Instant over) {}
 
   private record Wait(long job, String host, boolean running, Instant awaits) {}
+
+  private static final String OVERDUE = "reach = 'awaited' AND until < ?";
 
   private final Tables tables;
   private final Sql sql;
@@ -104,10 +107,10 @@ public final class SampledRuns {
   /** Replaces a job's rows. Its neighbours are judged again if its times have changed. */
   void put(long job, List<Stored> old, List<Row> rows) {
     sql.execute("DELETE FROM sampled_run WHERE job = ?", job);
-    Set<Stay> moved =
-        old.stream()
-            .map(row -> new Stay(job, row.host, row.time))
-            .collect(Collectors.toCollection(HashSet::new));
+    Map<Map.Entry<String, Instant>, Instant> ends = new HashMap<>();
+    old.forEach(row -> ends.put(Map.entry(row.host, row.time.start()), row.time.end()));
+    Map<String, Instant> moved = new HashMap<>();
+    BinaryOperator<Instant> earlier = BinaryOperator.minBy(Comparator.naturalOrder());
     for (Row row : rows) {
       Gap gap = row.sampling.gap();
       RunWindow window = row.sampling.window();
@@ -123,20 +126,32 @@ public final class SampledRuns {
           row.sampling.reach(),
           row.sampling.rebooted(),
           window == null ? null : Columns.deflated(RunWindowJson.writeBriefly(window)));
-      Stay stay = new Stay(job, gap.host(), gap.atMost());
-      if (!moved.remove(stay)) {
-        moved.add(stay);
+      Instant was = ends.remove(Map.entry(gap.host(), gap.time().start()));
+      if (!gap.overBy().equals(was)) {
+        moved.merge(
+            gap.host(),
+            was == null ? gap.time().start() : earlier.apply(was, gap.overBy()),
+            earlier);
       }
     }
-    moved.stream()
-        .map(stay -> stay.time.start())
-        .min(Comparator.naturalOrder())
-        .ifPresent(
-            since ->
-                tables
-                    .jobs()
-                    .markStaleSince(
-                        since, moved.stream().map(Stay::host).collect(Collectors.toSet()), false));
+    ends.keySet().forEach(gone -> moved.merge(gone.getKey(), gone.getValue(), earlier));
+    if (!moved.isEmpty()) {
+      tables.jobs().markStaleSince(Collections.min(moved.values()), moved.keySet(), false, job);
+    }
+  }
+
+  /** Whether a sample is still awaited for a job that ended before some time. */
+  public boolean anyOverdue(Instant endedBefore) {
+    return sql.exists("SELECT 1 FROM sampled_run WHERE " + OVERDUE + " LIMIT 1", endedBefore);
+  }
+
+  public void giveUpOverdue(Instant endedBefore) {
+    sql.execute(
+        "UPDATE job SET stale = stale + 1 WHERE id IN (SELECT job FROM sampled_run WHERE "
+            + OVERDUE
+            + ")",
+        endedBefore);
+    sql.execute("UPDATE sampled_run SET reach = 'silent' WHERE " + OVERDUE, endedBefore);
   }
 
   /**

@@ -10,7 +10,9 @@ import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PastNames;
+import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
@@ -23,8 +25,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +39,6 @@ final class SampledWindows {
 
   /** A link that changes is seen within this. */
   private static final Duration SEEN_WITHIN = Duration.ofMinutes(1);
-
-  /** A job fails when a host goes down, and the host is up again within this. */
-  private static final Duration LONGEST_REBOOT = Duration.ofMinutes(30);
 
   /** No sample is awaited from a host that had been silent for this long when the job began. */
   private static final Duration LONG_SILENT = Duration.ofHours(1);
@@ -57,20 +58,28 @@ final class SampledWindows {
     this.end = gap.time().end();
   }
 
-  static SampledRuns.Row of(Tables tables, Gap gap) {
-    return new SampledWindows(tables, gap).row();
+  /** A sample that has been {@code givenUp} is awaited no more. */
+  static SampledRuns.Row of(Tables tables, Gap gap, boolean givenUp) {
+    return new SampledWindows(tables, gap).row(givenUp);
   }
 
   /** With the sums of its rises, which are not stored. */
   static Sampling withRises(Tables tables, Sampling stored) {
     RunWindow window = stored.window();
-    return window == null
-        ? stored
-        : new SampledWindows(tables, stored.gap())
-            .sampling(window, stored.reach(), stored.rebooted());
+    if (window == null) {
+      return stored;
+    }
+    SampledWindows windows = new SampledWindows(tables, stored.gap());
+    PastNames names = new PastNames(window.ports().stream().map(PortWindow::status).toList());
+    return new Sampling(
+        stored.gap(),
+        window,
+        stored.reach(),
+        stored.rebooted(),
+        windows.detail(windows.touching(names, window.start(), window.end()), Set.of(), false));
   }
 
-  private SampledRuns.Row row() {
+  private SampledRuns.Row row(boolean givenUp) {
     Samples samples = tables.samples();
     Sample before =
         samples
@@ -111,7 +120,9 @@ final class SampledWindows {
             && !gap.running()
             && last.at().time().plus(LONG_SILENT).isAfter(start);
     Sampling.Reach reach =
-        awaited ? Sampling.Reach.AWAITED : reach(late, gap.running() && afresh == null);
+        !awaited
+            ? reach(late, gap.running() && afresh == null)
+            : givenUp ? Sampling.Reach.SILENT : Sampling.Reach.AWAITED;
     boolean unseen =
         last.sequence() == first.sequence()
             && !(gap.running()
@@ -124,8 +135,7 @@ final class SampledWindows {
                 null,
                 awaited ? reach : Sampling.Reach.TO_THE_MIDDLE,
                 rebooted,
-                List.of(),
-                List.of()),
+                Sampling.Detail.NONE),
             awaits)
         : measured(first, last, reach, rebooted, awaits);
   }
@@ -152,12 +162,11 @@ final class SampledWindows {
                       .filter(opening -> opening.at().time().equals(start))
                       .isPresent());
     }
-    return !boot.isAfter(end)
-        || (!gap.completed() && boot.minus(LONGEST_REBOOT).isBefore(gap.overBy()));
+    return !boot.isAfter(end) || !gap.completed();
   }
 
   private Sampling nothing(@Nullable Instant rebooted) {
-    return new Sampling(gap, null, Sampling.Reach.TO_THE_MIDDLE, rebooted, List.of(), List.of());
+    return new Sampling(gap, null, Sampling.Reach.TO_THE_MIDDLE, rebooted, Sampling.Detail.NONE);
   }
 
   private SampledRuns.Row measured(
@@ -174,26 +183,43 @@ final class SampledWindows {
                 .linkChanges()
                 .byRecords()
                 .get(new RecordRange(RecordKey.of(first), last.sequence())));
-    List<Rise> rises = touching(names, last.at());
+    List<Rise> rises = touching(names, first.at(), last.at());
     List<PortWindow> ports = new ArrayList<>();
+    Set<PortName> changedAtTheEnd = new HashSet<>();
     for (PortSample port : last.ports()) {
       PortSample baseline =
           same.samples(first.ports()).stream()
               .filter(one -> one.name().equals(port.name()))
               .findFirst()
               .orElse(new PortSample(port.status().withLink(Link.UNKNOWN, null), Map.of()));
-      ports.add(window(baseline, port, changes, rises));
+      Map<String, Delta> deltas = deltas(baseline, port, rises, isLong(first.at(), last.at()));
+      PortWindow sure = window(baseline, port, changes, end, deltas);
+      PortWindow touched =
+          gap.running() ? sure : window(baseline, port, changes, end.plus(SEEN_WITHIN), deltas);
+      ports.add(touched);
+      if (!touched.status().link().equals(sure.status().link())) {
+        changedAtTheEnd.add(port.name());
+      }
     }
-    RunWindow window = new RunWindow(first.at(), last.at(), ports, neighbours(first, last));
-    return new SampledRuns.Row(sampling(window, reach, rebooted, rises), awaits);
+    List<Observation> gauges =
+        last.observations().stream().filter(seen -> gap.time().contains(seen.at().time())).toList();
+    RunWindow window = new RunWindow(first.at(), last.at(), ports, neighbours(first, last), gauges);
+    return new SampledRuns.Row(
+        new Sampling(
+            gap, window, reach, rebooted, detail(rises, changedAtTheEnd, hadOthers(first, last))),
+        awaits);
   }
 
   private PortWindow window(
-      PortSample baseline, PortSample port, List<LinkChange> changes, List<Rise> rises) {
+      PortSample baseline,
+      PortSample port,
+      List<LinkChange> changes,
+      Instant seenBy,
+      Map<String, Delta> deltas) {
     Link atStart = baseline.status().link();
     Link worst = atStart;
     for (LinkChange change : changes) {
-      if (!change.port().equals(port.name()) || change.at().time().isAfter(end)) {
+      if (!change.port().equals(port.name()) || change.at().time().isAfter(seenBy)) {
         continue;
       }
       // It may have come right before the job began.
@@ -207,21 +233,37 @@ final class SampledWindows {
               ? change.to()
               : worst;
     }
-    Map<String, Delta> deltas = new TreeMap<>(OpenRun.deltas(baseline.odometer(), port.odometer()));
-    deltas.replaceAll(
-        (counter, delta) ->
-            delta.amount() == 0 || !Counter.roleOf(counter).isError()
-                ? delta
-                : Delta.of(
-                    rises.stream()
-                        .filter(
-                            rise ->
-                                rise.port().equals(port.name()) && rise.counter().equals(counter))
-                        .mapToLong(Rise::amount)
-                        .sum(),
-                    delta.isLowerBound()));
     return new PortWindow(
         port.status().withLink(worst, port.status().pcie()), atStart, deltas, Map.of());
+  }
+
+  private static Map<String, Delta> deltas(
+      PortSample baseline, PortSample port, List<Rise> rises, boolean isLong) {
+    Map<String, Delta> deltas = new TreeMap<>(OpenRun.deltas(baseline.odometer(), port.odometer()));
+    deltas.replaceAll(
+        (counter, delta) -> {
+          Counter.Role role = Counter.roleOf(counter);
+          return delta.amount() == 0 || !(isLong ? role.canClose() : role.isError())
+              ? delta
+              : Delta.of(
+                  rises.stream()
+                      .filter(
+                          rise -> rise.port().equals(port.name()) && rise.counter().equals(counter))
+                      .mapToLong(Rise::amount)
+                      .sum(),
+                  delta.isLowerBound());
+        });
+    return deltas;
+  }
+
+  private boolean hadOthers(Sample first, Sample last) {
+    RecordRange between = new RecordRange(RecordKey.of(first), last.sequence() - 1);
+    int own = gap.kind() == Gap.Kind.NO_END ? 1 : 0;
+    Span window = new Span(first.at().time(), last.at().time());
+    return first.openRuns().size() > own
+        || !tables.runs().opened(1).get(between).isEmpty()
+        || tables.sampledRuns().guests().get(new SampledRuns.Stay(0, gap.host(), window)).stream()
+            .anyMatch(guest -> !guest.time().start().equals(start));
   }
 
   /** The runs that the host had open at some time during the job. */
@@ -240,34 +282,35 @@ final class SampledWindows {
     return List.copyOf(runs.values());
   }
 
-  private Sampling sampling(RunWindow window, Sampling.Reach reach, @Nullable Instant rebooted) {
-    return sampling(
-        window,
-        reach,
-        rebooted,
-        touching(
-            new PastNames(window.ports().stream().map(PortWindow::status).toList()), window.end()));
-  }
-
-  private Sampling sampling(
-      RunWindow window, Sampling.Reach reach, @Nullable Instant rebooted, List<Rise> rises) {
-    return new Sampling(
-        gap,
-        window,
-        reach,
-        rebooted,
+  private Sampling.Detail detail(
+      List<Rise> rises, Set<PortName> changedAtTheEnd, boolean othersInWindow) {
+    return new Sampling.Detail(
         Tally.plus(List.of(), rises),
-        Tally.plus(List.of(), rises.stream().filter(this::isInside).toList()));
+        Tally.plus(List.of(), rises.stream().filter(this::isInside).toList()),
+        changedAtTheEnd,
+        othersInWindow);
   }
 
-  private List<Rise> touching(PastNames names, Moment last) {
+  private List<Rise> touching(PastNames names, Moment first, Moment last) {
+    List<Rise> rises =
+        isLong(first, last)
+            ? tables.rises().thatCanClose(gap.host(), start, last.time())
+            : tables.rises().between(gap.host(), start, last.time());
     return names.rises(
-        tables.rises().between(gap.host(), start, last.time()).stream()
+        rises.stream()
             .filter(
                 rise ->
                     rise.to().bootId().equals(last.bootId())
                         && rise.from().onClockOf(rise.to()).isBefore(end))
             .toList());
+  }
+
+  /**
+   * Noise rises with every record, so over a long time the counters that only warn go by their
+   * totals.
+   */
+  private static boolean isLong(Moment first, Moment last) {
+    return last.since(first).toDays() > 0;
   }
 
   private boolean isInside(Rise rise) {

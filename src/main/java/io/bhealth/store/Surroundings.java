@@ -31,8 +31,14 @@ public final class Surroundings {
       (SELECT run.host, run.state_id, run.sequence, run.end_sequence, run.job FROM job JOIN run ON run.job = job.id
        WHERE job_id = :id AND job_index = :index AND run.time BETWEEN :start AND :end) own
       """;
+  private static final String OWN_HOSTS =
+      """
+      (SELECT host FROM %s UNION SELECT s.host FROM job JOIN sampled_run s ON s.job = job.id
+       WHERE job_id = :id AND job_index = :index AND s.since BETWEEN :start AND :end) own
+      """
+          .formatted(OWN_RUNS);
   private static final String IN_PERIOD =
-      " host IN (SELECT host FROM " + OWN_RUNS + ") AND time > ? AND time <= ? ";
+      " host IN (SELECT host FROM " + OWN_HOSTS + ") AND time > ? AND time <= ? ";
 
   /** A rise is dated by its closing reading, which can be as late as the host's next record. */
   private static final String RISES_REACHING_PERIOD =
@@ -41,7 +47,7 @@ public final class Surroundings {
        FROM %s GROUP BY host) edge
       JOIN rise ON rise.host = edge.host AND rise.time > :from AND rise.time <= edge.closed
       """
-          .formatted(OWN_RUNS);
+          .formatted(OWN_HOSTS);
 
   private static final int MOST_RISES = 2_000;
 

@@ -7,12 +7,15 @@ import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampler;
+import io.bhealth.judge.Dispatch;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
+import io.bhealth.report.timeline.Timeline;
+import io.bhealth.report.timeline.TimelineQuery;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.sim.SimPort;
@@ -23,7 +26,9 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +83,15 @@ class RightAnswersTest {
             "counted between the host's samples during the job",
             "bhealth closed n2",
             "Sampled n2: hooks did not record");
+    Dispatch run = rig.job(7).get(0);
+    Timeline chart = rig.store.read(tables -> TimelineQuery.of(tables, run));
+    assertThat(
+            chart.errors().values().stream()
+                .flatMap(List::stream)
+                .filter(Objects::nonNull)
+                .mapToDouble(Double::doubleValue)
+                .sum())
+        .isCloseTo(5000, Offset.offset(1.0));
     assertThat(rig.json("jobs --host n2").findValuesAsText("job_id")).containsExactly("7");
   }
 
@@ -252,11 +266,11 @@ class RightAnswersTest {
 
     assertThat(answer("7"))
         .startsWith("Yes, in an earlier run: job 7 met physical errors on n2 mlx5_0/1")
-        .endsWith("That was run 2; the latest ended with the verdict clean.");
+        .endsWith("`--run 2` shows that one; the latest ended with the verdict clean.");
     assertThat(answer("7 --run 2")).startsWith("Yes: job 7 met physical errors on n2");
     assertThat(rig.text("job 7 --run 3", 1)).contains("job 7 has only 2 runs");
     assertThat(text("jobs --verdict errors"))
-        .contains("errors earlier run 2: n2 mlx5_0/1 symbol_error 900");
+        .contains("errors earlier run (--run 2): n2 mlx5_0/1 symbol_error 900");
     assertThat(rig.json("jobs --verdict clean")).isEmpty();
     assertThat(rig.json("job 7").at("/advice/0/text").asText())
         .contains("the cable of n2 mlx5_0/1");
@@ -363,6 +377,8 @@ class RightAnswersTest {
     }
     end(7, 0, "n1");
     assertThat(answer("7")).startsWith(word);
+    assertThat(text("job 7").contains("stalled for at least 0.7 s in 19 min"))
+        .isEqualTo(!everyMinute);
   }
 
   @Test
@@ -381,7 +397,7 @@ class RightAnswersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "0, n1 n2 n3, Possibly: job 7 left a link unused on n1 (all compute rails idle) and 2 other hosts.",
+    "0, n1 n2 n3, 'Possibly: job 7 left a link unused on n1 (all compute rails idle, as after a fallback to TCP) and 2 other hosts.'",
     "0, n1, No:",
     "0.3, n1, No:",
     "0.3, n1 n2 n3, No:"
@@ -402,21 +418,21 @@ class RightAnswersTest {
 
   @ParameterizedTest
   @EnumSource(Dialect.class)
-  void aRebootIsSaidWithItsTime(Dialect dialect) throws Exception {
+  void aRebootIsSaidWithItsTimeAndAccountsForItsPeersRetries(Dialect dialect) throws Exception {
     cluster(dialect, 2, 1);
     minutes(1, 0);
     rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
     preExec(7, dialect == Dialect.IBM ? new String[] {"n1", "n2"} : new String[] {"n1"});
     minutes(5, 0.4);
-    hosts.get("n2").reboot();
-    hosts.get("n1").advance(Duration.ofMinutes(2));
-    rig.pass(2);
+    reboot("n2", "n1");
+    port("n1", 0).raise("req_transport_retries_exceeded", 4);
     end(7, 1, "n1");
     minutes(3, 0);
 
     assertThat(answer("7"))
         .startsWith("Rebooted: n2 rebooted under job 7, and came up")
         .endsWith("No fault of the network was seen before that.");
+    assertThat(rig.json("jobs").at("/0/worst_finding").asText()).isEqualTo("n2 rebooted");
     JsonNode cause = rig.json("job 7").at("/other_causes/0");
     assertThat(cause.get("kind").asText() + " " + cause.get("host").asText())
         .isEqualTo("reboot n2");
@@ -425,21 +441,175 @@ class RightAnswersTest {
     assertThat(text("job 7")).contains("Rebooted n2 came up again at").doesNotContain("doctor");
   }
 
-  @Test
-  void aRebootAfterTheJobIsNoCause() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"0, Unknown: job 7 showed no fault", "1, Unknown: n2 may have rebooted under job 7"})
+  void aRebootAfterTheJobIsNoSureCause(int exit, String start) throws Exception {
     cluster(Dialect.LAVA, 2, 1);
     minutes(1, 0);
     rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
     preExec(7, "n1");
     minutes(3, 0.4);
-    end(7, 0, "n1");
+    end(7, exit, "n1");
     pass(Duration.ofMinutes(1), 0);
-    hosts.get("n2").reboot();
-    hosts.get("n1").advance(Duration.ofMinutes(2));
-    rig.pass(2);
+    reboot("n2", "n1");
     minutes(3, 0);
-    assertThat(answer("7")).startsWith("Unknown:");
-    assertThat(rig.json("job 7").get("other_causes")).isEmpty();
+    assertThat(answer("7")).startsWith(start);
+    assertThat(rig.json("job 7").get("other_causes")).hasSize(exit);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRequeueOntoTheSameHostsInAnotherOrderIsAnotherRun(boolean firstHostDied) throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(4, 0.4);
+    if (firstHostDied) {
+      reboot("n1", "n2");
+    } else {
+      take("n1", new Occasion.JobEnd(id(7), ROOT));
+    }
+    minutes(3, 0);
+    rig.lsf.run(id(7), List.of("n2", "n1"));
+    preExec(7, "n2");
+    minutes(2, 0.4);
+    port("n1", 0).raise("symbol_error", 5000);
+    minutes(2, 0.4);
+    end(7, 0, "n2");
+    minutes(10, 0);
+    assertThat(answer("7")).startsWith("Yes: job 7 met physical errors on n1");
+    assertThat(answer("7 --run 2")).startsWith(firstHostDied ? "Rebooted:" : "No:");
+    assertThat(rig.json("job 7").at("/earlier_runs/0/host_count").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void aRunThatWasRequeuedBeforeLsfWasAskedIsNeverANo() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    take("n1", new Occasion.JobStart(id(7), ROOT, null));
+    pass(Duration.ofMinutes(2), 0.4);
+    take("n1", new Occasion.JobEnd(id(7), ROOT));
+    rig.lsf.requeue(id(7));
+    minutes(1, 0);
+    assertThat(answer("7"))
+        .startsWith(
+            "Unknown: job 7 showed no fault on the 1 host that reported, but LSF had taken its hosts back");
+
+    rig.lsf.run(id(7), List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(3, 0.4);
+    end(7, 0, "n1");
+    minutes(10, 0);
+    assertThat(answer("7")).startsWith("Unknown, in an earlier run:");
+  }
+
+  @Test
+  void aLinkFirstSeenSlowJustAfterAShortJobIsPossiblyItsOwn() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    port("n2", 0).link(100, 1);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    pass(Duration.ofSeconds(45), 0.4);
+    end(7, 0, "n1");
+    minutes(1, 0);
+    assertThat(answer("7")).startsWith("Possibly: job 7 had a slow link on n2");
+  }
+
+  @Test
+  void aHostThatFallsSilentUnderAJobIsAwaitedNoMore() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    pass(Duration.ofMinutes(3), 0.4);
+    end(7, 1, "n1");
+    rig.pass(40);
+    rig.poll();
+    assertThat(answer("7"))
+        .isEqualTo("Unknown: job 7 showed no fault, but was not fully measured on n2 (silent).");
+  }
+
+  @Test
+  void aRailThatDiedBeforeItCarriedAnythingIsTheJobsIfAPeerRetriedOnIt() throws Exception {
+    cluster(Dialect.IBM, 2, 2);
+    start(7, "n1", "n2");
+    port("n2", 1).down();
+    port("n1", 1).raise("req_transport_retries_exceeded", 4);
+    carry(0.4, 0, "n1", "n2");
+    end(7, 1, "n1", "n2");
+    assertThat(answer("7")).startsWith("Yes: job 7 had a link down on n2 mlx5_1/1");
+  }
+
+  @Test
+  void anArrayAnswersForItsElementsEarlierRuns() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    JobId element = new JobId(7, 1);
+    rig.lsf.submit(element, "alice", "normal", "scan");
+    for (String host : List.of("n1", "n2")) {
+      rig.lsf.run(element, List.of(host));
+      take(host, new Occasion.JobStart(element, ROOT, null));
+      port(host, 0).raise("symbol_error", host.equals("n1") ? 900 : 0);
+      minutes(2, 0.4);
+      take(host, new Occasion.JobEnd(element, ROOT));
+      minutes(1, 0);
+    }
+    rig.lsf.finish(element);
+    rig.poll();
+    assertThat(answer("7")).startsWith("Yes: 1 of 1 element of job 7 met physical errors on n1");
+    assertThat(rig.json("job 7").get("verdict").asText()).isEqualTo("errors");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, Yes:", "0, Possibly:"})
+  void aHostsOnlyRailBeingDownIsNeverANo(int exit, String word) throws Exception {
+    cluster(Dialect.IBM, 2, 2);
+    rig.configure("mode: observe");
+    hosts.values().forEach(host -> host.port(1).link(100, 4));
+    minutes(1, 0);
+    port("n2", 0).down();
+    start(7, "n1", "n2");
+    carry(0.4, 1, "n1", "n2");
+    end(7, exit, "n1", "n2");
+    assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2 mlx5_0/1");
+  }
+
+  @Test
+  void aBlipHoursBeforeAFailureIsNotDecisive() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1", "n2");
+    port("n2", 0).raise("link_downed", 1);
+    minutes(1, 0.4);
+    pass(Duration.ofHours(5), 0.4);
+    port("n1", 0).raise("req_transport_retries_exceeded", 4);
+    end(7, 1, "n1", "n2");
+    assertThat(answer("7")).startsWith("Possibly:");
+  }
+
+  @Test
+  void thePreviousJobsTrafficIsNotTakenForThatOfAJobWithoutHooks() throws Exception {
+    cluster(Dialect.LAVA, 2, 2);
+    rig.lsf.run(id(6), "bob", "normal", "mpi", List.of("n1", "n2"));
+    minutes(1, 0);
+    preExec(6, "n1");
+    minutes(3, 0.4);
+    end(6, 0, "n1");
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    port("n2", 1).raise("symbol_error", 900);
+    carry(0.4, 0, "n1", "n2");
+    end(7, 0, "n1");
+    minutes(1, 0);
+    assertThat(answer("7"))
+        .startsWith("Possibly: job 7 met physical errors")
+        .doesNotContain("unused");
+  }
+
+  private void reboot(String host, String other) {
+    hosts.get(host).reboot();
+    hosts.get(other).advance(Duration.ofMinutes(2));
+    rig.pass(2);
   }
 
   private String answer(String job) throws Exception {

@@ -32,7 +32,7 @@ public final class ArrayText {
             (verdict, count) -> {
               List<String> indexes =
                   array.elements().stream()
-                      .filter(element -> element.verdict() == verdict)
+                      .filter(element -> element.listedVerdict() == verdict)
                       .map(element -> Integer.toString(element.id().index()))
                       .toList();
               page.field(

@@ -77,7 +77,10 @@ final class FindingsText {
     page.gap();
     page.field(
         finding.severity().name(),
-        finding.place() + ": " + Labels.of(finding.kind()) + identity(finding.port()));
+        ((finding.host() == null && finding.cable() == null) ? "the job" : finding.place())
+            + ": "
+            + Labels.of(finding.kind())
+            + identity(finding.port()));
     page.field("", finding.message());
     Evidence evidence = finding.evidence();
     if (evidence != null) {

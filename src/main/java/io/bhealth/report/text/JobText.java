@@ -141,7 +141,7 @@ public final class JobText {
                 + style.span(
                     Collections.min(windows.stream().map(window -> window.start().time()).toList()),
                     Collections.max(windows.stream().map(window -> window.end().time()).toList()))
-                + ". Traffic is for all that time, and errors for the steps that touch the job's");
+                + ". Traffic is for all that time; errors are for the job's time, to the nearest sample");
   }
 
   private void identity() {

@@ -5,6 +5,7 @@ import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Link;
 import io.bhealth.model.Traffic;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a job's links did, apart from its findings, in a few lines however many there are. */
@@ -76,7 +78,9 @@ final class LinksText {
 
   void write(Sheet page) {
     quietHosts(page);
-    page.field("Minor", folding.first(belowLimits(), line -> line));
+    page.field(
+        "Minor",
+        folding.first(Stream.concat(belowLimits().stream(), briefStalls()).toList(), line -> line));
     if (!links.isEmpty()) {
       if (run.refusals().isEmpty() && !run.length().isZero()) {
         page.field("Traffic", traffic());
@@ -151,6 +155,33 @@ final class LinksText {
                     + Words.load(rise.link().load())
                     + ", under the limit")
         .toList();
+  }
+
+  /** A wait register that filled up, though too seldom to count as congestion. */
+  private Stream<String> briefStalls() {
+    Set<String> congested =
+        run.dispatch().findings().stream()
+            .filter(finding -> finding.kind() == FindingKind.CONGESTION)
+            .map(Finding::place)
+            .collect(Collectors.toSet());
+    return links.stream()
+        .filter(
+            link ->
+                link.port().deltas().getOrDefault(Counter.XMIT_WAIT, Delta.UNKNOWN).isLowerBound()
+                    && !congested.contains(link.place()))
+        .flatMap(
+            link ->
+                link.stall().filter(stall -> stall.toMillis() >= 100).stream()
+                    .map(
+                        stall ->
+                            link.place()
+                                + " stalled for at least "
+                                + Words.rounded(stall.toMillis() / 1000.0, 1)
+                                + " s in "
+                                + Words.duration(link.run().length())
+                                + " "
+                                + Words.load(link.load())
+                                + ", too little for congestion"));
   }
 
   private String traffic() {

@@ -75,7 +75,7 @@ public record JobPage(String template, Map<String, Object> parameters) {
   public static JobPage of(
       JobAnswer.Array array, Function<List<JobSummary>, Slice<JobSummary>> paging) {
     List<JobSummary> worstFirst =
-        array.elements().stream().sorted(Comparator.comparing(JobSummary::verdict)).toList();
+        array.elements().stream().sorted(Comparator.comparing(JobSummary::listedVerdict)).toList();
     return new JobPage("job/array.jte", Map.of("array", array, "slice", paging.apply(worstFirst)));
   }
 
