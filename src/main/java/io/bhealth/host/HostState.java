@@ -10,6 +10,7 @@ import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.window.Odometer;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,8 @@ record HostState(
     Runs runs,
     List<Rise> recent,
     Receipts receipts,
-    Observations observations) {
+    Observations observations,
+    Pace pace) {
 
   static HostState create(String host, Moment now) {
     // Hosts booted together from one image need different ids, so the seed must not be the clock.
@@ -46,7 +48,8 @@ record HostState(
         Runs.NONE,
         List.of(),
         Receipts.NONE,
-        Observations.NONE);
+        Observations.NONE,
+        Pace.startingAt(now));
   }
 
   /** Under any other name it may have come with a cloned image. */
@@ -59,7 +62,17 @@ record HostState(
     return host.equals(hostName)
         ? this
         : new HostState(
-            hostName, epoch, sequence, null, links, odometer, runs, recent, receipts, observations);
+            hostName,
+            epoch,
+            sequence,
+            null,
+            links,
+            odometer,
+            runs,
+            recent,
+            receipts,
+            observations,
+            pace);
   }
 
   boolean isFromEarlierBootThan(Moment now) {
@@ -79,7 +92,8 @@ record HostState(
         runs.afterReboot(),
         recent,
         Receipts.NONE,
-        observations);
+        observations,
+        Pace.startingAt(now));
   }
 
   Moment at() {
@@ -97,7 +111,8 @@ record HostState(
         newRuns,
         recent,
         receipts,
-        observations);
+        observations,
+        pace);
   }
 
   /** All that is kept by a port's name, under the names of a later look. */
@@ -116,7 +131,8 @@ record HostState(
         runs.renamed(same),
         same.rises(recent),
         receipts,
-        new Observations(same.observations(observations.current()), observations.recorded()));
+        new Observations(same.observations(observations.current()), observations.recorded()),
+        pace);
   }
 
   HostState withReceipt(Occasion.Hook hook, @Nullable String refusal) {
@@ -130,12 +146,29 @@ record HostState(
         runs,
         recent,
         receipts.with(hook, at(), refusal),
-        observations);
+        observations,
+        pace);
+  }
+
+  HostState paced(Duration heartbeat) {
+    Pace newPace = pace.next(odometer, !runs.open().isEmpty(), heartbeat);
+    return new HostState(
+        host,
+        epoch,
+        sequence,
+        recordedAt,
+        links,
+        odometer,
+        runs,
+        recent,
+        receipts,
+        observations,
+        newPace);
   }
 
   HostState owingRecord() {
     return new HostState(
-        host, epoch, sequence, null, links, odometer, runs, recent, receipts, observations);
+        host, epoch, sequence, null, links, odometer, runs, recent, receipts, observations, pace);
   }
 
   HostState withNextRecord() {
@@ -149,7 +182,8 @@ record HostState(
         runs,
         recent,
         receipts,
-        observations.onceRecorded());
+        observations.onceRecorded(),
+        pace);
   }
 
   /** The state once the ports have been read, before any run starts or ends. */
@@ -169,7 +203,8 @@ record HostState(
         runs.observe(newLinks.ports(), rises, seen.current()),
         newRecent,
         receipts.expire(newOdometer.at()),
-        seen);
+        seen,
+        pace);
   }
 
   Sample sample(List<PortSample> ports, List<Rise> rises, @Nullable RunEvent event) {

@@ -2,6 +2,7 @@ package io.bhealth.host;
 
 import io.bhealth.judge.NamesOnly;
 import io.bhealth.model.Inventory;
+import io.bhealth.model.Moment;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.json.EpochJson;
 import io.bhealth.model.json.Fields;
@@ -35,6 +36,7 @@ final class HostStateJson {
     if (state.recordedAt() != null) {
       json.put("recorded_at", MomentJson.write(state.recordedAt()));
     }
+    json.put("pace", write(state.pace()));
     Links links = state.links();
     json.put("ports", Json.list(links.ports(), PortStatusJson::write));
     json.put("excluded", Json.list(links.inventory().excluded(), PortStatusJson::write));
@@ -97,7 +99,8 @@ final class HostStateJson {
         json.list("recent_rises", RiseJson::read),
         new Receipts(json.list("receipts", HostStateJson::readReceipt)),
         new Observations(
-            ObservationJson.in(json), json.list("recorded_observations", ObservationJson::read)));
+            ObservationJson.in(json), json.list("recorded_observations", ObservationJson::read)),
+        json.has("pace") ? readPace(json.object("pace")) : Pace.startingAt(odometer.at()));
   }
 
   private static Map<String, Object> writeRefusal(Runs.Refusal refusal) {
@@ -142,5 +145,27 @@ final class HostStateJson {
         json.text("user"),
         Duration.ofMillis(json.amount("uptime_ms")),
         json.textOrNull("refusal"));
+  }
+
+  private static Map<String, Object> write(Pace pace) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("at", MomentJson.write(pace.at()));
+    json.put("bytes", pace.bytes());
+    json.put("rate", pace.rate());
+    json.put("known", pace.known());
+    Moment fellAt = pace.fellAt();
+    if (fellAt != null) {
+      json.put("fell_at", MomentJson.write(fellAt));
+    }
+    return json;
+  }
+
+  private static Pace readPace(Fields json) {
+    return new Pace(
+        MomentJson.read(json.object("at")),
+        json.number("bytes"),
+        json.number("rate"),
+        json.flag("known"),
+        json.has("fell_at") ? MomentJson.read(json.object("fell_at")) : null);
   }
 }

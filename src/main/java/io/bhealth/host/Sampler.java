@@ -260,7 +260,7 @@ public final class Sampler {
       Meter.Measurement measured,
       Recorder recorder)
       throws IOException {
-    HostState state = measured.state();
+    HostState state = measured.state().paced(own.host().heartbeat());
     if (occasion instanceof Occasion.Timer
         && !new SendRule(own, state.host()).isDue(before, state, measured.rises())) {
       directory.saveQuiet(state);

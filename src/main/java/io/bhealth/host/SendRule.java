@@ -38,6 +38,7 @@ final class SendRule {
         || after.at().since(recordedAt).compareTo(heartbeat) >= 0
         || rises.stream().anyMatch(rise -> cannotWait(rise, after.recent()))
         || before.runs().open().size() != after.runs().open().size()
+        || after.pace().hasJustFallen(after.at())
         || !ports(before).equals(ports(after))
         || after.links().haveWaitedEnoughAt(after.at())
             != after.links().haveWaitedEnoughAt(recordedAt)

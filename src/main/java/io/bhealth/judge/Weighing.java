@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
  * up.
  */
 final class Weighing {
-  /** An unused port still carries the fabric's own management, and the odd broadcast. */
+  /** An unused port still carries the fabric's management, broadcasts and a file system's pings. */
   private static final long BACKGROUND_BYTES = 1 << 20;
 
-  private static final long BACKGROUND_BYTES_A_SECOND = 1 << 10;
+  private static final long BACKGROUND_BYTES_A_SECOND = 50_000;
 
   private static final List<String> GIVEN_UP =
       List.of("req_transport_retries_exceeded", "max_retry_exceeded");
@@ -100,7 +100,7 @@ final class Weighing {
         .anyMatch(like -> moved(like.getKey(), like.getValue()) || retried(like.getValue()))) {
       return finding;
     }
-    if (hostCount == 1 && !anyMoved()) {
+    if (hostCount == 1 && !anyMoved() && !"EXIT".equals(status)) {
       return unused(finding);
     }
     boolean done = "DONE".equals(status);

@@ -1,6 +1,7 @@
 package io.bhealth.window;
 
 import io.bhealth.model.Count;
+import io.bhealth.model.Delta;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
@@ -12,6 +13,7 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Traffic;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -141,6 +143,19 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
   private static @Nullable Double rate(PortStatus port) {
     Double rate = port.link().rateGbps();
     return rate != null || port.best() == null ? rate : port.best().rateGbps();
+  }
+
+  /** What all its ports have sent and received. */
+  @Internal
+  public long bytesMoved() {
+    long bytes = 0;
+    for (PortOdometer port : ports.values()) {
+      Map<String, Delta> totals = new HashMap<>();
+      port.traffic().forEach((name, count) -> totals.put(name, Delta.of(count.total(), false)));
+      Traffic traffic = Traffic.of(totals);
+      bytes += traffic.xmitBytes().amount() + traffic.rcvBytes().amount();
+    }
+    return bytes;
   }
 
   private Mark mark(PortOdometer port, long sequence) {

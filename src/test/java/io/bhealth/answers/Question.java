@@ -36,7 +36,7 @@ record Question(Job job, int delay, String sentence, Run about) {
         ((List<?>) report.get("earlier_runs"))
             .stream()
                 .map(run -> (Map<?, ?>) run)
-                .filter(run -> sentence.contains("That was run " + run.get("run") + ";"))
+                .filter(run -> sentence.contains("`--run " + run.get("run") + "` shows"))
                 .map(run -> Instant.parse(run.get("start").toString()))
                 .findFirst()
                 .orElseThrow();

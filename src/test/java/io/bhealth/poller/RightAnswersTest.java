@@ -110,6 +110,7 @@ class RightAnswersTest {
             "Not yet known: job 7 showed no fault, but no sample has come from n2 since it ended.");
 
     minutes(1, 0);
+    assertThat(answer("7")).as("once its traffic has fallen").startsWith("No:");
     port("n2", 0).raise("symbol_error", 5000);
     minutes(1, 0);
     assertThat(answer("7"))
@@ -604,6 +605,16 @@ class RightAnswersTest {
     assertThat(answer("7"))
         .startsWith("Possibly: job 7 met physical errors")
         .doesNotContain("unused");
+  }
+
+  @Test
+  void trafficThatComesAndGoesMakesAtMostTwelveRecordsAnHour() throws Exception {
+    cluster(Dialect.LAVA, 1, 1);
+    for (int minute = 0; minute < 120; minute++) {
+      pass(Duration.ofMinutes(1), minute % 2 == 0 ? 0.8 : 0);
+      take("n1", new Occasion.Timer());
+    }
+    assertThat(rig.spool.backlog()).isBetween(12, 24);
   }
 
   private void reboot(String host, String other) {
