@@ -26,7 +26,7 @@ record Pace(Moment at, long bytes, long rate, boolean known, @Nullable Moment fe
     return new Pace(now, 0, 0, false, null);
   }
 
-  /** At most one fall in each {@code heartbeat} counts. */
+  /** At most two falls in each {@code heartbeat} count. */
   Pace next(Odometer odometer, boolean runsOpen, Duration heartbeat) {
     Moment now = odometer.at();
     Duration step = now.since(at);
@@ -39,7 +39,7 @@ record Pace(Moment at, long bytes, long rate, boolean known, @Nullable Moment fe
         !runsOpen
             && rate >= LEAST
             && newRate < rate / 2
-            && (fellAt == null || now.since(fellAt).compareTo(heartbeat) >= 0);
+            && (fellAt == null || now.since(fellAt).compareTo(heartbeat.dividedBy(2)) >= 0);
     return new Pace(now, total, newRate, !runsOpen, fell ? now : fellAt);
   }
 

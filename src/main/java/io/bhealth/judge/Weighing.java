@@ -96,8 +96,8 @@ final class Weighing {
    * it had no need.
    */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    if (likePorts(run, port)
-        .anyMatch(like -> moved(like.getKey(), like.getValue()) || retried(like.getValue()))) {
+    if (showsThatItUsed(run, port)
+        || likePorts(run, port).anyMatch(like -> retried(like.getValue()))) {
       return finding;
     }
     if (hostCount == 1 && !anyMoved() && !"EXIT".equals(status)) {
@@ -113,7 +113,11 @@ final class Weighing {
           : finding;
     }
     boolean shunned =
-        likePorts(run, port).anyMatch(like -> like.getValue().status().link().state().isUp());
+        likePorts(run, port)
+            .anyMatch(
+                like ->
+                    like.getValue().status().link().state().isUp()
+                        && !moved(like.getKey(), like.getValue()));
     return shunned && (done || !rails.contains(port))
         ? unused(finding)
         : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
