@@ -153,6 +153,7 @@ final class HostStateJson {
     json.put("bytes", pace.bytes());
     json.put("rate", pace.rate());
     json.put("known", pace.known());
+    json.put("waiting", pace.waiting());
     Moment fellAt = pace.fellAt();
     if (fellAt != null) {
       json.put("fell_at", MomentJson.write(fellAt));
@@ -166,6 +167,7 @@ final class HostStateJson {
         json.number("bytes"),
         json.number("rate"),
         json.flag("known"),
+        json.flag("waiting"),
         json.has("fell_at") ? MomentJson.read(json.object("fell_at")) : null);
   }
 }

@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param rate bytes a second in the minute before that
  * @param known false if a run was open then, or nothing was read: the next step is then not all
  *     unhooked traffic
- * @param fellAt when the last fall that was worth a record was seen
+ * @param waiting a fall came too soon after the last, and has had no record yet
+ * @param fellAt when the last fall was given its record
  */
-record Pace(Moment at, long bytes, long rate, boolean known, @Nullable Moment fellAt) {
+record Pace(
+    Moment at, long bytes, long rate, boolean known, boolean waiting, @Nullable Moment fellAt) {
   /** A little under the timer's minute. The agent's looks are too short to tell a pace. */
   private static final Duration STEP = Duration.ofSeconds(50);
 
@@ -23,10 +25,10 @@ record Pace(Moment at, long bytes, long rate, boolean known, @Nullable Moment fe
   private static final long LEAST = 1_000_000;
 
   static Pace startingAt(Moment now) {
-    return new Pace(now, 0, 0, false, null);
+    return new Pace(now, 0, 0, false, false, null);
   }
 
-  /** At most two falls in each {@code heartbeat} count. */
+  /** Falls get their records over half a heartbeat apart, so a host's records at most double. */
   Pace next(Odometer odometer, boolean runsOpen, Duration heartbeat) {
     Moment now = odometer.at();
     Duration step = now.since(at);
@@ -35,12 +37,11 @@ record Pace(Moment at, long bytes, long rate, boolean known, @Nullable Moment fe
     }
     long total = odometer.bytesMoved();
     long newRate = (runsOpen || !known) ? 0 : (total - bytes) / step.toSeconds();
-    boolean fell =
-        !runsOpen
-            && rate >= LEAST
-            && newRate < rate / 2
-            && (fellAt == null || now.since(fellAt).compareTo(heartbeat.dividedBy(2)) >= 0);
-    return new Pace(now, total, newRate, !runsOpen, fell ? now : fellAt);
+    boolean fell = !runsOpen && (waiting || (rate >= LEAST && newRate < rate / 2));
+    boolean tooSoon =
+        fellAt != null && now.since(fellAt).compareTo(heartbeat.dividedBy(20).multipliedBy(11)) < 0;
+    return new Pace(
+        now, total, newRate, !runsOpen, fell && tooSoon, fell && !tooSoon ? now : fellAt);
   }
 
   boolean hasJustFallen(Moment now) {

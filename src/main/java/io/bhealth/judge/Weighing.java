@@ -96,8 +96,11 @@ final class Weighing {
    * it had no need.
    */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    if (showsThatItUsed(run, port)
-        || likePorts(run, port).anyMatch(like -> retried(like.getValue()))) {
+    if (likePorts(run, port)
+        .anyMatch(
+            like ->
+                retried(like.getValue())
+                    || (like.getKey().ownsItsTraffic() && moved(like.getKey(), like.getValue())))) {
       return finding;
     }
     if (hostCount == 1 && !anyMoved() && !"EXIT".equals(status)) {

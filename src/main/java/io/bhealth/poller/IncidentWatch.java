@@ -61,7 +61,7 @@ final class IncidentWatch {
 
   /** Returns the hosts that have just turned out to be part of an incident. */
   Set<String> takeRecords(List<SampleFiler.Filed> records) {
-    Map<SampleFiler.Filed, List<Symptom>> shown = new IdentityHashMap<>();
+    IdentityHashMap<SampleFiler.Filed, List<Symptom>> shown = new IdentityHashMap<>();
     records.forEach(filed -> shown.put(filed, symptoms.in(filed.sample(), filed.before())));
     shown.values().removeIf(List::isEmpty);
     List<Sample> showing = shown.keySet().stream().map(SampleFiler.Filed::sample).toList();

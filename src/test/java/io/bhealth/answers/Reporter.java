@@ -20,10 +20,15 @@ import java.util.Optional;
 
 /**
  * The real sampler on a host, run by hooks and by a timer each minute. The timer's sample is left
- * out where nothing changes in the minute before or after it, and no heartbeat is due.
+ * out where nothing changes in the eight minutes before it or the one after, and no heartbeat is
+ * due.
  */
 final class Reporter {
   private static final int TIMER_AFTER_BOOT = 3 * Agenda.MINUTE;
+
+  /** A host takes two samples to see that its traffic fell, and may send that six minutes late. */
+  private static final int SETTLES = 8 * Agenda.MINUTE;
+
   private static final int NONE = -1;
   private static final Duration SAMPLE_TAKES = Duration.ofMillis(10);
 
@@ -35,7 +40,7 @@ final class Reporter {
   private int silentUntil;
   private int recordedAt;
   private int leftOutAt = NONE;
-  private boolean changed = true;
+  private int changedAt;
 
   Reporter(Host host, int timerSecond) {
     this.host = host;
@@ -68,12 +73,12 @@ final class Reporter {
     if (leftOutAt != NONE) {
       sample(leftOutAt, new Occasion.Timer());
     }
-    changed = true;
+    changedAt = agenda.now();
   }
 
   void booted(int second) {
     timerFrom = second + TIMER_AFTER_BOOT;
-    changed = true;
+    changedAt = timerFrom;
   }
 
   /** Neither hooks nor timer work, as after a bad update of Java. */
@@ -92,8 +97,9 @@ final class Reporter {
     if (!host.isOn() || isSilent() || now < timerFrom) {
       return;
     }
-    if (changed || host.site.plan.everyTimer() || now + Agenda.MINUTE > recordedAt + heartbeat) {
-      changed = false;
+    if (now <= changedAt + SETTLES
+        || host.site.plan.everyTimer()
+        || now + Agenda.MINUTE > recordedAt + heartbeat) {
       sample(now, new Occasion.Timer());
     } else {
       leftOutAt = now;

@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -615,6 +616,18 @@ class RightAnswersTest {
       take("n1", new Occasion.Timer());
     }
     assertThat(rig.spool.backlog()).isBetween(12, 24);
+  }
+
+  @Test
+  void aFallThatComesTooSoonAfterAnotherIsSentLater() throws Exception {
+    cluster(Dialect.LAVA, 1, 1);
+    List<Long> records = new ArrayList<>();
+    for (double load : new double[] {0, 0, 0.8, 0, 0.8, 0, 0, 0, 0, 0, 0}) {
+      pass(Duration.ofMinutes(1), load);
+      take("n1", new Occasion.Timer());
+      records.add((long) rig.spool.backlog());
+    }
+    assertThat(records).containsExactly(1L, 1L, 1L, 2L, 2L, 2L, 2L, 2L, 2L, 3L, 3L);
   }
 
   private void reboot(String host, String other) {
