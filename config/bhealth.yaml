@@ -29,6 +29,13 @@ host:
   reset: job-start
   # A sample with no news is delivered only this often.
   heartbeat: 10m
+  # The kernel log, or off. Unless it is set, it is off where proc_path is not /proc.
+  # kmsg_path: /dev/kmsg
+  # The programs that read bit errors, optics and RoCE's counters: auto, a path, or off.
+  mlxlink: auto
+  ethtool: auto
+  # How often `bhealth sample` and the agent run those two. A hook never does.
+  physical_interval: 15m
   # Past this many open runs of one user on a host, that user's oldest is dropped.
   max_runs_per_user: 512
   # A run whose end never comes is dropped after this long. Keep it above your longest job.
@@ -62,6 +69,10 @@ limits:
   excessive_buffer_overrun_errors: {warn: 1, fail: 10}
   local_link_integrity_errors: {warn: never, fail: 1}
   link_downed: {warn: 1, fail: 2}
+  rx_crc_errors_phy: {warn: 10, idle_warn: 1, fail: 120}
+  rx_symbol_err_phy: {warn: 10, idle_warn: 1, fail: 120}
+  rx_pcs_symbol_err_phy: {warn: 10, idle_warn: 1, fail: 120}
+  link_down_events_phy: {warn: 1, fail: 2}
   # The rest may be another link's or the application's fault, so they can only warn.
   port_rcv_remote_physical_errors: {warn: 10}
   port_xmit_discards: {warn: 100}
@@ -76,12 +87,34 @@ limits:
   impaired_remote_conn_events: {warn: 100}
   to_retransmits: {warn: 100}
   max_retry_exceeded: {warn: 1}
+  tx_pause_storm_warning_events: {warn: 1}
+  tx_pause_storm_error_events: {warn: 1}
   pcie_correctable_errors: {warn: 100}
   pcie_nonfatal_errors: {warn: 1}
   pcie_fatal_errors: {warn: 1}
   # A counter in host.additional_counters or additional_hw_counters may be given a warn too.
   # Degrees Celsius, or sensor for each sensor's own critical level, which also holds if it is lower.
   adapter_temperature: {warn: sensor}
+  # Events of the kernel log in an hour. Only adapter_fault may fail.
+  adapter_fault: {warn: 1, fail: 1}
+  adapter_problem: {warn: 1}
+  adapter_heat: {warn: 1}
+  slot_power: {warn: 1}
+  module_event: {warn: 1}
+  pcie_error: {warn: 1}
+  pcie_correction: {warn: 1}
+  # A cable's bit-error rates, and its module's readings. Each may be given a fail too.
+  raw_ber: {warn: 1e-6}
+  effective_ber: {warn: 1e-12}
+  raw_ber_climb: {warn: 30}
+  module_temperature: {warn: sensor}
+  module_voltage: {warn: sensor}
+  module_bias: {warn: sensor}
+  module_rx_power: {warn: sensor}
+  module_tx_power: {warn: sensor}
+  # The percentage of the time for which a RoCE port was paused, or paused its switch.
+  rx_pause_time: {warn: 5}
+  tx_pause_time: {warn: 5}
   # Congestion: port_xmit_wait ticks for each word sent, and RoCE marks for each MB moved.
   wait_per_word: 0.01
   notices_per_megabyte: 1

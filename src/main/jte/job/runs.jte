@@ -21,7 +21,7 @@
         <td>@if(each == number)<strong>${began}</strong> (shown)@else@template.part.link(frame = frame, url = url + "?run=" + each, text = began)@endif</td>
         <td>@template.part.status(word = JobSummary.of(run.dispatch()).outcome())</td>
         <td class="number">${run.dispatch().hostCount()}</td>
-        <td class="wide">${run.earlierUse() ? "An earlier use of the id. " : ""}${Answers.of(run)}</td>
+        <td class="wide">${run.earlierUse() ? "An earlier use of the id. " : ""}${Answers.of(run, frame.zone())}</td>
       </tr>
     @endfor
   </table>

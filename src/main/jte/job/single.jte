@@ -33,7 +33,7 @@
     @if(job.running())<small>so far: it still runs</small>@endif
     @if(number > 1)<small>an earlier run@if(!frame.standalone()); <a href="${url}">see the latest</a>@endif</small>@endif
   </h1>
-  @template.job.answer(sentence = Answers.of(shown))
+  @template.job.answer(sentence = Answers.of(shown, frame.zone()))
   <div class="beside">
     <dl>
       @if(job.name() != null)<dt>Name</dt><dd id="name">${job.name()}</dd>@endif

@@ -104,7 +104,11 @@ public final class Agent {
     while (true) {
       steps++;
       Optional<Reception.Call> call = calls.take(nextTick.left());
-      configFile.look(config -> watch = new Watch(config, runner, log));
+      configFile.look(
+          config -> {
+            watch.close();
+            watch = new Watch(config, runner, log);
+          });
       if (call.isPresent()) {
         Connection connection = call.get().connection();
         connection.answer(

@@ -5,10 +5,13 @@ import io.bhealth.exec.Runner;
 import io.bhealth.exec.Workers;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Occasion;
+import io.bhealth.host.ProgramSchedule;
+import io.bhealth.host.Programs;
 import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.PortStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,7 +19,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** All the sampling under one reading of the configuration. For one thread. */
 final class Watch {
@@ -24,6 +29,9 @@ final class Watch {
   private final Consumer<String> log;
   private final List<String> warnings = new ArrayList<>();
   private final Sampler sampler;
+  private final ProgramSchedule programs;
+  private final AtomicReference<Programs.@Nullable Round> told = new AtomicReference<>();
+  private boolean probing;
   private final LinkWatch links;
   private final HostExporter exporter;
   private Set<String> logged = Set.of();
@@ -33,6 +41,8 @@ final class Watch {
     this.config = config;
     this.log = log;
     this.sampler = new Sampler(config, runner, warnings::add);
+    this.programs = sampler.programs();
+    sampler.setResident(true);
     this.links = new LinkWatch(config.host().infinibandPath());
     this.exporter = new HostExporter(config, log);
   }
@@ -61,7 +71,7 @@ final class Watch {
     boolean changed = links.seesChange();
     // Ticks are a second apart, so the nearest one counts as on time.
     boolean due = nextCounters.left().toMillis() < 500;
-    if (!changed && !due) {
+    if (!changed && !due && told.get() == null) {
       return;
     }
     if (due) {
@@ -69,6 +79,9 @@ final class Watch {
     }
     if (!sample() && changed) {
       links.forget();
+    }
+    if (changed || due) {
+      startProgramsIfDue();
     }
     if (config.metrics().hasOutput()) {
       // No hook waits for a slow disk or resolver.
@@ -79,14 +92,42 @@ final class Watch {
   /** Returns whether the sample was taken. */
   boolean sample() {
     warnings.clear();
+    Programs.Round round = told.getAndSet(null);
+    probing &= round == null;
     try {
-      links.follow(sampler.sample(new Occasion.Timer(), deadline()).sample());
+      links.follow(
+          sampler
+              .sample(new Occasion.Timer(), round == null ? Programs.Round.NONE : round, deadline())
+              .sample());
       return true;
     } catch (IOException e) {
       warnings.add(FileProblems.describe(e));
       return false;
     } finally {
       logNewWarnings();
+    }
+  }
+
+  void close() {
+    sampler.setResident(false);
+  }
+
+  /** On another thread, since hooks wait for this one. The next tick takes in what they told. */
+  private void startProgramsIfDue() {
+    List<PortStatus> due = probing ? List.of() : programs.due();
+    if (!due.isEmpty()) {
+      probing = true;
+      Workers.start(
+          () -> {
+            Programs.Round round = Programs.Round.NONE;
+            try {
+              round = programs.read(due);
+            } catch (IOException e) {
+              log.accept(FileProblems.describe(e));
+            } finally {
+              told.set(round);
+            }
+          });
     }
   }
 

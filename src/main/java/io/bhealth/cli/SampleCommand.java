@@ -33,6 +33,9 @@ final class SampleCommand extends Subcommand {
     if (!privilege.isHeld()) {
       throw new CommandFailure(privilege.refusal());
     }
-    return new Sampler(config, invocation.runner(), invocation::message).sample(occasion);
+    Sampler sampler = new Sampler(config, invocation.runner(), invocation::message);
+    return occasion instanceof Occasion.Accept
+        ? sampler.sample(occasion)
+        : sampler.programs().sample(occasion, sampler::sample);
   }
 }

@@ -90,7 +90,8 @@ public final class Coincidence {
 
   /** The symptoms that the fresh ones show to be part of an incident, each with its incident. */
   public List<Symptom> explain(List<Symptom> fresh) {
-    for (Symptom.Kind kind : List.of(Symptom.Kind.FLAP, Symptom.Kind.SLOW, Symptom.Kind.ERRORS)) {
+    for (Symptom.Kind kind :
+        List.of(Symptom.Kind.FLAP, Symptom.Kind.SLOW, Symptom.Kind.ERRORS, Symptom.Kind.LOGGED)) {
       List<Symptom> news = fresh.stream().filter(symptom -> symptom.kind().isLike(kind)).toList();
       if (!news.isEmpty()) {
         explain(kind, news);

@@ -1,5 +1,6 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Internal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +28,44 @@ public record HostConfig(
     List<String> additionalCounters,
     List<String> additionalHwCounters,
     List<String> excludeCounters,
-    List<String> excludeHwCounters) {
+    List<String> excludeHwCounters,
+    @Internal SourcesConfig sources) {
+
+  /** Of a host that reads only sysfs. */
+  public HostConfig(
+      Path infinibandPath,
+      Path procPath,
+      Path stateDir,
+      Path runDir,
+      Duration interval,
+      Duration deadline,
+      Reset reset,
+      Duration heartbeat,
+      int maxRunsPerUser,
+      Duration runExpiry,
+      int maxOutbox,
+      List<String> additionalCounters,
+      List<String> additionalHwCounters,
+      List<String> excludeCounters,
+      List<String> excludeHwCounters) {
+    this(
+        infinibandPath,
+        procPath,
+        stateDir,
+        runDir,
+        interval,
+        deadline,
+        reset,
+        heartbeat,
+        maxRunsPerUser,
+        runExpiry,
+        maxOutbox,
+        additionalCounters,
+        additionalHwCounters,
+        excludeCounters,
+        excludeHwCounters,
+        SourcesConfig.OFF);
+  }
 
   /** When a port's error counters are reset. */
   public enum Reset {

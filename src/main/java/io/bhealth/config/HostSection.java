@@ -2,9 +2,11 @@ package io.bhealth.config;
 
 import io.bhealth.model.Counter;
 import io.bhealth.model.Labels;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The keys under {@code host}. */
 final class HostSection {
@@ -13,9 +15,11 @@ final class HostSection {
   private HostSection() {}
 
   static HostConfig read(Section host) {
+    Path infiniband = host.get("infiniband_path").path("/sys/class/infiniband");
+    Path proc = host.get("proc_path").path("/proc");
     return new HostConfig(
-        host.get("infiniband_path").path("/sys/class/infiniband"),
-        host.get("proc_path").path("/proc"),
+        infiniband,
+        proc,
         host.get("state_dir").path("/var/lib/bhealth-host"),
         host.get("run_dir").path("/run/bhealth"),
         host.get("interval").duration("15s", "1s", "1h"),
@@ -29,7 +33,39 @@ final class HostSection {
         counters(host.get("additional_counters")),
         counters(host.get("additional_hw_counters")),
         counters(host.get("exclude_counters")),
-        counters(host.get("exclude_hw_counters")));
+        counters(host.get("exclude_hw_counters")),
+        new SourcesConfig(
+            kernelLog(host.get("kmsg_path"), proc),
+            program(host.get("mlxlink"), "mlxlink", "mstlink"),
+            program(host.get("ethtool"), "ethtool"),
+            host.get("physical_interval").duration("15m", "1s", "1d")));
+  }
+
+  /** The kernel's own log does not go with another's uptime and boot id. */
+  private static @Nullable Path kernelLog(Value value, Path proc) {
+    String text = value.text("a path, or off");
+    if (text == null) {
+      return proc.equals(Path.of("/proc")) ? Path.of("/dev/kmsg") : null;
+    }
+    return isOff(text) ? null : value.optionalPath();
+  }
+
+  private static SourcesConfig.Program program(Value value, String... names) {
+    String text = value.text("auto, off or a program's path");
+    List<Path> candidates = new ArrayList<>();
+    if (text == null || text.equalsIgnoreCase("auto")) {
+      for (String name : names) {
+        candidates.add(Path.of(name));
+      }
+    } else if (!isOff(text)) {
+      candidates.add(value.path(names[0]));
+    }
+    return new SourcesConfig.Program(List.copyOf(candidates));
+  }
+
+  /** An editor that knows YAML may have written {@code off} as {@code false}. */
+  private static boolean isOff(String text) {
+    return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("false");
   }
 
   private static List<String> counters(Value list) {

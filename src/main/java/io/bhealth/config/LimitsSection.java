@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class LimitsSection {
   private static final String RISE = "a whole number from 1 up, or never";
 
-  private static final String LEVEL = "a number above 0, sensor or never";
   private static final String ONLY_WARNS =
       " does not show a fault in the host's own link, so it may only warn";
   static final Limit NO_LIMIT = new Limit(null, null, null);
@@ -64,22 +63,26 @@ final class LimitsSection {
   private static ObservedSignal limit(Section keys, ObservedSignal standard) {
     ObservedSignal signal =
         standard.withLimits(
-            level(keys.get("warn"), standard.warn()), level(keys.get("fail"), standard.fail()));
+            level(keys.get("warn"), standard.warn(), standard),
+            level(keys.get("fail"), standard.fail(), standard));
     if (signal.fail() != null && !signal.canClose()) {
       keys.get("fail").mistake("this signal" + ONLY_WARNS);
     }
     return signal;
   }
 
-  private static @Nullable Double level(Value value, @Nullable Double standard) {
-    String text = value.text(LEVEL);
+  private static @Nullable Double level(
+      Value value, @Nullable Double standard, ObservedSignal signal) {
+    boolean signed = signal.unit().lowerIsWorse();
+    String description = signed ? "a number, sensor or never" : "a number above 0, sensor or never";
+    String text = value.text(description);
     if (text == null) {
       return standard;
     }
     if (text.equalsIgnoreCase("sensor")) {
       return ObservedSignal.SENSORS_OWN;
     }
-    return text.equalsIgnoreCase("never") ? null : value.positiveWithUnit(LEVEL, "");
+    return text.equalsIgnoreCase("never") ? null : value.scientific(description, signed);
   }
 
   private static @Nullable Long rise(Value value, @Nullable Long standard) {

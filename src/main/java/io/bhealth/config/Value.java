@@ -25,6 +25,8 @@ import org.yaml.snakeyaml.nodes.Tag;
  * default, so that reading goes on and finds the other mistakes too.
  */
 final class Value {
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("-?\\d{0,18}\\.?\\d{1,18}(?:[eE][-+]?\\d{1,2})?");
   private static final Pattern DECIMAL = Pattern.compile("\\d{0,18}\\.?\\d{1,18}");
 
   private final Reading reading;
@@ -276,5 +278,17 @@ final class Value {
 
   static String shown(String text) {
     return text.length() > 60 ? text.substring(0, 60) + "..." : text;
+  }
+
+  /** A number that may be written as {@code 1e-6}. */
+  @Nullable Double scientific(String description, boolean signed) {
+    String text = text(description);
+    if (text != null
+        && SCIENTIFIC.matcher(text).matches()
+        && (signed || Double.parseDouble(text) > 0)) {
+      return Double.parseDouble(text);
+    }
+    expected(description);
+    return null;
   }
 }

@@ -96,6 +96,11 @@ public record IncidentSummary(
     if (symptoms.stream().anyMatch(symptom -> symptom.kind() == Symptom.Kind.ERRORS)) {
       parts.add("physical errors");
     }
+    symptoms.stream()
+        .map(Symptom::signal)
+        .filter(signal -> !signal.isEmpty())
+        .distinct()
+        .forEach(signal -> parts.add(signal + " in the kernel log"));
     return String.join(", ", parts);
   }
 

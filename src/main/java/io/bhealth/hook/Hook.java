@@ -8,6 +8,8 @@ import io.bhealth.exec.Runner;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
+import io.bhealth.host.Programs;
+import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
@@ -41,18 +43,17 @@ record Hook(
         return NOT_PRIVILEGED;
       }
       Occasion occasion = occasion(stage, privilege);
-      // The sample gives up before the watchdog does, so that it can say why.
-      Deadline deadline = Deadline.after(watchdog.left().multipliedBy(9).dividedBy(10));
       // Most samples run no command, and so need not load the runner.
       Runner runner = command -> new ProcessRunner().run(command);
-      Optional<String> refusal =
-          new Sampler(config, runner, log).sample(occasion, deadline).refusal();
+      Sampler sampler = new Sampler(config, runner, log);
+      if (occasion instanceof Occasion.Timer) {
+        betweenHooks(config, sampler);
+        return DONE;
+      }
+      Optional<String> refusal = sampler.sample(occasion, deadline()).refusal();
       if (refusal.isPresent()) {
         output.accept(REFUSE + config.gateExitCode());
         log.accept("refused job " + environment.job() + ": " + refusal.get());
-      }
-      if (occasion instanceof Occasion.Timer && config.metrics().hasOutput()) {
-        new HostExporter(config, log).export(deadline.left());
       }
       return DONE;
     } catch (ConfigException e) {
@@ -62,6 +63,32 @@ record Hook(
       log.accept(FileProblems.describe(e));
       return FAILED;
     }
+  }
+
+  /** The programs' time is their own, and each sample and the export have a whole deadline. */
+  private void betweenHooks(Config config, Sampler sampler) throws IOException {
+    Duration share = ownShare(config.host().deadline());
+    Duration withPrograms = Programs.LONGEST.plus(share);
+    watchdog.allow(withPrograms);
+    sampler
+        .programs()
+        .sample(
+            new Occasion.Timer(),
+            (occasion, round) -> {
+              watchdog.allow(share);
+              Sampled sampled = sampler.sample(occasion, round, deadline());
+              watchdog.allow(withPrograms);
+              return sampled;
+            });
+    if (config.metrics().hasOutput()) {
+      watchdog.allow(share);
+      new HostExporter(config, log).export(deadline().left());
+    }
+  }
+
+  /** A sample gives up before the watchdog does, so that it can say why. */
+  private Deadline deadline() {
+    return Deadline.after(watchdog.left().multipliedBy(9).dividedBy(10));
   }
 
   /** The rest of a deadline is for sudo, the scripts and the JVM's start. */

@@ -21,6 +21,11 @@ final class Watchdog extends Thread {
     notifyAll();
   }
 
+  /** Sets the limit, counted from now. */
+  synchronized void allow(Duration more) {
+    limit(more.plusNanos(System.nanoTime() - startNanos));
+  }
+
   synchronized Duration left() {
     return limit.minusNanos(System.nanoTime() - startNanos);
   }

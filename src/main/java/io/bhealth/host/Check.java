@@ -3,6 +3,7 @@ package io.bhealth.host;
 import io.bhealth.config.Config;
 import io.bhealth.config.HostConfig;
 import io.bhealth.config.NamedHosts;
+import io.bhealth.ib.KernelLog;
 import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
@@ -18,6 +19,7 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
@@ -94,7 +96,13 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
     List<Finding> findings =
         new ArrayList<>(
             counters.judgeHost(
-                host, ports, rises, now, null, rise -> Counter.isFromSource(rise.counter())));
+                host,
+                ports,
+                rises,
+                now,
+                null,
+                rise ->
+                    Counter.isFromSource(rise.counter()) && !Counter.isPeriodic(rise.counter())));
     if (closing) {
       Predicate<Rise> canClose =
           rise ->
@@ -103,14 +111,24 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
       Moment spent = rises.stream().anyMatch(canClose) ? spent(config, host, deadline) : null;
       findings.addAll(counters.judgeHost(host, ports, rises, now, spent, canClose));
     }
+    KernelLog.News logged;
+    try (KernelLog log = new KernelLog(settings.sources().kernelLog())) {
+      log.begin(state.observations().kernelLog());
+      logged = log.since(state.observations().kernelLog(), ports, now, deadline.share(0.5));
+    }
+    List<Observation> seen =
+        state
+            .observations()
+            .after(found.observations(), logged, now, settings.sources().interval())
+            .current();
     findings.addAll(
         new ObservationJudge(limits)
             .judgeHost(
                 host,
                 ports,
-                state.observations().after(found.observations(), now, limits).current(),
-                null,
-                at -> true));
+                seen,
+                seen.stream().anyMatch(Observation::isEvent) ? spent(config, host, deadline) : null,
+                at -> now.since(at).compareTo(config.closing().maxAge()) < 0));
     for (PortSample port :
         Odometer.startingAt(now)
             .advance(now, 0, survey.ports(), survey.unread())

@@ -92,7 +92,7 @@ record HostState(
         runs.afterReboot(),
         recent,
         Receipts.NONE,
-        observations,
+        observations.afterReboot(),
         Pace.startingAt(now));
   }
 
@@ -131,7 +131,7 @@ record HostState(
         runs.renamed(same),
         same.rises(recent),
         receipts,
-        new Observations(same.observations(observations.current()), observations.recorded()),
+        observations.renamed(same),
         pace);
   }
 

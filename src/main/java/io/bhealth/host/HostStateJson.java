@@ -8,7 +8,6 @@ import io.bhealth.model.json.EpochJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.MomentJson;
-import io.bhealth.model.json.ObservationJson;
 import io.bhealth.model.json.PortSampleJson;
 import io.bhealth.model.json.PortStatusJson;
 import io.bhealth.model.json.RiseJson;
@@ -58,11 +57,7 @@ final class HostStateJson {
     Json.putIfPresent(json, "recent_rises", Json.list(state.recent(), RiseJson::write));
     Json.putIfPresent(
         json, "receipts", Json.list(state.receipts().all(), HostStateJson::writeReceipt));
-    ObservationJson.put(json, state.observations().current());
-    Json.putIfPresent(
-        json,
-        "recorded_observations",
-        Json.list(state.observations().recorded(), ObservationJson::write));
+    ObservationsJson.put(json, state.observations());
     return json;
   }
 
@@ -98,8 +93,7 @@ final class HostStateJson {
             json.has("verification") ? readVerification(json.object("verification")) : null),
         json.list("recent_rises", RiseJson::read),
         new Receipts(json.list("receipts", HostStateJson::readReceipt)),
-        new Observations(
-            ObservationJson.in(json), json.list("recorded_observations", ObservationJson::read)),
+        ObservationsJson.in(json),
         json.has("pace") ? readPace(json.object("pace")) : Pace.startingAt(odometer.at()));
   }
 

@@ -7,13 +7,14 @@ import io.bhealth.config.HostConfig;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.CounterSet;
+import io.bhealth.ib.KernelLog;
 import io.bhealth.ib.Perfquery;
-import io.bhealth.ib.Source;
 import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortName;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
@@ -22,6 +23,7 @@ import io.bhealth.model.Rise;
 import io.bhealth.window.Odometer;
 import io.bhealth.window.Reading;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,18 +36,27 @@ final class Meter {
   /** The state after a reading, with no run yet started or ended, and what the reading showed. */
   record Measurement(HostState state, List<PortSample> ports, List<Rise> rises) {}
 
+  /** All of a reading that a reset leaves as it is. */
+  private record Step(
+      HostState before,
+      Links links,
+      Probing probing,
+      List<Observation> events,
+      Observations seen) {}
+
   private final Config config;
   private final StateDirectory directory;
   private final Consumer<String> warnings;
   private final CounterSet counters;
   private final Sysfs sysfs;
   private final Sources sources;
+  private final KernelLog kernelLog;
   private final Perfquery perfquery;
 
   Meter(
       Config config,
       StateDirectory directory,
-      List<Source> sources,
+      KernelLog kernelLog,
       Runner runner,
       Consumer<String> warnings) {
     this.config = config;
@@ -53,7 +64,8 @@ final class Meter {
     this.warnings = warnings;
     this.counters = counters(config.host());
     this.sysfs = new Sysfs(config.host().infinibandPath(), counters);
-    this.sources = new Sources(config.host().infinibandPath(), sources);
+    this.sources = new Sources(config.host().infinibandPath(), Sources.ALL);
+    this.kernelLog = kernelLog;
     this.perfquery = new Perfquery(config.diags().binDir(), runner);
   }
 
@@ -64,8 +76,11 @@ final class Meter {
   }
 
   /** Call with the lock held. */
-  Measurement measure(HostState stored, Moment now, Occasion occasion, Deadline deadline)
+  Measurement measure(
+      HostState stored, Moment now, Occasion occasion, Programs.Round round, Deadline deadline)
       throws IOException {
+    KernelLog.Position position = stored.observations().kernelLog();
+    kernelLog.begin(position);
     Survey survey =
         stored.links().survey(sysfs, stored.host(), config.links(), deadline.share(0.4));
     if (!survey.hung().isEmpty()) {
@@ -73,12 +88,29 @@ final class Meter {
     }
     Links history =
         occasion instanceof Occasion.Accept ? stored.links().accept(now.time()) : stored.links();
-    Links links = history.after(survey, stored.host(), config.links(), now);
+    Links surveyed = history.after(survey, stored.host(), config.links(), now);
+    Probing probing = new Probing(round.byPort(surveyed.ports()));
+    Links links = probing.withCables(surveyed);
     HostState before = stored.namedAsIn(links);
     Sources.Found found = sources.read(survey, links.ports(), now, deadline.share(0.2));
-    Observations seen = before.observations().after(found.observations(), now, config.limits());
     Odometer odometer =
-        before.odometer().advance(now, before.sequence(), found.ports(), survey.unread());
+        before
+            .odometer()
+            .advance(
+                now,
+                before.sequence(),
+                probing.withCounters(found.ports(), before.odometer()),
+                survey.unread());
+    KernelLog.News logged = kernelLog.since(position, links.ports(), now, deadline.share(0.25));
+    Step step =
+        new Step(
+            before,
+            links,
+            probing,
+            logged.events(),
+            before
+                .observations()
+                .after(found.observations(), logged, now, config.host().sources().interval()));
 
     Map<PortName, ResetScope> due = ResetPolicy.due(config.host().reset(), survey, occasion);
     if (!due.isEmpty() && perfquery.isInstalled()) {
@@ -86,10 +118,10 @@ final class Meter {
         odometer = odometer.beforeReset(port.getKey(), port.getValue());
       }
       // The reset destroys what was just read, so it is stored first.
-      directory.save(measurement(before, links, odometer, seen).state().owingRecord());
+      directory.save(measurement(step, odometer).state().owingRecord());
       odometer = reset(due, survey, odometer, before.sequence(), deadline);
     }
-    return measurement(before, links, odometer, seen);
+    return measurement(step, odometer);
   }
 
   private Odometer reset(
@@ -128,8 +160,9 @@ final class Meter {
     return odometer;
   }
 
-  private Measurement measurement(
-      HostState before, Links links, Odometer odometer, Observations seen) {
+  private Measurement measurement(Step step, Odometer odometer) {
+    HostState before = step.before;
+    Links links = step.links;
     Moment now = odometer.at();
     HostState current = before.with(before.runs().expire(now, config.host().runExpiry()));
     List<Rise> rises =
@@ -140,6 +173,14 @@ final class Meter {
             current.runs().refs(),
             config.limits());
     List<Rise> recent = RecentRises.after(before.recent(), rises, now, config.limits());
+    List<Rise> urgent = new ArrayList<>();
+    for (Rise rise : rises) {
+      if (RecentRises.cannotWait(rise, recent, config.limits().on(before.host()))) {
+        urgent.add(rise);
+      }
+    }
+    Observations seen =
+        step.probing.observations(step.seen, before.links(), links, urgent, step.events, now);
     return new Measurement(
         current.measured(links, odometer, rises, recent, seen),
         odometer.sample(

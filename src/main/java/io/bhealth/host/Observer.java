@@ -2,10 +2,12 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.ib.CounterSet;
+import io.bhealth.ib.KernelLog;
 import io.bhealth.ib.PortAttributes;
 import io.bhealth.ib.Sources;
 import io.bhealth.ib.Survey;
 import io.bhealth.ib.Sysfs;
+import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Observation;
@@ -105,7 +107,21 @@ public final class Observer {
     return new View(
         ports,
         survey.hung().size() + survey.unread().size(),
-        Observation.worstOf(List.of(), found.observations()));
+        Observation.worstOf(standing(after.state(), links, now), found.observations()));
+  }
+
+  /** The events and the programs' readings, which only samples take. */
+  private List<Observation> standing(@Nullable HostState state, Links links, Moment now) {
+    if (state == null) {
+      return List.of();
+    }
+    Observations seen = state.namedAsIn(links).observations();
+    return seen.after(
+            List.of(),
+            new KernelLog.News(List.of(), seen.kernelLog(), null),
+            now,
+            config.host().sources().interval())
+        .current();
   }
 
   /** A sample taken meanwhile may have reset what was just read, so its totals stand alone. */
@@ -145,6 +161,15 @@ public final class Observer {
                 totals.put(name, register.count().total());
               }
             });
+    if (port != null) {
+      port.registers()
+          .forEach(
+              (name, register) -> {
+                if (Counter.isPeriodic(name) && register.count().status() == Count.Status.LIVE) {
+                  totals.put(name, register.count().total());
+                }
+              });
+    }
     return totals;
   }
 

@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.model.Counter;
+import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Rise;
@@ -89,5 +90,13 @@ final class RecentRises {
 
   private static boolean isSameCounter(Rise one, Rise other) {
     return one.counter().equals(other.counter()) && one.port().compareTo(other.port()) == 0;
+  }
+
+  /** Whether a rise can close the host, or brings its counter to a limit. */
+  static boolean cannotWait(Rise rise, List<Rise> recent, Limits limits) {
+    Limit limit = limits.counters().get(rise.counter());
+    Long lowest = limit == null ? null : limit.lowest();
+    return Counter.roleOf(rise.counter()).canClose()
+        || (lowest != null && inPeriod(recent, rise) >= (double) lowest);
   }
 }

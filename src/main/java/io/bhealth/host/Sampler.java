@@ -4,9 +4,9 @@ import io.bhealth.config.Config;
 import io.bhealth.config.NamedHosts;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Timebox;
-import io.bhealth.ib.Source;
-import io.bhealth.ib.Sources;
+import io.bhealth.ib.KernelLog;
 import io.bhealth.model.HostMembers;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Notice;
 import io.bhealth.model.RunEvent;
@@ -36,28 +36,30 @@ public final class Sampler {
 
   private final Config config;
   private final Consumer<String> warnings;
+  private final Runner runner;
   private final Proc proc;
   private final StateDirectory directory;
   private final Membership membership;
   private final Function<Config, Meter> meters;
   private volatile Rules rules;
   private final Timebox spoolCalls;
+  private final KernelLog kernelLog;
+  private volatile boolean resident;
 
   /**
    * Makes a sampler that tells {@code warnings} of whatever went wrong without stopping a sample.
    */
   public Sampler(Config config, Runner runner, Consumer<String> warnings) {
-    this(config, Sources.ALL, runner, warnings);
-  }
 
-  Sampler(Config config, List<Source> sources, Runner runner, Consumer<String> warnings) {
     this.config = config;
     this.warnings = warnings;
     this.proc = new Proc(config.host().procPath());
     this.directory = new StateDirectory(config.host().stateDir());
     this.membership = new Membership(config);
-    this.meters = own -> new Meter(own, directory, sources, runner, warnings);
+    this.kernelLog = new KernelLog(config.host().sources().kernelLog());
+    this.meters = own -> new Meter(own, directory, kernelLog, runner, warnings);
     this.rules = new Rules(HostMembers.NONE, config, meters.apply(config));
+    this.runner = runner;
     this.spoolCalls = new Timebox("the spool " + config.spoolDir(), MOST_STUCK);
   }
 
@@ -66,13 +68,21 @@ public final class Sampler {
     return sample(occasion, Deadline.after(config.host().deadline()));
   }
 
-  @SuppressWarnings("try") // The lock is only held.
   public Sampled sample(Occasion occasion, Deadline deadline) throws IOException {
+    return sample(occasion, Programs.Round.NONE, deadline);
+  }
+
+  /** The same, taking in what the programs have just told. */
+  @Internal
+  @SuppressWarnings("try") // The lock and the log are only held.
+  public Sampled sample(Occasion occasion, Programs.Round round, Deadline deadline)
+      throws IOException {
     Recorder recorder = new Recorder(config, directory, spoolCalls, warnings);
     Rules own = rules(occasion, recorder, deadline);
     Sample sample;
     boolean recorded;
-    try (Closeable lock = directory.lock(deadline.share(0.7))) {
+    try (Closeable lock = directory.lock(deadline.share(0.7));
+        Closeable log = resident ? null : kernelLog) {
       // Only under the lock do samples get their times in the order of their readings.
       Moment now = proc.now();
       HostState stored = load(proc.hostName(), now);
@@ -84,7 +94,7 @@ public final class Sampler {
           return repeat(hook, receipt.get(), before, recorder, deadline);
         }
       }
-      Meter.Measurement measured = own.meter().measure(before, now, occasion, deadline);
+      Meter.Measurement measured = own.meter().measure(before, now, occasion, round, deadline);
 
       if (occasion instanceof Occasion.JobStart start) {
         sample = gate(start, own, measured, recorder, deadline);
@@ -95,11 +105,47 @@ public final class Sampler {
       } else if (occasion instanceof Occasion.VerifyEnd end) {
         sample = endVerification(end, measured, recorder);
       } else {
-        sample = betweenHooks(occasion, own.config(), before, measured, recorder);
+        sample =
+            betweenHooks(
+                occasion, own.config(), before, measured, !round.answers().isEmpty(), recorder);
       }
       recorded = sample.sequence() > before.sequence();
     }
     return new Sampled(sample, recorded, recorder.deliver(deadline));
+  }
+
+  @Internal
+  public Sampled sample(Occasion occasion, Programs.Round round) throws IOException {
+    return sample(occasion, round, Deadline.after(config.host().deadline()));
+  }
+
+  /** The programs that are installed now, and when they run. No hook asks for them. */
+  @Internal
+  public ProgramSchedule programs() {
+    return new ProgramSchedule(config, this, runner);
+  }
+
+  /**
+   * Whether the kernel log stays open between samples. Call it from the one thread that samples.
+   */
+  @Internal
+  public void setResident(boolean stays) {
+    resident = stays;
+    if (!stays) {
+      kernelLog.close();
+    }
+  }
+
+  /**
+   * The state as the last sample left it, with no lock taken. Empty if there is none of this host.
+   */
+  Optional<HostState> peek() throws IOException {
+    try {
+      String host = proc.hostName();
+      return directory.read().filter(state -> state.isOf(host));
+    } catch (IllegalArgumentException damaged) {
+      return Optional.empty();
+    }
   }
 
   /** Before the lock, since the notice is in the spool, which may hang. */
@@ -258,12 +304,17 @@ public final class Sampler {
       Config own,
       HostState before,
       Meter.Measurement measured,
+      boolean probed,
       Recorder recorder)
       throws IOException {
     HostState state = measured.state().paced(own.host().heartbeat());
     if (occasion instanceof Occasion.Timer
         && !new SendRule(own, state.host()).isDue(before, state, measured.rises())) {
-      directory.saveQuiet(state);
+      if (probed) {
+        directory.save(state);
+      } else {
+        directory.saveQuiet(state);
+      }
       return state.sample(measured.ports(), List.of(), null);
     }
     return commit(state.withNextRecord(), measured, null, recorder);

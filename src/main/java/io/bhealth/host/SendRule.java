@@ -2,17 +2,19 @@ package io.bhealth.host;
 
 import io.bhealth.config.Config;
 import io.bhealth.judge.ObservationJudge;
-import io.bhealth.model.Counter;
-import io.bhealth.model.Limit;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Observation;
+import io.bhealth.model.ObservedSignal;
 import io.bhealth.model.Rise;
+import io.bhealth.model.Severity;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.PortStatusJson;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -36,20 +38,27 @@ final class SendRule {
     Moment recordedAt = before.recordedAt();
     return recordedAt == null
         || after.at().since(recordedAt).compareTo(heartbeat) >= 0
-        || rises.stream().anyMatch(rise -> cannotWait(rise, after.recent()))
+        || rises.stream().anyMatch(rise -> RecentRises.cannotWait(rise, after.recent(), limits))
         || before.runs().open().size() != after.runs().open().size()
         || after.pace().hasJustFallen(after.at())
         || !ports(before).equals(ports(after))
         || after.links().haveWaitedEnoughAt(after.at())
             != after.links().haveWaitedEnoughAt(recordedAt)
+        || hasNews(after.observations())
         || crossedLimit(after.observations());
   }
 
-  private boolean cannotWait(Rise rise, List<Rise> recent) {
-    Limit limit = limits.counters().get(rise.counter());
-    Long lowest = limit == null ? null : limit.lowest();
-    return Counter.roleOf(rise.counter()).canClose()
-        || (lowest != null && RecentRises.inPeriod(recent, rise) >= (double) lowest);
+  /** One of a flood waits for the next record, unless it can close the host. */
+  private boolean hasNews(Observations observations) {
+    return observations.unrecorded().stream()
+        .anyMatch(
+            event ->
+                (Catalogue.row(event.signal()) instanceof ObservedSignal row && row.canClose())
+                    || observations.recorded().stream()
+                        .noneMatch(
+                            told ->
+                                told.signal().equals(event.signal())
+                                    && Objects.equals(told.port(), event.port())));
   }
 
   private boolean crossedLimit(Observations observations) {
@@ -58,23 +67,21 @@ final class SendRule {
         || !atLimit(observations.current(), HYSTERESIS).containsAll(told);
   }
 
-  /** Those that reach a limit, with each reading raised by a share of itself. */
+  /** The gauges that reach a limit, with each reading that wavers raised by a share of itself. */
   private Set<String> atLimit(List<Observation> observations, double share) {
     ObservationJudge judge = new ObservationJudge(limits);
     Set<String> reached = new HashSet<>();
     for (Observation one : observations) {
       Double value = one.value();
-      Observation raised =
-          new Observation(
-              one.signal(),
-              one.port(),
-              one.label(),
-              one.at(),
-              value == null ? null : value + Math.abs(value) * share,
-              one.ownLimit());
-      judge
-          .judge(raised, observations)
-          .ifPresent(finding -> reached.add(finding.severity() + " " + one.key()));
+      if (value != null) {
+        Severity severity =
+            judge.severity(
+                one.isPeriodic() ? one : one.withValue(value + Math.abs(value) * share),
+                observations);
+        if (severity != null) {
+          reached.add(severity + " " + one.key());
+        }
+      }
     }
     return reached;
   }

@@ -50,7 +50,9 @@ public final class Verifier {
    * host's state was lost.
    */
   public Sampled verify(Trial trial, Load load, Duration limit) throws IOException {
-    Sample first = sampler.sample(new Occasion.VerifyStart(trial)).sample();
+    ProgramSchedule programs = sampler.programs();
+    Sample first =
+        sampler.sample(new Occasion.VerifyStart(trial), programs.readNow(trial::tries)).sample();
     List<PortStatus> ports = first.statuses().stream().filter(trial::tries).toList();
     ports.forEach(port -> progress.accept(port.name() + " " + LinkJudge.describe(port.link())));
     LoadEnd end = new LoadEnd(LoadEnd.Cause.NOT_RUN, null, clock.instant());
@@ -66,7 +68,9 @@ public final class Verifier {
         progress.accept("cannot run the load: " + FileProblems.describe(e));
       }
     }
-    return sampler.sample(new Occasion.VerifyEnd(first.sequence(), trial, end));
+    return sampler.sample(
+        new Occasion.VerifyEnd(first.sequence(), trial, end),
+        interrupted ? Programs.Round.NONE : programs.readNow(trial::tries));
   }
 
   private LoadEnd watch(Workload load, Sample first, Duration limit) {

@@ -60,7 +60,8 @@ public final class CounterJudge {
       Map<String, List<Rise>> byCounter = new TreeMap<>();
       for (Rise rise : rises) {
         boolean earlierBootsFlap =
-            rise.counter().equals(Counter.LINK_DOWNED) && !rise.to().bootId().equals(now.bootId());
+            Counter.roleOf(rise.counter()) == Counter.Role.FLAP
+                && !rise.to().bootId().equals(now.bootId());
         if (rise.port().equals(port.name())
             && port.isInUse()
             && !earlierBootsFlap

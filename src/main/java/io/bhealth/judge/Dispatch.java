@@ -74,23 +74,31 @@ public record Dispatch(
     return telling;
   }
 
+  /** Oldest first. */
   @Internal
   public List<OtherCause> otherCauses() {
     return runs.stream()
-        .flatMap(
-            run ->
-                run.rebooted().stream()
-                    .map(
-                        time ->
-                            new OtherCause(
-                                OtherCause.Kind.REBOOT,
-                                run.host(),
-                                time,
-                                run.host()
-                                    + (run.surelyRebooted()
-                                        ? " rebooted under the job"
-                                        : " rebooted soon after the job's end, or under it"))))
+        .flatMap(run -> run.otherCauses().stream())
+        .sorted(Comparator.comparing(OtherCause::time))
         .toList();
+  }
+
+  @Internal
+  public List<OtherCause> reboots() {
+    return otherCauses().stream().filter(cause -> cause.kind() == OtherCause.Kind.REBOOT).toList();
+  }
+
+  /**
+   * What the kernel logs tell that the job may have died of: the first of those near its end, or
+   * else the last.
+   */
+  @Internal
+  public Optional<OtherCause> likeliestCause() {
+    List<OtherCause> causes = otherCauses().stream().filter(OtherCause::endsProcesses).toList();
+    return causes.stream()
+        .filter(cause -> cause.time().plus(Weighing.TIME_TO_FAIL).isAfter(end()))
+        .min(Comparator.comparing(OtherCause::shared))
+        .or(() -> causes.stream().reduce((earlier, later) -> later));
   }
 
   public int hostCount() {

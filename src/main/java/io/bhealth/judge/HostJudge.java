@@ -152,13 +152,21 @@ public final class HostJudge {
                     burst.asWarning(
                         "many hosts counted errors together, so see `bhealth incidents`")));
 
-    findings.addAll(
+    for (Finding finding :
         observations.judgeHost(
             host,
             ports,
             newest.observations(),
             evidence.spent().rises(),
-            at -> at.onClockOf(newest.at()).isAfter(oldest)));
+            at -> at.onClockOf(newest.at()).isAfter(oldest))) {
+      PortId port = finding.port();
+      boolean spent = finding.isState() && port != null && isSpent(port.name(), evidence, now);
+      (spent ? spentFaults : findings)
+          .add(
+              finding.isOfEvents() && shared.accountFor(finding)
+                  ? finding.asWarning("many hosts logged it together, so see `bhealth incidents`")
+                  : finding);
+    }
     findings.addAll(switchEnd.rises(evidence, now.minus(maxAge)));
     for (CableStep step : switchEnd.current(evidence, now.minus(maxAge))) {
       for (Finding finding : switchEnd.link(evidence, step)) {
@@ -266,7 +274,7 @@ public final class HostJudge {
     for (Finding failure : findings.stream().filter(Finding::isFailure).toList()) {
       Evidence evidence = failure.evidence();
       PortId port = failure.port();
-      if (evidence == null || port == null || failure.cable() != null) {
+      if (evidence == null || port == null || failure.cable() != null || failure.isOfEvents()) {
         newest.openRuns().forEach(run -> jobs.add(run.job()));
         Optional.ofNullable(newest.event()).ifPresent(event -> jobs.add(event.run().job()));
         continue;

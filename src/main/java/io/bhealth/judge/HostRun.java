@@ -2,14 +2,20 @@ package io.bhealth.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
+import io.bhealth.model.Mishap;
+import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *     rose in the run
  * @param tallies the sums of the rises inside it, which are what it is judged by
  * @param sampling null unless a hook's record is missing
+ * @param straddling the rises of periodic counters whose steps lie only partly in the run
  * @param refusal why the gate turned the job away
  */
 public record HostRun(
@@ -38,7 +45,8 @@ public record HostRun(
     @Nullable String refusal,
     @Internal List<Tally> tallies,
     @Internal @Nullable Sampling sampling,
-    @Internal List<Guest> guests) {
+    @Internal List<Guest> guests,
+    @Internal List<Rise> straddling) {
 
   public HostRun(
       String host,
@@ -58,6 +66,7 @@ public record HostRun(
         refusal,
         Tally.plus(List.of(), rises),
         null,
+        List.of(),
         List.of());
   }
 
@@ -118,7 +127,57 @@ public record HostRun(
 
   HostRun with(Sampling newSampling) {
     return new HostRun(
-        host, state, start, window, rises, risesBefore, refusal, tallies, newSampling, guests);
+        host,
+        state,
+        start,
+        window,
+        rises,
+        risesBefore,
+        refusal,
+        tallies,
+        newSampling,
+        guests,
+        straddling);
+  }
+
+  /** What befell the host in the run that is nothing to do with the network. */
+  List<OtherCause> otherCauses() {
+    List<OtherCause> causes = new ArrayList<>();
+    boolean shared = !sharedWith().isEmpty();
+    for (Mishap mishap : Catalogue.MISHAPS) {
+      events(mishap.name())
+          .forEach(
+              event ->
+                  causes.add(
+                      new OtherCause(
+                          mishap.kind(),
+                          host,
+                          event.at().time(),
+                          "logged " + event.label(),
+                          mishap.endsProcesses(),
+                          shared)));
+    }
+    rebooted()
+        .ifPresent(
+            time ->
+                causes.add(
+                    new OtherCause(
+                        OtherCause.Kind.REBOOT,
+                        host,
+                        time,
+                        surelyRebooted()
+                            ? "rebooted under the job"
+                            : "rebooted soon after the job's end, or under it",
+                        false,
+                        false)));
+    return causes;
+  }
+
+  @Internal
+  public List<Observation> events(String signal) {
+    return window == null
+        ? List.of()
+        : window.observations().stream().filter(one -> one.signal().equals(signal)).toList();
   }
 
   /** The same run, given who else was there. */
@@ -134,7 +193,46 @@ public record HostRun(
         refusal,
         tallies,
         sampling,
-        newGuests);
+        newGuests,
+        straddling);
+  }
+
+  /** The same run, with what the poller keeps by its time rather than by the run. */
+  @Internal
+  public HostRun seeing(List<Observation> observations, List<Rise> newStraddling) {
+    RunWindow own = requireNonNull(window);
+    return new HostRun(
+        host,
+        state,
+        start,
+        own.withObservations(
+            Stream.concat(
+                    own.observations().stream().filter(Observation::isOfEverySample),
+                    observations.stream())
+                .toList()),
+        rises,
+        risesBefore,
+        refusal,
+        tallies,
+        sampling,
+        guests,
+        newStraddling);
+  }
+
+  /** For a run with a window. */
+  @Internal
+  public Moment startOnHost() {
+    return isSampled() ? onHost(start) : requireNonNull(window).start();
+  }
+
+  @Internal
+  public Moment endOnHost() {
+    return isSampled() ? onHost(end()) : requireNonNull(window).end();
+  }
+
+  private Moment onHost(Instant time) {
+    Moment known = requireNonNull(window).start();
+    return known.plus(Duration.between(known.time(), time));
   }
 
   /** The ports in use; none without a window. */

@@ -83,9 +83,7 @@ public final class JobJudge {
     for (HostRun run : runs) {
       List<Finding> own = runJudge.judge(run);
       findings.addAll(own);
-      if (run.window() != null) {
-        findings.addAll(observationJudge.judgeRun(run.host(), run.window()));
-      }
+      findings.addAll(observationJudge.judgeRun(run));
       findings.addAll(
           cableJudge.judge(run, job.fabric().hostSteps().getOrDefault(run.host(), List.of()), own));
     }

@@ -1,5 +1,9 @@
 package io.bhealth.judge;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Bearing;
+import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
@@ -12,13 +16,14 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Severity;
+import io.bhealth.model.Traffic;
 import io.bhealth.model.Words;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +41,10 @@ public final class ObservationJudge {
   }
 
   /**
-   * Judges a host by the observations of its newest sample.
+   * Judges a host by the observations of its newest sample. A gauge stands as a link's state does.
    *
    * @param spent events up to this moment do not count
-   * @param isRecent a finding needs an observation that passes this test; older events only add to
-   *     it
+   * @param isRecent a finding needs an event that passes this test; older ones only add to it
    */
   public List<Finding> judgeHost(
       String host,
@@ -56,108 +60,199 @@ public final class ObservationJudge {
                         || spent == null
                         || one.at().since(spent).compareTo(Duration.ZERO) > 0)
             .toList();
+    return judge(
+        host,
+        ports,
+        unspent,
+        one -> !one.isEvent() || isRecent.test(one.at()),
+        (one, finding) -> finding);
+  }
+
+  /**
+   * Judges what a run saw. A fatal fault from shortly before it counts if the port then carried
+   * nothing, since a hung adapter says so only once.
+   */
+  public List<Finding> judgeRun(HostRun run) {
+    RunWindow window = run.window();
+    if (window == null || window.observations().isEmpty()) {
+      return List.of();
+    }
+    Moment start = run.startOnHost();
+    Predicate<Observation> isEarlier =
+        one -> one.isEvent() && one.at().since(start).compareTo(Duration.ZERO) <= 0;
+    return judge(
+        run.host(),
+        window.ports().stream().map(PortWindow::status).toList(),
+        window.observations(),
+        one ->
+            !isEarlier.test(one)
+                || window.ports().stream()
+                    .anyMatch(
+                        port ->
+                            port.name().equals(one.port())
+                                && Traffic.isIdle(port.load(window.length()))),
+        (one, finding) ->
+            requireNonNull(limits.observed().get(one.signal())).isMargin()
+                ? finding.bearing(Bearing.MARGIN, "that is no sign that a packet was lost")
+                : isEarlier.test(one)
+                    ? finding.withMessage(
+                        finding.message()
+                            + "; logged before the job, and the port carried nothing in it")
+                    : finding);
+  }
+
+  /** Null unless it reaches a limit, with the events among the others that led up to it. */
+  public @Nullable Severity severity(Observation one, List<Observation> all) {
+    ObservedSignal signal = limits.observed().get(one.signal());
+    if (signal == null || one.isEvent() != (signal.type() == ObservedSignal.Type.EVENT)) {
+      return null;
+    }
+    Double reading = one.value();
+    double figure = reading != null ? reading : leadingUpTo(one, all, signal).size();
+    Double warn = signal.warn();
+    Double fail = signal.fail();
+    if (fail != null
+        && (fail.isInfinite() ? isOutOfItsRange(one) : reaches(signal, figure, fail))) {
+      return Severity.FAIL;
+    }
+    return warn != null && (isOutOfItsRange(one) || reaches(signal, figure, warn))
+        ? Severity.WARN
+        : null;
+  }
+
+  /**
+   * A sensor has one finding, and so have a signal's events at one place: the latest of the worst.
+   */
+  private List<Finding> judge(
+      String host,
+      List<PortStatus> ports,
+      List<Observation> all,
+      Predicate<Observation> counts,
+      BiFunction<Observation, Finding, Finding> finish) {
     ObservationJudge own = new ObservationJudge(limits.on(host));
     Map<String, Finding> worst = new LinkedHashMap<>();
-    for (Observation one : unspent) {
+    for (Observation one : all) {
+      Severity severity = own.severity(one, all);
+      if (severity == null || !counts.test(one)) {
+        continue;
+      }
       PortName name = one.port();
       PortId port =
-          name == null
-              ? null
-              : ports.stream()
-                  .filter(status -> status.name().compareTo(name) == 0 && status.isInUse())
-                  .map(PortId::of)
-                  .findFirst()
-                  .orElse(null);
-      if (isRecent.test(one.at()) && (name == null || port != null)) {
-        // A sensor has one finding, and so have a signal's events at one place: the latest of the
-        // worst.
-        own.judge(one, unspent)
-            .ifPresent(
-                finding ->
-                    worst.merge(
-                        one.isEvent() ? one.signal() + " " + name : one.key(),
-                        PortStatus.temper(finding.at(host, port, null), ports),
-                        (earlier, later) ->
-                            earlier.isFailure() && !later.isFailure() ? earlier : later));
+          ports.stream()
+              .filter(
+                  status -> name != null && status.name().compareTo(name) == 0 && status.isInUse())
+              .map(PortId::of)
+              .findFirst()
+              .orElse(null);
+      if (name == null || port != null) {
+        ObservedSignal signal = requireNonNull(own.limits.observed().get(one.signal()));
+        Finding finding =
+            one.isEvent()
+                ? ofEvents(signal, leadingUpTo(one, all, signal), one, severity)
+                : ofGauge(signal, one, severity);
+        worst.merge(
+            one.isEvent() ? one.signal() + " " + name : one.key(),
+            finish.apply(one, PortStatus.temper(finding.at(host, port, null), ports)),
+            (earlier, later) -> earlier.isFailure() && !later.isFailure() ? earlier : later);
       }
     }
     return List.copyOf(worst.values());
   }
 
-  /** Judges what a run saw. */
-  public List<Finding> judgeRun(String host, RunWindow window) {
-    return window.observations().isEmpty()
-        ? List.of()
-        : judgeHost(
-            host,
-            window.ports().stream().map(PortWindow::status).toList(),
-            window.observations(),
-            null,
-            at -> true);
+  private static boolean reaches(ObservedSignal signal, double figure, double limit) {
+    return Double.isFinite(limit)
+        && (signal.unit().lowerIsWorse() ? figure <= limit : figure >= limit);
   }
 
-  /**
-   * The limit that one observation reaches, with the events among the others that led up to it. The
-   * finding has no place.
-   */
-  public Optional<Finding> judge(Observation one, List<Observation> all) {
-    ObservedSignal signal = limits.observed().get(one.signal());
-    if (signal == null || one.isEvent() != (signal.type() == ObservedSignal.Type.EVENT)) {
-      return Optional.empty();
-    }
-    Double reading = one.value();
-    double figure =
-        reading != null
-            ? reading
-            : (double) all.stream().filter(other -> leadsUpTo(other, one, signal.period())).count();
-    Double warn = signal.warn();
-    if (warn != null && one.ownLimit() != null) {
-      warn = Math.min(warn, one.ownLimit());
-    }
-    if (signal.fail() != null && figure >= signal.fail()) {
-      return Optional.of(finding(signal, one, figure, Severity.FAIL, signal.fail()));
-    }
-    return warn != null && figure >= warn
-        ? Optional.of(finding(signal, one, figure, Severity.WARN, warn))
-        : Optional.empty();
+  /** A range includes its ends, and a critical level does not. */
+  private static boolean isOutOfItsRange(Observation one) {
+    Double value = one.value();
+    Double floor = one.ownFloor();
+    Double limit = one.ownLimit();
+    return value != null
+        && limit != null
+        && (floor == null ? value >= limit : value < floor || value > limit);
   }
 
-  private static boolean leadsUpTo(Observation other, Observation event, Duration period) {
-    Duration before = event.at().since(other.at());
-    return other.signal().equals(event.signal())
-        && Objects.equals(other.port(), event.port())
-        && !before.isNegative()
-        && before.compareTo(period) < 0;
+  private static List<Observation> leadingUpTo(
+      Observation event, List<Observation> all, ObservedSignal signal) {
+    return all.stream()
+        .filter(
+            other -> {
+              Duration before = event.at().since(other.at());
+              return other.signal().equals(event.signal())
+                  && Objects.equals(other.port(), event.port())
+                  && !before.isNegative()
+                  && before.compareTo(signal.period()) < 0;
+            })
+        .toList();
   }
 
-  private static Finding finding(
-      ObservedSignal signal, Observation one, double figure, Severity severity, double limit) {
-    String unit = signal.unit().symbol();
-    String amount = Words.number(figure) + unit;
-    String reached =
-        (severity == Severity.FAIL ? "fails" : "warns") + " at " + Words.number(limit) + unit;
-    // The label may be anyone's text, so it stays out of the summary, which goes to badmin.
-    String summary =
-        signal.name()
-            + " "
-            + amount
-            + (one.isEvent() ? " in " + Words.duration(signal.period()) : "");
+  private static Finding ofEvents(
+      ObservedSignal signal, List<Observation> events, Observation last, Severity severity) {
+    int count = events.size();
     String message =
-        one.isEvent()
-            ? summary
-                + (figure >= Observation.MOST_EVENTS ? ", or more" : "")
-                + " ("
-                + reached
-                + "), the last: "
-                + one.label()
-            : signal.name()
-                + " was "
-                + amount
-                + " at sensor "
-                + one.label()
-                + " ("
-                + reached
-                + (Objects.equals(one.ownLimit(), limit) ? ", the sensor's own limit)" : ")");
-    return Finding.of(signal.kind(), severity, null, null, summary, message);
+        "%s %d%s in %s (%s), the last: %s"
+            .formatted(
+                signal.name(),
+                count,
+                count >= Observation.MOST_EVENTS ? " or more" : "",
+                Words.duration(signal.period()),
+                limitInWords(signal, severity),
+                last.label());
+    return Finding.of(signal.kind(), severity, null, null, last.label(), message)
+        .withEvidence(
+            new Evidence(
+                signal.name(),
+                count,
+                count >= Observation.MOST_EVENTS,
+                count,
+                events.get(0).at().onClockOf(last.at()),
+                last.at().time(),
+                null));
+  }
+
+  private static Finding ofGauge(ObservedSignal signal, Observation one, Severity severity) {
+    ObservedSignal.Unit unit = signal.unit();
+    double value = requireNonNull(one.value());
+    Double floor = one.ownFloor();
+    String limit =
+        reaches(
+                signal,
+                value,
+                requireNonNull(severity == Severity.FAIL ? signal.fail() : signal.warn()))
+            ? limitInWords(signal, severity)
+            : floor == null
+                ? verb(severity)
+                    + " at "
+                    + unit.of(requireNonNull(one.ownLimit()))
+                    + ", the sensor's own limit"
+                : "the module's own range is "
+                    + Words.reading(floor)
+                    + " to "
+                    + unit.of(requireNonNull(one.ownLimit()));
+    String message =
+        signal.name()
+            + " was "
+            + unit.of(value)
+            + (one.label().isEmpty() ? "" : " at sensor " + one.label())
+            + (one.window().isZero() ? "" : " over " + Words.duration(one.window()))
+            + " ("
+            + limit
+            + ")";
+    return Finding.of(
+        signal.kind(), severity, null, null, signal.name() + " " + unit.of(value), message);
+  }
+
+  private static String limitInWords(ObservedSignal signal, Severity severity) {
+    return verb(severity)
+        + " at "
+        + signal
+            .unit()
+            .of(requireNonNull(severity == Severity.FAIL ? signal.fail() : signal.warn()));
+  }
+
+  private static String verb(Severity severity) {
+    return severity == Severity.FAIL ? "fails" : "warns";
   }
 }

@@ -200,7 +200,11 @@ final class PortHistory {
             port.pcie(),
             afresh ? port.best() : better(port.best(), before.best()),
             null,
-            new PortTraits(virtual, rdma, port.traits().formerNames()));
+            new PortTraits(
+                virtual,
+                rdma,
+                port.traits().formerNames(),
+                port.traits().cable() != null ? port.traits().cable() : before.traits().cable()));
     return answeringTo(known, before, now);
   }
 
@@ -229,7 +233,8 @@ final class PortHistory {
     }
     // The first stays: it is the one that the site's rules are likely to use.
     names.subList(1, Math.max(1, names.size() + 1 - MOST_FORMER_NAMES)).clear();
-    return port.with(new PortTraits(traits.virtual(), traits.rdma(), List.copyOf(names)));
+    return port.with(
+        new PortTraits(traits.virtual(), traits.rdma(), List.copyOf(names), traits.cable()));
   }
 
   /**

@@ -221,6 +221,15 @@ final class RepairJudge {
                         rise.port().equals(port) && VerificationJudge.mustBeStill(rise.counter()))
                 .filter(rise -> later.test(rise.to()) || rise.from().equals(end))
                 .map(rise -> rise.counter() + " has risen on " + port),
+            health.failures().stream()
+                .filter(
+                    failure ->
+                        failure.isOfEvents()
+                            && mayBeAt(failure.port(), port)
+                            && requireNonNull(failure.evidence())
+                                .to()
+                                .isAfter(outcome.window().start().time()))
+                .map(failure -> failure.place() + " has logged: " + failure.summary()),
             host.linkChanges().stream()
                 .filter(
                     change ->

@@ -62,8 +62,10 @@ final class RunJudge {
       port.deltas()
           .forEach(
               (counter, delta) -> {
-                if ((delta.amount() > 0 || !run.tallies().isEmpty()) && counters.judges(counter)) {
+                if ((delta.amount() > 0 || !run.tallies().isEmpty() || !run.straddling().isEmpty())
+                    && counters.judges(counter)) {
                   errors(run, window, port, counter)
+                      .or(() -> straddling(run, window, port, counter))
                       .map(port.status()::temper)
                       .ifPresent(findings::add);
                 }
@@ -206,6 +208,20 @@ final class RunJudge {
                             "counted between the host's samples, so not surely during the job")));
   }
 
+  private Optional<Finding> straddling(
+      HostRun run, RunWindow window, PortWindow port, String counter) {
+    return of(Tally.plus(List.of(), run.straddling()), port, counter).stream()
+        .findFirst()
+        .flatMap(tally -> judge(run, window, port, tally))
+        .map(
+            finding ->
+                finding
+                    .inJob(finding.attribution(), null)
+                    .bearing(
+                        Bearing.UNSURE,
+                        "counted between two runs of ethtool, so not surely during the job"));
+  }
+
   private static List<Tally> of(List<Tally> tallies, PortWindow port, String counter) {
     return tallies.stream()
         .filter(tally -> tally.port().equals(port.name()) && tally.counter().equals(counter))
@@ -221,7 +237,8 @@ final class RunJudge {
     Rise rest =
         new Rise(
             port.name(), counter, unplaced, false, window.start(), window.end(), null, List.of());
-    List<Tally> all = unplaced > 0 ? Tally.plus(placed, List.of(rest)) : placed;
+    List<Tally> all =
+        unplaced > 0 && !Counter.isPeriodic(counter) ? Tally.plus(placed, List.of(rest)) : placed;
     return all.isEmpty() ? Optional.empty() : judge(run, window, port, all.get(0));
   }
 
@@ -271,7 +288,7 @@ final class RunJudge {
       port.deltas()
           .forEach(
               (counter, delta) -> {
-                if (!delta.isKnown() && Counter.roleOf(counter).isError()) {
+                if (!delta.isKnown() && Counter.isNeeded(counter)) {
                   unknown.add(counter);
                 }
               });

@@ -72,6 +72,7 @@ public record Sampling(
         null,
         detail.touching,
         this,
+        List.of(),
         List.of());
   }
 }

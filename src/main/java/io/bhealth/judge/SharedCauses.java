@@ -43,7 +43,10 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
   public record Progress(boolean ongoing, @Nullable Instant lastReturn) {}
 
   public boolean excuses(Rise rise) {
-    return symptoms.stream().anyMatch(symptom -> symptom.excuses(rise.port(), rise.to().time()));
+    return symptoms.stream()
+        .anyMatch(
+            symptom ->
+                symptom.excuses(rise.port(), rise.counter(), rise.from().time(), rise.to().time()));
   }
 
   boolean excuses(CableStep step) {
@@ -74,9 +77,13 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
     if (evidence == null) {
       return causeOf(finding).filter(symptom::equals).isPresent();
     }
+    if (finding.isOfEvents()) {
+      return symptom.excusesEvent(evidence.counter(), evidence.to());
+    }
     return finding.cable() != null
         ? symptom.excusesSwept(port, evidence.from(), evidence.to())
-        : port != null && symptom.excuses(port.name(), evidence.to());
+        : port != null
+            && symptom.excuses(port.name(), evidence.counter(), evidence.from(), evidence.to());
   }
 
   /** The incident that a link's state is part of, by the latest such symptom on its port. */

@@ -5,6 +5,7 @@ import io.bhealth.model.Delta;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Weight;
@@ -34,11 +35,17 @@ final class Weighing {
       List.of("req_transport_retries_exceeded", "max_retry_exceeded");
 
   /** A job that loses a peer may hang until some watchdog ends it. */
-  private static final Duration TIME_TO_FAIL = Duration.ofMinutes(45);
+  static final Duration TIME_TO_FAIL = Duration.ofMinutes(45);
+
+  private static final Duration RIGHT_AFTER = Duration.ofMinutes(3);
 
   /** These are listed under one port for all of its adapter. */
   private static final Set<FindingKind> OF_AN_ADAPTER =
-      Set.of(FindingKind.PCIE_DEGRADED, FindingKind.PCIE_ERRORS, FindingKind.ADAPTER_HOT);
+      Set.of(
+          FindingKind.PCIE_DEGRADED,
+          FindingKind.PCIE_ERRORS,
+          FindingKind.ADAPTER_HOT,
+          FindingKind.ADAPTER_WARNING);
 
   private final List<HostRun> runs;
   private final int hostCount;
@@ -61,6 +68,16 @@ final class Weighing {
         && runs.stream().anyMatch(HostRun::surelyRebooted)) {
       return finding.bearing(Bearing.EXPLAINED, "a peer went down, which accounts for it");
     }
+    Optional<OtherCause> killer =
+        finding.kind() == FindingKind.TRANSPORT_ERRORS ? killerBefore(finding) : Optional.empty();
+    if (killer.isPresent()) {
+      return finding.bearing(
+          Bearing.EXPLAINED,
+          "a rank that died gives no answer, and "
+              + killer.get().host()
+              + " "
+              + killer.get().what());
+    }
     HostRun run = byHost.get(finding.host());
     PortId at = finding.port();
     if (run == null || at == null) {
@@ -75,7 +92,9 @@ final class Weighing {
     }
 
     if (!moved(run, port) && !(OF_AN_ADAPTER.contains(finding.kind()) && adapterMoved(run, port))) {
-      return port.status().link().state().isDown() ? unusable(finding, run, port) : unused(finding);
+      return port.status().link().state().isDown() || finding.kind() == FindingKind.ADAPTER_FAULT
+          ? unusable(finding, run, port)
+          : unused(finding);
     }
     if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
@@ -124,6 +143,32 @@ final class Weighing {
     return shunned && (done || !rails.contains(port))
         ? unused(finding)
         : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
+  }
+
+  /**
+   * What may have killed a rank shortly before its peers counted timeouts. On a shared host it may
+   * be another job's, unless this one ended right after it.
+   */
+  private Optional<OtherCause> killerBefore(Finding timeouts) {
+    Evidence rise = timeouts.evidence();
+    if (rise == null || "DONE".equals(status)) {
+      return Optional.empty();
+    }
+    return runs.stream()
+        .flatMap(
+            run ->
+                run.otherCauses().stream()
+                    .filter(
+                        cause ->
+                            !cause.shared()
+                                || (run.state() == HostRun.State.ENDED
+                                    && cause.time().plus(RIGHT_AFTER).isAfter(run.end()))))
+        .filter(OtherCause::endsProcesses)
+        .filter(
+            cause ->
+                cause.time().minus(RIGHT_AFTER).isBefore(rise.to())
+                    && cause.time().plus(TIME_TO_FAIL).isAfter(rise.from()))
+        .findFirst();
   }
 
   private static Finding unused(Finding finding) {

@@ -10,11 +10,15 @@ import io.bhealth.model.metric.Metric;
 import io.bhealth.model.metric.Point;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
-/** A metric for each gauge, and for each counter that a source gives, named after its row. */
+/**
+ * A metric for each gauge and event, and for each counter that a source gives, named after its row.
+ */
 final class SourceMetrics {
   private static final Map<String, Metric> BY_SIGNAL = new TreeMap<>();
 
@@ -25,7 +29,13 @@ final class SourceMetrics {
       }
     }
     for (ObservedSignal signal : Catalogue.rows(ObservedSignal.class)) {
-      if (signal.type() == ObservedSignal.Type.GAUGE) {
+      if (signal.type() == ObservedSignal.Type.EVENT) {
+        add(
+            signal,
+            "_events",
+            Metric.Type.GAUGE,
+            "The last hour's " + signal.name() + " events, if there were any.");
+      } else {
         add(
             signal,
             signal.unit().metricSuffix(),
@@ -54,16 +64,22 @@ final class SourceMetrics {
                 }
               });
     }
+    Map<Map.Entry<Metric, Map<String, String>>, Double> values = new LinkedHashMap<>();
     for (Observation one : view.observations()) {
       Metric metric = BY_SIGNAL.get(one.signal());
       if (metric != null) {
-        Map<String, String> labels = new TreeMap<>(Map.of("sensor", one.label()));
+        Map<String, String> labels = new TreeMap<>();
+        if (one.isOfEverySample()) {
+          labels.put("sensor", one.label());
+        }
         if (one.port() != null) {
           labels.putAll(HostMetrics.labels(one.port()));
         }
-        points.add(metric.at(labels, one.value()));
+        values.merge(
+            Map.entry(metric, labels), Objects.requireNonNullElse(one.value(), 1.0), Double::sum);
       }
     }
+    values.forEach((series, value) -> points.add(series.getKey().at(series.getValue(), value)));
     return points;
   }
 

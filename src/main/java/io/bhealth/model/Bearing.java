@@ -12,5 +12,7 @@ public enum Bearing {
   /** The job did not use that port, so the fault is only the host's. */
   UNUSED_PORT,
   /** It follows from something other than the network. */
-  EXPLAINED
+  EXPLAINED,
+  /** It foretells a fault, and has lost no packet. */
+  MARGIN
 }

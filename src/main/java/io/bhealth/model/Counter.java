@@ -3,6 +3,7 @@ package io.bhealth.model;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,9 @@ public record Counter(String name, Directory directory, int bits, Role role, @Nu
     COUNTERS,
     HW_COUNTERS,
     /** No file of the port's: a source gives it, and clearing the port does not touch it. */
-    NONE
+    NONE,
+    /** The same, where the source is a program that runs only now and then. */
+    PROGRAM
   }
 
   /** What a rise points at. */
@@ -94,7 +97,16 @@ public record Counter(String name, Directory directory, int bits, Role role, @Nu
   /** The counters that are files of a port. */
   public static List<Counter> catalogue() {
     return Catalogue.rows(Counter.class).stream()
-        .filter(counter -> counter.directory != Directory.NONE)
+        .filter(counter -> !isFromSource(counter.name))
+        .toList();
+  }
+
+  /** The names of all the catalogue's counters that have some roles. */
+  @Internal
+  public static List<String> namesOf(Predicate<Role> roles) {
+    return Catalogue.rows(Counter.class).stream()
+        .filter(counter -> roles.test(counter.role))
+        .map(Counter::name)
         .toList();
   }
 
@@ -112,7 +124,23 @@ public record Counter(String name, Directory directory, int bits, Role role, @Nu
   @Internal
   public static boolean isFromSource(String name) {
     Counter counter = Catalogue.counter(name);
-    return counter != null && counter.directory == Directory.NONE;
+    return counter != null
+        && (counter.directory == Directory.NONE || counter.directory == Directory.PROGRAM);
+  }
+
+  /** Whether most samples leave it unread, so that a step of it spans several. */
+  @Internal
+  public static boolean isPeriodic(String name) {
+    Counter counter = Catalogue.counter(name);
+    return counter != null && counter.directory == Directory.PROGRAM;
+  }
+
+  /**
+   * Whether a port is unmeasured while it is unknown. A program that fails costs only its reading.
+   */
+  @Internal
+  public static boolean isNeeded(String name) {
+    return roleOf(name).isError() && !isPeriodic(name);
   }
 
   @Override

@@ -72,7 +72,7 @@ public record Finding(
       case DECISIVE -> Weight.YES;
       case DIRECT -> isFailure() ? Weight.YES : Weight.POSSIBLY;
       case UNSURE -> Weight.POSSIBLY;
-      case UNUSED_PORT, EXPLAINED -> Weight.NOTHING;
+      case UNUSED_PORT, EXPLAINED, MARGIN -> Weight.NOTHING;
     };
   }
 
@@ -91,6 +91,18 @@ public record Finding(
         beforeJob,
         cable,
         newBearing);
+  }
+
+  /** {@code symbol_error 500 in 15 min at 42% load}. An event has no load. */
+  @Internal
+  public String summaryWithLoad() {
+    return evidence == null || isOfEvents() ? summary : summary + " " + Words.load(evidence.load());
+  }
+
+  /** Whether its evidence counts events, rather than a counter's rise. */
+  @Internal
+  public boolean isOfEvents() {
+    return evidence != null && Catalogue.row(evidence.counter()) instanceof ObservedSignal;
   }
 
   /** Failures first, then by kind, then the larger rise. */
@@ -160,10 +172,13 @@ public record Finding(
     return severity == Severity.FAIL;
   }
 
-  /** Whether it stands until the hardware changes, as a link's state or too narrow a slot does. */
+  /**
+   * Whether it stands until the hardware changes, as a link's state, too narrow a slot or a failing
+   * gauge does.
+   */
   @Internal
   public boolean isState() {
-    return kind.isLinkState() || (kind == FindingKind.PCIE_DEGRADED && isFailure());
+    return kind.isLinkState() || (isFailure() && evidence == null);
   }
 
   public Finding at(@Nullable String newHost, @Nullable PortId newPort, @Nullable Cable newCable) {

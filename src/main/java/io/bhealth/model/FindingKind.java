@@ -10,6 +10,12 @@ public enum FindingKind {
       "had a link down",
       Area.HARDWARE,
       "check the cable and switch port of {place}. If the link is INIT or ARMED, check the subnet manager. After a deliberate change, run `bhealth check --accept` on {host}."),
+  ADAPTER_FAULT(
+      Verdict.DEGRADED,
+      "had an adapter fail",
+      Area.HARDWARE,
+      "read the kernel log of {host} around that time, and see whether the adapter of {place} still carries traffic.",
+      "the adapter of {place} may be hung, though its link is up. Read the kernel log, reboot {host}, and prove it with `bhealth verify{port option}`. If it fails again, update its firmware or replace it."),
   LINK_DEGRADED(
       Verdict.DEGRADED,
       "had a slow link",
@@ -52,6 +58,24 @@ public enum FindingKind {
       "met PCIe errors",
       Area.HARDWARE,
       "the PCIe errors of {place} are between the adapter and its host. Read the kernel log, and reseat the adapter and its riser if they go on."),
+  /** The driver logged something short of a fatal fault. */
+  ADAPTER_WARNING(
+      Verdict.DEGRADED,
+      "had an adapter that logged a problem",
+      Area.HARDWARE,
+      "read the kernel log of {host} around that time. If the adapter of {place} lacks power, move it to another slot or connect its auxiliary power."),
+  MODULE_ALARM(
+      Verdict.DEGRADED,
+      "had a cable's module in alarm",
+      Area.HARDWARE,
+      "look at the module of {place}: clean its fibre if the light is weak, check the airflow if it is hot, and otherwise reseat or replace it."),
+  /** Error correction still hides it. */
+  SIGNAL_DEGRADED(
+      Verdict.DEGRADED,
+      "had a link with a poor signal",
+      Area.HARDWARE,
+      "error correction is hiding a poor signal on {place}. Clean and reseat its cable at the next chance, and replace it if the rate stays.",
+      "clean, reseat or replace the cable of {place}. Then prove the repair with `bhealth verify{port option}` on {host}."),
   /** A counter that only the site has given a limit. */
   OTHER_ERRORS(
       Verdict.ERRORS,

@@ -1,5 +1,6 @@
 package io.bhealth.model;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param label a gauge's sensor, or an event's text; cut short and made printable
  * @param value null for an event
  * @param ownLimit the reading at which the sensor itself says that something is wrong
+ * @param ownFloor the other end of its range, for a sensor that has one
+ * @param window the time before {@code at} that a rate was taken over; zero for all else
  */
 @Internal
 public record Observation(
@@ -23,7 +26,9 @@ public record Observation(
     String label,
     Moment at,
     @Nullable Double value,
-    @Nullable Double ownLimit) {
+    @Nullable Double ownLimit,
+    @Nullable Double ownFloor,
+    Duration window) {
   /** A flood of one signal's events must neither fill a record nor push out another's. */
   public static final int MOST_EVENTS = 16;
 
@@ -31,6 +36,25 @@ public record Observation(
 
   public Observation {
     label = Words.printable(label.substring(0, Math.min(label.length(), LONGEST_LABEL)));
+  }
+
+  public Observation(
+      String signal,
+      @Nullable PortName port,
+      String label,
+      Moment at,
+      @Nullable Double value,
+      @Nullable Double ownLimit) {
+    this(signal, port, label, at, value, ownLimit, null, Duration.ZERO);
+  }
+
+  public static Observation event(String signal, @Nullable PortName port, String label, Moment at) {
+    return new Observation(signal, port, label, at, null, null);
+  }
+
+  public static Observation rate(
+      String signal, PortName port, Moment at, double value, Duration window) {
+    return new Observation(signal, port, "", at, value, null, null, window);
   }
 
   /** Each sensor's highest reading, and each signal's newest events, each once. */
@@ -56,9 +80,28 @@ public record Observation(
     return value == null;
   }
 
+  /** Whether it is a reading that stands until the next, at {@code host.physical_interval}. */
+  public boolean isPeriodic() {
+    return Catalogue.row(signal) instanceof ObservedSignal row
+        && row.type() == ObservedSignal.Type.PERIODIC_GAUGE;
+  }
+
+  /** Whether every sample takes it anew. The others are repeated from record to record. */
+  public boolean isOfEverySample() {
+    return !isEvent() && !isPeriodic();
+  }
+
   /** The same for all readings of one sensor, and different for each event. */
   public String key() {
     return signal + " " + port + " " + label + (isEvent() ? " " + at.uptime().toMillis() : "");
+  }
+
+  public Observation on(@Nullable PortName newPort) {
+    return new Observation(signal, newPort, label, at, value, ownLimit, ownFloor, window);
+  }
+
+  public Observation withValue(double newValue) {
+    return new Observation(signal, port, label, at, newValue, ownLimit, ownFloor, window);
   }
 
   private Observation higher(Observation other) {

@@ -16,7 +16,7 @@ public record PortSample(PortStatus status, Map<String, Count> odometer) {
     SortedMap<String, Count.Status> blind = new TreeMap<>();
     odometer.forEach(
         (name, count) -> {
-          if (count.status() != Count.Status.LIVE && Counter.roleOf(name).isError()) {
+          if (count.status() != Count.Status.LIVE && Counter.isNeeded(name)) {
             blind.put(name, count.status());
           }
         });

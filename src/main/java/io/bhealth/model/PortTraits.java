@@ -4,16 +4,27 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of a port besides its link.
  *
  * @param virtual a virtual function or a soft device, which comes and goes with the configuration
  * @param formerNames oldest first
+ * @param cable the last that was read there
  */
 @Internal
-public record PortTraits(boolean virtual, Rdma rdma, List<FormerName> formerNames) {
+public record PortTraits(
+    boolean virtual, Rdma rdma, List<FormerName> formerNames, @Nullable CableId cable) {
   public static final PortTraits PLAIN = new PortTraits(false, Rdma.PRESUMED, List.of());
+
+  public PortTraits(boolean virtual, Rdma rdma, List<FormerName> formerNames) {
+    this(virtual, rdma, formerNames, null);
+  }
+
+  public PortTraits withCable(CableId newCable) {
+    return new PortTraits(virtual, rdma, formerNames, newCable);
+  }
 
   /** Whether a port is used for RDMA. Of two sightings, the later constant holds. */
   public enum Rdma {
@@ -60,6 +71,7 @@ public record PortTraits(boolean virtual, Rdma rdma, List<FormerName> formerName
     return new PortTraits(
         virtual,
         rdma,
-        formerNames.stream().filter(former -> !names.contains(former.name())).toList());
+        formerNames.stream().filter(former -> !names.contains(former.name())).toList(),
+        cable);
   }
 }

@@ -125,9 +125,7 @@ public final class SamePorts {
     for (Observation one : earlier) {
       PortName name = one.port() == null ? null : nameNow(one.port());
       if (name != null || one.port() == null) {
-        seen.add(
-            new Observation(
-                one.signal(), name, one.label(), one.at(), one.value(), one.ownLimit()));
+        seen.add(one.on(name));
       }
     }
     return seen;

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -236,6 +237,18 @@ public record Sample(
             verification,
             observations,
             excluded);
+  }
+
+  /** The events and periodic readings that an earlier record did not have. */
+  @Internal
+  public List<Observation> observationsSince(@Nullable Sample earlier) {
+    if (observations.isEmpty()) {
+      return observations;
+    }
+    Set<Observation> known = earlier == null ? Set.of() : Set.copyOf(earlier.observations);
+    return observations.stream()
+        .filter(one -> !one.isOfEverySample() && !known.contains(one))
+        .toList();
   }
 
   public List<PortStatus> statuses() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param skew how far the host's clock is known to be ahead of the poller's
  * @param behind the port's switch, if a sweep has shown it
  * @param incident null while it is the host's own
+ * @param signal of the event that was logged; empty for the other kinds
  */
 @Internal
 public record Symptom(
@@ -28,7 +29,27 @@ public record Symptom(
     boolean inferred,
     Duration skew,
     @Nullable Switch behind,
-    @Nullable Long incident) {
+    @Nullable Long incident,
+    String signal) {
+  /** One of a link. */
+  public Symptom(
+      String host,
+      PortName port,
+      Kind kind,
+      Instant since,
+      Instant seen,
+      @Nullable Instant ended,
+      long amount,
+      boolean inferred,
+      Duration skew,
+      @Nullable Switch behind,
+      @Nullable Long incident) {
+    this(host, port, kind, since, seen, ended, amount, inferred, skew, behind, incident, "");
+  }
+
+  /** A signal's events within this of the first are one symptom. */
+  public static final Duration ONE_TROUBLE = Duration.ofMinutes(30);
+
   /** What happened. */
   public enum Kind {
     /** The port counted its link's going down. */
@@ -42,7 +63,9 @@ public record Symptom(
      * A physical counter rose at a pace that reaches its {@code fail} limit, on a link that stayed
      * up.
      */
-    ERRORS;
+    ERRORS,
+    /** The driver logged an event. */
+    LOGGED;
 
     public boolean isDrop() {
       return this == FLAP || this == DOWN || this == INIT;
@@ -63,17 +86,18 @@ public record Symptom(
 
   public Symptom in(long newIncident) {
     return new Symptom(
-        host, port, kind, since, seen, ended, amount, inferred, skew, behind, newIncident);
+        host, port, kind, since, seen, ended, amount, inferred, skew, behind, newIncident, signal);
   }
 
   public Symptom placed(Duration newSkew, @Nullable Switch newSwitch) {
     return new Symptom(
-        host, port, kind, since, seen, ended, amount, inferred, newSkew, newSwitch, incident);
+        host, port, kind, since, seen, ended, amount, inferred, newSkew, newSwitch, incident,
+        signal);
   }
 
   Symptom on(PortName newPort) {
     return new Symptom(
-        host, newPort, kind, since, seen, ended, amount, inferred, skew, behind, incident);
+        host, newPort, kind, since, seen, ended, amount, inferred, skew, behind, incident, signal);
   }
 
   /** By the poller's clock, like {@link #latest}. */
@@ -86,18 +110,33 @@ public record Symptom(
     return seen.minus(skew);
   }
 
-  /** Whether an incident accounts for what a port counted in a step that ended at some time. */
-  public boolean excuses(PortName counted, Instant stepEnd) {
+  /**
+   * Whether an incident accounts for what a port counted in a step. A step that spans several
+   * samples need only reach into it.
+   */
+  public boolean excuses(PortName counted, String counter, Instant from, Instant to) {
+    Instant last = kind == Kind.SLOW ? seen : ended;
     return incident != null
+        && kind != Kind.LOGGED
         && port.equals(counted)
-        && !stepEnd.isBefore(seen)
-        && (kind == Kind.SLOW ? stepEnd.equals(seen) : ended == null || !stepEnd.isAfter(ended));
+        && !to.isBefore(seen)
+        && (last == null
+            || (Counter.isPeriodic(counter) ? from.isBefore(last) : !to.isAfter(last)));
+  }
+
+  /** The same for an event on any of its host's ports. One trouble is logged again and again. */
+  public boolean excusesEvent(String logged, Instant time) {
+    return incident != null
+        && signal.equals(logged)
+        && !time.isBefore(since)
+        && time.isBefore(seen.plus(ONE_TROUBLE));
   }
 
   /** The same for the switch end, between two sweeps. A port that is not named may be any. */
   public boolean excusesSwept(@Nullable PortId cabled, Instant from, Instant to) {
     Instant last = kind == Kind.SLOW ? seen : ended;
     return incident != null
+        && kind != Kind.LOGGED
         && (cabled == null || cabled.name().equals(port))
         && to.isAfter(earliest())
         && (last == null || from.isBefore(last.minus(skew)));

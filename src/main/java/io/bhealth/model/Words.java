@@ -78,4 +78,16 @@ public final class Words {
     }
     return text;
   }
+
+  /** A measurement: {@code 62}, {@code -9.914} or {@code 5.6e-10}. */
+  @Internal
+  public static String reading(double value) {
+    boolean tiny = value != 0 && Math.abs(value) < 0.001;
+    BigDecimal rounded =
+        BigDecimal.valueOf(value).round(new MathContext(tiny ? 2 : 4)).stripTrailingZeros();
+    int exponent = rounded.precision() - rounded.scale() - 1;
+    return tiny
+        ? rounded.movePointLeft(exponent).toPlainString() + "e" + exponent
+        : rounded.toPlainString();
+  }
 }

@@ -12,6 +12,7 @@ import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.StepJudge;
 import io.bhealth.model.Batches;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Internal;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
@@ -30,6 +31,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -180,6 +182,7 @@ public final class Evaluator {
       tables.jobs().markStale(stirred.newest(), otherRuns(tables.samples().get(stirred.newest())));
     }
     markSampledJobs(tables, records, judged);
+    markEarlierJobs(tables, records);
     judged.values().removeIf(host -> !fails(host));
     return judged.keySet();
   }
@@ -207,6 +210,29 @@ public final class Evaluator {
       }
     }
     tables.sampledRuns().markStale(earliest, withNews);
+  }
+
+  /** An event, or what a program read, may bear on jobs that have ended, or have no run there. */
+  private static void markEarlierJobs(Tables tables, List<SampleFiler.Filed> records) {
+    Map<String, Instant> since = new HashMap<>();
+    for (SampleFiler.Filed filed : records) {
+      Sample sample = filed.sample();
+      // The first look at a kernel log finds events that are weeks old.
+      Instant known = Objects.requireNonNullElse(filed.before(), sample).at().time();
+      Stream.concat(
+              filed.notable().stream()
+                  .map(one -> Collections.max(List.of(known, one.at().time())).minus(one.window())),
+              sample.rises().stream()
+                  .filter(rise -> Counter.isPeriodic(rise.counter()))
+                  .map(rise -> rise.from().time()))
+          .forEach(
+              time ->
+                  since.merge(
+                      sample.host(), time, BinaryOperator.minBy(Comparator.naturalOrder())));
+    }
+    if (!since.isEmpty()) {
+      tables.jobs().markStaleSince(Collections.min(since.values()), since.keySet(), false);
+    }
   }
 
   private boolean isCalm(Sample before, HostEvidence evidence, HostHealth health) {

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -171,12 +172,20 @@ final class IncidentWatch {
     if (fresh.isEmpty()) {
       return Set.of();
     }
-    List<Symptom> explained =
-        new Coincidence(
-                incidents.around(Collections.min(fresh.stream().map(Symptom::earliest).toList())),
-                tables.rounds().clusterSize(),
-                this::begin)
-            .explain(fresh);
+    List<Symptom> around =
+        incidents.around(Collections.min(fresh.stream().map(Symptom::earliest).toList()));
+    List<Symptom> explained = new ArrayList<>();
+    // Only the same line on many hosts has one cause.
+    fresh.stream()
+        .collect(Collectors.groupingBy(Symptom::signal, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (signal, like) ->
+                explained.addAll(
+                    new Coincidence(
+                            around.stream().filter(other -> other.signal().equals(signal)).toList(),
+                            tables.rounds().clusterSize(),
+                            this::begin)
+                        .explain(like)));
     incidents.explain(explained, now);
     Set<String> hosts =
         explained.stream().map(Symptom::host).collect(Collectors.toCollection(LinkedHashSet::new));

@@ -27,6 +27,8 @@ final class NewestSample {
   /** Links may come and go for this long after a kernel starts. */
   private static final Duration BOOTING = Duration.ofMinutes(5);
 
+  private static final List<String> FLAPS = Counter.namesOf(role -> role == Counter.Role.FLAP);
+
   private NewestSample() {}
 
   /** Sequence numbers order the records of one state. Across lost state there is only time. */
@@ -111,7 +113,10 @@ final class NewestSample {
   }
 
   private static long flaps(PortSample port) {
-    Count count = port.odometer().get(Counter.LINK_DOWNED);
-    return count == null ? 0 : count.total();
+    return FLAPS.stream()
+        .map(port.odometer()::get)
+        .filter(Objects::nonNull)
+        .mapToLong(Count::total)
+        .sum();
   }
 }

@@ -3,12 +3,14 @@ package io.bhealth.poller;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.judge.NamesOnly;
+import io.bhealth.judge.ObservationJudge;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunEvent;
@@ -48,8 +50,9 @@ public final class SampleFiler {
    *
    * @param before the one that it follows, if that is known
    * @param late whether a newer one of its host was there already
+   * @param notable its new events, and its programs' new readings that reach a limit
    */
-  record Filed(Sample sample, @Nullable Sample before, boolean late) {}
+  record Filed(Sample sample, @Nullable Sample before, boolean late, List<Observation> notable) {}
 
   private final LinkHistory history;
 
@@ -79,6 +82,7 @@ public final class SampleFiler {
     Sample newest = tables.samples().get(tables.hosts().find(sample.host()).orElseThrow().newest());
     boolean mayFail =
         !NewestSample.areLinksGood(newest)
+            || !filed.notable().isEmpty()
             || tables
                 .rises()
                 .between(sample.host(), sample.at().time().minusMillis(1), newest.at().time())
@@ -121,6 +125,12 @@ public final class SampleFiler {
                     ? tables.samples().find(host.newest())
                     : tables.samples().before(key));
     fileLinkChanges(tables, sample, before, host == null);
+    ObservationJudge judge = new ObservationJudge(limits.on(sample.host()));
+    List<Observation> notable =
+        sample.observationsSince(before).stream()
+            .filter(one -> one.isEvent() || judge.severity(one, List.of()) != null)
+            .toList();
+    notable.forEach(one -> tables.observations().add(key, one, now));
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
     } else {
@@ -137,7 +147,7 @@ public final class SampleFiler {
     if (before != null) {
       tables.jobs().markStale(RecordKey.of(before), runsAffected(before, sample));
     }
-    return Optional.of(new Filed(sample, before, !newest));
+    return Optional.of(new Filed(sample, before, !newest, notable));
   }
 
   /** The runs open in a sample, but for that of its own event, whose job is judged in any case. */

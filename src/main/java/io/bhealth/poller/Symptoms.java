@@ -22,6 +22,7 @@ import io.bhealth.model.fabric.HostEnd;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.window.Gaps;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,6 +35,9 @@ final class Symptoms {
   /** One error between two of the agent's looks is no pace. */
   private static final Duration SHORTEST_STEP = Duration.ofMinutes(1);
 
+  /** One workload or one loss of cooling reaches its hosts within this. */
+  private static final Duration LOGGED_TOGETHER = Duration.ofMinutes(2);
+
   private final Limits limits;
 
   Symptoms(Limits limits) {
@@ -43,9 +47,41 @@ final class Symptoms {
   /** They have no switch yet, and take the host's clock for right. */
   List<Symptom> in(Sample sample, @Nullable Sample before) {
     List<Rise> rises = rises(sample, before);
-    return sample.statuses().stream()
-        .flatMap(port -> on(sample, before, port, rises).stream())
+    return Stream.concat(
+            sample.statuses().stream().flatMap(port -> on(sample, before, port, rises).stream()),
+            logged(sample, before))
         .toList();
+  }
+
+  /** Each signal's first event in a while. */
+  private static Stream<Symptom> logged(Sample sample, @Nullable Sample before) {
+    return sample.observationsSince(before).stream()
+        .filter(event -> event.isEvent() && event.port() != null)
+        .filter(
+            event ->
+                sample.observations().stream()
+                    .takeWhile(other -> !other.equals(event))
+                    .noneMatch(
+                        other ->
+                            other.signal().equals(event.signal())
+                                && event.at().since(other.at()).compareTo(Symptom.ONE_TROUBLE) < 0))
+        .map(
+            event -> {
+              Instant seen = event.at().time();
+              return new Symptom(
+                  sample.host(),
+                  requireNonNull(event.port()),
+                  Symptom.Kind.LOGGED,
+                  seen.minus(LOGGED_TOGETHER),
+                  seen,
+                  seen,
+                  1,
+                  false,
+                  Duration.ZERO,
+                  null,
+                  null,
+                  event.signal());
+            });
   }
 
   /** A link that went down may have done so for a reboot, which only its host can tell. */
@@ -111,7 +147,7 @@ final class Symptoms {
             : at.plus(at.uptime().negated());
     List<Rise> own = rises.stream().filter(rise -> rise.port().equals(port.name())).toList();
     List<Rise> flaps =
-        own.stream().filter(rise -> rise.counter().equals(Counter.LINK_DOWNED)).toList();
+        own.stream().filter(rise -> Counter.roleOf(rise.counter()) == Counter.Role.FLAP).toList();
     boolean down = fault == FindingKind.LINK_DOWN && !isStarting(port.link(), at);
     // What a port counts until its link is back belongs to the drop that was noted.
     if (!was.state().isDown() || isStarting(was, requireNonNull(before).at())) {

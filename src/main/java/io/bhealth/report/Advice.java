@@ -6,6 +6,7 @@ import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
+import io.bhealth.model.Weight;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.store.JobSummaries;
 import java.util.LinkedHashMap;
@@ -37,10 +38,24 @@ public record Advice(Area area, String text) {
 
   public static List<Advice> on(JobRun run) {
     Dispatch dispatch = run.dispatch();
-    return on(
-        Stream.concat(dispatch.lead().stream(), dispatch.findings().stream()).distinct().toList(),
-        dispatch.verdict(),
-        dispatch.isRunning());
+    List<Advice> cause =
+        dispatch.likeliestCause().stream()
+            .map(
+                one ->
+                    new Advice(
+                        Area.NOTHING,
+                        "for what %s logged, which is not the network, read its kernel log: `journalctl -k` on %1$s."
+                            .formatted(one.host())))
+            .toList();
+    List<Advice> own =
+        on(
+            Stream.concat(dispatch.lead().stream(), dispatch.findings().stream())
+                .distinct()
+                .toList(),
+            dispatch.verdict(),
+            dispatch.isRunning());
+    boolean leads = dispatch.weight() == Weight.NOTHING;
+    return Stream.of(leads ? cause : own, leads ? own : cause).flatMap(List::stream).toList();
   }
 
   public static List<Advice> on(JobAnswer.Array array) {

@@ -4,7 +4,6 @@ import io.bhealth.congestion.Part;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.model.Bearing;
-import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
@@ -18,7 +17,10 @@ import io.bhealth.model.Words;
 import io.bhealth.report.congestion.JobCongestion;
 import io.bhealth.store.JobSummaries;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,12 +33,15 @@ import org.jspecify.annotations.Nullable;
 public final class Answers {
   private Answers() {}
 
+  private static final DateTimeFormatter TIME_OF_DAY =
+      DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT);
+
   /** About the job as a whole: an earlier run may have met what its last did not. */
   @Internal
-  public static String of(JobAnswer.Single job) {
+  public static String of(JobAnswer.Single job, ZoneId zone) {
     List<Dispatch> dispatches = job.dispatches();
     int place = Dispatch.mostTelling(dispatches);
-    String answer = of(job.mostTelling());
+    String answer = of(job.mostTelling(), zone);
     if (place == 0) {
       boolean again = dispatches.stream().skip(1).anyMatch(earlier -> earlier.weight().isFault());
       return answer + (again ? " An earlier run met a fault too." : "");
@@ -55,6 +60,11 @@ public final class Answers {
   }
 
   public static String of(JobRun run) {
+    return of(run, ZoneId.systemDefault());
+  }
+
+  @Internal
+  public static String of(JobRun run, ZoneId zone) {
     Dispatch dispatch = run.dispatch();
     String job = "job " + dispatch.id();
     List<HostRun> refusals = run.refusals();
@@ -68,7 +78,37 @@ public final class Answers {
           + refusals.get(0).refusal()
           + ").";
     }
-    return ofWhatRan(run, job) + reboots(dispatch);
+    Optional<String> cause = dispatch.likeliestCause().map(one -> logged(one, dispatch, zone));
+    boolean measured =
+        dispatch.weight() == Weight.NOTHING
+            && !dispatch.isRunning()
+            && dispatch.verdict() != Verdict.INCOMPLETE;
+    if (cause.isPresent() && measured && hasExited(dispatch)) {
+      return "No: not the network. "
+          + cause.get()
+          + caveat(dispatch)
+          + hostsOwn(dispatch.findings());
+    }
+    return ofWhatRan(run, job) + reboots(dispatch) + cause.map(text -> " Also, " + text).orElse("");
+  }
+
+  private static String logged(OtherCause cause, Dispatch dispatch, ZoneId zone) {
+    return "%s %s at %s%s.%s"
+        .formatted(
+            cause.host(),
+            cause.what(),
+            TIME_OF_DAY.format(cause.time().atZone(zone)),
+            dispatch.isRunning()
+                ? ""
+                : ", "
+                    + Words.duration(Duration.between(cause.time(), dispatch.end()).abs())
+                    + " before the job "
+                    + (hasExited(dispatch) ? "exited" : "ended"),
+            cause.shared() ? " That host was shared, so it may have been another job's." : "");
+  }
+
+  private static boolean hasExited(Dispatch dispatch) {
+    return dispatch.lsf() != null && dispatch.lsf().status().equals("EXIT");
   }
 
   private static String ofWhatRan(JobRun run, String job) {
@@ -160,14 +200,14 @@ public final class Answers {
 
   /** Where a fault is named too, since either may have been the cause. */
   private static String reboots(Dispatch dispatch) {
-    List<OtherCause> causes = dispatch.otherCauses();
+    List<OtherCause> causes = dispatch.reboots();
     return causes.isEmpty() || !dispatch.weight().isFault()
         ? ""
         : " Also, " + reboot(dispatch) + ".";
   }
 
   private static String reboot(Dispatch dispatch) {
-    List<OtherCause> causes = dispatch.otherCauses();
+    List<OtherCause> causes = dispatch.reboots();
     OtherCause first = causes.get(0);
     return first.host()
         + others(causes.size() - 1, "host")
@@ -248,14 +288,11 @@ public final class Answers {
             .map(Finding::place)
             .distinct()
             .count();
-    Evidence evidence = lead.evidence();
+
     String detail =
         lead.kind() == FindingKind.CONGESTION
             ? " (not a hardware fault)"
-            : " ("
-                + lead.summary()
-                + (evidence == null ? "" : " " + Words.load(evidence.load()))
-                + ")";
+            : " (" + lead.summaryWithLoad() + ")";
     String more = others(places - 1, lead.port() == null && lead.host() != null ? "host" : "port");
     List<String> rest =
         faults.stream().map(Finding::kind).distinct().skip(1).map(FindingKind::happened).toList();
@@ -274,7 +311,7 @@ public final class Answers {
 
   private static String unmeasured(JobRun run, String job) {
     Dispatch dispatch = run.dispatch();
-    if (!dispatch.otherCauses().isEmpty()) {
+    if (!dispatch.reboots().isEmpty()) {
       return (surelyRebooted(dispatch) ? "Rebooted: " : "Unknown: ")
           + reboot(dispatch)
           + ". No fault of the network was seen before that.";

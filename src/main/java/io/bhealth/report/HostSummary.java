@@ -7,7 +7,6 @@ import io.bhealth.model.HostIdentity;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Unmeasured;
-import io.bhealth.model.Words;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,9 +124,7 @@ public record HostSummary(
   /** A finding on a host that is already named, in a few words. */
   @Internal
   public static String brief(Finding finding) {
-    return (finding.port() == null ? "" : finding.port().name() + " ")
-        + finding.summary()
-        + (finding.evidence() == null ? "" : " " + Words.load(finding.evidence().load()));
+    return (finding.port() == null ? "" : finding.port().name() + " ") + finding.summaryWithLoad();
   }
 
   private static String brief(List<Finding> findings) {

@@ -35,6 +35,7 @@ public final class Expiry {
           "link_fault",
           "notice_reading",
           "notice_step",
+          "observation",
           "rejection",
           "rise",
           "run",

@@ -86,6 +86,15 @@ public final class Hindsight {
         since);
   }
 
+  /** When events and readings came that can close a host. */
+  @Internal
+  public List<Arrival> observationsSince(Instant since) {
+    return sql.list(
+        "SELECT DISTINCT host, received FROM observation WHERE received >= ? AND can_close = 1",
+        Hindsight::arrival,
+        since);
+  }
+
   /** When hosts turned out to be part of incidents. */
   @Internal
   public List<Arrival> explanationsSince(Instant since) {

@@ -22,6 +22,7 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
         || remove("symptom", "host, port, seen, kind", "received < ?", old)
         || remove("incident", "id", "grew < ? AND id < (SELECT MAX(id) FROM incident)", old)
         || remove("host_change", "host, time, kind", "time < ?", old)
+        || remove("observation", "host, boot_id, uptime, signal, port, label", "received < ?", old)
         || remove("link_fault", "fault", "last_seen < ?", old)
         || remove("link_alert", "id", "id <= (SELECT MAX(id) FROM link_alert) - ?", MOST_ALERTS)
         || remove(

@@ -26,6 +26,7 @@ public final class HostMerge {
                   "thinned",
                   "watched_day",
                   "symptom",
+                  "observation",
                   "sampled_run",
                   "host_cable",
                   "host_change",
@@ -54,6 +55,7 @@ public final class HostMerge {
       move(sql, "sampled_run", "job, since", names);
       move(sql, "thinned", "state_id", names);
       move(sql, "watched_day", "day", names);
+      move(sql, "observation", "boot_id, uptime, signal, port, label", names);
       move(sql, "symptom", "port, seen, kind", names);
       for (String table : List.of("host_cable", "host_change")) {
         sql.execute("UPDATE " + table + " SET host = :into WHERE host = :from", names);

@@ -48,7 +48,7 @@ public final class Incidents {
   public void add(Symptom symptom, Instant received) {
     Symptom.Switch behind = symptom.behind();
     sql.execute(
-        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, 0) ON CONFLICT DO NOTHING",
+        "INSERT INTO symptom VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, 0, ?) ON CONFLICT DO NOTHING",
         symptom.host(),
         symptom.port().toString(),
         symptom.seen(),
@@ -60,7 +60,8 @@ public final class Incidents {
         symptom.skew().toMillis(),
         behind == null ? null : behind.guid(),
         behind == null ? null : behind.name(),
-        received);
+        received,
+        symptom.signal());
   }
 
   /** A late record dates better what was inferred for the gap that it falls in. */
@@ -179,7 +180,9 @@ public final class Incidents {
   public Map<String, Instant> excusedUntil(Instant since) {
     Map<String, Instant> until = new HashMap<>();
     sql.forEach(
-        "SELECT host, MAX(ended) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind NOT IN ('down', 'init') GROUP BY host",
+        "SELECT host, MAX(ended + CASE WHEN kind = 'logged' THEN "
+            + Symptom.ONE_TROUBLE.toMillis()
+            + " ELSE 0 END) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind NOT IN ('down', 'init') GROUP BY host",
         row -> until.put(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
         since);
     return until;
@@ -237,7 +240,7 @@ public final class Incidents {
   SharedCauses causesAsOf(String host, Instant since, Instant time) {
     return causes(
         sql.list(
-            "SELECT host, port, seen, kind, since, amount, inferred, skew, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
+            "SELECT host, port, seen, kind, since, amount, inferred, skew, signal, switch_guid, switch_name, CASE WHEN ended - seen + received <= :time THEN ended END AS ended,"
                 + " CASE WHEN explained <= :time THEN incident END AS incident FROM symptom WHERE host = ? AND received <= :time AND COALESCE(ended, :since) >= :since ORDER BY seen, kind, port",
             Incidents::read,
             Map.of("time", time, "since", since),
@@ -294,6 +297,7 @@ public final class Incidents {
         row.getInt("inferred") == 1,
         Duration.ofMillis(row.getLong("skew")),
         guid == null ? null : new Symptom.Switch(guid, row.getString("switch_name")),
-        row.getObject("incident") == null ? null : row.getLong("incident"));
+        row.getObject("incident") == null ? null : row.getLong("incident"),
+        row.getString("signal"));
   }
 }

@@ -86,6 +86,7 @@ public final class JobLoader {
   private final List<Consumer<Runs>> learnt = new ArrayList<>();
   private final Map<Long, List<HostRun>> hooked = new HashMap<>();
   private final GapLoader gaps;
+  private final TimedLoader timed;
   private @Nullable List<String> hookUsers;
 
   public JobLoader(Tables tables, Depth depth, List<JobRow> batch) {
@@ -101,6 +102,7 @@ public final class JobLoader {
     this.setAside = tables.runs().setAside();
     this.hostSteps = tables.cables().stepsOfHostsInJobs();
     this.gaps = new GapLoader(tables, depth != Depth.WINDOWS);
+    this.timed = new TimedLoader(tables, depth != Depth.WINDOWS);
     try {
       readAhead(batch);
     } catch (IllegalArgumentException damaged) {
@@ -110,7 +112,7 @@ public final class JobLoader {
 
   public JobEvidence load(JobRow job) {
     List<HostRun> own = hookedRuns(job);
-    List<HostRun> all = gaps.complete(job, withKnownNames(job, own), own);
+    List<HostRun> all = timed.complete(gaps.complete(job, withKnownNames(job, own), own));
     return new JobEvidence(
         job.id(),
         withKnownNames(job, all),
@@ -197,6 +199,7 @@ public final class JobLoader {
       hostSteps.readAhead(batch.stream());
     }
     gaps.readAhead(batch, this::hookedRuns);
+    timed.readAhead(batch.stream().flatMap(job -> hookedRuns(job).stream()).toList());
   }
 
   /** Runs without their windows would be judged incomplete. */
@@ -288,6 +291,7 @@ public final class JobLoader {
         row.refusal(),
         tallies,
         null,
+        List.of(),
         List.of());
   }
 

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Each rise of an error counter, filed under the record that ended its step. On a crowded host its
@@ -107,6 +108,27 @@ public final class Rises {
         Rises::read);
   }
 
+  /** The rises of the counters that programs read, whose steps may reach into some time. */
+  Memo<SampledRuns.Stay, List<Rise>> periodic() {
+    String counters =
+        Counter.namesOf(role -> true).stream()
+            .filter(Counter::isPeriodic)
+            .collect(Collectors.joining("', '", "'", "'"));
+    return Memo.of(
+        sql,
+        BRIEF
+            + "host = ? AND counter IN ("
+            + counters
+            + ") AND time > ? AND time <= ? ORDER BY time",
+        stay ->
+            new Object[] {
+              stay.host(),
+              stay.time().start(),
+              stay.time().end().plus(ObservationRows.LONGEST_WINDOW)
+            },
+        Rises::read);
+  }
+
   Memo<RecordRange, List<Rise>> firstPages() {
     return Memo.of(sql, AFTER + " LIMIT " + PAGE, RecordRange::arguments, Rises::read);
   }
@@ -155,10 +177,7 @@ public final class Rises {
   }
 
   private static List<String> names(Predicate<Counter.Role> role) {
-    return Counter.catalogue().stream()
-        .filter(counter -> role.test(counter.role()))
-        .map(counter -> "'" + counter.name() + "'")
-        .toList();
+    return Counter.namesOf(role).stream().map(name -> "'" + name + "'").toList();
   }
 
   private void add(RecordKey key, List<Rise> rises, boolean recovered) {

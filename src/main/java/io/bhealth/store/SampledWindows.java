@@ -202,7 +202,9 @@ final class SampledWindows {
       }
     }
     List<Observation> gauges =
-        last.observations().stream().filter(seen -> gap.time().contains(seen.at().time())).toList();
+        last.observations().stream()
+            .filter(seen -> seen.isOfEverySample() && gap.time().contains(seen.at().time()))
+            .toList();
     RunWindow window = new RunWindow(first.at(), last.at(), ports, neighbours(first, last), gauges);
     return new SampledRuns.Row(
         new Sampling(

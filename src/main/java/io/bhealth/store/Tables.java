@@ -93,6 +93,11 @@ public final class Tables {
     return new HostChanges(sql);
   }
 
+  @Internal
+  public ObservationRows observations() {
+    return new ObservationRows(sql);
+  }
+
   public Hosts hosts() {
     return hosts;
   }

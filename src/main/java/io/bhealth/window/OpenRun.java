@@ -28,7 +28,7 @@ import java.util.TreeMap;
  *
  * @param worst each port with the worst link and PCIe link so far
  * @param sharedErrors by port, the errors that rose while other runs were open too
- * @param observations each gauge's worst reading so far, and the events since the start
+ * @param observations each gauge's worst reading so far
  */
 public record OpenRun(
     RunRef ref,
@@ -87,8 +87,8 @@ public record OpenRun(
   }
 
   /**
-   * Takes in a sample's gauges and events, the starting sample's too. What came before the run is
-   * left out.
+   * Takes in the gauges that every sample reads, the starting sample's too. The poller keeps the
+   * other observations by their times.
    */
   @Internal
   public OpenRun observe(List<Observation> seen) {
@@ -96,7 +96,9 @@ public record OpenRun(
         seen.stream()
             .filter(
                 one ->
-                    one.at().bootId().equals(start.bootId()) && !one.at().since(start).isNegative())
+                    one.isOfEverySample()
+                        && one.at().bootId().equals(start.bootId())
+                        && !one.at().since(start).isNegative())
             .toList();
     return new OpenRun(
         ref,

@@ -102,7 +102,9 @@ public record PortOdometer(
       next.put(
           name,
           value == null
-              ? before.unread(previous, cleared.covers(name))
+              ? Counter.isPeriodic(name) && !reading.unreadable().contains(name)
+                  ? before.notDue(previous)
+                  : before.unread(previous, cleared.covers(name))
               : step(name, before, value, cleared, own, elapsed(before, previous, now)));
     }
     return new PortOdometer(

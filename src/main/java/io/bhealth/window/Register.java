@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param raw the last value read, unsigned; null before the first
  * @param suspect whether it may have been reset since then
- * @param lastRead set only if the latest sample could not read it
+ * @param lastRead set only if the latest sample did not read it
  */
 public record Register(Count count, @Nullable Long raw, boolean suspect, @Nullable Mark lastRead) {
   static final Register NEW =
@@ -31,6 +31,11 @@ public record Register(Count count, @Nullable Long raw, boolean suspect, @Nullab
         raw,
         suspect || mayBeReset,
         lastRead != null || raw == null ? lastRead : previousSample);
+  }
+
+  /** Nothing tried to read it, so it is no worse known than before. */
+  Register notDue(Mark previousSample) {
+    return new Register(count, raw, suspect, lastRead != null ? lastRead : previousSample);
   }
 
   Register suspected() {

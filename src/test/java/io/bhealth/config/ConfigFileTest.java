@@ -69,7 +69,12 @@ class ConfigFileTest {
                     List.of(),
                     List.of(),
                     List.of(),
-                    List.of()),
+                    List.of(),
+                    new SourcesConfig(
+                        Path.of("/dev/kmsg"),
+                        new SourcesConfig.Program(List.of(Path.of("mlxlink"), Path.of("mstlink"))),
+                        new SourcesConfig.Program(List.of(Path.of("ethtool"))),
+                        Duration.ofMinutes(15))),
                 LinkPolicy.NONE,
                 Limits.defaults(),
                 1,

@@ -3,36 +3,25 @@ package io.bhealth.poller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.host.Occasion;
-import io.bhealth.host.Sampler;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfCommands;
-import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.report.timeline.Timeline;
 import io.bhealth.report.timeline.TimelineQuery;
-import io.bhealth.sim.SimCluster;
-import io.bhealth.sim.SimHost;
-import io.bhealth.sim.SimPort;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.assertj.core.data.Offset;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -41,28 +30,7 @@ import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
 /** From sysfs to the first sentence, which is the same in the text, in JSON and on the page. */
-class RightAnswersTest {
-  private static final Caller ROOT = new Caller("root", true);
-
-  @TempDir Path dir;
-  private final Map<String, SimHost> hosts = new LinkedHashMap<>();
-  private PollerRig rig;
-
-  private void cluster(Dialect dialect, int size, int ports) throws Exception {
-    rig = new PollerRig(dir, dialect, size, "closing: {max_share: 100%}");
-    for (int n = 1; n <= size; n++) {
-      hosts.put(
-          "n" + n,
-          new SimHost(
-              dir.resolve("n" + n), SimCluster.BUILT, "n" + n, n, ports, rig.clock.instant()));
-    }
-  }
-
-  @AfterEach
-  void close() {
-    rig.close();
-  }
-
+class RightAnswersTest extends OnSimulatedHosts {
   @Test
   void aHostWithoutHooksIsJudgedByItsOwnSamples() throws Exception {
     cluster(Dialect.LAVA, 2, 1);
@@ -628,89 +596,5 @@ class RightAnswersTest {
       records.add((long) rig.spool.backlog());
     }
     assertThat(records).containsExactly(1L, 1L, 1L, 2L, 2L, 2L, 2L, 2L, 2L, 3L, 3L);
-  }
-
-  private void reboot(String host, String other) {
-    hosts.get(host).reboot();
-    hosts.get(other).advance(Duration.ofMinutes(2));
-    rig.pass(2);
-  }
-
-  private String answer(String job) throws Exception {
-    String sentence = rig.json("job " + job).get("summary").asText();
-    assertThat(text("job " + job)).startsWith(sentence);
-    String page = rig.text("job " + job + " --html", 0);
-    String banner = page.substring(page.indexOf("<p id=\"answer\""));
-    assertThat(
-            banner
-                .substring(0, banner.indexOf("</p>"))
-                .replaceAll("<[^>]*>", "")
-                .replace("&#39;", "'"))
-        .endsWith(sentence);
-    assertThat(banner.contains("banner lead good")).isEqualTo(sentence.startsWith("No:"));
-    return sentence;
-  }
-
-  private String text(String line) {
-    return rig.text(line, 0).replaceAll("\\s+", " ");
-  }
-
-  private void start(long job, String... names) throws Exception {
-    rig.lsf.run(id(job), "alice", "normal", "mpi", List.of(names));
-    preExec(job, names);
-  }
-
-  private void preExec(long job, String... names) throws Exception {
-    for (String name : names) {
-      take(name, new Occasion.JobStart(id(job), ROOT, null));
-    }
-    rig.poll();
-  }
-
-  private void end(long job, int exit, String... hooked) throws Exception {
-    rig.lsf.finish(id(job), exit);
-    for (String name : hooked) {
-      take(name, new Occasion.JobEnd(id(job), ROOT));
-    }
-    rig.poll();
-  }
-
-  /** Each host's timer runs every minute, and then the poller. */
-  private void minutes(int count, double load) throws Exception {
-    for (int minute = 0; minute < count; minute++) {
-      pass(Duration.ofMinutes(1), load);
-      for (String name : hosts.keySet()) {
-        take(name, new Occasion.Timer());
-      }
-    }
-    rig.poll();
-  }
-
-  /** Ten minutes in which some hosts load one port. */
-  private void carry(double load, int port, String... names) {
-    List.of(names).forEach(name -> port(name, port).carry(Duration.ofMinutes(10), load));
-    pass(Duration.ofMinutes(10), 0);
-  }
-
-  private void pass(Duration time, double load) {
-    rig.clock.advance(time);
-    hosts.values().forEach(host -> host.advance(time, load));
-  }
-
-  private SimPort port(String host, int index) {
-    return hosts.get(host).port(index);
-  }
-
-  private void take(String name, Occasion occasion) throws Exception {
-    Path config =
-        Files.writeString(
-            hosts.get(name).configFile(),
-            "spool_dir: ../spool\nkey_file: ../key\n"
-                + SimHost.settings("reset: never, " + SimHost.PATIENT));
-    new Sampler(ConfigFile.read(config), new ProcessRunner(), warning -> {}).sample(occasion);
-  }
-
-  private static JobId id(long job) {
-    return new JobId(job, 0);
   }
 }

@@ -1,9 +1,12 @@
 package io.bhealth.sim;
 
 import io.bhealth.model.JobId;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,7 +23,10 @@ public final class SimHost {
   /** For a loaded test machine, where a hook that gave up would lose a record. */
   public static final String PATIENT = "deadline: 50s";
 
-  private static final Path PERFQUERY = Path.of("examples/stand-ins/perfquery").toAbsolutePath();
+  /** The key that has bhealth read what {@link #log} writes. */
+  public static final String KERNEL_LOG = "kmsg_path: kmsg";
+
+  private static final Path STAND_INS = Path.of("examples/stand-ins").toAbsolutePath();
 
   private final Path directory;
   private final Path installation;
@@ -28,6 +34,8 @@ public final class SimHost {
   private final List<SimPort> ports = new ArrayList<>();
   private Instant booted;
   private Instant now;
+  private long kernelRecords;
+  private boolean hasPrograms;
 
   /**
    * A host that has been up for three days, with healthy 400 Gb/s ports from {@code mlx5_0/1} on.
@@ -45,7 +53,7 @@ public final class SimHost {
     for (int index = 0; index < portCount; index++) {
       ports.add(new SimPort(directory.resolve("sys"), index, number * 16 + index));
     }
-    SimFiles.link(directory.resolve("bin/perfquery"), PERFQUERY);
+    SimFiles.link(directory.resolve("bin/perfquery"), STAND_INS.resolve("perfquery"));
     SimFiles.write(directory.resolve("proc/sys/kernel/hostname"), name);
     showBoot();
   }
@@ -78,6 +86,7 @@ public final class SimHost {
   /** Lets time pass with the links idle. */
   public void advance(Duration length) {
     now = now.plus(length);
+    ports.forEach(port -> port.pass(length));
     showUptime();
   }
 
@@ -99,6 +108,8 @@ public final class SimHost {
     booted = now.plusSeconds(60);
     now = booted.plusSeconds(60);
     ports.forEach(SimPort::powerOn);
+    kernelRecords = 0;
+    directory.resolve("kmsg").toFile().delete();
     showBoot();
   }
 
@@ -111,6 +122,46 @@ public final class SimHost {
   public List<String> perfqueryCalls() {
     Path log = directory.resolve("perfquery.log");
     return Files.exists(log) ? SimFiles.read(log).lines().toList() : List.of();
+  }
+
+  /**
+   * Installs the stand-in for {@code mlxlink} or {@code ethtool}. They show the cables as of the
+   * last time that passed.
+   */
+  public SimHost install(String program) {
+    SimFiles.link(directory.resolve("bin").resolve(program), STAND_INS.resolve(program));
+    hasPrograms = true;
+    showUptime();
+    return this;
+  }
+
+  /** The kernel logs a line now. */
+  public void log(String line) {
+    log(3, line);
+  }
+
+  /** A priority from 8 up is a program's. */
+  public void log(int priority, String line) {
+    String record =
+        "%d,%d,%d,-;%s\n"
+            .formatted(
+                priority, kernelRecords++, Duration.between(booted, now).toNanos() / 1000, line);
+    try {
+      Files.writeString(
+          directory.resolve("kmsg"), record, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The driver of {@code mlx5_INDEX} logs a message now. */
+  public void logDriver(int index, String message) {
+    log("mlx5_core " + port(index).pciAddress() + ": poll_health:834:(pid 0): " + message);
+  }
+
+  /** So many records are overwritten before anyone reads them. */
+  public void loseKernelRecords(long records) {
+    kernelRecords += records;
   }
 
   public void breakPerfquery() {
@@ -140,7 +191,7 @@ public final class SimHost {
   /** The keys that point bhealth at this directory, relative to {@link #configFile}. */
   public static String settings(String moreHostKeys) {
     return """
-        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, %s}
+        host: {infiniband_path: sys/class/infiniband, proc_path: proc, state_dir: state, run_dir: run, mlxlink: bin/mlxlink, ethtool: bin/ethtool, %s}
         infiniband_diags: {bin_dir: bin}
         """
         .formatted(moreHostKeys);
@@ -175,5 +226,8 @@ public final class SimHost {
   private void showUptime() {
     BigDecimal seconds = BigDecimal.valueOf(Duration.between(booted, now).toMillis() / 10, 2);
     SimFiles.write(directory.resolve("proc/uptime"), seconds + " " + seconds);
+    if (hasPrograms) {
+      ports.forEach(port -> port.showCable(directory));
+    }
   }
 }

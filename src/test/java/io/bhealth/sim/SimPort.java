@@ -21,12 +21,14 @@ public final class SimPort {
   private Path adapter;
   private Path port;
   private final int lid;
+  private final SimCable cable;
   private int rateGbps;
 
   SimPort(Path sys, int index, int lid) {
     String device = "mlx5_" + index;
     String address = "0000:%02x:00.0".formatted(0x18 + 0x10 * index);
     this.lid = lid;
+    this.cable = new SimCable("SN%06d".formatted(lid));
     this.classEntry = sys.resolve("class/infiniband/" + device);
     this.pci = sys.resolve("devices/pci0000:00/" + address);
     this.adapter = pci.resolve("infiniband/" + device);
@@ -166,7 +168,32 @@ public final class SimPort {
     Counters.names().filter(Counters::isCleared).forEach(counter -> set(counter, 0));
   }
 
+  public SimCable cable() {
+    return cable;
+  }
+
+  public String pciAddress() {
+    return pci.getFileName().toString();
+  }
+
+  /** An Ethernet port that has carried RDMA, with an interface named after its LID. */
+  public SimPort roce() {
+    SimFiles.write(pci.resolve("net/eth" + lid + "/dev_port"), 0);
+    return ethernet().write("gid_attrs/ndevs/0", "eth" + lid).raise("port_xmit_data", 1);
+  }
+
+  void pass(Duration length) {
+    cable.pass(length, rateGbps);
+  }
+
+  void showCable(Path host) {
+    SimFiles.write(
+        host.resolve("mlxlink").resolve(classEntry.getFileName()), cable.mlxlink(rateGbps > 0));
+    SimFiles.write(host.resolve("ethtool/eth" + lid), cable.ethtool());
+  }
+
   void powerOn() {
+    cable.clear();
     Counters.names().forEach(counter -> set(counter, 0));
   }
 

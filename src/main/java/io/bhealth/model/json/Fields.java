@@ -1,5 +1,6 @@
 package io.bhealth.model.json;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortName;
 import io.bhealth.model.Words;
@@ -84,6 +85,11 @@ public final class Fields {
     } catch (IllegalArgumentException e) {
       throw invalid(name, "a word that this version knows");
     }
+  }
+
+  @Internal
+  public boolean holds(String name, Class<?> type) {
+    return type.isInstance(values.get(name));
   }
 
   /** A whole number of either sign. */

@@ -87,10 +87,14 @@ public final class PortStatusJson {
       names.add(name);
     }
     Json.putIfPresent(json, "former_names", names);
+    CableIdJson.put(json, traits.cable());
   }
 
   private static PortTraits readTraits(Fields json) {
-    if (!json.has("virtual") && !json.has("rdma") && !json.has("former_names")) {
+    if (!json.has("virtual")
+        && !json.has("rdma")
+        && !json.has("former_names")
+        && CableIdJson.in(json) == null) {
       return PortTraits.PLAIN;
     }
     return new PortTraits(
@@ -98,6 +102,7 @@ public final class PortStatusJson {
         json.has("rdma") ? json.label("rdma", PortTraits.Rdma.class) : PortTraits.Rdma.PRESUMED,
         json.list(
             "former_names",
-            former -> new PortTraits.FormerName(former.port("port"), former.time("until_ms"))));
+            former -> new PortTraits.FormerName(former.port("port"), former.time("until_ms"))),
+        CableIdJson.in(json));
   }
 }

@@ -25,6 +25,7 @@ import io.bhealth.report.JobRun;
 import io.bhealth.report.SweepListing;
 import io.bhealth.store.JobSummary;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class JobJson {
   public static Map<String, Object> write(JobAnswer.Single job) {
     Map<String, Object> json = run(job.latest());
     json.putAll(write(job.summary()));
-    json.put("summary", Answers.of(job));
+    json.put("summary", Answers.of(job, ZoneId.systemDefault()));
     json.put("refused", job.latest().dispatch().wasRefused());
     json.put("advice", Json.list(Advice.on(job), Values::advice));
     List<Object> earlier = new ArrayList<>();

@@ -53,6 +53,10 @@ final class Outlook {
       return failure.evidence().to().plus(life);
     }
     // Any record can end the others: a reboot forgets flaps, and a host's word outranks a sweep's.
-    return failure.isState() && failure.cable() == null ? Instant.MAX : now;
+    return failure.isState()
+            && failure.cable() == null
+            && (failure.kind().isLinkState() || failure.kind() == FindingKind.PCIE_DEGRADED)
+        ? Instant.MAX
+        : now;
   }
 }

@@ -46,6 +46,7 @@ final class Triggers {
     this.sweptTo = first.time().minus(Duration.ofHours(1));
     Stream.of(
             tables.hindsight().linkChangesSince(first.time()),
+            tables.hindsight().observationsSince(first.time()),
             tables.hindsight().explanationsSince(first.time()))
         .flatMap(List::stream)
         .forEach(

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.RunWindow;
 import io.bhealth.model.Words;
 import io.bhealth.report.Advice;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The report on one job: the answer, the evidence, then what was done and what to do. */
 public final class JobText {
@@ -77,7 +80,7 @@ public final class JobText {
   }
 
   private String write() {
-    page.headline(Answers.of(job));
+    page.headline(Answers.of(job, style.zone()));
     page.gap();
     identity();
     when(page);
@@ -121,12 +124,33 @@ public final class JobText {
     sheet.field(
         "Rebooted",
         folding.first(
-            dispatch.otherCauses(),
+            dispatch.reboots(),
             cause -> cause.host() + " came up again at " + style.time(cause.time())));
+    sheet.field("Logged", folding.first(logged(), line -> line));
     sheet.field("Trees", CongestionText.ofJob(run.seen().congestion(), style, folding));
     sheet.field("Done", decisions());
     sheet.field("Now", standings());
     sheet.field("Next", steps(Advice.on(job)));
+  }
+
+  /** What else the hosts' kernels logged, and where their logs have gaps. */
+  private List<String> logged() {
+    return Stream.concat(
+            dispatch.otherCauses().stream()
+                .filter(cause -> cause.kind() != OtherCause.Kind.REBOOT)
+                .map(cause -> style.time(cause.time()) + ": " + cause.message()),
+            dispatch.runs().stream()
+                .flatMap(
+                    host ->
+                        host.events(Catalogue.KERNEL_LOG_GAP).stream()
+                            .map(
+                                gap ->
+                                    style.time(gap.at().time())
+                                        + ": "
+                                        + host.host()
+                                        + " has "
+                                        + gap.label())))
+        .toList();
   }
 
   /** Which hosts no hook measured, and how far their samples reach beyond the job. */
