@@ -1,5 +1,6 @@
 # shellcheck shell=sh
 # Makes, in the current directory, a host of 8 ports with 49 counter files each, and an empty JVM.
+# The host reads the real kernel log, and has an mlxlink that shows a healthy module.
 
 counters="symbol_error link_error_recovery link_downed port_rcv_errors port_rcv_remote_physical_errors
   local_link_integrity_errors excessive_buffer_overrun_errors port_rcv_switch_relay_errors VL15_dropped
@@ -24,6 +25,23 @@ for adapter in 0 1 2 3 4 5 6 7; do
   for name in $counters; do echo 0 >"$port/counters/$name"; done
   for name in $hw_counters; do echo 0 >"$port/hw_counters/$name"; done
 done
+cat >mlxlink <<'END'
+#!/bin/sh
+cat <<READING
+Vendor Name : Acme
+Vendor Part Number : OSFP-400G
+Vendor Serial Number : SN-$2
+Temperature [C] : 55 [-10..80]
+Voltage [mV] : 3250.0 [2970..3630]
+Bias Current [mA] : 250.000,250.000 [40..480]
+Rx Power Current [dBm] : 3.100,2.500 [-9.914..6.999]
+Tx Power Current [dBm] : 2.000,1.900 [-6.904..6.999]
+Time Since Last Clear [Min] : 60.0
+Effective Physical Errors : 0
+Raw Physical Errors Per Lane : 1000,1000
+READING
+END
+chmod +x mlxlink
 mkdir spool
 (umask 077 && head -c 32 /dev/urandom >key)
 cat >bhealth.yaml <<END
@@ -31,7 +49,7 @@ key_file: key
 spool_dir: spool
 store: bhealth.db
 lsf: {bin_dir: lsf/bin}
-host: {infiniband_path: sys, state_dir: state, run_dir: run}
+host: {infiniband_path: sys, state_dir: state, run_dir: run, mlxlink: ./mlxlink}
 links:
   - {hosts: "*", ports: [mlx5_0/1, mlx5_1/1], rate: 400}
 END

@@ -29,7 +29,6 @@ final class Watch {
   private final Consumer<String> log;
   private final List<String> warnings = new ArrayList<>();
   private final Sampler sampler;
-  private final ProgramSchedule programs;
   private final AtomicReference<Programs.@Nullable Round> told = new AtomicReference<>();
   private boolean probing;
   private final LinkWatch links;
@@ -41,7 +40,6 @@ final class Watch {
     this.config = config;
     this.log = log;
     this.sampler = new Sampler(config, runner, warnings::add);
-    this.programs = sampler.programs();
     sampler.setResident(true);
     this.links = new LinkWatch(config.host().infinibandPath());
     this.exporter = new HostExporter(config, log);
@@ -114,6 +112,7 @@ final class Watch {
 
   /** On another thread, since hooks wait for this one. The next tick takes in what they told. */
   private void startProgramsIfDue() {
+    ProgramSchedule programs = sampler.programs();
     List<PortStatus> due = probing ? List.of() : programs.due();
     if (!due.isEmpty()) {
       probing = true;

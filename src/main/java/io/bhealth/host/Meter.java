@@ -89,7 +89,8 @@ final class Meter {
     Links history =
         occasion instanceof Occasion.Accept ? stored.links().accept(now.time()) : stored.links();
     Links surveyed = history.after(survey, stored.host(), config.links(), now);
-    Probing probing = new Probing(round.byPort(surveyed.ports()));
+    Probing probing =
+        new Probing(round.byPort(surveyed.ports(), stored.observations().probed(), now));
     Links links = probing.withCables(surveyed);
     HostState before = stored.namedAsIn(links);
     Sources.Found found = sources.read(survey, links.ports(), now, deadline.share(0.2));

@@ -49,6 +49,7 @@ record Probed(
     Duration since = now.since(at);
     // Timers are not exact, and one a moment early would put it off by a whole turn.
     return !at.bootId().equals(now.bootId())
+        || since.isNegative()
         || since.compareTo(interval.minus(interval.dividedBy(100))) >= 0
         || (troubled && (!hurried || since.compareTo(AGAIN_IN_TROUBLE) >= 0));
   }

@@ -46,14 +46,25 @@ public final class Programs {
   public record Answer(
       String program, PortStatus port, ProgramReading reading, @Nullable String failure) {}
 
-  /** The answers of one round, which a sample then takes in. */
-  public record Round(List<Answer> answers) {
-    public static final Round NONE = new Round(List.of());
+  /** The answers of one round, which a sample then takes in, and the uptime at which it began. */
+  public record Round(List<Answer> answers, Duration began) {
+    public static final Round NONE = new Round(List.of(), Duration.ZERO);
 
-    /** For the ports that were tried and still have their names. */
-    Map<PortName, ProgramReading> byPort(List<PortStatus> ports) {
+    /**
+     * For the ports that still have their names. One that another round has overtaken would seem to
+     * have been cleared.
+     */
+    Map<PortName, ProgramReading> byPort(
+        List<PortStatus> ports, Map<PortName, Probed> probed, Moment now) {
       Map<PortName, ProgramReading> readings = new TreeMap<>();
       for (Answer answer : answers) {
+        Probed last = probed.get(answer.port.name());
+        if (last != null
+            && last.at().bootId().equals(now.bootId())
+            && last.at().uptime().compareTo(began) > 0
+            && last.at().uptime().compareTo(now.uptime()) <= 0) {
+          continue;
+        }
         for (PortStatus port : ports) {
           if (port.name().equals(answer.port.name())
               && Objects.equals(port.pciAddress(), answer.port.pciAddress())) {
@@ -107,7 +118,7 @@ public final class Programs {
               .forEach(
                   port -> answers.add(pool.start(() -> ask(name, program, port, now, deadline))));
         });
-    return new Round(answers.stream().map(Background::result).toList());
+    return new Round(answers.stream().map(Background::result).toList(), now.uptime());
   }
 
   private static boolean suits(PortProgram program, PortStatus port) {

@@ -3,6 +3,7 @@ package io.bhealth.setup;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Timebox;
+import io.bhealth.host.Programs;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
@@ -73,6 +74,10 @@ public final class Doctor {
     check(Role.EXECUTION, "ports", AdapterChecks::ports);
     check(Role.EXECUTION, "gate", SpoolChecks::gate);
     check(Role.EXECUTION, "perfquery", AdapterChecks::perfquery);
+    SourceChecks sources = new SourceChecks(site);
+    check(Role.EXECUTION, "kernel-log", unused -> sources.kernelLog());
+    check(Role.EXECUTION, "mlxlink", unused -> sources.mlxlink(), DEADLINE.plus(Programs.LONGEST));
+    check(Role.EXECUTION, "ethtool", unused -> sources.ethtool(), DEADLINE.plus(Programs.LONGEST));
     check(Role.EXECUTION, "state-dir", FileChecks::stateDir);
     check(Role.EXECUTION, "hooks", FileChecks::hooks);
     check(Role.EXECUTION, "java", JavaCheck::forHooks);

@@ -17,6 +17,7 @@ import io.bhealth.sim.SimHost;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.testing.Requires;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -316,5 +317,29 @@ class AgentIT {
 
   private static void run(String... command) {
     Ran.run(List.of(command), Map.of()).ok();
+  }
+
+  @Test
+  void itFollowsTheKernelLogAndRunsTheProgramsAside() throws Exception {
+    host.configure(SimHost.PATIENT + ", interval: 1s, " + SimHost.KERNEL_LOG, "");
+    host.sim.install("mlxlink");
+    agent = new RunningAgent(host.sim);
+    Wait.until(
+        "the cable is read",
+        () ->
+            host.records().stream()
+                .anyMatch(record -> record.statuses().get(0).traits().cable() != null));
+
+    host.sim.advance(Duration.ofSeconds(10));
+    host.sim.logDriver(1, "Fatal error 1 detected");
+
+    Wait.until(
+        "the fault is sent",
+        () ->
+            host.records().stream()
+                .anyMatch(
+                    record ->
+                        record.observations().stream()
+                            .anyMatch(one -> one.signal().equals("adapter_fault"))));
   }
 }

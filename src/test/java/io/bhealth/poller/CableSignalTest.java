@@ -2,7 +2,11 @@ package io.bhealth.poller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.ProcessRunner;
 import io.bhealth.host.Occasion;
+import io.bhealth.host.Programs;
+import io.bhealth.host.Sampler;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.sim.SimCable;
 import java.io.IOException;
@@ -192,6 +196,29 @@ class CableSignalTest extends OnSimulatedHosts {
     }
 
     assertThat(rig.spool.backlog()).isEqualTo(6);
+  }
+
+  @Test
+  void zerosFromAFirmwareThatDidNotAnswerAndAnOvertakenReadingAreNoRise() throws Exception {
+    SimCable cable = roce().raise("rx_crc_errors_phy", 90_000);
+    quarters(2, 0);
+    cable.raise("rx_crc_errors_phy", -90_000);
+    quarters(1, 0);
+    cable.raise("rx_crc_errors_phy", 90_000);
+    quarters(1, 0);
+
+    pass(Duration.ofMinutes(15), 0.4);
+    Sampler slow =
+        new Sampler(
+            ConfigFile.read(hosts.get("n1").configFile()), new ProcessRunner(), warning -> {});
+    Programs.Round overtaken = slow.programs().read(slow.programs().due());
+    cable.raise("rx_crc_errors_phy", 1);
+    minutes(1, 0.4);
+    slow.sample(new Occasion.Report(), overtaken);
+    minutes(1, 0.4);
+
+    assertThat(overtaken.answers()).hasSize(1);
+    assertThat(findings("host n1")).isEmpty();
   }
 
   private SimCable infiniband() throws Exception {

@@ -53,6 +53,11 @@ class DoctorIT {
     assertThat(checks.remove("sweeps")).startsWith("skipped");
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
+    assertThat(checks.remove("kernel-log")).startsWith("skipped");
+    assertThat(checks.remove("ethtool")).startsWith("skipped");
+    // Where the real program is installed, it finds no adapter.
+    assertThat(checks.remove("mlxlink"))
+        .containsAnyOf("read 0 of 2 ports", "skipped: not installed");
     assertThat(checks).hasSize(18).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
     assertThat(checks(bench.doctor(POLLER).ok()).get("lsf-admin")).startsWith("ok");
     Map<String, String> asUser = checks(bench.doctor(USER).ok());
