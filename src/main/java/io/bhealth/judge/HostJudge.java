@@ -44,6 +44,7 @@ public final class HostJudge {
   private final CounterJudge counters;
   private final SwitchEndJudge switchEnd;
   private final ObservationJudge observations;
+  private final Limits limits;
   private final LinkPolicy links;
   private final Duration maxAge;
   private final Duration silentAfter;
@@ -61,6 +62,7 @@ public final class HostJudge {
     this.counters = new CounterJudge(limits);
     this.switchEnd = new SwitchEndJudge(limits);
     this.observations = new ObservationJudge(limits);
+    this.limits = limits;
     this.links = links;
     this.maxAge = maxAge;
     this.silentAfter = silentAfter;
@@ -112,6 +114,12 @@ public final class HostJudge {
   @Internal
   public List<PortStatus> ports(Sample sample) {
     return ExpectedLinks.again(sample, links);
+  }
+
+  /** An empty comparison under these limits. */
+  @Internal
+  public SignalPeerJudge signalPeers() {
+    return new SignalPeerJudge(limits);
   }
 
   static Finding noPorts(String host) {

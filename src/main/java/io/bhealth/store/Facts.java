@@ -17,7 +17,7 @@ public final class Facts {
     UNHEARD_HOSTS,
     /** The hosts that the configuration's patterns match by LSF's word, as JSON. */
     HOST_MEMBERS,
-    /** The links that are slower than their like peers, as JSON. */
+    /** The links that are slower than their like peers or have a poorer signal, as JSON. */
     PEER_FINDINGS,
     /** What the leading poller runs with, as JSON. */
     POLLER,
