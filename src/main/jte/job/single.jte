@@ -23,6 +23,7 @@
 @param String chart
 @param Slice<PortMap.Row> slice
 @param List<Excerpt> output
+@param List<String> peers = List.of()
 !{JobRun run = runs.get(number - 1);}
 !{JobSummary job = shown.summary();}
 !{String url = Urls.job(job.id());}
@@ -34,6 +35,9 @@
     @if(number > 1)<small>an earlier run@if(!frame.standalone()); <a href="${url}">see the latest</a>@endif</small>@endif
   </h1>
   @template.job.answer(sentence = Answers.of(shown, frame.zone()))
+  @if(!peers.isEmpty())
+    <dl id="peers" class="card">@template.job.fields(fields = List.of(new JobWords.Field("Peers", peers)))</dl>
+  @endif
   <div class="beside">
     <dl>
       @if(job.name() != null)<dt>Name</dt><dd id="name">${job.name()}</dd>@endif

@@ -2,21 +2,28 @@ package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
+import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.logs.Excerpt;
 import io.bhealth.logs.JobOutput;
+import io.bhealth.logs.NameService;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
+import io.bhealth.report.AddressBook;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
+import io.bhealth.report.NamedPeers;
 import io.bhealth.report.json.ExcerptJson;
 import io.bhealth.report.json.JobJson;
+import io.bhealth.report.json.PeersJson;
 import io.bhealth.report.text.ArrayText;
 import io.bhealth.report.text.ExcerptText;
 import io.bhealth.report.text.ExpiredJobText;
 import io.bhealth.report.text.JobText;
+import io.bhealth.report.text.PeersText;
 import io.bhealth.report.text.Style;
 import io.bhealth.web.job.JobPage;
 import java.util.List;
@@ -87,16 +94,18 @@ final class JobCommand extends Subcommand {
       // Only this command quotes output: it runs with the rights of the person who asks.
       LsfJob lsf = single.only(run).latest().dispatch().lsf();
       List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
+      NamedPeers peers = peersIn(output, single.only(run).latest().dispatch(), runs > 1);
       if (html) {
         printFile(
             invocation
                 .read(tables -> JobPage.whole(tables, single, run, style.zone()))
-                .quoting(output));
+                .quoting(output)
+                .naming(PeersText.lines(peers, style, true)));
         return 0;
       }
       print(
-          () -> with(output, JobJson.write(single, run)),
-          () -> JobText.of(single.only(run), style, all) + ExcerptText.of(output, style));
+          () -> with(output, PeersJson.write(peers, style), JobJson.write(single, run)),
+          () -> JobText.of(single.only(run), style, all, peers) + ExcerptText.of(output, style));
     } else if (html && answer instanceof JobAnswer.Array array) {
       printFile(JobPage.whole(array));
     } else if (answer instanceof JobAnswer.Array array) {
@@ -105,8 +114,21 @@ final class JobCommand extends Subcommand {
     return 0;
   }
 
-  private static Map<String, Object> with(List<Excerpt> output, Map<String, Object> report) {
+  private NamedPeers peersIn(List<Excerpt> output, Dispatch dispatch, boolean ranBefore)
+      throws ConfigException {
+    if (output.stream().allMatch(file -> file.mentions().isEmpty())) {
+      return NamedPeers.NONE;
+    }
+    LinkPolicy links = invocation.policy().links();
+    AddressBook book = invocation.read(tables -> AddressBook.read(tables, dispatch, links, output));
+    book.complete(NameService.SYSTEM, output);
+    return NamedPeers.of(output, book, dispatch, ranBefore);
+  }
+
+  private static Map<String, Object> with(
+      List<Excerpt> output, List<Object> peers, Map<String, Object> report) {
     report.put("output", Json.list(output, ExcerptJson::write));
+    report.put("output_peers", peers);
     return report;
   }
 

@@ -34,7 +34,8 @@ import java.util.function.Consumer;
 /** Reads a host's ports into its state, and resets those that are due. */
 final class Meter {
   /** The state after a reading, with no run yet started or ended, and what the reading showed. */
-  record Measurement(HostState state, List<PortSample> ports, List<Rise> rises) {}
+  record Measurement(
+      HostState state, List<PortSample> ports, List<Rise> rises, List<Integer> lids) {}
 
   /** All of a reading that a reset leaves as it is. */
   private record Step(
@@ -42,7 +43,8 @@ final class Meter {
       Links links,
       Probing probing,
       List<Observation> events,
-      Observations seen) {}
+      Observations seen,
+      List<Integer> lids) {}
 
   private final Config config;
   private final StateDirectory directory;
@@ -111,7 +113,8 @@ final class Meter {
             logged.events(),
             before
                 .observations()
-                .after(found.observations(), logged, now, config.host().sources().interval()));
+                .after(found.observations(), logged, now, config.host().sources().interval()),
+            liveLids(survey));
 
     Map<PortName, ResetScope> due = ResetPolicy.due(config.host().reset(), survey, occasion);
     if (!due.isEmpty() && perfquery.isInstalled()) {
@@ -186,6 +189,19 @@ final class Meter {
         current.measured(links, odometer, rises, recent, seen),
         odometer.sample(
             links.ports(), name -> counters.contains(name) || Counter.isFromSource(name)),
-        rises);
+        rises,
+        step.lids);
+  }
+
+  /** A port that is down may still show a LID that has since gone to another. */
+  private static List<Integer> liveLids(Survey survey) {
+    List<Integer> lids = new ArrayList<>();
+    for (Reading port : survey.ports()) {
+      Integer lid = survey.lids().get(port.name());
+      if (lid != null && !port.status().link().state().isDown()) {
+        lids.add(lid);
+      }
+    }
+    return lids;
   }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,6 +37,10 @@ public final class Proc {
     Instant boot =
         Instant.ofEpochSecond(Long.parseLong(find("stat", "btime ", BOOT_TIME, "btime")));
     return new Moment(bootId, uptime, boot.plus(uptime));
+  }
+
+  List<String> ips() {
+    return OwnIps.read(root);
   }
 
   private String whole(String file, Pattern form, String what) throws IOException {

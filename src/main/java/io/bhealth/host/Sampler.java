@@ -5,6 +5,7 @@ import io.bhealth.config.NamedHosts;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Timebox;
 import io.bhealth.ib.KernelLog;
+import io.bhealth.model.Addresses;
 import io.bhealth.model.HostMembers;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
@@ -230,7 +231,7 @@ public final class Sampler {
     return start(
         start,
         state.withNextRecord(),
-        new Meter.Measurement(state, measured.ports(), List.of()),
+        new Meter.Measurement(state, measured.ports(), List.of(), measured.lids()),
         recorder);
   }
 
@@ -249,7 +250,7 @@ public final class Sampler {
         state.with(runs).withReceipt(start, null), measured, new RunEvent.Started(run), recorder);
   }
 
-  private static Sample end(Occasion.JobEnd end, Meter.Measurement measured, Recorder recorder)
+  private Sample end(Occasion.JobEnd end, Meter.Measurement measured, Recorder recorder)
       throws IOException {
     HostState state = measured.state().withNextRecord();
     Runs runs = state.runs();
@@ -269,20 +270,19 @@ public final class Sampler {
         recorder);
   }
 
-  private static Sample beginVerification(
+  private Sample beginVerification(
       Occasion.VerifyStart start, Meter.Measurement measured, Recorder recorder)
       throws IOException {
     HostState state = measured.state().withNextRecord();
     OpenVerification open = OpenVerification.start(state.sequence(), state.at(), measured.ports());
     Sample record =
-        state
-            .sample(measured.ports(), measured.rises(), null)
+        recordOf(state, measured, null)
             .with(new Verification(open.sequence(), start.trial(), null));
     recorder.commit(state.with(state.runs().with(open)), record);
     return record;
   }
 
-  private static Sample endVerification(
+  private Sample endVerification(
       Occasion.VerifyEnd end, Meter.Measurement measured, Recorder recorder) throws IOException {
     HostState state = measured.state().withNextRecord();
     OpenVerification open = state.runs().verification();
@@ -292,8 +292,7 @@ public final class Sampler {
     Verification.Result result =
         new Verification.Result(open.windowTo(state.at(), measured.ports()), end.load());
     Sample record =
-        state
-            .sample(measured.ports(), measured.rises(), null)
+        recordOf(state, measured, null)
             .with(new Verification(open.sequence(), end.trial(), result));
     recorder.commit(state.with(state.runs().with(null)), record);
     return record;
@@ -320,12 +319,18 @@ public final class Sampler {
     return commit(state.withNextRecord(), measured, null, recorder);
   }
 
-  private static Sample commit(
+  private Sample commit(
       HostState state, Meter.Measurement measured, @Nullable RunEvent event, Recorder recorder)
       throws IOException {
-    Sample record = state.sample(measured.ports(), measured.rises(), event);
+    Sample record = recordOf(state, measured, event);
     recorder.commit(state, record);
     return record;
+  }
+
+  private Sample recordOf(HostState state, Meter.Measurement measured, @Nullable RunEvent event) {
+    return state
+        .sample(measured.ports(), measured.rises(), event)
+        .withAddresses(new Addresses(measured.lids(), proc.ips()));
   }
 
   /** A state under another host's name came with a cloned image, and says nothing of this one. */

@@ -96,9 +96,13 @@ public record Dispatch(
   public Optional<OtherCause> likeliestCause() {
     List<OtherCause> causes = otherCauses().stream().filter(OtherCause::endsProcesses).toList();
     return causes.stream()
-        .filter(cause -> cause.time().plus(Weighing.TIME_TO_FAIL).isAfter(end()))
+        .filter(this::isNearTheEnd)
         .min(Comparator.comparing(OtherCause::shared))
         .or(() -> causes.stream().reduce((earlier, later) -> later));
+  }
+
+  boolean isNearTheEnd(OtherCause cause) {
+    return cause.time().plus(Weighing.TIME_TO_FAIL).isAfter(end());
   }
 
   public int hostCount() {

@@ -145,24 +145,21 @@ final class Weighing {
         : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
   }
 
-  /**
-   * What may have killed a rank shortly before its peers counted timeouts. On a shared host it may
-   * be another job's, unless this one ended right after it.
-   */
+  /** On a shared host it may be another job's, unless this one ended right after it. */
+  static boolean isTheJobs(OtherCause cause, HostRun run) {
+    return !cause.shared()
+        || (run.state() == HostRun.State.ENDED
+            && cause.time().plus(RIGHT_AFTER).isAfter(run.end()));
+  }
+
+  /** What may have killed a rank shortly before its peers counted timeouts. */
   private Optional<OtherCause> killerBefore(Finding timeouts) {
     Evidence rise = timeouts.evidence();
     if (rise == null || "DONE".equals(status)) {
       return Optional.empty();
     }
     return runs.stream()
-        .flatMap(
-            run ->
-                run.otherCauses().stream()
-                    .filter(
-                        cause ->
-                            !cause.shared()
-                                || (run.state() == HostRun.State.ENDED
-                                    && cause.time().plus(RIGHT_AFTER).isAfter(run.end()))))
+        .flatMap(run -> run.otherCauses().stream().filter(cause -> isTheJobs(cause, run)))
         .filter(OtherCause::endsProcesses)
         .filter(
             cause ->
@@ -212,7 +209,7 @@ final class Weighing {
   }
 
   /** A link that is still down, or that dropped shortly before the job's end. */
-  private static boolean droppedLately(Finding finding, HostRun run) {
+  static boolean droppedLately(Finding finding, HostRun run) {
     Evidence rise = finding.evidence();
     return finding.kind() == FindingKind.LINK_DOWN
         || (finding.kind() == FindingKind.LINK_FLAP

@@ -1,5 +1,6 @@
 package io.bhealth.logs;
 
+import io.bhealth.model.Internal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,20 @@ public record Excerpt(
     int matches,
     boolean partial,
     boolean mayBeShared,
-    @Nullable String problem) {
+    @Nullable String problem,
+    @Internal List<Mention> mentions) {
+
+  /** Of a file that names no peer. */
+  public Excerpt(
+      String file,
+      List<String> lines,
+      int matches,
+      boolean partial,
+      boolean mayBeShared,
+      @Nullable String problem) {
+    this(file, lines, matches, partial, mayBeShared, problem, List.of());
+  }
+
   static Excerpt unread(String file, String problem) {
     return new Excerpt(file, List.of(), 0, false, false, problem);
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /** Searches a job's own files for lines about the fabric, with the rights of this process. */
 public final class JobOutput {
@@ -65,23 +66,26 @@ public final class JobOutput {
     try (Content content = OwnedFile.open(path, job.user())) {
       long size = content.size();
       boolean partial = size > HEAD_BYTES + TAIL_BYTES;
-      String text =
-          partial
-              ? new String(content.read(0, HEAD_BYTES), UTF_8)
-                  + "\n"
-                  + new String(content.read(size - TAIL_BYTES, TAIL_BYTES), UTF_8)
-              : new String(content.read(0, (int) size), UTF_8);
-      List<String> found = text.lines().filter(FabricWords::occurIn).toList();
+      String head = new String(content.read(0, partial ? HEAD_BYTES : (int) size), UTF_8);
+      String tail = partial ? new String(content.read(size - TAIL_BYTES, TAIL_BYTES), UTF_8) : "";
+      List<String> found =
+          Stream.concat(head.lines(), tail.lines()).filter(FabricWords::occurIn).toList();
       return new Excerpt(
           path.toString(),
           found.stream().map(JobOutput::shorten).distinct().limit(MOST_LINES).toList(),
           found.size(),
           partial,
           !path.toString().contains(Long.toString(job.id().id())),
-          null);
+          null,
+          Mentions.in(partial ? wholeLines(head, tail) : head));
     } catch (IOException e) {
       return Excerpt.unread(path.toString(), FileProblems.describe(e).replace(path + ": ", ""));
     }
+  }
+
+  /** A line that is cut in a name or number would name another peer. */
+  private static String wholeLines(String head, String tail) {
+    return head.substring(0, head.lastIndexOf('\n') + 1) + tail.substring(tail.indexOf('\n') + 1);
   }
 
   private static String shorten(String line) {

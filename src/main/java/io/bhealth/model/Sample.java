@@ -33,7 +33,39 @@ public record Sample(
     @Nullable RunEvent event,
     @Nullable Verification verification,
     List<Observation> observations,
-    @Nullable List<PortStatus> excluded) {
+    @Nullable List<PortStatus> excluded,
+    @Internal Addresses addresses) {
+
+  /** A sample that does not say what its host is reached by. */
+  public Sample(
+      String host,
+      Epoch epoch,
+      long sequence,
+      Moment at,
+      @Nullable Instant acceptedAt,
+      List<PortSample> ports,
+      List<Rise> rises,
+      List<RunRef> openRuns,
+      @Nullable RunEvent event,
+      @Nullable Verification verification,
+      List<Observation> observations,
+      @Nullable List<PortStatus> excluded) {
+    this(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations,
+        excluded,
+        Addresses.NONE);
+  }
+
   /** A sample of a host that excludes no port. */
   public Sample(
       String host,
@@ -115,7 +147,8 @@ public record Sample(
         event,
         newVerification,
         observations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   public Sample withEvent(@Nullable RunEvent newEvent) {
@@ -131,7 +164,8 @@ public record Sample(
         newEvent,
         verification,
         observations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   @Internal
@@ -148,7 +182,8 @@ public record Sample(
         event,
         verification,
         observations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   @Internal
@@ -165,7 +200,8 @@ public record Sample(
         event,
         verification,
         observations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   @Internal
@@ -182,7 +218,8 @@ public record Sample(
         event,
         verification,
         observations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   @Internal
@@ -199,7 +236,8 @@ public record Sample(
         event,
         verification,
         newObservations,
-        excluded);
+        excluded,
+        addresses);
   }
 
   @Internal
@@ -216,7 +254,26 @@ public record Sample(
         event,
         verification,
         observations,
-        newExcluded);
+        newExcluded,
+        addresses);
+  }
+
+  @Internal
+  public Sample withAddresses(Addresses newAddresses) {
+    return new Sample(
+        host,
+        epoch,
+        sequence,
+        at,
+        acceptedAt,
+        ports,
+        rises,
+        openRuns,
+        event,
+        verification,
+        observations,
+        excluded,
+        newAddresses);
   }
 
   /** The same record, as the store knows its host and its state. */
@@ -236,7 +293,8 @@ public record Sample(
             event,
             verification,
             observations,
-            excluded);
+            excluded,
+            addresses);
   }
 
   /** The events and periodic readings that an earlier record did not have. */

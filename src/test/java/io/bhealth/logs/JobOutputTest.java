@@ -57,6 +57,18 @@ class JobOutputTest {
   }
 
   @Test
+  void takesNoPeerFromALineThatItCut() throws IOException {
+    String line = "\nDCI QP 0x1 wqe[0]: SEND [rqpn 0x2 rlid 70";
+    Files.writeString(
+        folder.resolve("47110815.out"),
+        "x".repeat((1 << 20) - line.length()) + line + "3]\n" + "x".repeat(4 << 20) + line + "4]");
+
+    assertThat(search(folder, ME).mentions())
+        .extracting(mention -> mention.peer().get(0).text())
+        .containsExactly("LID 704");
+  }
+
+  @Test
   void refusesAllButTheOwnersRegularFile() throws IOException {
     Path file = Files.writeString(folder.resolve("file"), RETRY);
     Ran.run(List.of("mkfifo", folder.resolve("pipe").toString()), Map.of()).ok();

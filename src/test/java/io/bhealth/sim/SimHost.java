@@ -58,6 +58,25 @@ public final class SimHost {
     showBoot();
   }
 
+  /** Gives it IPv4 addresses besides loopback, and IPv6 ones as 32 hex digits. */
+  public void address(String... ips) {
+    String local = "           |-- %s\n              /32 host LOCAL\n";
+    StringBuilder trie =
+        new StringBuilder("Local:\n  +-- 0.0.0.0/0 3 0 5\n" + local.formatted("127.0.0.1"));
+    StringBuilder inet6 = new StringBuilder("%032d 01 80 10 80       lo\n".formatted(1));
+    for (String ip : ips) {
+      if (ip.contains(".")) {
+        trie.append(local.formatted(ip));
+      } else {
+        inet6.append(ip).append(" 04 40 00 80      ib0\n");
+      }
+    }
+    SimFiles.write(
+        directory.resolve("proc/net/fib_trie"),
+        trie + "        |-- 10.255.255.255\n           /32 link BROADCAST");
+    SimFiles.write(directory.resolve("proc/net/if_inet6"), inet6.toString().stripTrailing());
+  }
+
   public String name() {
     return name;
   }

@@ -1,9 +1,12 @@
 package io.bhealth.model.json;
 
+import io.bhealth.model.Addresses;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A {@link Sample}. Whatever holds it carries the format's version. */
@@ -40,6 +43,8 @@ public final class SampleJson {
     }
     RunRefJson.put(json, "open_runs", sample.openRuns(), briefly);
     ObservationJson.put(json, sample.observations());
+    Json.putIfPresent(json, "lids", sample.addresses().lids());
+    Json.putIfPresent(json, "ips", sample.addresses().ips());
     if (sample.event() != null) {
       json.put("event", writeEvent(sample.event()));
     }
@@ -62,7 +67,18 @@ public final class SampleJson {
         json.has("event") ? readEvent(json.object("event")) : null,
         json.has("verification") ? VerificationJson.read(json.object("verification")) : null,
         ObservationJson.in(json),
-        json.has("excluded") ? json.list("excluded", PortStatusJson::read) : null);
+        json.has("excluded") ? json.list("excluded", PortStatusJson::read) : null,
+        readAddresses(json));
+  }
+
+  private static Addresses readAddresses(Fields json) {
+    List<Integer> lids = new ArrayList<>();
+    if (json.has("lids")) {
+      for (long lid : json.amounts("lids")) {
+        lids.add((int) lid);
+      }
+    }
+    return new Addresses(lids, json.texts("ips"));
   }
 
   private static Map<String, Object> writeEvent(RunEvent event) {

@@ -66,7 +66,14 @@ public final class JobJson {
     json.put("summary", JobAnswer.Expired.EXPLANATION);
     for (String list :
         List.of(
-            "findings", "advice", "actions", "hosts", "output", "earlier_runs", "other_causes")) {
+            "findings",
+            "advice",
+            "actions",
+            "hosts",
+            "output",
+            "output_peers",
+            "earlier_runs",
+            "other_causes")) {
       json.put(list, List.of());
     }
     return json;
@@ -96,6 +103,7 @@ public final class JobJson {
     json.put("other_causes", List.of());
     json.put("hosts", List.of());
     json.put("output", List.of());
+    json.put("output_peers", List.of());
     json.put("earlier_runs", List.of());
     return json;
   }
@@ -139,6 +147,7 @@ public final class JobJson {
     json.put("congestion_counters", Json.list(run.notices(), JobJson::notices));
     json.put("hosts", hosts);
     json.put("output", List.of());
+    json.put("output_peers", List.of());
     json.put("earlier_runs", List.of());
     return json;
   }

@@ -8,6 +8,7 @@ import io.bhealth.model.Attribution;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.OtherCause;
 import io.bhealth.model.RunWindow;
@@ -16,6 +17,7 @@ import io.bhealth.report.Advice;
 import io.bhealth.report.Answers;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
+import io.bhealth.report.NamedPeers;
 import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +49,13 @@ public final class JobText {
 
   /** With {@code all}, nothing is folded and every port is listed. */
   public static String of(JobAnswer.Single job, Style style, boolean all) {
-    return new JobText(job, style, all).write();
+    return of(job, style, all, NamedPeers.NONE);
+  }
+
+  /** The same, for a reader who could read the job's output. */
+  @Internal
+  public static String of(JobAnswer.Single job, Style style, boolean all, NamedPeers peers) {
+    return new JobText(job, style, all).write(peers);
   }
 
   public static JobWords words(JobAnswer.Single job, Style style) {
@@ -79,7 +87,7 @@ public final class JobText {
     };
   }
 
-  private String write() {
+  private String write(NamedPeers peers) {
     page.headline(Answers.of(job, style.zone()));
     page.gap();
     identity();
@@ -89,6 +97,7 @@ public final class JobText {
         JobSummary.of(dispatch).outcome()
             + (dispatch.isRunning() ? " so far" : "")
             + (run.equals(job.mostTelling()) ? "" : ", in its latest run"));
+    page.field("Peers", PeersText.lines(peers, style, folding.all()));
     FindingsText.write(page, style, folding, findings());
     links(page);
     if (run.seen().siteSweeps()) {

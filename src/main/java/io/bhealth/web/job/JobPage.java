@@ -95,8 +95,18 @@ public record JobPage(String template, Map<String, Object> parameters) {
 
   /** Adds what the job's own output says, which only its reader's own command may quote. */
   public JobPage quoting(List<Excerpt> output) {
+    return with("output", output);
+  }
+
+  /** Adds what is said of the peers that the output names, under the same condition. */
+  @Internal
+  public JobPage naming(List<String> peers) {
+    return with("peers", peers);
+  }
+
+  private JobPage with(String name, Object value) {
     Map<String, Object> more = new HashMap<>(parameters);
-    more.put("output", output);
+    more.put(name, value);
     return new JobPage(template, more);
   }
 
