@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *     rose in the run
  * @param tallies the sums of the rises inside it, which are what it is judged by
  * @param sampling null unless a hook's record is missing
- * @param straddling the rises of periodic counters whose steps lie only partly in the run
+ * @param nearby rises that may bear on it: those of periodic counters whose steps lie only partly
+ *     in the run, and those around it of a physical counter that rose in it
  * @param refusal why the gate turned the job away
  */
 public record HostRun(
@@ -46,7 +47,7 @@ public record HostRun(
     @Internal List<Tally> tallies,
     @Internal @Nullable Sampling sampling,
     @Internal List<Guest> guests,
-    @Internal List<Rise> straddling) {
+    @Internal List<Rise> nearby) {
 
   public HostRun(
       String host,
@@ -69,6 +70,9 @@ public record HostRun(
         List.of(),
         List.of());
   }
+
+  /** Errors this near to those of a run are taken for the same fault. */
+  @Internal public static final Duration NEARBY = Duration.ofMinutes(5);
 
   /** How much of a run was seen. */
   public enum State {
@@ -137,7 +141,7 @@ public record HostRun(
         tallies,
         newSampling,
         guests,
-        straddling);
+        nearby);
   }
 
   /** What befell the host in the run that is nothing to do with the network. */
@@ -194,12 +198,12 @@ public record HostRun(
         tallies,
         sampling,
         newGuests,
-        straddling);
+        nearby);
   }
 
   /** The same run, with what the poller keeps by its time rather than by the run. */
   @Internal
-  public HostRun seeing(List<Observation> observations, List<Rise> newStraddling) {
+  public HostRun seeing(List<Observation> observations, List<Rise> newNearby) {
     RunWindow own = requireNonNull(window);
     return new HostRun(
         host,
@@ -216,7 +220,7 @@ public record HostRun(
         tallies,
         sampling,
         guests,
-        newStraddling);
+        newNearby);
   }
 
   /** For a run with a window. */

@@ -62,10 +62,10 @@ final class RunJudge {
       port.deltas()
           .forEach(
               (counter, delta) -> {
-                if ((delta.amount() > 0 || !run.tallies().isEmpty() || !run.straddling().isEmpty())
+                if ((delta.amount() > 0 || !run.tallies().isEmpty() || !run.nearby().isEmpty())
                     && counters.judges(counter)) {
                   errors(run, window, port, counter)
-                      .or(() -> straddling(run, window, port, counter))
+                      .or(() -> nearby(run, window, port, counter))
                       .map(port.status()::temper)
                       .ifPresent(findings::add);
                 }
@@ -89,9 +89,10 @@ final class RunJudge {
   }
 
   private static Finding timed(Finding state, HostRun run, PortWindow port) {
-    return run.detail().changedAtTheEnd().contains(port.name())
+    return run.detail().changedAtAnEdge().contains(port.name())
         ? state.bearing(
-            Bearing.UNSURE, "first seen in the minute after the job, so not surely during it")
+            Bearing.UNSURE,
+            "seen within a minute of the job's start or end, so not surely during it")
         : state;
   }
 
@@ -208,9 +209,8 @@ final class RunJudge {
                             "counted between the host's samples, so not surely during the job")));
   }
 
-  private Optional<Finding> straddling(
-      HostRun run, RunWindow window, PortWindow port, String counter) {
-    return of(Tally.plus(List.of(), run.straddling()), port, counter).stream()
+  private Optional<Finding> nearby(HostRun run, RunWindow window, PortWindow port, String counter) {
+    return of(Tally.plus(List.of(), run.nearby()), port, counter).stream()
         .findFirst()
         .flatMap(tally -> judge(run, window, port, tally))
         .map(
@@ -219,7 +219,11 @@ final class RunJudge {
                     .inJob(finding.attribution(), null)
                     .bearing(
                         Bearing.UNSURE,
-                        "counted between two runs of ethtool, so not surely during the job"));
+                        Counter.isPeriodic(counter)
+                            ? "counted between two runs of ethtool, so not surely during the job"
+                            : "counted just before or after the job, which met "
+                                + port.deltas().getOrDefault(counter, Delta.UNKNOWN).amount()
+                                + " more"));
   }
 
   private static List<Tally> of(List<Tally> tallies, PortWindow port, String counter) {

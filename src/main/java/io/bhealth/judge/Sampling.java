@@ -25,13 +25,13 @@ public record Sampling(
    *
    * @param touching the rises of the steps that touch the job's time, and {@code inside} of those
    *     within it
-   * @param changedAtTheEnd the ports whose worst link was first seen just after the job
+   * @param changedAtAnEdge the ports whose worst link was seen only just before or after the job
    * @param othersInWindow whether another job was on the host between the two samples
    */
   public record Detail(
       List<Tally> touching,
       List<Tally> inside,
-      Set<PortName> changedAtTheEnd,
+      Set<PortName> changedAtAnEdge,
       boolean othersInWindow) {
     public static final Detail NONE = new Detail(List.of(), List.of(), Set.of(), false);
   }

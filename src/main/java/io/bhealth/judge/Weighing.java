@@ -122,7 +122,7 @@ final class Weighing {
                     || (like.getKey().ownsItsTraffic() && moved(like.getKey(), like.getValue())))) {
       return finding;
     }
-    if (hostCount == 1 && !anyMoved() && !"EXIT".equals(status)) {
+    if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
       return unused(finding);
     }
     boolean done = "DONE".equals(status);

@@ -10,6 +10,7 @@ import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostEvidence;
 import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.judge.HostRun;
 import io.bhealth.judge.StepJudge;
 import io.bhealth.model.Batches;
 import io.bhealth.model.Counter;
@@ -37,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -181,15 +183,17 @@ public final class Evaluator {
     for (HostRow stirred : tables.hosts().findAll(first.keySet())) {
       tables.jobs().markStale(stirred.newest(), otherRuns(tables.samples().get(stirred.newest())));
     }
-    markSampledJobs(tables, records, judged);
-    markEarlierJobs(tables, records);
+    Predicate<String> hasFindings =
+        host -> !judged.getOrDefault(host, HostAssessment.SOUND).health().findings().isEmpty();
+    markSampledJobs(tables, records, hasFindings);
+    markEarlierJobs(tables, records, hasFindings);
     judged.values().removeIf(host -> !fails(host));
     return judged.keySet();
   }
 
   /** The jobs that these hosts do not know to be running on them. */
   private static void markSampledJobs(
-      Tables tables, List<SampleFiler.Filed> records, Map<String, HostAssessment> judged) {
+      Tables tables, List<SampleFiler.Filed> records, Predicate<String> hasFindings) {
     Map<String, Instant> earliest = new HashMap<>();
     Set<String> withNews = new HashSet<>();
     for (SampleFiler.Filed filed : records) {
@@ -200,20 +204,19 @@ public final class Evaluator {
       if (before == null
           || !before.epoch().isSameAs(sample.epoch())
           || !before.statuses().equals(sample.statuses())
-          || (!sample.rises().isEmpty()
-              && !judged
-                  .getOrDefault(sample.host(), HostAssessment.SOUND)
-                  .health()
-                  .findings()
-                  .isEmpty())) {
+          || (!sample.rises().isEmpty() && hasFindings.test(sample.host()))) {
         withNews.add(sample.host());
       }
     }
     tables.sampledRuns().markStale(earliest, withNews);
   }
 
-  /** An event, or what a program read, may bear on jobs that have ended, or have no run there. */
-  private static void markEarlierJobs(Tables tables, List<SampleFiler.Filed> records) {
+  /**
+   * An event, a burst of errors, or what a program read, may bear on jobs that have ended, or have
+   * no run there.
+   */
+  private static void markEarlierJobs(
+      Tables tables, List<SampleFiler.Filed> records, Predicate<String> hasFindings) {
     Map<String, Instant> since = new HashMap<>();
     for (SampleFiler.Filed filed : records) {
       Sample sample = filed.sample();
@@ -223,8 +226,15 @@ public final class Evaluator {
               filed.notable().stream()
                   .map(one -> Collections.max(List.of(known, one.at().time())).minus(one.window())),
               sample.rises().stream()
-                  .filter(rise -> Counter.isPeriodic(rise.counter()))
-                  .map(rise -> rise.from().time()))
+                  .filter(
+                      rise ->
+                          Counter.isPeriodic(rise.counter())
+                              || (Counter.roleOf(rise.counter()) == Counter.Role.PHYSICAL
+                                  && hasFindings.test(sample.host())))
+                  .map(
+                      rise ->
+                          Collections.min(
+                              List.of(rise.from().time(), rise.to().time().minus(HostRun.NEARBY)))))
           .forEach(
               time ->
                   since.merge(

@@ -185,7 +185,7 @@ final class SampledWindows {
                 .get(new RecordRange(RecordKey.of(first), last.sequence())));
     List<Rise> rises = touching(names, first.at(), last.at());
     List<PortWindow> ports = new ArrayList<>();
-    Set<PortName> changedAtTheEnd = new HashSet<>();
+    Set<PortName> changedAtAnEdge = new HashSet<>();
     for (PortSample port : last.ports()) {
       PortSample baseline =
           same.samples(first.ports()).stream()
@@ -193,12 +193,18 @@ final class SampledWindows {
               .findFirst()
               .orElse(new PortSample(port.status().withLink(Link.UNKNOWN, null), Map.of()));
       Map<String, Delta> deltas = deltas(baseline, port, rises, isLong(first.at(), last.at()));
-      PortWindow sure = window(baseline, port, changes, end, deltas);
+      PortWindow sure =
+          window(baseline, port, changes, new Span(start.plus(SEEN_WITHIN), end), deltas);
       PortWindow touched =
-          gap.running() ? sure : window(baseline, port, changes, end.plus(SEEN_WITHIN), deltas);
+          window(
+              baseline,
+              port,
+              changes,
+              new Span(start.plus(SLACK), gap.running() ? end : end.plus(SEEN_WITHIN)),
+              deltas);
       ports.add(touched);
       if (!touched.status().link().equals(sure.status().link())) {
-        changedAtTheEnd.add(port.name());
+        changedAtAnEdge.add(port.name());
       }
     }
     List<Observation> gauges =
@@ -208,27 +214,30 @@ final class SampledWindows {
     RunWindow window = new RunWindow(first.at(), last.at(), ports, neighbours(first, last), gauges);
     return new SampledRuns.Row(
         new Sampling(
-            gap, window, reach, rebooted, detail(rises, changedAtTheEnd, hadOthers(first, last))),
+            gap, window, reach, rebooted, detail(rises, changedAtAnEdge, hadOthers(first, last))),
         awaits);
   }
 
-  private PortWindow window(
+  /** A link that was seen to mend before a span, or to fail after it, is taken for good. */
+  private static PortWindow window(
       PortSample baseline,
       PortSample port,
       List<LinkChange> changes,
-      Instant seenBy,
+      Span seen,
       Map<String, Delta> deltas) {
     Link atStart = baseline.status().link();
     Link worst = atStart;
     for (LinkChange change : changes) {
-      if (!change.port().equals(port.name()) || change.at().time().isAfter(seenBy)) {
+      if (!change.port().equals(port.name())) {
         continue;
       }
-      // It may have come right before the job began.
       boolean mended =
           change.from().isWorseThan(change.to())
               && worst.equals(atStart)
-              && change.at().time().isBefore(start.plus(SEEN_WITHIN));
+              && change.at().time().isBefore(seen.start());
+      if (!mended && change.at().time().isAfter(seen.end())) {
+        continue;
+      }
       atStart = mended ? change.to() : atStart;
       worst =
           (mended || worst.state() == LinkState.UNKNOWN || change.to().isWorseThan(worst))
@@ -285,11 +294,11 @@ final class SampledWindows {
   }
 
   private Sampling.Detail detail(
-      List<Rise> rises, Set<PortName> changedAtTheEnd, boolean othersInWindow) {
+      List<Rise> rises, Set<PortName> changedAtAnEdge, boolean othersInWindow) {
     return new Sampling.Detail(
         Tally.plus(List.of(), rises),
         Tally.plus(List.of(), rises.stream().filter(this::isInside).toList()),
-        changedAtTheEnd,
+        changedAtAnEdge,
         othersInWindow);
   }
 

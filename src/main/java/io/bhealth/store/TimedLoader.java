@@ -7,19 +7,25 @@ import io.bhealth.model.Observation;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Completes runs with the evidence that is kept by its time, since it may come after a run's end:
- * events, and what programs read now and then.
+ * events, what programs read now and then, and the errors around it.
  */
 final class TimedLoader {
+  private final Tables tables;
   private final boolean anyObservations;
   private final boolean judging;
   private final Memo<ObservationRows.During, List<Observation>> observations;
   private final Memo<SampledRuns.Stay, List<Rise>> rises;
 
   TimedLoader(Tables tables, boolean judging) {
+    this.tables = tables;
     this.anyObservations = tables.observations().exist();
     this.judging = judging;
     this.observations = tables.observations().during();
@@ -42,11 +48,37 @@ final class TimedLoader {
     if (window == null) {
       return run;
     }
-    return run.seeing(
-        mayHaveObservations(run) ? observations.get(during(run)) : List.of(),
-        mayHaveRises(run)
-            ? rises.get(stay(run)).stream().filter(rise -> straddles(rise, run, window)).toList()
-            : List.of());
+    List<Rise> nearby = new ArrayList<>(judging ? around(run, window) : List.of());
+    if (mayHaveRises(run)) {
+      rises.get(stay(run)).stream()
+          .filter(rise -> straddles(rise, run, window))
+          .forEach(nearby::add);
+    }
+    return run.seeing(mayHaveObservations(run) ? observations.get(during(run)) : List.of(), nearby);
+  }
+
+  /** A few errors in a run may be the edge of a burst. */
+  private List<Rise> around(HostRun run, RunWindow window) {
+    Set<String> risen =
+        run.tallies().stream()
+            .filter(
+                tally ->
+                    Counter.roleOf(tally.counter()) == Counter.Role.PHYSICAL
+                        && !Counter.isPeriodic(tally.counter()))
+            .map(tally -> tally.port() + " " + tally.counter())
+            .collect(Collectors.toSet());
+    if (risen.isEmpty()) {
+      return List.of();
+    }
+    return Stream.of(
+            tables.rises().thatCanClose(run.host(), run.start().minus(HostRun.NEARBY), run.start()),
+            tables.rises().thatCanClose(run.host(), run.end(), run.end().plus(HostRun.NEARBY)))
+        .flatMap(List::stream)
+        .filter(
+            rise ->
+                risen.contains(rise.port() + " " + rise.counter())
+                    && rise.to().bootId().equals(window.end().bootId()))
+        .toList();
   }
 
   /** A window of samples has the step that reaches into its start already. */

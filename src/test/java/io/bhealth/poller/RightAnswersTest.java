@@ -597,4 +597,40 @@ class RightAnswersTest extends OnSimulatedHosts {
     }
     assertThat(records).containsExactly(1L, 1L, 1L, 2L, 2L, 2L, 2L, 2L, 2L, 3L, 3L);
   }
+
+  @Test
+  void aFewErrorsAtTheEdgeOfABurstAreNoNo() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1", "n2");
+    minutes(5, 0.4);
+    port("n1", 0).raise("symbol_error", 5);
+    end(7, 0, "n1", "n2");
+    assertThat(answer("7")).startsWith("No:");
+
+    port("n1", 0).raise("symbol_error", 400);
+    minutes(1, 0);
+
+    assertThat(answer("7")).startsWith("Possibly: job 7 met physical errors on n1");
+    assertThat(text("job 7")).contains("counted just before or after the job, which met 5 more");
+  }
+
+  @Test
+  void aLinkWithoutHooksThatWasLastSeenDownJustBeforeTheJobIsNoNo() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(2, 0.4);
+    port("n2", 0).down();
+    pass(Duration.ofMinutes(1), 0.4);
+    take("n2", new Occasion.Timer());
+    pass(Duration.ofSeconds(10), 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    pass(Duration.ofSeconds(8), 0.4);
+    end(7, 1, "n1");
+    port("n2", 0).link(400, 4);
+    pass(Duration.ofSeconds(42), 0.4);
+    take("n2", new Occasion.Timer());
+    rig.poll();
+
+    assertThat(answer("7")).startsWith("Possibly: job 7 had a link down on n2");
+  }
 }
