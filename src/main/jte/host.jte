@@ -3,6 +3,7 @@
 @import io.bhealth.model.HostChange
 @import io.bhealth.model.Labels
 @import io.bhealth.model.LinkChange
+@import io.bhealth.model.Observation
 @import io.bhealth.model.Rise
 @import io.bhealth.model.verify.Attempt
 @import io.bhealth.report.Advice
@@ -10,6 +11,7 @@
 @import io.bhealth.report.HostReport
 @import io.bhealth.report.text.HostWords
 @import io.bhealth.store.JobSummaries
+@import io.bhealth.web.Chart
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Slice
 @import io.bhealth.web.Tone
@@ -25,6 +27,8 @@
 @param Slice<Cabling.SwitchRise> switchRises
 @param Slice<LinkChange> changes
 @param Slice<HostChange> hostChanges
+@param Slice<Observation> events
+@param List<Chart> charts
 !{var host = report.summary(); var exemption = host.standing().exemption();}
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
   <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a></small></h1>
@@ -44,6 +48,9 @@
   @for(Finding finding : host.spentFaults())
     @template.part.finding(frame = frame, finding = finding, remarks = List.of(HostWords.SPENT))
   @endfor
+  @for(var known : report.sources().knownCables())
+    <p class="banner warn"><span class="shape">${known.port().toString()}: ${known.inWords()}</span></p>
+  @endfor
   @for(Advice advice : report.advice())
     <p><strong>Next:</strong> ${advice.text()}</p>
   @endfor
@@ -51,6 +58,8 @@
     <p>After a repair, prove it with <code>bhealth verify -- LOAD...</code> on the host.</p>
   @endif
   @template.host.ports(report = report)
+  @template.host.cables(frame = frame, report = report)
+  @template.host.charts(charts = charts)
 
   <p class="filters history">
     <span class="muted">History since ${frame.time(report.since())}, latest first. Show</span>
@@ -58,4 +67,5 @@
   </p>
   @template.host.actions(frame = frame, decisions = decisions, attempts = attempts)
   @template.host.history(frame = frame, jobs = jobs, rises = rises, changes = changes, hostChanges = hostChanges, switchRises = switchRises, cabling = report.cabling())
+  @template.host.events(frame = frame, sources = report.sources(), events = events)
 `)

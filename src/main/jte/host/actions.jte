@@ -3,6 +3,7 @@
 @import io.bhealth.model.Finding
 @import io.bhealth.model.Labels
 @import io.bhealth.model.verify.Attempt
+@import io.bhealth.report.text.HostWords
 @import io.bhealth.report.text.VerifyText
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Slice
@@ -19,6 +20,7 @@
         @for(Finding finding : decision.findings())
           <div class="muted">${finding.place()}: ${finding.message()}@if(finding.evidence() != null) (${frame.span(finding.evidence().from(), finding.evidence().to())})@endif</div>
         @endfor
+        @for(String cable : HostWords.cables(decision))<div class="muted">Cable in ${cable}</div>@endfor
       </td>
       <td>@template.host.jobLinks(jobs = decision.jobs())</td>
     </tr>

@@ -9,14 +9,12 @@ import io.bhealth.model.ClosingPolicy;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PortStatus;
-import io.bhealth.model.Sample;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -39,8 +37,9 @@ public final class PeerFindings {
       tables.samples().readAhead(batch.stream().map(HostRow::newest));
       for (HostRow host : batch) {
         String group = policy.groupOf(host.name()).map(ClosingPolicy.Group::name).orElse("");
-        Contained.attempt(
-                () -> tables.samples().find(host.newest()), problem -> Optional.<Sample>empty())
+        tables
+            .samples()
+            .newestOf(host)
             .ifPresent(
                 newest -> {
                   List<PortStatus> ports =

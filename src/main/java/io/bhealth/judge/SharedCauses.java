@@ -67,7 +67,7 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
     return !closure.findings().isEmpty() && closure.findings().stream().allMatch(this::accountFor);
   }
 
-  boolean accountFor(Finding finding) {
+  public boolean accountFor(Finding finding) {
     return symptoms.stream().anyMatch(symptom -> accountsFor(symptom, finding));
   }
 

@@ -164,6 +164,16 @@ public enum FindingKind {
         .toList();
   }
 
+  /** Damage that came from another link, or lies inside the host, is not the cable's. */
+  @Internal
+  public boolean isOfCable() {
+    return switch (this) {
+      case LINK_DOWN, LINK_DEGRADED, LINK_FLAP, PHYSICAL_ERRORS, MODULE_ALARM, SIGNAL_DEGRADED ->
+          true;
+      default -> false;
+    };
+  }
+
   /** Whether this is a state of the link, which stands until it changes, rather than a rise. */
   public boolean isLinkState() {
     return this == LINK_DOWN || this == LINK_DEGRADED;

@@ -27,7 +27,10 @@ public record HostChange(
     /** Link layers. */
     LINK_LAYER("changed from %s to %s"),
     /** Switch ports. */
-    CABLE_MOVED("now cabled to %2$s, was to %1$s");
+    CABLE_MOVED("now cabled to %2$s, was to %1$s"),
+    /** {@link CableId}s, as for the next. */
+    CABLE_SEEN("cable first read: %2$s"),
+    CABLE_REPLACED("another cable: %2$s; was %1$s");
 
     private final String words;
 

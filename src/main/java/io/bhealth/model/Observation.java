@@ -86,6 +86,13 @@ public record Observation(
         && row.type() == ObservedSignal.Type.PERIODIC_GAUGE;
   }
 
+  /** Its row's, if this version knows it. */
+  public ObservedSignal.Unit unit() {
+    return Catalogue.row(signal) instanceof ObservedSignal row
+        ? row.unit()
+        : ObservedSignal.Unit.NONE;
+  }
+
   /** Whether every sample takes it anew. The others are repeated from record to record. */
   public boolean isOfEverySample() {
     return !isEvent() && !isPeriodic();

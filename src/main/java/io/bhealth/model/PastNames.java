@@ -101,6 +101,9 @@ public record PastNames(List<PortStatus> ports) {
             .map(PortStatus::name)
             .toList();
     return new PortId(
-        alike.size() == 1 ? alike.get(0) : today(id.name(), then), id.guid(), id.pciAddress());
+        alike.size() == 1 ? alike.get(0) : today(id.name(), then),
+        id.guid(),
+        id.pciAddress(),
+        id.cable());
   }
 }

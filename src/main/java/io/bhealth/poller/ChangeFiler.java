@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.judge.NamesOnly;
+import io.bhealth.model.CableId;
 import io.bhealth.model.HostChange;
 import io.bhealth.model.HostChange.Kind;
 import io.bhealth.model.Inventory;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +29,18 @@ import org.jspecify.annotations.Nullable;
 final class ChangeFiler {
   private ChangeFiler() {}
 
-  static void file(Tables tables, Sample before, Sample sample) {
-    if (before.isUnheard()) {
-      return;
-    }
+  static void file(Tables tables, @Nullable Sample before, Sample sample) {
+    List<HostChange> changes =
+        before == null || before.isUnheard()
+            ? sample.statuses().stream()
+                .flatMap(port -> ofCable(null, port, sample.at().time()).stream())
+                .toList()
+            : between(before, sample);
+    changes.forEach(
+        change -> tables.hostChanges().add(sample.host(), change, RecordKey.of(sample)));
+  }
+
+  private static List<HostChange> between(Sample before, Sample sample) {
     List<HostChange> changes = new ArrayList<>();
     Moment at = sample.at();
     if (!before.at().bootId().equals(at.bootId())) {
@@ -39,8 +49,7 @@ final class ChangeFiler {
     if (!before.statuses().equals(sample.statuses())) {
       changes.addAll(ofPorts(NamesOnly.of(before), NamesOnly.of(sample), at.time()));
     }
-    changes.forEach(
-        change -> tables.hostChanges().add(sample.host(), change, RecordKey.of(sample)));
+    return changes;
   }
 
   /** A port that is down or unseen keeps its last peer, so a move may take any number of sweeps. */
@@ -80,6 +89,7 @@ final class ChangeFiler {
       if (port.link().state() == LinkState.MISSING || isOnlyAskedFor(port)) {
         continue;
       }
+      ofCable(was == null ? null : was.traits().cable(), port, time).ifPresent(changes::add);
       if (was == null || isOnlyAskedFor(was)) {
         changes.add(new HostChange(time, Kind.ADAPTER_ADDED, port.name(), null, identity(port)));
         continue;
@@ -107,6 +117,20 @@ final class ChangeFiler {
       }
     }
     return changes;
+  }
+
+  private static Optional<HostChange> ofCable(
+      @Nullable CableId was, PortStatus port, Instant time) {
+    return Optional.ofNullable(port.traits().cable())
+        .filter(cable -> !cable.equals(was))
+        .map(
+            cable ->
+                new HostChange(
+                    time,
+                    was == null ? Kind.CABLE_SEEN : Kind.CABLE_REPLACED,
+                    port.name(),
+                    Objects.toString(was, null),
+                    cable.toString()));
   }
 
   /** A rule names it, and no adapter has yet shown under that name. */

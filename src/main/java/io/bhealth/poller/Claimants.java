@@ -68,7 +68,7 @@ record Claimants(String holder, List<String> rivals, Title title, boolean merged
                   .identities()
                   .find(row.name())
                   .orElseGet(() -> HostIdentity.of(row.name(), now)),
-              NewestSample.of(tables, row)));
+              tables.samples().newestOf(row)));
     }
     claims.sort(
         Comparator.comparing((Claim claim) -> claim.row.received())

@@ -270,6 +270,12 @@ public final class Evaluator {
     // After a change of policy, the hosts stay marked for the new evaluator.
     if (live) {
       judged.forEach((name, host) -> tables.judgements().put(name, host, policy, now));
+      judged.forEach(
+          (name, host) -> {
+            if (host.part() == null) {
+              CableFaultFiler.file(tables, name, host.health().findings(), now);
+            }
+          });
     }
     judged.forEach(this::logIfUnknown);
     return judged;

@@ -9,7 +9,6 @@ import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
-import io.bhealth.store.DamagedException;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.Tables;
 import java.time.Duration;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,15 +38,6 @@ final class NewestSample {
     boolean outlived =
         host.time().isAfter(now) && host.received().plus(Notice.LIFETIME).isBefore(now);
     return outlived || !sample.at().time().isBefore(host.time());
-  }
-
-  /** Empty if it is damaged, or if only sweeps have seen the host. */
-  static Optional<Sample> of(Tables tables, HostRow host) {
-    try {
-      return host.isHeard() ? tables.samples().find(host.newest()) : Optional.empty();
-    } catch (DamagedException e) {
-      return Optional.empty();
-    }
   }
 
   static void advance(

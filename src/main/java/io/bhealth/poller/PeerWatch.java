@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.evaluator.PeerFindings;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.SignalPeerJudge;
@@ -27,6 +29,7 @@ final class PeerWatch {
   private final Store store;
   private final HostJudge judge;
   private final ClosingPolicy policy;
+  private final Clock clock;
   private final Timer timer;
   private final AtomicLong changes = new AtomicLong();
   private final AtomicLong rates = new AtomicLong();
@@ -38,6 +41,7 @@ final class PeerWatch {
     this.store = store;
     this.judge = judge;
     this.policy = policy;
+    this.clock = clock;
     this.timer = new Timer(clock);
   }
 
@@ -59,7 +63,20 @@ final class PeerWatch {
     long seen = store.read(tables -> changes.get());
     List<HostRow> hosts = store.readAside(tables -> tables.hosts().all());
     List<Finding> odd = store.readAside(tables -> PeerFindings.judge(tables, hosts, judge, policy));
-    store.update(tables -> PeerFindings.write(tables, odd));
+    store.update(
+        tables -> {
+          PeerFindings.write(tables, odd);
+          // A slower link may be the design.
+          odd.stream()
+              .filter(finding -> !finding.kind().isLinkState())
+              .forEach(
+                  finding ->
+                      CableFaultFiler.file(
+                          tables,
+                          requireNonNull(finding.host()),
+                          List.of(finding),
+                          clock.instant()));
+        });
     compared = seen;
     ratesCompared = ratesSeen;
     pause = PAUSE_PER_HOST.multipliedBy(hosts.size());

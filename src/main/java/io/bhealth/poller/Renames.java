@@ -83,7 +83,7 @@ final class Renames {
   }
 
   private static Set<String> guidsOf(Tables tables, HostRow host) {
-    return NewestSample.of(tables, host).map(Machines::guids).orElse(Set.of());
+    return tables.samples().newestOf(host).map(Machines::guids).orElse(Set.of());
   }
 
   private static void merge(Tables tables, Rename rename, LinkHistory history) {
@@ -91,7 +91,7 @@ final class Renames {
     // The closure went with LSF's old host. Nobody has opened this one.
     Standings.execute(tables, old, new ClosureEvent.LeftLsf());
     HostRow from = tables.hosts().find(old).orElseThrow();
-    Optional<Sample> last = NewestSample.of(tables, from);
+    Optional<Sample> last = tables.samples().newestOf(from);
     HostMerge.merge(tables, from, tables.hosts().find(rename.is.host()).orElseThrow(), false);
     tables.identities().put(rename.is.callingItself(old).callingItself(rename.is.ownName()));
     last.ifPresent(sample -> history.carryOver(tables, rename.is.host(), sample));

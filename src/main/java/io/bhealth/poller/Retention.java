@@ -48,6 +48,7 @@ public final class Retention {
         new ArrayDeque<>(store.read(tables -> tables.expiry().hostsWithOldSamples(horizons)));
     repeat(expiry -> expiry.samples(horizons, hosts));
     repeat(expiry -> expiry.sweeps(horizons));
+    repeat(expiry -> expiry.traces(horizons));
     repeat(expiry -> expiry.history(horizons));
     sinceLastPass.restart();
   }

@@ -126,8 +126,10 @@ public final class SampleFiler {
                     : tables.samples().before(key));
     fileLinkChanges(tables, sample, before, host == null);
     ObservationJudge judge = new ObservationJudge(limits.on(sample.host()));
+    List<Observation> news = sample.observationsSince(before);
+    tables.traces().add(sample.host(), news, now);
     List<Observation> notable =
-        sample.observationsSince(before).stream()
+        news.stream()
             .filter(one -> one.isEvent() || judge.severity(one, List.of()) != null)
             .toList();
     notable.forEach(one -> tables.observations().add(key, one, now));
@@ -222,9 +224,7 @@ public final class SampleFiler {
       Tables tables, Sample sample, @Nullable Sample before, boolean newHost) {
     SamePorts same =
         new SamePorts(before == null ? List.of() : NamesOnly.of(before).ports(), sample.statuses());
-    if (before != null) {
-      ChangeFiler.file(tables, before, sample);
-    }
+    ChangeFiler.file(tables, before, sample);
     if (before != null && same.anyRenamed()) {
       // What the open runs have summed up so far is under the old names.
       tables.runs().reviseAt(RecordKey.of(before).at(0), before.openRuns());

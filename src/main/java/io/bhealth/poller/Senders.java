@@ -131,7 +131,7 @@ final class Senders {
   }
 
   private Optional<Sample> newestOf(String host) {
-    return tables.hosts().find(host).flatMap(row -> NewestSample.of(tables, row));
+    return tables.hosts().find(host).flatMap(row -> tables.samples().newestOf(row));
   }
 
   private Map<String, Set<String>> index() {

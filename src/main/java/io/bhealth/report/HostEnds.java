@@ -1,7 +1,6 @@
 package io.bhealth.report;
 
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PortId;
 import io.bhealth.model.fabric.Cable;
@@ -13,20 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What stands against hosts' cables at the host end, or keeps their hosts closed. */
 @Internal
 public final class HostEnds {
-  /** Damage that came from another link, or lies inside the host, is not the cable's. */
-  private static final Set<FindingKind> OF_THE_CABLE =
-      Set.of(
-          FindingKind.LINK_DOWN,
-          FindingKind.LINK_DEGRADED,
-          FindingKind.LINK_FLAP,
-          FindingKind.PHYSICAL_ERRORS);
-
   private HostEnds() {}
 
   /** Each finding is placed on its cable. One on a port that no sweep has placed is left out. */
@@ -37,7 +27,7 @@ public final class HostEnds {
           Stream.concat(
                   host.findings().stream().filter(finding -> finding.cable() == null),
                   closedFor(tables, host))
-              .filter(finding -> OF_THE_CABLE.contains(finding.kind()))
+              .filter(finding -> finding.kind().isOfCable())
               .toList();
       if (!found.isEmpty()) {
         byHost.put(host.name(), found);

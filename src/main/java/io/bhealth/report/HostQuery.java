@@ -155,7 +155,11 @@ public final class HostQuery {
         jobs,
         Cabling.of(tables, name, from),
         tables.hostChanges().since(name, from),
-        lsfCaveat().stream().toList());
+        lsfCaveat().stream().toList(),
+        Optional.ofNullable(row)
+            .flatMap(tables.samples()::newestOf)
+            .map(sample -> HostSources.of(tables, sample, from, now))
+            .orElse(HostSources.NONE));
   }
 
   /** A part of the history that is damaged is left out, and said to be. */

@@ -29,7 +29,8 @@ public record HostReport(
     List<JobSummaries.Touch> jobs,
     Cabling cabling,
     @Internal List<HostChange> changes,
-    @Internal List<String> caveats) {
+    @Internal List<String> caveats,
+    @Internal HostSources sources) {
   /** Of a host to which nothing was done. */
   public HostReport(
       HostSummary summary,
@@ -52,7 +53,8 @@ public record HostReport(
         jobs,
         cabling,
         List.of(),
-        List.of());
+        List.of(),
+        HostSources.NONE);
   }
 
   @Internal

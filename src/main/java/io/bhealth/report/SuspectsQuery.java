@@ -41,6 +41,7 @@ public final class SuspectsQuery {
     List<Sign> signs =
         new ArrayList<>(EndJudge.signs(ends.load(), Days.of(now), ends::watchedDays));
     signs.addAll(ClosureJudge.signs(tables.recurrences().closures(since)));
+    signs.addAll(SourceSigns.of(tables, limits, hosts, since, now));
     signs.addAll(ExitJudge.signs(exitCandidates(), Math.max(1, hosts.size())));
     List<SuspectReport> reports = new ArrayList<>();
     for (Suspect suspect : Suspect.ranked(signs).stream().limit(limit).toList()) {

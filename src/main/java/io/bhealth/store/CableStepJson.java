@@ -8,6 +8,7 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.PortId;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.HostEnd;
+import io.bhealth.model.json.CableIdJson;
 import io.bhealth.model.json.CableJson;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.LinkJson;
@@ -32,6 +33,7 @@ final class CableStepJson {
       json.put("port", port.name().toString());
       json.put("guid", port.guid());
       json.put("pci_address", port.pciAddress());
+      CableIdJson.put(json, port.cable());
     }
     json.put("from_ms", step.from().toEpochMilli());
     json.put("to_ms", step.to().toEpochMilli());
@@ -63,7 +65,11 @@ final class CableStepJson {
   static CableStep read(Fields json) {
     PortId port =
         json.has("port")
-            ? new PortId(json.port("port"), json.textOrNull("guid"), json.textOrNull("pci_address"))
+            ? new PortId(
+                json.port("port"),
+                json.textOrNull("guid"),
+                json.textOrNull("pci_address"),
+                CableIdJson.in(json))
             : null;
     Fields amounts = json.object("deltas");
     List<String> lowerBounds = json.texts("lower_bounds");

@@ -16,6 +16,7 @@ public final class Expiry {
   /** The tables that retention trims. */
   public static final Set<String> TRIMMED =
       Set.of(
+          "cable_fault",
           "cable_step",
           "clock_mark",
           "closing_round",
@@ -45,6 +46,7 @@ public final class Expiry {
           "sweep_body",
           "symptom",
           "thinned",
+          "trace",
           "verification",
           "watched_day");
 
@@ -103,6 +105,11 @@ public final class Expiry {
 
   public boolean history(Horizons horizons) {
     return new HistoryExpiry(sql, horizons).step();
+  }
+
+  @Internal
+  public boolean traces(Horizons horizons) {
+    return new TraceExpiry(sql, horizons).step();
   }
 
   /** Whether a record is from a stretch that was counted, and has since been thinned. */

@@ -23,6 +23,8 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
         || remove("incident", "id", "grew < ? AND id < (SELECT MAX(id) FROM incident)", old)
         || remove("host_change", "host, time, kind", "time < ?", old)
         || remove("observation", "host, boot_id, uptime, signal, port, label", "received < ?", old)
+        || remove("trace", "host, span, time", "span = " + Traces.DAY + " AND received < ?", old)
+        || remove("cable_fault", "cable, host, port, kind, severity", "last_seen < ?", old)
         || remove("link_fault", "fault", "last_seen < ?", old)
         || remove("link_alert", "id", "id <= (SELECT MAX(id) FROM link_alert) - ?", MOST_ALERTS)
         || remove(

@@ -27,6 +27,8 @@ public final class HostMerge {
                   "watched_day",
                   "symptom",
                   "observation",
+                  "trace",
+                  "cable_fault",
                   "sampled_run",
                   "host_cable",
                   "host_change",
@@ -56,6 +58,8 @@ public final class HostMerge {
       move(sql, "thinned", "state_id", names);
       move(sql, "watched_day", "day", names);
       move(sql, "observation", "boot_id, uptime, signal, port, label", names);
+      move(sql, "trace", "span, time", names);
+      move(sql, "cable_fault", "cable, port, kind, severity", names);
       move(sql, "symptom", "port, seen, kind", names);
       for (String table : List.of("host_cable", "host_change")) {
         sql.execute("UPDATE " + table + " SET host = :into WHERE host = :from", names);

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.suspects.Days;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Hosts' events, and the programs' readings that reached a limit, each once. */
 @Internal
@@ -63,6 +65,29 @@ public final class ObservationRows {
         host,
         since,
         most);
+  }
+
+  /** The hosts with any since some time. */
+  public Set<String> hostsSince(Instant since) {
+    return Set.copyOf(
+        sql.list(
+            "SELECT name FROM host WHERE EXISTS (SELECT 1 FROM observation WHERE host = name AND observation.time >= ?)",
+            Sql.TEXT,
+            since));
+  }
+
+  /** Of each signal at each place, the newest of every day; oldest first. */
+  public List<Observation> dailySince(String host, Instant since) {
+    return DamagedException.skipping(
+        sql,
+        """
+        SELECT host, body FROM (SELECT host, time, body, ROW_NUMBER() OVER (PARTITION BY signal, port, time / %d ORDER BY time DESC) AS nth
+          FROM observation WHERE host = ? AND time >= ?) ranked
+        WHERE nth <= %d ORDER BY time, body"""
+            .formatted(Days.MILLIS, Observation.MOST_EVENTS),
+        ObservationRows::read,
+        host,
+        since);
   }
 
   boolean exist() {

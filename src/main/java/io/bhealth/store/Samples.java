@@ -87,6 +87,16 @@ public final class Samples {
     return byKey.get(key);
   }
 
+  /** Empty if it is damaged, or if only sweeps have seen the host. */
+  @Internal
+  public Optional<Sample> newestOf(HostRow host) {
+    try {
+      return host.isHeard() ? find(host.newest()) : Optional.empty();
+    } catch (DamagedException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The nearest earlier sample of the same state. */
   public Optional<Sample> before(RecordKey key) {
     return find(key.at(key.sequence() - 1))

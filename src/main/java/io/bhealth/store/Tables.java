@@ -98,6 +98,16 @@ public final class Tables {
     return new ObservationRows(sql);
   }
 
+  @Internal
+  public CableFaults cableFaults() {
+    return new CableFaults(sql);
+  }
+
+  @Internal
+  public Traces traces() {
+    return new Traces(sql);
+  }
+
   public Hosts hosts() {
     return hosts;
   }

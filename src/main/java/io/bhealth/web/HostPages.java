@@ -7,9 +7,11 @@ import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.KnownHosts;
+import io.bhealth.report.PortTrace;
 import io.bhealth.report.json.HostJson;
 import io.bhealth.store.Tables;
 import io.javalin.http.Context;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,10 +20,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The list of hosts, and one host. */
 final class HostPages {
   private static final int HISTORY_ROWS = 15;
+  private static final Duration CHARTED = Duration.ofDays(30);
 
   private final Pages pages;
 
@@ -66,6 +70,10 @@ final class HostPages {
         Map.of(
             "report",
             report,
+            "charts",
+            charts(report.summary(), since),
+            "events",
+            latestFirst(parameters, "kernel_events", report.sources().events()),
             "decisions",
             latestFirst(parameters, "decisions", report.decisions()),
             "attempts",
@@ -81,6 +89,24 @@ final class HostPages {
             "hostChanges",
             latestFirst(parameters, "changes", report.changes())),
         () -> HostJson.write(report));
+  }
+
+  private List<Chart> charts(HostSummary host, @Nullable Instant since) {
+    Instant now = pages.now();
+    // The host's clock may be ahead.
+    Instant to = Collections.max(List.of(now, Objects.requireNonNullElse(host.sampled(), now)));
+    Instant from = Objects.requireNonNullElse(since, now.minus(CHARTED));
+    return Chart.of(
+        pages.read(
+            tables ->
+                PortTrace.of(
+                    tables,
+                    host.name(),
+                    StoredMembers.widen(tables, pages.config()).limits(),
+                    from)),
+        to,
+        pages.config().host().sources().interval(),
+        pages.zone());
   }
 
   private HostQuery query(Tables tables) {

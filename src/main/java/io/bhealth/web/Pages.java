@@ -12,6 +12,7 @@ import io.javalin.http.NotFoundResponse;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -66,6 +67,10 @@ public final class Pages {
 
   LiveConfig live() {
     return config;
+  }
+
+  ZoneId zone() {
+    return clock.getZone();
   }
 
   Instant now() {

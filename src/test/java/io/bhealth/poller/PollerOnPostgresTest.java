@@ -19,6 +19,12 @@ class PollerOnPostgresTest {
   class Answers extends RightAnswersTest {}
 
   @Nested
+  class Cables extends CableIdentityTest {}
+
+  @Nested
+  class Readings extends HostSourcesTest {}
+
+  @Nested
   class Identities extends IdentityTest {}
 
   @Nested

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.bhealth.closing.Closure;
 import io.bhealth.config.Endpoint;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Observation;
+import io.bhealth.model.Sample;
 import io.bhealth.poller.SweepExaminer;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -17,6 +20,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -173,6 +177,28 @@ class PagesAgreeTest {
         tables -> tables.hosts().changeStanding("n2", standing -> standing.with(Closure.NONE)));
 
     assertThat(switchOf("leaf1").get("health").asText()).isEqualTo("ok");
+  }
+
+  @Test
+  void aPoorSignalIsOnItsCableAndItsHostAmongTheWarnings() throws Exception {
+    cluster.pass(1);
+    cluster.each(
+        List.of("n2"),
+        host -> {
+          Sample sample = host.sample();
+          return sample.withObservations(
+              List.of(
+                  Observation.rate(
+                      Catalogue.RAW_BER,
+                      ScriptedHost.PORT,
+                      sample.at(),
+                      2e-5,
+                      Duration.ofMinutes(15))));
+        });
+    assertThat(words("/fabric?switch=leaf1")).contains("warn n2 leaf1 port 2 signal-degraded");
+    assertThat(json("/hosts?group=warning").get("items"))
+        .extracting(host -> host.get("host").asText())
+        .containsExactly("n2");
   }
 
   @Test

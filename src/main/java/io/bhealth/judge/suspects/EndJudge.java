@@ -25,8 +25,6 @@ public final class EndJudge {
   /** Low enough for a rate that doubles every ten days. The trend test is what rules out chance. */
   private static final double TIMES_EARLIER = 2;
 
-  private static final double TREND_DEVIATIONS = 3.3;
-
   private final Function<EndHistory, SortedSet<LocalDate>> watched;
   private final LocalDate recent;
   private final int endsInCluster;
@@ -123,7 +121,7 @@ public final class EndJudge {
     long[] daily = measured.stream().mapToLong(day -> end.errors().getOrDefault(day, 0L)).toArray();
     if (daysBefore < FEWEST_DAYS
         || since / daysSince < TIMES_EARLIER * before / daysBefore
-        || Trend.upward(daily) < TREND_DEVIATIONS) {
+        || Trend.upward(daily) < Trend.BEYOND_CHANCE) {
       return Optional.empty();
     }
     return end.sign(

@@ -18,7 +18,11 @@ public record Sign(
     STANDS_OUT,
     CLIMBING,
     CLOSURES,
-    EXITS
+    EXITS,
+    AT_LIMIT,
+    OUTLYING,
+    WORSENING,
+    BAD_CABLE
   }
 
   /** Grows slowly, so that two kinds of evidence outweigh a large figure of one kind. */

@@ -5,6 +5,9 @@ import java.util.Map;
 
 /** Mann and Kendall's test, which goes by order alone, so that no single burst makes a trend. */
 final class Trend {
+  /** In standard deviations. */
+  static final double BEYOND_CHANCE = 3.3;
+
   private Trend() {}
 
   /** By how many standard deviations later values exceed earlier ones more often than not. */

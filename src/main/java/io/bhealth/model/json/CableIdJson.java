@@ -19,6 +19,11 @@ public final class CableIdJson {
     }
   }
 
+  /** For users' JSON, in which the unknown is null. */
+  public static void show(Map<String, @Nullable Object> json, @Nullable CableId cable) {
+    json.put(FIELD, cable == null ? null : write(cable));
+  }
+
   public static Map<String, Object> write(CableId cable) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("vendor", cable.vendor());

@@ -34,6 +34,7 @@ public final class FindingJson {
     json.put("detail", finding.message());
     json.put("guid", port == null ? null : port.guid());
     json.put("pci_address", port == null ? null : port.pciAddress());
+    CableIdJson.show(json, port == null ? null : port.cable());
     json.put("before_job", finding.beforeJob());
     json.put("counter", evidence == null ? null : evidence.counter());
     json.put("amount", evidence == null ? null : evidence.amount());
@@ -53,7 +54,11 @@ public final class FindingJson {
         json.label("severity", Severity.class),
         json.textOrNull("host"),
         json.has("port")
-            ? new PortId(json.port("port"), json.textOrNull("guid"), json.textOrNull("pci_address"))
+            ? new PortId(
+                json.port("port"),
+                json.textOrNull("guid"),
+                json.textOrNull("pci_address"),
+                CableIdJson.in(json))
             : null,
         json.text("summary"),
         json.text("detail"),

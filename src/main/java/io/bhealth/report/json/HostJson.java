@@ -1,25 +1,34 @@
 package io.bhealth.report.json;
 
+import io.bhealth.model.CableFault;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.HostChange;
+import io.bhealth.model.KnownCable;
 import io.bhealth.model.Labels;
 import io.bhealth.model.LinkChange;
+import io.bhealth.model.Observation;
+import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
+import io.bhealth.model.json.CableIdJson;
 import io.bhealth.model.json.DecisionJson;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSources;
 import io.bhealth.report.HostStanding;
 import io.bhealth.report.HostSummary;
 import io.bhealth.store.Cables;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code host}, {@code hosts} and {@code exempt}. */
@@ -50,8 +59,9 @@ public final class HostJson {
   }
 
   public static Map<String, Object> write(HostReport report) {
+    HostSources sources = report.sources();
     Map<String, @Nullable Object> json = new LinkedHashMap<>(write(report.summary()));
-    json.put("ports", Json.list(report.ports(), Values::port));
+    json.put("ports", Json.list(report.ports(), port -> port(port, sources)));
     json.put("since", Values.time(report.since()));
     json.put("rises", Json.list(report.rises(), HostJson::rise));
     json.put("cables", Json.list(report.cabling().plugs(), plug -> plug(plug, report.cabling())));
@@ -59,6 +69,8 @@ public final class HostJson {
     json.put("switch_rises", Json.list(report.cabling().rises(), HostJson::switchRise));
     json.put("link_changes", Json.list(report.linkChanges(), HostJson::change));
     json.put("changes", Json.list(report.changes(), HostJson::hostChange));
+    json.put("kernel_events", Json.list(sources.events(), event -> event(event, sources)));
+    json.put("more_kernel_events", sources.moreEvents());
     json.put("actions", Json.list(report.decisions(), DecisionJson::write));
     json.put("verifications", Json.list(report.repairs().attempts(), AttemptJson::write));
     json.put("stays_closed_because", report.repairs().obstacle());
@@ -75,6 +87,43 @@ public final class HostJson {
     json.put("until", Values.time(exemption.until()));
     json.put("author", exemption.author());
     json.put("reason", exemption.reason());
+    return json;
+  }
+
+  private static Map<String, @Nullable Object> port(PortStatus port, HostSources sources) {
+    Map<String, @Nullable Object> json = Values.port(port);
+    CableIdJson.show(json, port.traits().cable());
+    json.put("readings", Json.list(sources.readingsOf(port.name()), one -> reading(one, sources)));
+    json.put(
+        "earlier_faults",
+        Json.list(
+            sources.knownCableIn(port.name()).map(KnownCable::faults).orElse(List.of()),
+            HostJson::earlierFault));
+    return json;
+  }
+
+  private static Map<String, Object> reading(Observation one, HostSources sources) {
+    Instant time = sources.timeOf(one);
+    Map<String, @Nullable Object> json = Values.reading(one);
+    json.put("time", Values.time(time));
+    json.put("age_seconds", Math.max(0, Duration.between(time, sources.now()).toSeconds()));
+    json.put("window_seconds", one.window().isZero() ? null : one.window().toSeconds());
+    return json;
+  }
+
+  private static Map<String, Object> earlierFault(CableFault fault) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(FindingJson.write(fault.finding()));
+    json.put("first_seen", Values.time(fault.first()));
+    json.put("last_seen", Values.time(fault.last()));
+    return json;
+  }
+
+  private static Map<String, Object> event(Observation event, HostSources sources) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("time", Values.time(sources.timeOf(event)));
+    json.put("port", Objects.toString(event.port(), null));
+    json.put("signal", event.signal());
+    json.put("text", event.label());
     return json;
   }
 

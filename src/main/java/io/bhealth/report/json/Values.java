@@ -3,6 +3,7 @@ package io.bhealth.report.json;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Link;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.report.Advice;
@@ -44,6 +45,16 @@ final class Values {
     json.put("guid", port.guid());
     json.put("pci_address", port.pciAddress());
     json.put("expected", expected == null ? null : expectation(expected));
+    return json;
+  }
+
+  static Map<String, @Nullable Object> reading(Observation one) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("signal", one.signal());
+    json.put("value", one.value());
+    json.put("unit", Labels.of(one.unit()));
+    json.put("own_floor", one.ownFloor());
+    json.put("own_limit", one.ownLimit());
     return json;
   }
 

@@ -6,14 +6,19 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Labels;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSources;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.Repairs;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
@@ -42,6 +47,7 @@ public final class HostText {
     HostSummary host = report.summary();
     heading(host);
     ports();
+    report.ports().forEach(this::cable);
     List<JobWords.Remarked> entries = new ArrayList<>();
     host.findings().forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of())));
     host.spentFaults()
@@ -68,6 +74,9 @@ public final class HostText {
       linkChanges();
       if (!report.changes().isEmpty()) {
         hostChanges();
+      }
+      if (!report.sources().events().isEmpty()) {
+        kernelLog();
       }
       decisions();
       verifications();
@@ -130,6 +139,40 @@ public final class HostText {
     }
   }
 
+  private void cable(PortStatus port) {
+    HostSources sources = report.sources();
+    List<String> lines = new ArrayList<>();
+    if (port.traits().cable() != null) {
+      lines.add("Cable: " + port.traits().cable());
+    }
+    sources.knownCableIn(port.name()).ifPresent(known -> lines.add("Known: " + known.inWords()));
+    Map<String, StringJoiner> byTime = new LinkedHashMap<>();
+    for (Observation one : sources.readingsOf(port.name())) {
+      String when = "Read " + ListText.age(sources.timeOf(one), sources.now());
+      byTime
+          .computeIfAbsent(
+              when + (one.window().isZero() ? "" : ", " + HostWords.window(one)),
+              unused -> new StringJoiner(", "))
+          .add(one.signal() + " " + HostWords.value(one));
+    }
+    byTime.forEach((when, readings) -> lines.add(when + ": " + readings));
+    if (!lines.isEmpty()) {
+      page.gap();
+      page.field(port.name().toString(), lines);
+    }
+  }
+
+  private void kernelLog() {
+    HostSources sources = report.sources();
+    section(
+        HostWords.kernelLog(sources),
+        sources.events(),
+        new Table("LOGGED", "PORT", "SIGNAL", "EVENT"),
+        (table, event) ->
+            table.row(
+                style.time(sources.timeOf(event)), event.port(), event.signal(), event.label()));
+  }
+
   private void rises() {
     section(
         "Rises of error counters",
@@ -180,6 +223,7 @@ public final class HostText {
               decision.findings(),
               finding ->
                   (finding.port() == null ? "" : finding.port().name() + " ") + finding.message()));
+      HostWords.cables(decision).forEach(cable -> page.field("", "Cable in " + cable));
     }
   }
 

@@ -1,7 +1,10 @@
 package io.bhealth.report.text;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Decision;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
@@ -9,16 +12,19 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.Observation;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.report.Cabling;
 import io.bhealth.report.HostReport;
+import io.bhealth.report.HostSources;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.Seen;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +112,35 @@ public final class HostWords {
 
   private static String amount(Delta rise, Duration window, @Nullable Double load) {
     return LinksText.amount(rise) + " in " + Words.duration(window) + " " + Words.load(load);
+  }
+
+  /** {@code 55 C}. */
+  @Internal
+  public static String value(Observation reading) {
+    return reading.unit().of(requireNonNull(reading.value()));
+  }
+
+  /** {@code over 15 min}; empty for a reading of one moment. */
+  @Internal
+  public static String window(Observation reading) {
+    return reading.window().isZero() ? "" : "over " + Words.duration(reading.window());
+  }
+
+  /** The cables that were in the ports of its findings, each as {@code mlx5_0/1: Acme ...}. */
+  @Internal
+  public static List<String> cables(Decision decision) {
+    return decision.findings().stream()
+        .map(Finding::port)
+        .filter(port -> port != null && port.cable() != null)
+        .map(port -> port.name() + ": " + port.cable())
+        .distinct()
+        .toList();
+  }
+
+  /** The title of a host's events. */
+  @Internal
+  public static String kernelLog(HostSources sources) {
+    return "Kernel log" + (sources.moreEvents() ? " (older events are left out)" : "");
   }
 
   /** A finding on the host in some job, in a few words. */

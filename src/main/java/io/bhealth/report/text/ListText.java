@@ -10,11 +10,13 @@ import io.bhealth.report.HostSummary;
 import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lists, one line an item. */
@@ -60,14 +62,22 @@ public final class ListText {
   }
 
   public static String actions(List<Decision> decisions, Style style) {
-    Table table = new Table("TIME", "HOST", "ACTION", "REASON").withStatusIn("ACTION");
-    decisions.forEach(
-        decision ->
-            table.row(
-                style.time(decision.time()),
-                decision.host(),
-                Labels.of(decision.action()),
-                decision.reason()));
+    List<String> headings = new ArrayList<>(List.of("TIME", "HOST", "ACTION", "REASON"));
+    if (decisions.stream().anyMatch(decision -> !HostWords.cables(decision).isEmpty())) {
+      headings.add("CABLE");
+    }
+    Table table = new Table(headings.toArray(String[]::new)).withStatusIn("ACTION");
+    for (Decision decision : decisions) {
+      table.row(
+          Stream.of(
+                  style.time(decision.time()),
+                  decision.host(),
+                  Labels.of(decision.action()),
+                  decision.reason(),
+                  String.join("; ", HostWords.cables(decision)))
+              .limit(headings.size())
+              .toArray());
+    }
     return table.render(style);
   }
 
