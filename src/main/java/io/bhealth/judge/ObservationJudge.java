@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,14 @@ public final class ObservationJudge {
                         finding.message()
                             + "; logged before the job, and the port carried nothing in it")
                     : finding);
+  }
+
+  /** What one reading of a gauge comes to, at no place. */
+  public Optional<Finding> judgeReading(Observation one) {
+    return Optional.ofNullable(severity(one, List.of()))
+        .map(
+            severity ->
+                ofGauge(requireNonNull(limits.observed().get(one.signal())), one, severity));
   }
 
   /** Null unless it reaches a limit, with the events among the others that led up to it. */

@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.judge.dump.DumpFindings;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
+import io.bhealth.model.Limits;
 import io.bhealth.model.LinkPolicy;
 import io.bhealth.model.dump.Dump;
 import io.bhealth.model.dump.Imported;
@@ -32,17 +33,19 @@ import org.jspecify.annotations.Nullable;
 public final class DumpFiler {
   private final Store store;
   private final LinkPolicy links;
+  private final Limits limits;
 
   public DumpFiler(Config config, Store store) {
     this.store = store;
     this.links = config.links();
+    this.limits = config.limits();
   }
 
   /** The name, if there is one, makes its sweep a baseline. */
   public Imported file(Dump dump, Instant when, Imported.TimeSource source, @Nullable String name) {
     Instant time = when.truncatedTo(ChronoUnit.MILLIS);
     List<Finding> findings =
-        DumpFindings.of(dump, store.read(tables -> tables.cables().owners(links)));
+        DumpFindings.of(dump, store.read(tables -> tables.cables().owners(links)), limits);
     return store.write(
         tables -> {
           List<Instant> copies = tables.dumps().timesOf(dump.digest());

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reads {@code ibdiagnet2.db_csv} in one pass. Memory grows with the fabric's ports, and not with
@@ -37,6 +38,7 @@ public final class DumpReader {
   private final DumpHeader header = new DumpHeader();
   private final FabricSections fabric;
   private final CongestionSections congestion = new CongestionSections();
+  private final PhysicalSections physical = new PhysicalSections();
   private final ReportSections reports = new ReportSections();
   private final Map<String, Long> sections = new LinkedHashMap<>();
   private final List<String> skipped = new ArrayList<>();
@@ -84,7 +86,8 @@ public final class DumpReader {
   }
 
   private void readSection(String name) throws IOException {
-    if (sections.containsKey(name)) {
+    boolean lenient = physical.taker(name).isPresent();
+    if (sections.containsKey(name) && !lenient) {
       throw new FabricException(
           "line "
               + lines.number()
@@ -99,6 +102,7 @@ public final class DumpReader {
         fabric
             .taker(name)
             .or(() -> congestion.taker(name))
+            .or(() -> physical.taker(name))
             .or(() -> reports.taker(name))
             .orElse(null);
     DumpRow row = null;
@@ -109,7 +113,7 @@ public final class DumpReader {
         if (taker == null) {
           skipped.add(name);
         } else {
-          sections.put(name, count);
+          sections.merge(name, count, Long::sum);
         }
         return;
       } else if (!marker.isEmpty()) {
@@ -118,9 +122,16 @@ public final class DumpReader {
         if (row == null) {
           row = new DumpRow(name, line);
         } else {
-          row.advance(line, lines.number());
-          taker.accept(row);
-          count++;
+          try {
+            row.advance(line, lines.number());
+            taker.accept(row);
+            count++;
+          } catch (FabricException e) {
+            if (!lenient) {
+              throw e;
+            }
+            physical.skipRowOf(name);
+          }
         }
       }
     }
@@ -163,6 +174,7 @@ public final class DumpReader {
         reading,
         congestion.counters(),
         congestion.settings(),
-        reports.remarks());
+        Stream.concat(reports.remarks().stream(), physical.remarks().stream()).toList(),
+        physical.ports());
   }
 }

@@ -66,12 +66,17 @@ final class DumpRow {
     return index < 0 ? "" : cells.get(index);
   }
 
+  boolean hasValue(String column) {
+    String cell = text(column);
+    return cell.length() >= 4 || !NO_VALUE.contains(cell.toLowerCase(Locale.ROOT));
+  }
+
   /** Unsigned; null if there is no such column, or no value in it. */
   @Nullable Long number(String column) {
-    String cell = text(column);
-    if (cell.length() < 4 && NO_VALUE.contains(cell.toLowerCase(Locale.ROOT))) {
+    if (!hasValue(column)) {
       return null;
     }
+    String cell = text(column);
     try {
       long value =
           cell.regionMatches(true, 0, "0x", 0, 2)

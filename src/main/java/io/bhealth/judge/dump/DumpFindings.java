@@ -2,6 +2,8 @@ package io.bhealth.judge.dump;
 
 import io.bhealth.judge.AdapterOwners;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.Severity;
 import io.bhealth.model.dump.Device;
@@ -24,12 +26,35 @@ public final class DumpFindings {
     this.owners = owners;
   }
 
-  /** The audit's findings, then ibdiagnet's own. */
+  /** Under the default limits. */
   public static List<Finding> of(Dump dump, AdapterOwners owners) {
-    return Stream.concat(
-            SettingsAudit.of(dump.settings(), dump.devices()).stream(), dump.reported().stream())
-        .map(new DumpFindings(dump, owners)::placed)
+    return of(dump, owners, Limits.defaults());
+  }
+
+  /** The audit's findings, then ibdiagnet's own, then those of signals and modules. */
+  @Internal
+  public static List<Finding> of(Dump dump, AdapterOwners owners, Limits limits) {
+    DumpFindings places = new DumpFindings(dump, owners);
+    return Stream.of(
+            SettingsAudit.of(dump.settings(), dump.devices()),
+            dump.reported(),
+            PhysicsAudit.of(
+                dump, end -> limits.on(places.hostAt(end).map(HostEnd::host).orElse(null))))
+        .flatMap(List::stream)
+        .map(places::placed)
         .toList();
+  }
+
+  private String nameAt(FabricEnd end) {
+    Device device = dump.devices().get(end.node());
+    return device == null ? "" : device.name();
+  }
+
+  private Optional<HostEnd> hostAt(FabricEnd end) {
+    String portGuid = dump.adapterGuids().get(end);
+    return portGuid == null
+        ? Optional.empty()
+        : owners.of(new FabricPort(end, "", false, nameAt(end), portGuid, 0, Link.UNKNOWN, null));
   }
 
   private Finding placed(Remark remark) {
@@ -38,15 +63,10 @@ public final class DumpFindings {
       return Finding.of(
           remark.kind(), Severity.WARN, null, null, remark.summary(), remark.message());
     }
-    Device device = dump.devices().get(end.node());
     String portGuid = dump.adapterGuids().get(end);
-    String name = device == null ? "" : device.name();
-    Optional<HostEnd> host =
-        portGuid == null
-            ? Optional.empty()
-            : owners.of(new FabricPort(end, "", false, name, portGuid, 0, Link.UNKNOWN, null));
+    Optional<HostEnd> host = hostAt(end);
     String where =
-        (name + " " + end.node()).strip()
+        (nameAt(end) + " " + end.node()).strip()
             + (end.port() == 0 ? "" : " port " + end.port())
             + (portGuid == null ? "" : " (port GUID " + portGuid + ")");
     return Finding.of(

@@ -1,5 +1,6 @@
 package io.bhealth.model.dump;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricReading;
 import io.bhealth.model.fabric.NoticeReading;
@@ -30,7 +31,35 @@ public record Dump(
     @Nullable FabricReading fabric,
     List<CounterRow> counters,
     CongestionSettings settings,
-    List<Remark> reported) {
+    List<Remark> reported,
+    @Internal List<PortPhysics> physics) {
+  /** One that says nothing of signals and cables. */
+  public Dump(
+      String digest,
+      @Nullable Instant stated,
+      boolean cleared,
+      Map<String, Long> sections,
+      List<String> skipped,
+      Map<String, Device> devices,
+      Map<FabricEnd, String> adapterGuids,
+      @Nullable FabricReading fabric,
+      List<CounterRow> counters,
+      CongestionSettings settings,
+      List<Remark> reported) {
+    this(
+        digest,
+        stated,
+        cleared,
+        sections,
+        skipped,
+        devices,
+        adapterGuids,
+        fabric,
+        counters,
+        settings,
+        reported,
+        List.of());
+  }
 
   public List<NoticeReading> noticeReadings(Instant time) {
     return counters.stream()

@@ -4,7 +4,9 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.dump.CounterRow;
 import io.bhealth.model.dump.Dump;
 import io.bhealth.model.dump.Imported;
+import io.bhealth.model.dump.PortPhysics;
 import io.bhealth.model.fabric.FabricReading;
+import io.bhealth.model.json.CableIdJson;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import java.math.BigInteger;
@@ -29,7 +31,17 @@ public final class ImportJson {
     json.put("sections", dump.sections());
     json.put("skipped_sections", dump.skipped());
     json.put("congestion_counters", Json.list(dump.counters(), ImportJson::row));
+    json.put("physical", Json.list(dump.physics(), ImportJson::physics));
     json.put("findings", Json.list(imported.findings(), FindingJson::write));
+    return json;
+  }
+
+  private static Map<String, Object> physics(PortPhysics port) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("node_guid", port.end().node());
+    json.put("port_number", port.end().port());
+    CableIdJson.show(json, port.cable());
+    json.put("readings", Json.list(port.readings(), Values::reading));
     return json;
   }
 

@@ -52,6 +52,16 @@ public final class ImportText {
                 + (imported.portsWithRises() == 0
                     ? ""
                     : "; they rose on " + imported.portsWithRises() + " since the dump before"));
+    if (!dump.physics().isEmpty()) {
+      page.field(
+          "Cables",
+          "readings of "
+              + Words.count(
+                  dump.physics().stream().filter(port -> !port.readings().isEmpty()).count(),
+                  "port")
+              + ", and the cable's identity at "
+              + dump.physics().stream().filter(port -> port.cable() != null).count());
+    }
     page.field("Settings", settings(imported));
     imported.findings().stream()
         .collect(Collectors.groupingBy(Finding::kind, LinkedHashMap::new, Collectors.toList()))
