@@ -36,6 +36,26 @@ groups:
         annotations:
           summary: "{{ $value }} hosts have stopped sending records, so their links are unknown."
           description: Run `bhealth doctor` on one of them.
+      - alert: BhealthAdapterFault
+        expr: sum(bhealth_findings{kind="adapter-fault"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} adapter ports have logged a fatal fault, and may be hung with their links up."
+          description: "`bhealth hosts` lists them, and `bhealth host NAME` has the kernel's lines."
+      - alert: BhealthAdapterWarnings
+        expr: sum by (kind) (bhealth_findings{kind=~"adapter-warning|adapter-hot|pcie-errors"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Hosts have {{ $value }} findings of {{ $labels.kind }}."
+          description: "`bhealth hosts` lists them, and `bhealth host NAME` says what to check."
+      - alert: BhealthCablesWearing
+        expr: sum by (kind) (bhealth_findings{kind=~"signal-degraded|module-alarm"}) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "Hosts' cables have {{ $value }} findings of {{ $labels.kind }}."
+          description: "They may not have lost a packet yet. `bhealth suspects` ranks them for the next maintenance."
       - alert: BhealthSpoolBacklog
         expr: bhealth_spool_backlog_records > 10000
         for: 10m
