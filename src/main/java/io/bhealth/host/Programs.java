@@ -122,7 +122,7 @@ public final class Programs {
   }
 
   private static boolean suits(PortProgram program, PortStatus port) {
-    return port.isInUse()
+    return port.isOfTheFabric()
         && !port.traits().virtual()
         && port.link().state() != LinkState.MISSING
         && program.suits(port);

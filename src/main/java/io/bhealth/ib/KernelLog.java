@@ -108,7 +108,7 @@ public final class KernelLog implements Closeable {
             .contains(meaning.signal());
     for (PortStatus port : ports) {
       if (device != null
-          && port.isInUse()
+          && port.isOfTheFabric()
           && (ofTheCard
               ? SysfsText.slot(device).equals(port.slot())
               : device.equals(port.pciAddress()))) {

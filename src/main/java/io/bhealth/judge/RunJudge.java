@@ -216,7 +216,9 @@ final class RunJudge {
         .map(
             finding ->
                 finding
-                    .inJob(finding.attribution(), null)
+                    .inJob(
+                        finding.attribution() == Attribution.SHARED ? Attribution.SHARED : null,
+                        null)
                     .bearing(
                         Bearing.UNSURE,
                         Counter.isPeriodic(counter)
@@ -251,7 +253,11 @@ final class RunJudge {
     Delta delta = port.deltas().getOrDefault(counter, Delta.UNKNOWN);
     boolean shared =
         (!window.sharedWith().isEmpty()
-                && (port.sharedErrors().containsKey(counter) || tally.shared() || run.isSampled()))
+                && (port.sharedErrors().containsKey(counter)
+                    || tally.shared()
+                    || run.isSampled()
+                    // Other jobs come and go between two runs of a program.
+                    || Counter.isPeriodic(counter)))
             || run.guests().stream()
                 .anyMatch(guest -> guest.time().overlaps(tally.from().time(), tally.to().time()));
     return counters

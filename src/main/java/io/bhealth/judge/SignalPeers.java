@@ -32,7 +32,7 @@ public final class SignalPeers<P> {
   private static final double FLOOR = 1e-10;
 
   private static final int FEWEST_PEERS = 5;
-  private static final double TIMES_MEDIAN = 100;
+  private static final double TIMES_MEDIAN = 200;
 
   /** In a log-normal spread, this percentile lies one standard deviation above the median. */
   private static final double ONE_DEVIATION = 0.84;

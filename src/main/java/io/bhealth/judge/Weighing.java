@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Bearing;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
@@ -99,7 +100,10 @@ final class Weighing {
     if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
-    return droppedLately(finding, run) && finding.weight() != Weight.YES && "EXIT".equals(status)
+    return droppedLately(finding, run)
+            && !mayLieOutside(finding)
+            && finding.weight() != Weight.YES
+            && "EXIT".equals(status)
         ? givenUpOn()
             .map(
                 host ->
@@ -215,6 +219,14 @@ final class Weighing {
         || (finding.kind() == FindingKind.LINK_FLAP
             && rise != null
             && rise.to().plus(TIME_TO_FAIL).isAfter(run.end()));
+  }
+
+  /** Minutes lie between two runs of ethtool, and the job may have had only seconds of them. */
+  private static boolean mayLieOutside(Finding finding) {
+    Evidence rise = finding.evidence();
+    return rise != null
+        && Counter.isPeriodic(rise.counter())
+        && finding.bearing() == Bearing.UNSURE;
   }
 
   private static boolean adapterMoved(HostRun run, PortWindow port) {

@@ -61,6 +61,13 @@ public record PortStatus(
     return expected != null || (!link.state().isDown() && servesRdma());
   }
 
+  /** In use, and not merely a fast Ethernet function whose speed is watched. */
+  @Internal
+  public boolean isOfTheFabric() {
+    return isInUse()
+        && (servesRdma() || (expected != null && expected.source() == Expectation.Source.RULE));
+  }
+
   /** Whether a rule says that no fault of this port fails its host. */
   @Internal
   public boolean onlyWarns() {

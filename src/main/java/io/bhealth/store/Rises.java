@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.CounterJudge;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Counter;
 import io.bhealth.model.PortName;
 import io.bhealth.model.Rise;
@@ -124,7 +125,9 @@ public final class Rises {
             new Object[] {
               stay.host(),
               stay.time().start(),
-              stay.time().end().plus(ObservationRows.LONGEST_WINDOW)
+              stay.time().isOpen()
+                  ? Span.OPEN
+                  : stay.time().end().plus(ObservationRows.LONGEST_WINDOW)
             },
         Rises::read);
   }

@@ -15,18 +15,18 @@ class SignalPeersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "4e-9 4e-9 3e-9 5e-9 4e-9 5e-7, 5e-7",
-    "4e-9 4e-9 3e-9 5e-9 4e-9 3e-7, ''",
+    "4e-9 4e-9 3e-9 5e-9 4e-9 9e-7, 9e-7",
+    "4e-9 4e-9 3e-9 5e-9 4e-9 7e-7, ''",
     // Too few to compare with.
-    "4e-9 4e-9 3e-9 5e-9 5e-7, ''",
+    "4e-9 4e-9 3e-9 5e-9 9e-7, ''",
     // Like ports that differ widely.
     "1e-10 1e-9 2e-9 3e-8 1e-7 9e-7, ''",
     // A few errors among none.
     "0 0 0 0 0 1e-12, ''",
-    "0 0 0 0 0 2e-8, 2e-8",
+    "0 0 0 0 0 3e-8, 3e-8",
     // One bad port hides no other.
-    "4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 5e-7 1e-4, 5e-7 1e-4",
-    "5e-7 5e-7 5e-7 5e-7 5e-7 5e-7, ''"
+    "4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 4e-9 9e-7 1e-4, 9e-7 1e-4",
+    "9e-7 9e-7 9e-7 9e-7 9e-7 9e-7, ''"
   })
   void aRateStandsOutFromTheMedianAndTheSpread(String rates, String outliers) {
     SignalPeers<String> peers = new SignalPeers<>();

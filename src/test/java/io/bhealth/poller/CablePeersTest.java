@@ -18,11 +18,11 @@ class CablePeersTest extends OnSimulatedHosts {
     running.judgeJobs();
     assertThat(findings("host n1")).isEmpty();
 
-    cable.ber(6e-7, 0);
+    cable.ber(9e-7, 0);
     quarterFor(running);
     assertThat(findings("host n1"))
         .containsExactly(
-            "warn signal-degraded mlx5_0/1: raw_ber was 6e-7 over 15 min, against a median of 4e-9 on 5 like ports");
+            "warn signal-degraded mlx5_0/1: raw_ber was 9e-7 over 15 min, against a median of 4e-9 on 5 like ports");
     assertThat(findings("host n2")).isEmpty();
 
     cable.ber(2e-6, 0);
@@ -37,7 +37,7 @@ class CablePeersTest extends OnSimulatedHosts {
   @Test
   void aComparisonOnlyWarnsAndGoesWithTheRatesOwnWarning() throws Exception {
     limits = "limits: {raw_ber: {fail: 1e-5}}";
-    sixHosts().ber(6e-7, 0);
+    sixHosts().ber(9e-7, 0);
     quarters(2, 0);
     assertThat(findings("host n1")).singleElement().asString().startsWith("warn");
     assertThat(rig.actions()).isEmpty();

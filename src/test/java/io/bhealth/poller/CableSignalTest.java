@@ -8,7 +8,10 @@ import io.bhealth.host.Occasion;
 import io.bhealth.host.Programs;
 import io.bhealth.host.Sampler;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimCable;
+import io.bhealth.sim.SimHost;
+import io.bhealth.sim.SimPort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -139,7 +142,63 @@ class CableSignalTest extends OnSimulatedHosts {
 
     for (String job : List.of("7", "8")) {
       assertThat(answer(job)).startsWith("Possibly: job " + job + " met physical errors on n1");
+      assertThat(rig.json("job " + job).at("/findings/0/attribution").isNull()).isTrue();
     }
+  }
+
+  @Test
+  void aDropThatMayHaveComeAfterAFailedJobIsNoYes() throws Exception {
+    SimCable cable = roce();
+    minutes(2, 0);
+    start(7, "n1", "n2");
+    minutes(1, 0.4);
+    port("n2", 0).raise("req_transport_retries_exceeded", 3);
+    end(7, 1, "n1", "n2");
+    cable.raise("link_down_events_phy", 1);
+    quarters(1, 0);
+
+    assertThat(answer("7")).startsWith("Possibly: job 7");
+  }
+
+  @Test
+  void aJobThatCameAndWentWithinAStepSharesIt() throws Exception {
+    SimCable cable = roce();
+    minutes(2, 0);
+    start(7, "n1");
+    quarters(1, 0.4);
+    start(8, "n1");
+    cable.raise("rx_crc_errors_phy", 500);
+    minutes(2, 0.4);
+    end(8, 0, "n1");
+    quarters(1, 0.4);
+    end(7, 0, "n1");
+
+    assertThat(rig.json("job 7").at("/findings/0/attribution").asText()).isEqualTo("shared");
+  }
+
+  @Test
+  void aRunningJobOnRoceIsAnswered() throws Exception {
+    SimCable cable = roce();
+    minutes(2, 0);
+    start(7, "n1", "n2");
+    cable.raise("rx_crc_errors_phy", 500);
+    quarters(1, 0.4);
+
+    assertThat(answer("7")).startsWith("Possibly: so far job 7 met physical errors on n1");
+  }
+
+  @Test
+  void aFastEthernetFunctionWithoutRdmaClosesNothing() throws Exception {
+    cluster(Dialect.IBM, 2, 2);
+    SimHost host = hosts.get("n1").install("ethtool");
+    SimPort management = host.port(1).link(100, 4).roce().set("port_xmit_data", 0);
+    minutes(2, 0);
+    management.cable().raise("rx_crc_errors_phy", 500);
+    KernelSays.hangs(management.pciAddress()).get(0).forEach(host::log);
+    quarters(1, 0);
+
+    assertThat(findings("host n1")).isEmpty();
+    assertThat(rig.actions()).isEmpty();
   }
 
   @Test

@@ -58,7 +58,7 @@ class DumpPhysicsTest {
     StringBuilder rates = new StringBuilder(RATES + "0x1,0x1,8,1,3,1,5");
     for (int port = 1; port <= 7; port++) {
       ports.append("\n0x1," + port + ",4,2,2048");
-      rates.append("\n0x1,0x1," + port + (port == 3 ? ",6,7" : ",4,9") + ",15,255");
+      rates.append("\n0x1,0x1," + port + (port == 3 ? ",9,7" : ",4,9") + ",15,255");
     }
     JsonNode dump =
         imported(
@@ -70,7 +70,7 @@ class DumpPhysicsTest {
     assertThat(dump.get("findings").findValuesAsText("message"))
         .singleElement()
         .asString()
-        .contains("leaf1", "port 3: raw_ber was 6e-7, against a median of 4e-9 on 6 like ports");
+        .contains("leaf1", "port 3: raw_ber was 9e-7, against a median of 4e-9 on 6 like ports");
   }
 
   @Test

@@ -105,7 +105,7 @@ class HostSourcesTest extends OnSimulatedHosts {
     hosts.values().forEach(host -> host.install("mlxlink"));
     // Another kind of link, so that it is no peer.
     port("n1", 0).link(200, 4).cable().ber(3e-6, 0);
-    port("n2", 0).cable().ber(6e-7, 0);
+    port("n2", 0).cable().ber(9e-7, 0);
     hosts.values().forEach(host -> host.logDriver(0, SLOT));
     days(
         10,
@@ -136,7 +136,7 @@ class HostSourcesTest extends OnSimulatedHosts {
             "module_rx_power went steadily from 2.1 dBm to -0.7 dBm over 10 days measured",
             "module_temperature reached a limit on 5 days",
             "adapter_fault reached a limit on 1 day",
-            "raw_ber was 6e-7 on the median of its last 7 days measured, against a median of 4e-9");
+            "raw_ber was 9e-7 on the median of its last 7 days measured, against a median of 4e-9");
   }
 
   @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.host.Occasion;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.sim.KernelSays;
+import io.bhealth.sim.SimHost;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -31,6 +33,26 @@ class KernelEventsTest extends OnSimulatedHosts {
     assertThat(answer("7"))
         .isEqualTo("Yes: job 7 had an adapter fail on n2 mlx5_1/1 (device's health compromised).");
     assertThat(text("replay")).contains("n2");
+  }
+
+  @Test
+  void aCommandTimeoutAloneIsOnlyPossiblyTheJobsAnswer() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    minutes(2, 0);
+    start(7, "n1");
+    start(8, "n2");
+    hosts.get("n2").advance(Duration.ofSeconds(1));
+    hosts.get("n2").logDriver(0, HUNG);
+    minutes(1, 0.4);
+    for (SimHost host : hosts.values()) {
+      KernelSays.commandTimeout(host.port(0).pciAddress()).forEach(host::log);
+    }
+    minutes(1, 0.4);
+    end(7, 1, "n1");
+    end(8, 1, "n2");
+
+    assertThat(answer("7")).startsWith("Possibly: job 7 had an adapter fail on n1");
+    assertThat(answer("8")).startsWith("Yes: job 8 had an adapter fail on n2");
   }
 
   @Test
