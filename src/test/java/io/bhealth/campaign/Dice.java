@@ -37,6 +37,10 @@ public final class Dice {
     return 1 + (int) (mean * random.nextExponential());
   }
 
+  public double gaussian() {
+    return random.nextGaussian();
+  }
+
   public long poisson(double mean) {
     if (mean > 50) {
       return Math.max(0, Math.round(random.nextGaussian(mean, Math.sqrt(mean))));
