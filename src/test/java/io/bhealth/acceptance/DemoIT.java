@@ -37,7 +37,15 @@ class DemoIT {
             "104 clean",
             "105 errors",
             "106 errors",
-            "107 incomplete");
+            "107 incomplete",
+            "108 clean",
+            "109 clean");
+    assertThat(query(cluster, "job", "108").get("summary").asText())
+        .startsWith("No: not the network. n13 logged Xid 79 (GPU off the bus) at ")
+        .endsWith(", 20 s before the job exited.");
+    assertThat(Answers.findings(query(cluster, "host", "n07")))
+        .containsOnly("warn signal-degraded n07 mlx5_0/1");
+    assertThat(story).contains("No: not the network. n13", "raw_ber was 3e-6 over 5 min");
     assertThat(Answers.rows(query(cluster, "actions"), "action", "host"))
         .containsExactlyInAnyOrder("close n03", "close n06", "close n16");
     JsonNode shared = query(cluster, "job", "105");

@@ -13,10 +13,16 @@ import org.junit.jupiter.api.io.TempDir;
 class AnswerCampaignTest {
   @Test
   void aShortSeedMeetsTheTargets(@TempDir(factory = InMemory.class) Path work) {
-    Scoreboard board = AnswerCampaign.score(work, List.of(new Plan(6, 80, false)));
+    Scoreboard board = AnswerCampaign.score(work, List.of(new Plan(2, 120, false)));
 
     assertThat(board.meetsTargets()).as(board.report()).isTrue();
-    assertThat(board.jobs(question -> true)).isEqualTo(80);
+    assertThat(
+            board.jobs(
+                question ->
+                    question.isAboutAKill()
+                        && question.sentence().startsWith("No: not the network")))
+        .isPositive();
+    assertThat(board.jobs(question -> true)).isEqualTo(120);
     assertThat(board.jobs(question -> question.answer().isYes())).isPositive();
     assertThat(board.jobs(question -> question.answer() == Answer.NO)).isPositive();
   }

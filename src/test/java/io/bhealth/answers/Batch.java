@@ -3,6 +3,8 @@ package io.bhealth.answers;
 import io.bhealth.campaign.Dice;
 import io.bhealth.host.Occasion;
 import io.bhealth.model.Caller;
+import io.bhealth.model.Labels;
+import io.bhealth.sim.KernelSays;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -117,7 +119,9 @@ final class Batch {
     Job job = run.job;
     run.setWorking(true);
     int early = job.dice.between(1, job.seconds);
-    if (job.dice.chance(0.08)) {
+    if (job.dice.chance(job.rails == Job.Rails.NONE ? 0.02 : 0.12)) {
+      whileWorking(run, early, () -> kill(run));
+    } else if (job.dice.chance(0.08)) {
       whileWorking(run, early, () -> crash(run));
     } else if (job.dice.chance(0.03)) {
       whileWorking(run, early, () -> preempt(run));
@@ -156,6 +160,31 @@ final class Batch {
       callInVain(run, run.job.dice.oneOf(run.hosts), true);
     }
     finish(run, "EXIT");
+  }
+
+  /**
+   * Its peers call the dead rank until their retries run out. Some then hang until a watchdog ends
+   * them.
+   */
+  private void kill(Run run) {
+    Dice own = run.job.dice;
+    Host host = own.oneOf(run.hosts);
+    int pid = own.between(1_000, 4_000_000);
+    run.killer =
+        host.kind == Host.Kind.GPU && own.chance(0.8)
+            ? Run.Killer.XID
+            : own.chance(0.7) ? Run.Killer.OUT_OF_MEMORY : Run.Killer.MACHINE_CHECK;
+    host.log(
+        switch (run.killer) {
+          case XID -> KernelSays.xid(own.oneOf(List.of(13, 31, 48, 74, 79, 95, 119)));
+          case OUT_OF_MEMORY -> KernelSays.outOfMemory(pid, own.chance(0.5));
+          case MACHINE_CHECK -> KernelSays.machineCheck(pid);
+        });
+    host.tell(Labels.of(run.killer) + " kills a rank of job " + run.job.id + " on " + host.name);
+    int calling = run.job.rails == Job.Rails.NONE ? 0 : run.job.patience;
+    int hanging = calling > 0 && own.chance(0.25) ? own.between(1, 30) * Agenda.MINUTE : 0;
+    whileWorking(run, calling, () -> callInVain(run, host, true));
+    whileWorking(run, calling + hanging + own.between(1, 5), () -> fail(run, "exits"));
   }
 
   private void preempt(Run run) {

@@ -2,6 +2,9 @@ package io.bhealth.answers;
 
 import io.bhealth.campaign.Dice;
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.Decay;
+import io.bhealth.sim.KernelSays;
+import io.bhealth.sim.SimCable;
 import java.util.function.IntSupplier;
 
 /** Something wrong with a link. It knows nothing of any limit. */
@@ -9,6 +12,7 @@ final class Fault {
   /** The InfiniBand specification's worst allowed bit error rate. */
   private static final double SPECIFIED_BER = 1e-12;
 
+  private static final double WORST_BER = 1e-8;
   private static final int TICK = 10;
 
   enum Kind {
@@ -20,6 +24,8 @@ final class Fault {
     LOST_LANES,
     LOWER_SPEED,
     DEAD_LINK,
+    HUNG_ADAPTER,
+    DECAY,
     LEAF_RESTART
   }
 
@@ -29,8 +35,9 @@ final class Fault {
   private final Link link;
   private final Agenda agenda;
   private final Dice dice;
-  private final double errorsPerSecond;
   private final double meanGap;
+  private double bitErrorRate;
+  private int hungInBoot = -1;
   private boolean mended;
 
   Fault(Kind kind, Link link, Dice dice) {
@@ -39,11 +46,12 @@ final class Fault {
     this.dice = dice;
     this.agenda = link.host.site.agenda;
     this.onset = agenda.now();
-    this.errorsPerSecond = dice.logUniform(SPECIFIED_BER, 1e-8) * link.fullGbps * 1e9;
+    this.bitErrorRate = dice.logUniform(SPECIFIED_BER, WORST_BER);
     this.meanGap = dice.logUniform(2, 30) * Agenda.MINUTE;
   }
 
   void strike() {
+    int harmless = kind == Kind.DECAY ? dice.between(30, 120) : 0;
     switch (kind) {
       case STEADY_ERRORS -> corrupt(Integer.MAX_VALUE);
       case BURSTS_OF_ERRORS -> repeat(this::burst);
@@ -53,11 +61,19 @@ final class Fault {
       case LOST_LANES -> retrain(dice.between(1, 2), 1);
       case LOWER_SPEED -> retrain(4, 2);
       case DEAD_LINK -> link.fall(this, dice);
+      case HUNG_ADAPTER -> hang(dice.chance(0.5));
+      case DECAY ->
+          decay(
+              new Decay(
+                  SimCable.HEALTHY_BER,
+                  dice.logUniform(Decay.LEAST_KNEE, Decay.MOST_KNEE),
+                  harmless),
+              0);
       case LEAF_RESTART -> restartLeaf();
     }
     if (kind != Kind.ONE_BURST && kind != Kind.ONE_DROP && kind != Kind.LEAF_RESTART) {
       link.host.broken = true;
-      agenda.after(dice.between(20, 90) * Agenda.MINUTE, this::repair);
+      agenda.after((harmless + dice.between(20, 90)) * Agenda.MINUTE, this::repair);
     }
   }
 
@@ -65,6 +81,37 @@ final class Fault {
     if (!mended) {
       agenda.after(episode.getAsInt() + dice.gap(meanGap), () -> repeat(episode));
     }
+  }
+
+  /** It says so in each boot, and later commands may time out. */
+  private void hang(boolean saysItOnce) {
+    if (mended) {
+      return;
+    }
+    Host host = link.host;
+    String device = link.port.pciAddress();
+    if (host.isOn() && hungInBoot != host.boots) {
+      hungInBoot = host.boots;
+      link.hang(this);
+      host.log(dice.oneOf(KernelSays.hangs(device)));
+    } else if (!saysItOnce && dice.chance(0.1)) {
+      host.log(KernelSays.commandTimeout(device));
+    }
+    agenda.after(Agenda.MINUTE, () -> hang(saysItOnce));
+  }
+
+  /** It loses nothing until correction gives out. */
+  private void decay(Decay decay, int minute) {
+    if (mended) {
+      return;
+    }
+    boolean losing = minute >= decay.minutes();
+    bitErrorRate = losing ? Math.min(WORST_BER, SPECIFIED_BER * decay.losses(minute)) : 0;
+    link.port.cable().ber(decay.rawBer(minute), bitErrorRate);
+    if (losing) {
+      corrupt(agenda.now() + Agenda.MINUTE);
+    }
+    agenda.after(Agenda.MINUTE, () -> decay(decay, minute + 1));
   }
 
   private int burst() {
@@ -101,7 +148,7 @@ final class Fault {
     if (mended || agenda.now() >= until) {
       return;
     }
-    double mean = errorsPerSecond * TICK;
+    double mean = bitErrorRate * link.fullGbps * 1e9 * TICK;
     long errors = dice.poisson(mean);
     if (errors > 0 && link.isUp()) {
       link.raise(Counters.SYMBOL, errors);

@@ -1,6 +1,8 @@
 package io.bhealth.answers;
 
 import io.bhealth.lsf.HostEvent;
+import io.bhealth.sim.KernelSays;
+import io.bhealth.sim.ProgramFailure;
 import io.bhealth.sim.SimHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.util.List;
 final class Host {
   private static final int RAILS = 8;
   private static final int HOSTS_PER_LEAF = 12;
+  private static final int ETHERNET_SWITCH = -100;
 
   /** What {@link SimHost#reboot} takes. The kernel has run for the second half. */
   private static final int BOOTING = 2 * Agenda.MINUTE;
@@ -18,7 +21,8 @@ final class Host {
   enum Kind {
     CPU("n%03d", 96, 1),
     SHARED("serial%02d", 12, 16),
-    GPU("gpu%02d", 16, 1);
+    GPU("gpu%02d", 16, 1),
+    ROCE("eth%02d", 16, 1);
 
     final String names;
     final int count;
@@ -44,6 +48,13 @@ final class Host {
   /** Whether a transport counter rises whenever it is busy. */
   final boolean resends;
 
+  final boolean hasMlxlink;
+
+  /** Null while {@code mlxlink} and {@code ethtool} work. */
+  ProgramFailure programFailure;
+
+  int boots;
+
   /** Those that hold a slot. */
   final List<Run> runs = new ArrayList<>();
 
@@ -62,6 +73,7 @@ final class Host {
     this.kind = kind;
     this.name = name;
     this.resends = number % 3 == 0;
+    this.hasMlxlink = number % 5 == 1;
     int ports = kind == Kind.GPU ? RAILS + 3 : 1;
     this.sim = new SimHost(directory, directory, name, number + 1, ports, Agenda.instant(0));
     if (kind == Kind.GPU) {
@@ -69,6 +81,9 @@ final class Host {
         links.add(new Link(this, index, index < RAILS ? 400 : 200, -1 - index));
       }
       sim.port(RAILS + 2).link(100, 4).ethernet();
+    } else if (kind == Kind.ROCE) {
+      links.add(new Link(this, 0, 400, ETHERNET_SWITCH));
+      sim.port(0).roce();
     } else {
       links.add(new Link(this, 0, 400, number / HOSTS_PER_LEAF));
     }
@@ -105,6 +120,18 @@ final class Host {
     carriedUntil = Math.max(carriedUntil, second);
   }
 
+  void log(List<String> lines) {
+    if (on) {
+      willChange();
+      lines.forEach(line -> sim.log(Agenda.instant(site.agenda.now()), line));
+    }
+  }
+
+  /** The adapter that carries no job. */
+  String managementAdapter() {
+    return kind == Kind.GPU ? sim.port(RAILS + 2).pciAddress() : KernelSays.MANAGEMENT_ADAPTER;
+  }
+
   /** For the stories of the jobs that run here now. */
   void tell(String event) {
     runs.forEach(run -> run.tell(event));
@@ -125,6 +152,7 @@ final class Host {
     sim.reboot();
     links.forEach(Link::powerOn);
     on = true;
+    boots++;
     reporter.booted(now - BOOTING / 2);
   }
 

@@ -45,8 +45,7 @@ final class Job {
     this.id = new JobId(id, 0);
     this.dice = dice;
     this.user = "user" + dice.between(1, 20);
-    this.queue =
-        dice.chance(0.1) ? Host.Kind.GPU : dice.chance(0.45) ? Host.Kind.SHARED : Host.Kind.CPU;
+    this.queue = queue(dice);
     this.size = size(queue, dice);
     this.rails =
         size == 1 || dice.chance(0.1)
@@ -62,11 +61,18 @@ final class Job {
     this.patience = dice.between(10, 60);
   }
 
+  private static Host.Kind queue(Dice dice) {
+    int tenth = dice.between(1, 10);
+    return tenth == 1
+        ? Host.Kind.GPU
+        : tenth == 2 ? Host.Kind.ROCE : tenth <= 6 ? Host.Kind.SHARED : Host.Kind.CPU;
+  }
+
   private static int size(Host.Kind queue, Dice dice) {
     if (queue == Host.Kind.SHARED) {
       return dice.chance(0.9) ? 1 : 2;
     }
-    int most = queue == Host.Kind.GPU ? 16 : 64;
+    int most = queue == Host.Kind.CPU ? 64 : 16;
     int size = 1;
     while (size < most && dice.chance(size == 1 ? 0.65 : 0.45)) {
       size *= 2;

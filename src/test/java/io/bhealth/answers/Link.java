@@ -2,9 +2,11 @@ package io.bhealth.answers;
 
 import io.bhealth.campaign.Dice;
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.SimCable;
 import io.bhealth.sim.SimPort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A host's InfiniBand port and its cable, as they truly are. The stand-in sysfs follows. */
@@ -44,6 +46,12 @@ final class Link {
   /** The fault for which it runs under its rate, or null. */
   private Fault slowedBy;
 
+  /** The fault for which it is active and carries nothing, or null. */
+  private Fault hungBy;
+
+  /** The second in which a program last asked about it. */
+  int askedAt;
+
   private int gbps;
   private int lanes = 4;
   private long words;
@@ -69,13 +77,27 @@ final class Link {
     return host.name + " mlx5_" + index;
   }
 
+  /** Whether it can carry anything. */
   boolean isUp() {
+    return isTrained() && !isHung();
+  }
+
+  boolean isTrained() {
     return outages.isEmpty();
+  }
+
+  boolean isHung() {
+    return hungBy != null;
+  }
+
+  boolean isRoce() {
+    return host.kind == Host.Kind.ROCE;
   }
 
   /** The faults that a job meets on it without anything more happening. */
   List<Fault> standingFaults() {
-    return Stream.concat(outages.stream(), Stream.ofNullable(slowedBy)).toList();
+    return Stream.concat(outages.stream(), Stream.of(slowedBy, hungBy).filter(Objects::nonNull))
+        .toList();
   }
 
   double load() {
@@ -98,7 +120,7 @@ final class Link {
       port.set("port_xmit_data", words).set("port_rcv_data", words);
     }
     if (busySeconds > 0) {
-      port.raise(Counters.WAIT, (long) (busySeconds * WAIT_PER_BUSY_SECOND));
+      port.raise(Counters.WAIT, isRoce() ? 0 : (long) (busySeconds * WAIT_PER_BUSY_SECOND));
       if (host.resends) {
         port.raise("packet_seq_err", (long) Math.ceil(busySeconds / Agenda.MINUTE));
       }
@@ -115,8 +137,23 @@ final class Link {
   void raise(String counter, long amount) {
     if (amount > 0 && host.isOn()) {
       host.willChange();
-      port.raise(counter, amount);
+      count(counter, amount);
     }
+  }
+
+  /** A RoCE port shows its cable's counters to ethtool alone. */
+  void count(String counter, long amount) {
+    if (!isRoce() || Counters.wraps(counter)) {
+      port.raise(counter, amount);
+    } else if (SimCable.ON_ETHERNET.containsKey(counter)) {
+      port.cable().raise(SimCable.ON_ETHERNET.get(counter), amount);
+    }
+  }
+
+  /** For a change that only the programs can see. */
+  SimCable cable() {
+    host.willChange();
+    return port.cable();
   }
 
   /** Half of the times, the port counts errors as the signal fades. */
@@ -128,6 +165,16 @@ final class Link {
     }
     outages.add(fault);
     port.down();
+    cutOff(fault);
+  }
+
+  void hang(Fault fault) {
+    host.willChange();
+    hungBy = fault;
+    cutOff(fault);
+  }
+
+  private void cutOff(Fault fault) {
     List.copyOf(host.runs).forEach(run -> run.meet(fault, this, 0));
     host.site.batch.linkFell(this);
   }
@@ -148,12 +195,14 @@ final class Link {
 
   void mend(Fault fault) {
     slowDown(null, fullGbps, 4);
+    hungBy = null;
+    port.cable().serial("SN" + host.site.agenda.now()).ber(SimCable.HEALTHY_BER, 0);
     port.foreignReset();
     recover(fault);
   }
 
   private void show() {
-    if (isUp()) {
+    if (isTrained()) {
       port.link(gbps, lanes);
     }
   }

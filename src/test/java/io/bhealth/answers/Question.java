@@ -61,6 +61,15 @@ record Question(Job job, int delay, String sentence, Run about) {
     return answer().isYes() && !about.wasTouched();
   }
 
+  /** Whether something else killed the run that the sentence speaks of, and no fault touched it. */
+  boolean isAboutAKill() {
+    return about.killer != null && !about.wasTouched();
+  }
+
+  boolean blamesAKillOnTheNetwork() {
+    return isAboutAKill() && answer().isYes();
+  }
+
   String story() {
     return "asked after " + delay + " s: \"" + sentence + "\" Truth: " + job.story();
   }

@@ -23,7 +23,26 @@ final class Run {
     SILENT_HOST,
     REFUSED,
     OWN_CRASH,
-    CONGESTION
+    CONGESTION,
+    PAUSE_TIME,
+    MANAGEMENT_ADAPTER_FAILS,
+    RECOVERED_TIMEOUT,
+    REFUSED_COMMANDS,
+    SLOT_POWER,
+    CORRECTED_PCIE_ERRORS,
+    FORGED_LINES,
+    SHARED_COMMAND_TIMEOUT,
+    LOST_RECORDS,
+    HIGH_RAW_BER,
+    CLEARED_MLXLINK,
+    FAILING_PROGRAMS
+  }
+
+  /** What kills a rank, and is not the network. */
+  enum Killer {
+    XID,
+    OUT_OF_MEMORY,
+    MACHINE_CHECK
   }
 
   record Contact(Fault fault, Link link) {}
@@ -36,6 +55,9 @@ final class Run {
 
   /** When LSF took it for over; null until then. */
   Integer end;
+
+  /** Null unless one of its ranks was killed. */
+  Killer killer;
 
   /** Each fault on a link of its hosts while its program ran, with the errors that it made. */
   private final Map<Contact, Long> contacts = new LinkedHashMap<>();

@@ -39,6 +39,7 @@ final class Scoreboard {
 
   boolean meetsTargets() {
     return jobs(Question::isMiss) == 0
+        && jobs(Question::blamesAKillOnTheNetwork) == 0
         && answers(Question::isWrongYes) * 100 <= answers(question -> question.answer().isYes())
         && jobs(Scoreboard::isNeedlessUnknown) * 20 <= jobs(Scoreboard::isAnswerable);
   }
@@ -46,9 +47,12 @@ final class Scoreboard {
   String report() {
     return String.join(
         "\n",
-        list("MISS", Question::isMiss) + list("WRONG YES", Question::isWrongYes),
+        list("MISS", Question::isMiss)
+            + list("WRONG YES", Question::isWrongYes)
+            + list("KILLED, BUT POSSIBLY", Scoreboard::isDoubtedKill),
         table("TRUTH", entry -> List.of(truth(entry.job()))),
         table("FAULT ON A USED LINK", entry -> faults(entry.job())),
+        table("KILLED, AND NOT TOUCHED", entry -> kill(entry.question())),
         table("JOB", entry -> List.of(Labels.of(entry.job().queue) + ", " + entry.job().usage())),
         table("HOSTS", entry -> List.of(size(entry.job()))),
         table("SITE", entry -> List.of(entry.plan().describe())),
@@ -86,6 +90,7 @@ final class Scoreboard {
         Touched jobs answered "No": %d of %d (target: none)
         "Yes" answers that are right: %d of %d, %.2f%% (target: at least 99%%)
         Jobs with traffic on reporting hosts answered "Unknown": %d of %d, %.2f%% (target: at most 5%%)
+        Killed, untouched jobs answered "Yes": %d of %d (target: none); "Possibly": %d; with the cause named: %d
         %s
         """,
         jobs(question -> true),
@@ -98,6 +103,10 @@ final class Scoreboard {
         unknown,
         answerable,
         100.0 * unknown / answerable,
+        jobs(Question::blamesAKillOnTheNetwork),
+        jobs(Question::isAboutAKill),
+        jobs(Scoreboard::isDoubtedKill),
+        jobs(question -> question.isAboutAKill() && question.sentence().contains(" logged ")),
         meetsTargets() ? "Every target is met." : "A TARGET IS MISSED.");
   }
 
@@ -147,6 +156,22 @@ final class Scoreboard {
 
   static boolean isNeedlessUnknown(Question question) {
     return isAnswerable(question) && question.answer() == Answer.UNKNOWN;
+  }
+
+  private static boolean isDoubtedKill(Question question) {
+    return question.isAboutAKill()
+        && !question.job().wasTouched()
+        && question.answer() == Answer.POSSIBLY;
+  }
+
+  private static List<String> kill(Question question) {
+    Run run = question.about();
+    return question.isAboutAKill()
+        ? List.of(
+            Labels.of(run.killer)
+                + (run.mishaps.contains(Run.Mishap.SHARED_HOST) ? ", shared host" : ", own hosts")
+                + (run.job.rails == Job.Rails.NONE ? "" : ", with peers"))
+        : List.of();
   }
 
   private static String truth(Job job) {

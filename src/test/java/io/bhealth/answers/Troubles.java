@@ -21,8 +21,8 @@ final class Troubles {
   void schedule(Dice dice) {
     for (Link link : site.links()) {
       if (dice.chance(0.25)) {
-        link.port.raise(Counters.SYMBOL, Math.round(dice.logUniform(1, 2e5)));
-        link.port.raise(Counters.DOWNED, dice.between(0, 5));
+        link.count(Counters.SYMBOL, Math.round(dice.logUniform(1, 2e5)));
+        link.count(Counters.DOWNED, dice.between(0, 5));
       }
     }
     recur(8, dice.fork(), this::fault);
@@ -36,6 +36,11 @@ final class Troubles {
     recur(60, dice.fork(), own -> wear(anyLink(own), own.logUniform(1e-15, 1e-14), 120, own));
     recur(20, dice.fork(), this::congestion);
     recur(30, dice.fork(), this::foreignReset);
+    FalseAlarms alarms = new FalseAlarms(site);
+    alarms.logOldFaults(dice.fork());
+    recur(5, dice.fork(), alarms::onOneHost);
+    recur(240, dice.fork(), alarms::sharedCommandTimeout);
+    recur(60, dice.fork(), alarms::pauses);
   }
 
   /** Each time has dice of its own, so that what bhealth does changes no later trouble. */
@@ -99,7 +104,7 @@ final class Troubles {
       agenda.after(
           minute * Agenda.MINUTE,
           () -> {
-            if (link.isUp() && link.load() > 0) {
+            if (link.isUp() && link.load() > 0 && !link.isRoce()) {
               link.raise(Counters.WAIT, wait);
               link.host.runs.forEach(run -> run.mishaps.add(Run.Mishap.CONGESTION));
             }

@@ -61,7 +61,7 @@ final class Baseline implements Checker {
   }
 
   private boolean fails(Node node) {
-    for (Port port : node.cables) {
+    for (Port port : node.needed) {
       if (port.state() != Port.State.ACTIVE
           || port.lanes < 4
           || port.slow

@@ -77,6 +77,7 @@ final class Cell {
     Node node = new Node(this, name);
     node.resends = nodes.size() % 3 == 0;
     node.slots = nodes.size() % 10 == 0 ? 4 : 1;
+    node.hasMlxlink = nodes.size() % 5 == 1;
     nodes.add(node);
     return node;
   }

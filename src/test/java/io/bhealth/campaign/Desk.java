@@ -95,7 +95,7 @@ final class Desk {
     }
     if (node.fault != null) {
       repair(node);
-    } else if (node.cables.stream().anyMatch(port -> cell.minute < port.initUntil + PATIENCE)) {
+    } else if (node.needed.stream().anyMatch(port -> cell.minute < port.initUntil + PATIENCE)) {
       visitLater(node, closure, 10);
     } else {
       cell.mistake(
@@ -115,7 +115,7 @@ final class Desk {
     score(node);
     set(node, new Closure(cell.minute, "repair", true, node.trouble()), "repair", false);
     int done = cell.minute + own.between(3, 10);
-    if (fault.kind == Fault.Kind.LOST_ADAPTER) {
+    if (fault.kind == Fault.Kind.LOST_ADAPTER || fault.kind == Fault.Kind.HUNG_ADAPTER) {
       node.powerOff(done, own);
       port.guid = cell.newGuid();
     } else {

@@ -2,9 +2,13 @@ package io.bhealth.campaign;
 
 import io.bhealth.model.Labels;
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.KernelSays;
+import io.bhealth.sim.ProgramFailure;
+import io.bhealth.sim.SimKernelLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** One look-alike, as hardware or an administrator brings it about. */
@@ -67,6 +71,25 @@ final class Episode {
               1,
               port -> port.raise(dice.chance(0.5), Counters.SYMBOL, dice.between(1, 3)));
       case WORN_CABLE -> wornCable(anyCable());
+      case MANAGEMENT_ADAPTER_FAILS -> managementAdapterFails();
+      case RECOVERED_TIMEOUTS -> logs(dice.between(1, 12), KernelSays::recoveredTimeout);
+      case REFUSED_COMMANDS ->
+          logs(
+              dice.between(2, 12),
+              device -> KernelSays.refusedAccess(device, dice.between(10, 60)));
+      case SLOT_POWER -> logs(1, KernelSays::slotPower);
+      case CORRECTED_PCIE_ERRORS -> logs(dice.between(1, 30), KernelSays::correctedPcieError);
+      case FORGED_LINES -> during(List.of(anyCable()), dice.between(1, 5), Episode::forge);
+      case SHARED_COMMAND_TIMEOUT -> sharedCommandTimeout();
+      case OLD_FAULTS_IN_THE_LOG -> oldFaults(share(0.1));
+      case LOST_RECORDS -> once(List.of(anyNode()), this::loseRecords);
+      case HIGH_RAW_BER -> highRawBer(dice.oneOf(anyNode(node -> node.hasMlxlink).needed));
+      case CLEARED_MLXLINK -> clearedMlxlink(anyNode(node -> node.hasMlxlink));
+      case FAILING_PROGRAMS ->
+          failingPrograms(
+              anyNode(node -> node.hasMlxlink || node.port(Port.Kind.ROCE).isPresent()));
+      case ROCE_SWITCH_RESTART -> roceSwitchRestarts();
+      case PAUSE_TIME -> pauses(dice.oneOf(rocePorts()));
     }
     return this;
   }
@@ -101,7 +124,7 @@ final class Episode {
 
   /** Returns the minute in which the hosts are up again. */
   private int reboot(List<Node> nodes, int from, int length, Consumer<Node> whileOff) {
-    involve(cablesOf(nodes), from, length + 2);
+    involve(neededBy(nodes), from, length + 2);
     for (Node node : nodes) {
       Dice own = dice.fork();
       cell.at(
@@ -346,8 +369,119 @@ final class Episode {
         });
   }
 
+  /** With or without an RDMA device of its own. */
+  private void managementAdapterFails() {
+    Node node =
+        dice.chance(0.5) ? anyNode() : anyNode(one -> one.port(Port.Kind.ETHERNET).isPresent());
+    String device =
+        node.port(Port.Kind.ETHERNET)
+            .map(port -> port.address)
+            .orElse(KernelSays.MANAGEMENT_ADAPTER);
+    once(List.of(node), same -> node.log(dice.oneOf(KernelSays.hangs(device))));
+  }
+
+  private void logs(int length, Function<String, List<String>> aboutDevice) {
+    during(List.of(anyCable()), length, port -> port.node.log(aboutDevice.apply(port.address)));
+  }
+
+  private static void forge(Port port) {
+    port.node.log(KernelSays.forgeries(port.address));
+    for (String line : KernelSays.commandTimeout(port.address)) {
+      port.node.log(new Node.Logged(port.node.cell.minute, SimKernelLog.PROGRAM, line, 0));
+    }
+  }
+
+  /** One workload keeps the firmware of all its hosts busy for too long, and they then go on. */
+  private void sharedCommandTimeout() {
+    int count = dice.between(8, 32);
+    int first = dice.between(0, cell.nodes.size() - count);
+    during(
+        cell.nodes.subList(first, first + count).stream().map(node -> node.cables.get(0)).toList(),
+        dice.between(1, 3),
+        port -> port.node.log(KernelSays.commandTimeout(port.address)));
+  }
+
+  /** They are there at the first sample, and again for a host that loses its state as it runs. */
+  private void oldFaults(List<Node> nodes) {
+    for (Node node : nodes) {
+      int minute = -(int) dice.logUniform(2 * 60, 70 * 60);
+      for (String line : KernelSays.recoveredFault(dice.oneOf(node.cables).address)) {
+        node.log(new Node.Logged(minute, SimKernelLog.KERNEL, line, 0));
+      }
+    }
+    once(List.of(dice.oneOf(nodes)), reinstalled(node -> node.followClosely(1)));
+  }
+
+  private void loseRecords(Node node) {
+    long lost = (long) dice.logUniform(10, 1e5);
+    node.log(new Node.Logged(cell.minute, SimKernelLog.KERNEL, KernelSays.firewall().get(0), lost));
+  }
+
+  /** Correction repairs it all, and it stays so. */
+  private void highRawBer(Port port) {
+    involve(List.of(port), start, 30);
+    cell.at(
+        start, () -> port.cable().ber(dice.logUniform(1e-7, 1e-4), dice.logUniform(1e-16, 1e-11)));
+  }
+
+  /** {@code mlxlink --pc} clears what sysfs and ethtool show as well. */
+  private void clearedMlxlink(Node node) {
+    once(
+        List.of(node),
+        same -> {
+          for (Port port : node.needed) {
+            port.cable().clear();
+            port.host.clear();
+          }
+          node.hostChanged = true;
+        });
+  }
+
+  private void failingPrograms(Node node) {
+    int length = dice.between(10, 120);
+    involve(node.needed, start, length);
+    cell.at(start, () -> node.programFailure = dice.oneOf(List.of(ProgramFailure.values())));
+    cell.at(start + length, () -> node.programFailure = null);
+  }
+
+  /** All RoCE ports hang on one switch. New firmware may take two restarts. */
+  private void roceSwitchRestarts() {
+    int from = start;
+    for (int times = dice.chance(0.3) ? 2 : 1; times > 0; times--) {
+      int until = from + dice.between(2, 8);
+      Dice own = dice.fork();
+      involve(rocePorts(), from, until - from);
+      cell.at(
+          from,
+          () -> {
+            for (Port port : rocePorts()) {
+              port.fall(own, port.isTrained(), false);
+              port.stayDown(until + (own.chance(0.2) ? 1 : 0));
+            }
+          });
+      from = until + dice.between(2, 20);
+    }
+  }
+
+  /** The switch pauses the host, or the host the switch, at times for so long as to be a storm. */
+  private void pauses(Port roce) {
+    boolean received = dice.chance(0.5);
+    long micros = (long) (dice.logUniform(0.01, 0.8) * 60e6);
+    during(
+        List.of(roce),
+        dice.between(5, 40),
+        port ->
+            port.cable()
+                .raise(received ? "rx_prio3_pause_duration" : "tx_prio3_pause_duration", micros)
+                .raise("tx_pause_storm_warning_events", received ? 0 : dice.poisson(0.2)));
+  }
+
+  private List<Port> rocePorts() {
+    return cell.nodes.stream().flatMap(node -> node.port(Port.Kind.ROCE).stream()).toList();
+  }
+
   private void once(List<Node> nodes, Consumer<Node> event) {
-    involve(cablesOf(nodes), start, 1);
+    involve(neededBy(nodes), start, 1);
     cell.at(start, () -> nodes.forEach(event));
   }
 
@@ -373,6 +507,10 @@ final class Episode {
 
   private static List<Port> cablesOf(List<Node> nodes) {
     return nodes.stream().flatMap(node -> node.cables.stream()).toList();
+  }
+
+  private static List<Port> neededBy(List<Node> nodes) {
+    return nodes.stream().flatMap(node -> node.needed.stream()).toList();
   }
 
   private static Port ethernet(Node node) {

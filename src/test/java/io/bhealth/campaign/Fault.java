@@ -2,11 +2,17 @@ package io.bhealth.campaign;
 
 import io.bhealth.model.Labels;
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.Decay;
+import io.bhealth.sim.KernelSays;
+import io.bhealth.sim.SimCable;
 
 /** Broken hardware on one port. It lasts until it is repaired, and knows nothing of any limit. */
 final class Fault {
   /** The InfiniBand specification's worst allowed bit error rate. */
   private static final double SPECIFIED_BER = 1e-12;
+
+  private static final double WORST_BER = 1e-8;
+  private static final int READINGS_OF_A_DECAY = 8;
 
   enum Kind {
     STEADY,
@@ -17,7 +23,20 @@ final class Fault {
     LOST_LANES,
     LOWER_SPEED,
     DEAD_LINK,
-    LOST_ADAPTER
+    LOST_ADAPTER,
+    HUNG_ADAPTER,
+    DECAY,
+    ROCE_ERRORS,
+    ROCE_DROPS;
+
+    boolean canStrike(Port port) {
+      return switch (this) {
+        case HUNG_ADAPTER -> true;
+        case DECAY -> port.leaf != null && port.node.hasMlxlink;
+        case ROCE_ERRORS, ROCE_DROPS -> port.kind == Port.Kind.ROCE;
+        default -> port.leaf != null;
+      };
+    }
   }
 
   final Kind kind;
@@ -27,6 +46,9 @@ final class Fault {
 
   private final Dice dice;
   private final double meanGap;
+  private final Decay decay;
+  private final boolean saysItOnce;
+  private int hungInBoot = -1;
   private int next;
   private int burstUntil;
   private boolean broken;
@@ -37,12 +59,31 @@ final class Fault {
     this.port = port;
     this.onset = onset;
     this.dice = dice;
-    this.errorsPerMinute = dice.logUniform(SPECIFIED_BER, 1e-8) * port.kind.gbps * 1e9 * 60;
+    this.errorsPerMinute = errorsAt(dice.logUniform(SPECIFIED_BER, WORST_BER));
     this.meanGap = dice.logUniform(5, 240);
     this.next = onset;
+    this.decay =
+        new Decay(
+            SimCable.HEALTHY_BER,
+            dice.logUniform(Decay.LEAST_KNEE, Decay.MOST_KNEE),
+            dice.between(6 * 60, 40 * 60));
+    this.saysItOnce = dice.chance(0.5);
   }
 
-  /** Whether a counter or the link has changed at the host, or at a switch that is swept. */
+  /** A cable decays for long before its onset. So far it loses nothing, and its host is healthy. */
+  void foreshadow() {
+    for (int step = 0; kind == Kind.DECAY && step < READINGS_OF_A_DECAY; step++) {
+      int age = (int) (decay.minutes() * step / READINGS_OF_A_DECAY);
+      port.node.cell.at(
+          onset - (int) decay.minutes() + age,
+          () -> {
+            port.cable().ber(decay.rawBer(age), 0);
+            port.node.followClosely(1);
+          });
+    }
+  }
+
+  /** Whether it has shown at the host, or at a switch that is swept. */
   boolean isVisible() {
     return visible;
   }
@@ -61,14 +102,16 @@ final class Fault {
     cell.playUntil(cell.minute + 2);
     switch (kind) {
       case STEADY -> corruptBothWays(errorsPerMinute);
-      case RECEIVING_ONLY -> corrupt(false, errorsPerMinute);
+      case RECEIVING_ONLY, ROCE_ERRORS -> corrupt(false, errorsPerMinute);
       case SENDING_ONLY -> corrupt(true, errorsPerMinute);
       case BURSTY -> burst(cell.minute);
-      case FLAPS -> flap(cell.minute);
+      case FLAPS, ROCE_DROPS -> flap(cell.minute);
       case LOST_LANES -> breakOnce(true, () -> port.lanes = dice.between(1, 2));
       case LOWER_SPEED -> breakOnce(true, () -> port.slow = true);
       case DEAD_LINK -> breakOnce(true, () -> port.dead = true);
       case LOST_ADAPTER -> breakOnce(false, () -> port.present = false);
+      case HUNG_ADAPTER -> hang(cell.minute);
+      case DECAY -> decay(decay.minutes() + cell.minute - onset);
     }
   }
 
@@ -77,7 +120,37 @@ final class Fault {
     port.slow = false;
     port.dead = false;
     port.present = true;
+    port.hung = false;
+    port.cable().serial("SN" + port.node.cell.nextSerial()).ber(SimCable.HEALTHY_BER, 0);
     port.node.fault = null;
+  }
+
+  /** A boot revives it for some minutes. While it hangs, later commands may time out. */
+  private void hang(int minute) {
+    Node node = port.node;
+    if (!node.isOn()) {
+      port.hung = false;
+      next = node.offUntil + dice.between(1, 30);
+    } else if (minute >= next && (hungInBoot != node.boots || !saysItOnce)) {
+      node.log(
+          port.hung
+              ? KernelSays.commandTimeout(port.address)
+              : dice.oneOf(KernelSays.hangs(port.address)));
+      port.hung = true;
+      hungInBoot = node.boots;
+      next = minute + dice.gap(10);
+      show();
+    }
+  }
+
+  private void decay(double age) {
+    double left = Math.min(WORST_BER, SPECIFIED_BER * decay.losses(age));
+    port.cable().ber(decay.rawBer(age), left);
+    corrupt(false, errorsAt(left));
+  }
+
+  private double errorsAt(double bitErrorRate) {
+    return bitErrorRate * port.kind.gbps * 1e9 * 60;
   }
 
   private void burst(int minute) {
@@ -90,11 +163,13 @@ final class Fault {
     }
   }
 
-  /** Down for 5 to 90 s, so that a look once a minute may miss it. */
+  /** Down for 5 to 90 s, so that a look once a minute may miss it. Any look misses RoCE's. */
   private void flap(int minute) {
     if (minute >= next && port.isTrained()) {
       port.fall(dice, true, true);
-      port.stayDown(minute + (dice.between(5, 90) + dice.between(0, 59)) / 60);
+      port.stayDown(
+          minute
+              + (kind == Kind.ROCE_DROPS ? 0 : (dice.between(5, 90) + dice.between(0, 59)) / 60));
       show();
       comeAgainAfter(port.downUntil);
     }

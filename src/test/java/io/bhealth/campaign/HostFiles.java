@@ -3,6 +3,7 @@ package io.bhealth.campaign;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.SimKernelLog;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,6 +38,7 @@ final class HostFiles {
   private final Node node;
   private final Path directory;
   private final Map<String, Object> shown = new HashMap<>();
+  private final SimKernelLog kernelLog;
   private List<String> adapters = List.of();
   private int boots = -1;
   private Instant booted = Product.START.minus(Duration.ofDays(3));
@@ -44,6 +46,7 @@ final class HostFiles {
   HostFiles(Node node, Path directory) {
     this.node = node;
     this.directory = directory;
+    this.kernelLog = new SimKernelLog(directory.resolve("kmsg"));
   }
 
   void show(Instant now) throws IOException {
@@ -55,7 +58,17 @@ final class HostFiles {
           "proc/sys/kernel/random/boot_id",
           UUID.nameUUIDFromBytes((node.name + " " + boots).getBytes(UTF_8)));
       put("proc/stat", "btime " + booted.getEpochSecond());
+      kernelLog.clear();
+      kernelLog.append(SimKernelLog.KERNEL, Duration.ZERO, "Linux version 6.12.0");
     }
+    for (Node.Logged record : node.logged) {
+      kernelLog.lose(record.lost());
+      kernelLog.append(
+          record.priority(),
+          Duration.between(booted, Product.timeOf(record.minute())),
+          record.line());
+    }
+    node.logged.clear();
     put(
         "proc/uptime",
         BigDecimal.valueOf(Duration.between(booted, now).toMillis() / 10, 2) + " 0.00");
@@ -109,6 +122,9 @@ final class HostFiles {
     put(device + "/current_link_width", virtual ? 0 : 16);
     put(device + "/current_link_speed", virtual ? "Unknown" : "32.0 GT/s PCIe");
     put(device + "/vpd", "");
+    if (port.kind == Port.Kind.ROCE) {
+      put(device + "/net/eth0/dev_port", 0);
+    }
     put(adapter + "/node_guid", guid.substring(1));
     put(folderOf(port) + "gids/0", "fe80:0000:0000:0000" + guid);
     put(folderOf(port) + "link_layer", port.kind.isEthernet() ? "Ethernet" : "InfiniBand");

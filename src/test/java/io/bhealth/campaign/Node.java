@@ -1,6 +1,8 @@
 package io.bhealth.campaign;
 
 import io.bhealth.model.Labels;
+import io.bhealth.sim.ProgramFailure;
+import io.bhealth.sim.SimKernelLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +18,17 @@ final class Node {
 
   /** The InfiniBand ports with cables, which its jobs need. */
   final List<Port> cables = new ArrayList<>();
+
+  /** Those, and its RoCE port. */
+  final List<Port> needed = new ArrayList<>();
+
+  /** What has been logged since the sampler last ran. */
+  final List<Logged> logged = new ArrayList<>();
+
+  boolean hasMlxlink;
+
+  /** Null while {@code mlxlink} and {@code ethtool} work. */
+  ProgramFailure programFailure;
 
   String kernelName;
   String lsfName;
@@ -46,6 +59,9 @@ final class Node {
 
   private final TreeMap<Integer, String> lookAlikes = new TreeMap<>();
 
+  /** A record of the kernel log, after so many that were overwritten. */
+  record Logged(int minute, int priority, String line, long lost) {}
+
   enum StateDirAct {
     SNAPSHOT,
     RESTORE,
@@ -67,6 +83,9 @@ final class Node {
     if (leaf != null && kind != Port.Kind.SPARE) {
       cables.add(port);
     }
+    if (cables.contains(port) || kind == Port.Kind.ROCE) {
+      needed.add(port);
+    }
     return this;
   }
 
@@ -83,7 +102,7 @@ final class Node {
   }
 
   boolean anyLinkIs(Port.State state) {
-    for (Port port : cables) {
+    for (Port port : needed) {
       if (port.state() == state) {
         return true;
       }
@@ -141,10 +160,24 @@ final class Node {
       port.countNoise();
       port.host.powerOn();
       port.words = 0;
+      port.cable().clear();
     }
+    logged.clear();
     boots++;
     offUntil = Math.max(offUntil, until);
     List.copyOf(jobs).forEach(cell.scheduler::end);
+  }
+
+  void log(List<String> lines) {
+    lines.forEach(line -> log(new Logged(cell.minute, SimKernelLog.KERNEL, line, 0)));
+  }
+
+  void log(Logged record) {
+    if (isOn()) {
+      logged.add(record);
+      hostChanged = true;
+      tell("logs: %s", record.line());
+    }
   }
 
   void clearBothEnds() {

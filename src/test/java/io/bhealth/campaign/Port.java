@@ -1,6 +1,8 @@
 package io.bhealth.campaign;
 
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.SimCable;
+import java.time.Duration;
 import java.util.List;
 
 /** An adapter with one port, and its cable, as they truly are. */
@@ -60,6 +62,12 @@ final class Port {
 
   boolean dead;
 
+  /** Whether its firmware has stopped. It stays active, and carries nothing. */
+  boolean hung;
+
+  /** The minute in which a program last asked about it. */
+  int askedAt = Integer.MIN_VALUE / 2;
+
   /** Whether the kernel calls 4X EDR 2X HDR. */
   boolean relabelled;
 
@@ -73,6 +81,8 @@ final class Port {
   int initUntil;
 
   private double busyMinutes;
+  private final SimCable cable;
+  private int cableAt;
 
   Port(Node node, Kind kind, String name, String address, Leaf leaf) {
     this.node = node;
@@ -82,6 +92,9 @@ final class Port {
     this.leaf = leaf;
     this.lid = node.cell.nextSerial();
     this.guid = node.cell.newGuid();
+    this.cable = new SimCable("SN" + lid);
+    // It has been at work in the days before the first.
+    this.words = kind == Kind.ROCE ? 1L << 40 : 0;
     if (leaf != null) {
       leaf.plug(this);
     }
@@ -119,8 +132,15 @@ final class Port {
         };
   }
 
+  /** With the bit errors of the time since anyone last looked. */
+  SimCable cable() {
+    cable.pass(Duration.ofMinutes(node.cell.minute - cableAt), gbps());
+    cableAt = node.cell.minute;
+    return cable;
+  }
+
   void carry(int minutes, double load) {
-    if (kind != Kind.ETHERNET && kind != Kind.IWARP && state() == State.ACTIVE) {
+    if (kind != Kind.ETHERNET && kind != Kind.IWARP && !hung && state() == State.ACTIVE) {
       long carried = (long) (gbps() * 1e9 * 60 / 32 * load * minutes);
       words += carried;
       switchWords += carried;
@@ -141,6 +161,9 @@ final class Port {
 
   /** Says whether the counter moved. */
   boolean raise(boolean switchEnd, String counter, long amount) {
+    if (kind == Kind.ROCE) {
+      return !switchEnd && raiseInEthtool(SimCable.ON_ETHERNET.get(counter), amount);
+    }
     boolean moved = count(switchEnd, counter, amount);
     if (moved) {
       node.switchChanged |= switchEnd;
@@ -148,6 +171,17 @@ final class Port {
       node.tell("%s %s +%d%s", name, counter, amount, switchEnd ? " at the switch" : "");
     }
     return moved;
+  }
+
+  /** Sysfs shows nothing of it, and no sweep reads an Ethernet switch. */
+  private boolean raiseInEthtool(String statistic, long amount) {
+    if (statistic == null || amount == 0) {
+      return false;
+    }
+    noteRise(false, statistic, amount);
+    cable().raise(statistic, amount);
+    node.tell("%s %s +%d", name, statistic, amount);
+    return true;
   }
 
   /** The link goes down, untidily: an end that has power may count errors as the signal fades. */
@@ -165,7 +199,8 @@ final class Port {
   /** It trains at that minute, and is active once a subnet manager has seen it. */
   void stayDown(int until) {
     downUntil = Math.max(downUntil, until);
-    initUntil = Math.max(initUntil, node.cell.managerUpAt(downUntil));
+    initUntil =
+        Math.max(initUntil, kind.isEthernet() ? downUntil : node.cell.managerUpAt(downUntil));
     node.watch(initUntil + Cell.AFTERMATH);
   }
 
@@ -173,9 +208,13 @@ final class Port {
     if (amount == 0) {
       return false;
     }
+    noteRise(switchEnd, counter, amount);
+    return (switchEnd ? atSwitch : host).raise(counter, amount);
+  }
+
+  private void noteRise(boolean switchEnd, String counter, long amount) {
     if (node.jobs.size() == 1) {
       node.jobs.get(0).roseAlone.merge(new Job.Place(guid, switchEnd, counter), amount, Long::sum);
     }
-    return (switchEnd ? atSwitch : host).raise(counter, amount);
   }
 }

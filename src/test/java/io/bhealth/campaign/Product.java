@@ -218,7 +218,12 @@ final class Product implements Checker, AutoCloseable {
   }
 
   private Sampled sample(Node node, int second, Occasion occasion) {
-    Sampled sampled = host(node).sample(second, occasion);
+    List<Sampled> taken = host(node).sample(second, occasion);
+    taken.forEach(sampled -> note(node, occasion, sampled));
+    return taken.get(0);
+  }
+
+  private void note(Node node, Occasion occasion, Sampled sampled) {
     delivered |= sampled.recorded();
     // A heartbeat, or a hook's record with no news, can wait for the next poll.
     pressing |=
@@ -233,7 +238,6 @@ final class Product implements Checker, AutoCloseable {
             ? "hooks"
             : sampled.recorded() ? "timer samples with a record" : "timer samples without",
         1);
-    return sampled;
   }
 
   private long listing() {

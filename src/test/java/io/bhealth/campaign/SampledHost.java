@@ -5,9 +5,12 @@ import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Command;
 import io.bhealth.exec.Outcome;
 import io.bhealth.host.Occasion;
+import io.bhealth.host.ProgramSchedule;
+import io.bhealth.host.Programs;
 import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.sim.Counters;
+import io.bhealth.sim.ProgramFailure;
 import io.bhealth.sim.SimHost;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Has the real sampler read a node, from hooks and from a timer that runs each minute. */
@@ -27,11 +31,15 @@ final class SampledHost {
   /** The same for a link that has come to INIT. */
   private static final int IN_INIT = 7;
 
+  /** The default {@code host.physical_interval}. */
+  private static final int PROGRAMS = 15;
+
   private final Node node;
   private final HostFiles files;
   private final Path state;
   private final Path snapshot;
   private final Sampler sampler;
+  private final ProgramSchedule programs;
   private long links;
   private int boots;
   private int changedAt;
@@ -47,21 +55,25 @@ final class SampledHost {
     this.files = new HostFiles(node, directory);
     this.state = directory.resolve("state/state.json");
     this.snapshot = directory.resolve("snapshot");
-    // It has only to be there: its calls go to reset().
-    Files.createSymbolicLink(
-        Files.createDirectories(directory.resolve("bin")).resolve("perfquery"),
-        Path.of("/bin/true"));
+    SimHost.pretend(directory, "perfquery");
+    if (node.hasMlxlink) {
+      SimHost.pretend(directory, "mlxlink");
+    }
+    if (node.port(Port.Kind.ROCE).isPresent()) {
+      SimHost.pretend(directory, "ethtool");
+    }
     Path config =
         Files.writeString(
             directory.resolve("bhealth.yaml"),
             "spool_dir: ../spool\nkey_file: ../key\n"
                 + sharedSettings
-                + SimHost.settings(SimHost.PATIENT));
+                + SimHost.settings(SimHost.PATIENT + ", " + SimHost.KERNEL_LOG));
     this.sampler =
         new Sampler(
             ConfigFile.read(config),
-            this::reset,
+            this::run,
             warning -> node.tell("the sampler warns: %s", warning));
+    this.programs = sampler.programs();
   }
 
   /**
@@ -90,7 +102,8 @@ final class SampledHost {
     return minute < node.followedUntil
         || isSettling()
         || (node.hostChanged && node.closure == null)
-        || minute - recordedAt >= HEARTBEAT;
+        || minute - recordedAt >= HEARTBEAT
+        || node.needed.stream().anyMatch(port -> minute - port.askedAt == PROGRAMS);
   }
 
   /** Whether a link has changed so lately that time alone may change a decision. */
@@ -102,23 +115,43 @@ final class SampledHost {
     return node.cell.minute == changedAt;
   }
 
-  /** Samples of one second come in order, ten milliseconds apart. */
-  Sampled sample(int second, Occasion occasion) {
-    Instant time = Product.timeOf(node.cell.minute).plusSeconds(second);
-    last = time.isAfter(last) ? time : last.plusMillis(10);
+  /** A timer takes a second sample if its first made the programs due. */
+  List<Sampled> sample(int second, Occasion occasion) {
+    List<Sampled> taken = new ArrayList<>();
+    ProgramSchedule.Sampling sampling =
+        (same, round) -> {
+          if (!taken.isEmpty()) {
+            show(second);
+          }
+          Sampled sampled = sampler.sample(same, round);
+          if (sampled.recorded()) {
+            recordedAt = node.cell.minute;
+            node.tell("record %d at second %d", sampled.sample().sequence(), second);
+          }
+          taken.add(sampled);
+          return sampled;
+        };
     try {
       tamperWithState();
-      files.show(last);
+      changedAt = node.logged.isEmpty() ? changedAt : node.cell.minute;
+      show(second);
       node.hostChanged = false;
-      Sampled sampled = sampler.sample(occasion);
-      if (sampled.recorded()) {
-        recordedAt = node.cell.minute;
-        node.tell("record %d at second %d", sampled.sample().sequence(), second);
+      if (occasion instanceof Occasion.Hook) {
+        sampling.take(occasion, Programs.Round.NONE);
+      } else {
+        programs.sample(occasion, sampling);
       }
-      return sampled;
+      return taken;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Samples of one second come in order, ten milliseconds apart. */
+  private void show(int second) throws IOException {
+    Instant time = Product.timeOf(node.cell.minute).plusSeconds(second);
+    last = time.isAfter(last) ? time : last.plusMillis(10);
+    files.show(last);
   }
 
   private void tamperWithState() throws IOException {
@@ -135,12 +168,32 @@ final class SampledHost {
     node.stateDirActs.clear();
   }
 
-  /** As {@code perfquery -R -C DEVICE -P PORT LID PORT MASK}. */
-  private synchronized Outcome reset(Command command) {
+  private synchronized Outcome run(Command command) {
     List<String> words = command.arguments();
-    String device = words.get(words.indexOf("-C") + 1);
-    Port port =
-        node.ports.stream().filter(one -> one.name.equals(device)).findFirst().orElseThrow();
+    if (words.get(0).endsWith("mlxlink")) {
+      Port port = portAfter("-d", words);
+      return ask(port, port.cable().mlxlink(port.isTrained()));
+    } else if (words.get(0).endsWith("ethtool")) {
+      Port port = node.port(Port.Kind.ROCE).orElseThrow();
+      return ask(port, port.cable().ethtool());
+    }
+    return reset(portAfter("-C", words), words);
+  }
+
+  private Port portAfter(String option, List<String> words) {
+    String device = words.get(words.indexOf(option) + 1);
+    return node.ports.stream().filter(one -> one.name.equals(device)).findFirst().orElseThrow();
+  }
+
+  private Outcome ask(Port port, String output) {
+    port.askedAt = node.cell.minute;
+    ProgramFailure failure = port.hung ? ProgramFailure.HANGS : node.programFailure;
+    node.tell("a program asks about %s%s", port.name, failure == null ? "" : ", in vain");
+    return failure == null ? new Outcome.Exited(0, output, "") : failure.outcome();
+  }
+
+  /** As {@code perfquery -R -C DEVICE -P PORT LID PORT MASK}. */
+  private Outcome reset(Port port, List<String> words) {
     if ((Integer.decode(words.get(words.size() - 1)) & 0xffff) == 0) {
       port.host.raise(Counters.WAIT, -port.host.get(Counters.WAIT));
     } else {

@@ -49,7 +49,7 @@ final class Script {
 
   /** A third strike a host in a look-alike, or within minutes of one. No host has two at once. */
   private void faults(int start, List<Episode> episodes, Dice own) {
-    List<Port> cables = cell.nodes.stream().flatMap(node -> node.cables.stream()).toList();
+    List<Port> cables = cell.nodes.stream().flatMap(node -> node.needed.stream()).toList();
     List<Episode> tied = new ArrayList<>();
     for (Episode episode : episodes) {
       // What many hosts share is the likelier to meet a fault.
@@ -58,13 +58,20 @@ final class Script {
     List<Node> taken = new ArrayList<>();
     while (taken.size() < FAULTS_IN_A_SPELL) {
       Episode beside = !tied.isEmpty() && own.chance(1 / 3.0) ? own.oneOf(tied) : null;
-      Port port = own.oneOf(beside == null ? cables : beside.ports);
+      Fault.Kind kind = own.oneOf(List.of(Fault.Kind.values()));
+      List<Port> prone =
+          (beside == null ? cables : beside.ports).stream().filter(kind::canStrike).toList();
+      if (prone.isEmpty()) {
+        continue;
+      }
+      Port port = own.oneOf(prone);
       int onset =
           beside == null ? start + own.between(0, SPELL) : beside.start + own.between(-3, 12);
       Node node = port.node;
       if (!taken.contains(node) && episodes.stream().noneMatch(episode -> episode.removes(node))) {
         taken.add(node);
-        Fault fault = new Fault(own.oneOf(List.of(Fault.Kind.values())), port, onset, own.fork());
+        Fault fault = new Fault(kind, port, onset, own.fork());
+        fault.foreshadow();
         cell.expect(node, onset, 1);
         cell.at(onset - 10, () -> keepBusy(node, onset + Cell.AFTERMATH));
         cell.at(onset, () -> strike(fault));

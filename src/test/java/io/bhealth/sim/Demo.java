@@ -11,13 +11,14 @@ import java.util.List;
 
 /** The story that {@code examples/demo} tells: half an hour on a cluster of 16 hosts. */
 public final class Demo {
-  private static final Duration LENGTH = Duration.ofMinutes(28);
+  private static final Duration LENGTH = Duration.ofMinutes(29);
   private static final Duration FIVE_MINUTES = Duration.ofMinutes(5);
   private static final String[] WING = {"n01", "n02", "n03", "n04"};
   private static final String SITE =
       """
       links: [{hosts: "n*", ports: [mlx5_0/1, mlx5_1/1], rate: 400}]
       closing: {max_share: 25%}
+      host: {kmsg_path: kmsg, physical_interval: 5m}
       """;
 
   private final SimCluster cluster;
@@ -39,6 +40,7 @@ public final class Demo {
     say("16 simulated hosts with two 400 Gb/s ports each, and a simulated LSF.");
     say("The hooks, the poller and the reports are the real ones.\n");
     cluster.poll();
+    cluster.host("n07").install("mlxlink").sample();
 
     say("Job 100 runs on n01 to n04, and all is well.");
     cluster.dispatch("100", "user3", "mesh", WING);
@@ -73,7 +75,7 @@ public final class Demo {
     port("n15", 0).raise("port_rcv_errors", 24);
     List.of("101", "102", "103", "104", "105", "106").forEach(cluster::finish);
 
-    cluster.advance(FIVE_MINUTES, 0);
+    playBelowTheCounters();
     cluster.host("n03").bhealth("sample", "--force").ok();
 
     port("n16", 1).down();
@@ -87,6 +89,26 @@ public final class Demo {
     cluster.changesAsked().forEach(call -> say("  " + call.replaceFirst("-C (.*) ", "-C \"$1\" ")));
   }
 
+  private void playBelowTheCounters() {
+    cluster.advance(Duration.ofMinutes(1), 0);
+    say("In another 5 minutes:");
+    cluster.host("n07").sample();
+    cluster.dispatch("108", "user2", "fine-tune", "n12", "n13");
+    cluster.dispatch("109", "user3", "weather", "n07", "n08");
+    say(
+        "  job 108       a GPU on n13 falls off the bus, and n12 calls it until its retries run out");
+    say("  job 109       a cable on n07 fades, and error correction still repairs every bit");
+    port("n07", 0).cable().ber(3e-6, 0).rxDbm(-6);
+    Duration retrying = Duration.ofSeconds(20);
+    cluster.advance(FIVE_MINUTES.minus(retrying), 0.4);
+    KernelSays.xid(79).forEach(cluster.host("n13")::log);
+    cluster.advance(retrying, 0.4);
+    port("n12", 0).raise("local_ack_timeout_err", 56).raise("req_transport_retries_exceeded", 8);
+    cluster.finish("108", 1);
+    cluster.host("n07").sample();
+    cluster.finish("109");
+  }
+
   private void report() {
     show("A bad cable", "job", "101");
     show("A half-width link", "job", "102");
@@ -94,6 +116,8 @@ public final class Demo {
     show("Nor do millions of old errors", "job", "104");
     show("A shared host: the errors are not split by guess", "job", "105");
     show("A refused job", "job", "107");
+    show("Retries ran out, and it was not the network", "job", "108");
+    show("A cable caught before it lost a packet", "host", "n07");
     show("Every job", "jobs");
     show("What was done, and why", "actions");
   }

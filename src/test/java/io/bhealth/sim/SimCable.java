@@ -11,9 +11,19 @@ import java.util.stream.Collectors;
  * counts bit errors while its link is up, at any load.
  */
 public final class SimCable {
+  /** The median of a real fabric. */
+  public static final double HEALTHY_BER = 4e-9;
+
+  /** The names in {@code ethtool -S} of what InfiniBand's counters count. */
+  public static final Map<String, String> ON_ETHERNET =
+      Map.of(
+          Counters.SYMBOL, "rx_pcs_symbol_err_phy",
+          Counters.RECEIVE, "rx_crc_errors_phy",
+          Counters.DOWNED, "link_down_events_phy");
+
   private final Map<String, Long> statistics = new TreeMap<>();
   private String serial;
-  private double rawBer = 4e-9;
+  private double rawBer = HEALTHY_BER;
   private double effectiveBer;
   private double celsius = 55;
   private double rxDbm = 2.5;
@@ -21,7 +31,7 @@ public final class SimCable {
   private double effectiveErrors;
   private double seconds;
 
-  SimCable(String serial) {
+  public SimCable(String serial) {
     this.serial = serial;
     for (String name :
         "rx_crc_errors_phy rx_symbol_err_phy rx_pcs_symbol_err_phy link_down_events_phy rx_prio3_pause_duration tx_prio3_pause_duration tx_pause_storm_warning_events tx_pause_storm_error_events"
@@ -71,7 +81,7 @@ public final class SimCable {
     statistics.replaceAll((name, count) -> 0L);
   }
 
-  void pass(Duration length, int rateGbps) {
+  public void pass(Duration length, int rateGbps) {
     double elapsed = (double) length.toMillis() / 1000;
     double bits = rateGbps * 1.0625e9 * elapsed;
     seconds += elapsed;
@@ -79,7 +89,7 @@ public final class SimCable {
     effectiveErrors += effectiveBer * bits;
   }
 
-  String mlxlink(boolean up) {
+  public String mlxlink(boolean up) {
     long lane = (long) rawErrors / 4;
     String counters =
         up
@@ -114,7 +124,7 @@ public final class SimCable {
         rxDbm);
   }
 
-  String ethtool() {
+  public String ethtool() {
     Map<String, Long> all = new TreeMap<>(statistics);
     all.put("rx_corrected_bits_phy", (long) rawErrors);
     return all.entrySet().stream()

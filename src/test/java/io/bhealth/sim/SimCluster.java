@@ -146,8 +146,12 @@ public final class SimCluster {
 
   /** Runs post-exec on the job's hosts. */
   public void finish(String job) {
+    finish(job, 0);
+  }
+
+  public void finish(String job, int exitCode) {
     running.remove(job).parallelStream().forEach(on -> host(on).postExec(job).ok());
-    lsf.finish(JobId.parse(job).orElseThrow());
+    lsf.finish(JobId.parse(job).orElseThrow(), exitCode);
   }
 
   /** Lets time pass everywhere. Hosts with a job carry that load, and the rest are idle. */

@@ -1,12 +1,9 @@
 package io.bhealth.sim;
 
 import io.bhealth.model.JobId;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,9 +29,10 @@ public final class SimHost {
   private final Path installation;
   private final String name;
   private final List<SimPort> ports = new ArrayList<>();
+  private final SimKernelLog kernelLog;
   private Instant booted;
   private Instant now;
-  private long kernelRecords;
+
   private boolean hasPrograms;
 
   /**
@@ -48,6 +46,7 @@ public final class SimHost {
     this.directory = directory;
     this.installation = installation;
     this.name = name;
+    this.kernelLog = new SimKernelLog(directory.resolve("kmsg"));
     this.now = start.truncatedTo(ChronoUnit.SECONDS);
     this.booted = now.minus(Duration.ofDays(3));
     for (int index = 0; index < portCount; index++) {
@@ -127,8 +126,7 @@ public final class SimHost {
     booted = now.plusSeconds(60);
     now = booted.plusSeconds(60);
     ports.forEach(SimPort::powerOn);
-    kernelRecords = 0;
-    directory.resolve("kmsg").toFile().delete();
+    kernelLog.clear();
     showBoot();
   }
 
@@ -154,23 +152,27 @@ public final class SimHost {
     return this;
   }
 
+  /**
+   * Lets bhealth find a program in a host's directory, for a {@code Runner} that answers in its
+   * place.
+   */
+  public static void pretend(Path directory, String program) {
+    SimFiles.link(directory.resolve("bin").resolve(program), Path.of("/bin/true"));
+  }
+
   /** The kernel logs a line now. */
   public void log(String line) {
-    log(3, line);
+    log(SimKernelLog.KERNEL, line);
   }
 
   /** A priority from 8 up is a program's. */
   public void log(int priority, String line) {
-    String record =
-        "%d,%d,%d,-;%s\n"
-            .formatted(
-                priority, kernelRecords++, Duration.between(booted, now).toNanos() / 1000, line);
-    try {
-      Files.writeString(
-          directory.resolve("kmsg"), record, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    kernelLog.append(priority, Duration.between(booted, now), line);
+  }
+
+  /** The kernel logged a line some time ago, and after all that it has logged so far. */
+  public void log(Instant time, String line) {
+    kernelLog.append(SimKernelLog.KERNEL, Duration.between(booted, time), line);
   }
 
   /** The driver of {@code mlx5_INDEX} logs a message now. */
@@ -180,7 +182,7 @@ public final class SimHost {
 
   /** So many records are overwritten before anyone reads them. */
   public void loseKernelRecords(long records) {
-    kernelRecords += records;
+    kernelLog.lose(records);
   }
 
   public void breakPerfquery() {
