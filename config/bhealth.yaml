@@ -95,14 +95,17 @@ limits:
   # A counter in host.additional_counters or additional_hw_counters may be given a warn too.
   # Degrees Celsius, or sensor for each sensor's own critical level, which also holds if it is lower.
   adapter_temperature: {warn: sensor}
-  # Events of the kernel log in an hour. Only adapter_fault may fail.
+  # Events of the kernel log in an hour. Only the first two may fail.
   adapter_fault: {warn: 1, fail: 1}
+  command_timeout: {warn: 1, fail: 1}
   adapter_problem: {warn: 1}
   adapter_heat: {warn: 1}
   slot_power: {warn: 1}
   module_event: {warn: 1}
   pcie_error: {warn: 1}
   pcie_correction: {warn: 1}
+  # Minutes for which a port has carried nothing since a fatal fault.
+  adapter_stalled: {warn: 60}
   # A cable's bit-error rates, and its module's readings. Each may be given a fail too.
   raw_ber: {warn: 1e-6}
   effective_ber: {warn: 1e-12}

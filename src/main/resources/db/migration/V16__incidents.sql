@@ -8,7 +8,7 @@ CREATE TABLE incident (
 
 -- Each drop, slowing or burst of errors of a host's link. "since", "seen" and "ended" are by the host's
 -- clock, which is "skew" ahead. "explained" is when it was found to be part of its incident.
--- It is "spent" once its host has been opened or exempt since.
+-- It is "spent" once its host has been opened or exempt since. "signal" is empty but for one that was logged.
 CREATE TABLE symptom (
   host TEXT NOT NULL,
   port TEXT NOT NULL,
@@ -25,7 +25,8 @@ CREATE TABLE symptom (
   incident BIGINT,
   explained BIGINT,
   spent INTEGER NOT NULL,
-  PRIMARY KEY (host, port, seen, kind)
+  signal TEXT NOT NULL,
+  PRIMARY KEY (host, port, seen, kind, signal)
 );
 CREATE INDEX symptom_by_incident ON symptom (incident, ended);
 CREATE INDEX symptom_by_end ON symptom (ended);

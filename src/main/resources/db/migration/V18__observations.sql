@@ -11,6 +11,7 @@ CREATE TABLE observation (
   until BIGINT NOT NULL,
   time BIGINT NOT NULL,
   can_close INTEGER NOT NULL,
+  failed INTEGER NOT NULL,
   state_id TEXT NOT NULL,
   sequence BIGINT NOT NULL,
   received BIGINT NOT NULL,
@@ -19,6 +20,3 @@ CREATE TABLE observation (
 );
 CREATE INDEX observation_by_host ON observation (host, time);
 CREATE INDEX observation_by_arrival ON observation (received);
-
--- The signal of a symptom that was logged.
-ALTER TABLE symptom ADD COLUMN signal TEXT NOT NULL DEFAULT '';

@@ -11,7 +11,6 @@ import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
-import io.bhealth.model.PortStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class Watch {
   private final List<String> warnings = new ArrayList<>();
   private final Sampler sampler;
   private final AtomicReference<Programs.@Nullable Round> told = new AtomicReference<>();
-  private boolean probing;
+  private final AtomicBoolean probing = new AtomicBoolean();
   private final LinkWatch links;
   private final HostExporter exporter;
   private Set<String> logged = Set.of();
@@ -91,7 +91,6 @@ final class Watch {
   boolean sample() {
     warnings.clear();
     Programs.Round round = told.getAndSet(null);
-    probing &= round == null;
     try {
       links.follow(
           sampler
@@ -102,6 +101,9 @@ final class Watch {
       warnings.add(FileProblems.describe(e));
       return false;
     } finally {
+      if (round != null) {
+        probing.set(false);
+      }
       logNewWarnings();
     }
   }
@@ -112,21 +114,24 @@ final class Watch {
 
   /** On another thread, since hooks wait for this one. The next tick takes in what they told. */
   private void startProgramsIfDue() {
-    ProgramSchedule programs = sampler.programs();
-    List<PortStatus> due = probing ? List.of() : programs.due();
-    if (!due.isEmpty()) {
-      probing = true;
-      Workers.start(
-          () -> {
-            Programs.Round round = Programs.Round.NONE;
-            try {
-              round = programs.read(due);
-            } catch (IOException e) {
-              log.accept(FileProblems.describe(e));
-            } finally {
-              told.set(round);
-            }
-          });
+    if (!probing.getAndSet(true)) {
+      Workers.start(this::runPrograms);
+    }
+  }
+
+  private void runPrograms() {
+    Programs.Round round = Programs.Round.NONE;
+    try {
+      ProgramSchedule programs = sampler.programs();
+      round = programs.read(programs.due());
+    } catch (IOException e) {
+      log.accept(FileProblems.describe(e));
+    } finally {
+      if (round.answers().isEmpty()) {
+        probing.set(false);
+      } else {
+        told.set(round);
+      }
     }
   }
 

@@ -5,11 +5,15 @@ import io.bhealth.config.NamedHosts;
 import io.bhealth.config.Policy;
 import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.ObservationJudge;
+import io.bhealth.model.Bearing;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
 import io.bhealth.model.HostNames;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Notice;
+import io.bhealth.model.Observation;
+import io.bhealth.model.ObservedSignal;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import java.time.Duration;
@@ -67,7 +71,18 @@ final class Gate {
     }
     findings.addAll(
         new ObservationJudge(config.limits())
-            .judgeHost(state.host(), ports, state.observations().current(), spent, isFresh));
+            .judgeHost(
+                state.host(),
+                ports,
+                state.observations().current().stream().filter(Gate::isSurelyItsOwn).toList(),
+                spent,
+                isFresh));
     return findings.stream().filter(Finding::isFailure).min(Finding::worstFirst);
+  }
+
+  /** One workload can make commands time out on many hosts, which only the poller can tell. */
+  private static boolean isSurelyItsOwn(Observation one) {
+    return !(Catalogue.row(one.signal()) instanceof ObservedSignal row)
+        || row.bearing() != Bearing.UNSURE;
   }
 }

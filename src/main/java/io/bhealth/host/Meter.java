@@ -92,7 +92,9 @@ final class Meter {
         occasion instanceof Occasion.Accept ? stored.links().accept(now.time()) : stored.links();
     Links surveyed = history.after(survey, stored.host(), config.links(), now);
     Probing probing =
-        new Probing(round.byPort(surveyed.ports(), stored.observations().probed(), now));
+        new Probing(
+            round.byPort(surveyed.ports(), stored.observations().probed(), now),
+            occasion instanceof Occasion.VerifyEnd);
     Links links = probing.withCables(surveyed);
     HostState before = stored.namedAsIn(links);
     Sources.Found found = sources.read(survey, links.ports(), now, deadline.share(0.2));
@@ -113,6 +115,7 @@ final class Meter {
             logged.events(),
             before
                 .observations()
+                .stalled(logged.events(), odometer)
                 .after(found.observations(), logged, now, config.host().sources().interval()),
             liveLids(survey));
 
@@ -184,7 +187,8 @@ final class Meter {
       }
     }
     Observations seen =
-        step.probing.observations(step.seen, before.links(), links, urgent, step.events, now);
+        step.probing.observations(
+            step.seen, before.links(), links, urgent, step.events, before.odometer(), odometer);
     return new Measurement(
         current.measured(links, odometer, rises, recent, seen),
         odometer.sample(

@@ -7,6 +7,7 @@ import io.bhealth.model.Observation;
 import io.bhealth.model.ObservedSignal;
 import io.bhealth.model.PortName;
 import io.bhealth.model.SamePorts;
+import io.bhealth.window.Odometer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,9 +28,10 @@ record Observations(
     List<Observation> current,
     List<Observation> recorded,
     KernelLog.Position kernelLog,
-    Map<PortName, Probed> probed) {
+    Map<PortName, Probed> probed,
+    Stalls stalls) {
   static final Observations NONE =
-      new Observations(List.of(), List.of(), KernelLog.Position.START, Map.of());
+      new Observations(List.of(), List.of(), KernelLog.Position.START, Map.of(), Stalls.NONE);
 
   /** A program's reading stands for so many intervals, should nothing run it again. */
   private static final int INTERVALS_STANDING = 3;
@@ -49,8 +51,9 @@ record Observations(
       }
     }
     lasting.addAll(logged.events());
+    lasting.addAll(stalls.readings(now));
     return new Observations(
-        Observation.worstOf(lasting, found), recorded, logged.position(), probed);
+        Observation.worstOf(lasting, found), recorded, logged.position(), probed, stalls);
   }
 
   /** Takes in what programs told. A rate stands while the window of its next is too short. */
@@ -75,14 +78,18 @@ record Observations(
           all.addAll(found);
           next.put(port, after);
         });
-    return new Observations(List.copyOf(all), recorded, kernelLog, next);
+    return new Observations(List.copyOf(all), recorded, kernelLog, next, stalls);
+  }
+
+  Observations stalled(List<Observation> events, Odometer odometer) {
+    return new Observations(current, recorded, kernelLog, probed, stalls.after(events, odometer));
   }
 
   /** Changes what the ports keep for the programs. */
   Observations probing(BiFunction<PortName, Probed, Probed> change) {
     Map<PortName, Probed> next = new TreeMap<>(probed);
     next.replaceAll(change);
-    return new Observations(current, recorded, kernelLog, next);
+    return new Observations(current, recorded, kernelLog, next, stalls);
   }
 
   /** A cable may have been changed while the host was off. */
@@ -91,15 +98,21 @@ record Observations(
         current.stream().filter(Observation::isEvent).toList(),
         recorded,
         KernelLog.Position.START,
-        probed);
+        probed,
+        Stalls.NONE);
   }
 
   Observations renamed(SamePorts same) {
-    return new Observations(same.observations(current), recorded, kernelLog, same.rekeyed(probed));
+    return new Observations(
+        same.observations(current),
+        recorded,
+        kernelLog,
+        same.rekeyed(probed),
+        new Stalls(same.rekeyed(stalls.ports())));
   }
 
   Observations onceRecorded() {
-    return new Observations(current, current, kernelLog, probed);
+    return new Observations(current, current, kernelLog, probed, stalls);
   }
 
   /** The events that no record has had. */

@@ -35,6 +35,18 @@ final class ObservationsJson {
       ports.add(write(port.getKey(), port.getValue()));
     }
     Json.putIfPresent(json, "probed", ports);
+    List<Object> stalls = new ArrayList<>();
+    for (Map.Entry<PortName, Stalls.Since> port : seen.stalls().ports().entrySet()) {
+      stalls.add(
+          Map.of(
+              "port",
+              port.getKey().toString(),
+              "uptime_ms",
+              port.getValue().uptime().toMillis(),
+              "bytes",
+              port.getValue().bytes()));
+    }
+    Json.putIfPresent(json, "stalls", stalls);
   }
 
   static Observations in(Fields json) {
@@ -44,13 +56,19 @@ final class ObservationsJson {
     for (Fields port : json.list("probed", same -> same)) {
       probed.put(port.port("port"), read(port));
     }
+    Map<PortName, Stalls.Since> stalls = new TreeMap<>();
+    for (Fields port : json.list("stalls", same -> same)) {
+      stalls.put(
+          port.port("port"), new Stalls.Since(port.millis("uptime_ms"), port.amount("bytes")));
+    }
     return new Observations(
         current,
         json.has(RECORDED) ? ObservationJson.in(json, RECORDED) : current,
         position.has("sequence")
             ? new KernelLog.Position(position.number("sequence"), position.millis("uptime_ms"))
             : KernelLog.Position.START,
-        probed);
+        probed,
+        new Stalls(stalls));
   }
 
   private static Map<String, Object> write(PortName port, Probed probed) {

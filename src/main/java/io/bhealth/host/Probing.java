@@ -2,6 +2,7 @@ package io.bhealth.host;
 
 import io.bhealth.ib.ProgramReading;
 import io.bhealth.model.CableId;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Inventory;
 import io.bhealth.model.LinkState;
@@ -21,8 +22,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Fits what the programs told into a sample, and notes the ports that they should look at soon. */
-record Probing(Map<PortName, ProgramReading> readings) {
+/**
+ * Fits what the programs told into a sample, and notes the ports that they should look at soon.
+ *
+ * @param wereAsked whether every port should have a reading
+ */
+record Probing(Map<PortName, ProgramReading> readings, boolean wereAsked) {
   /** An empty cage leaves the port its last cable. */
   Links withCables(Links links) {
     if (readings.isEmpty()) {
@@ -44,7 +49,8 @@ record Probing(Map<PortName, ProgramReading> readings) {
   List<Reading> withCounters(List<Reading> ports, Odometer odometer) {
     List<Reading> all = new ArrayList<>();
     for (Reading port : ports) {
-      ProgramReading told = readings.get(port.name());
+      ProgramReading told =
+          readings.getOrDefault(port.name(), wereAsked ? ProgramReading.NOTHING : null);
       if (told == null) {
         all.add(port);
         continue;
@@ -74,7 +80,9 @@ record Probing(Map<PortName, ProgramReading> readings) {
       Links after,
       List<Rise> urgent,
       List<Observation> events,
-      Moment at) {
+      Odometer earlier,
+      Odometer odometer) {
+    Moment at = odometer.at();
     if (seen.probed().isEmpty()) {
       return seen.after(readings, at);
     }
@@ -94,6 +102,16 @@ record Probing(Map<PortName, ProgramReading> readings) {
                   && now.link().state() != LinkState.UNKNOWN
                   && (was.link().isWorseThan(now.link()) || now.link().isWorseThan(was.link()))) {
                 next = next.retrained();
+              }
+              if (odometer.total(name, Catalogue.CARRIER_DOWN)
+                  > earlier.total(name, Catalogue.CARRIER_DOWN)) {
+                next = next.retrained();
+              }
+              // A frame that the cable damaged is missed by the next.
+              if (!now.infiniband()
+                  && odometer.total(name, Catalogue.OUT_OF_SEQUENCE)
+                      > earlier.total(name, Catalogue.OUT_OF_SEQUENCE)) {
+                next = next.inTrouble();
               }
               for (Rise rise : urgent) {
                 if (rise.port().equals(name)) {

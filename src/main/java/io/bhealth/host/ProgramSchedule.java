@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.config.Config;
+import io.bhealth.exec.Background;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Timebox;
 import io.bhealth.model.Internal;
@@ -18,6 +19,11 @@ import java.util.function.Predicate;
  */
 @Internal
 public final class ProgramSchedule {
+  /**
+   * A program is likeliest to hang when the adapter has, which the sample should not wait to tell.
+   */
+  private static final Duration WORTH_WAITING = Duration.ofSeconds(3);
+
   private final Sampler sampler;
   private final Programs programs;
   private final Proc proc;
@@ -37,12 +43,25 @@ public final class ProgramSchedule {
    * second one, so that the fault behind them has been sent by then.
    */
   public Sampled sample(Occasion occasion, Sampling sampling) throws IOException {
-    Sampled first = sampling.take(occasion, read(due()));
+    List<PortStatus> due = due();
+    Programs.Round round = Programs.Round.NONE;
+    if (!due.isEmpty()) {
+      Moment now = proc.now();
+      Background<Programs.Round> running = Background.start(() -> programs.read(due, now));
+      try {
+        round = Timebox.call("the programs", WORTH_WAITING, running::result);
+      } catch (Timebox.NoAnswerException slow) {
+        sampling.take(occasion, Programs.Round.NONE);
+        return sampling.take(again(occasion), running.result());
+      }
+    }
+    Sampled first = sampling.take(occasion, round);
     Programs.Round more = read(due());
-    return more.answers().isEmpty()
-        ? first
-        : sampling.take(
-            occasion instanceof Occasion.Timer ? occasion : new Occasion.Report(), more);
+    return more.answers().isEmpty() ? first : sampling.take(again(occasion), more);
+  }
+
+  private static Occasion again(Occasion first) {
+    return first instanceof Occasion.Timer ? first : new Occasion.Report();
   }
 
   /** Takes one sample, within a deadline that starts then. */

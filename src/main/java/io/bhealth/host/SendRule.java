@@ -6,7 +6,6 @@ import io.bhealth.model.Catalogue;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Observation;
-import io.bhealth.model.ObservedSignal;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Severity;
 import io.bhealth.model.json.Json;
@@ -53,7 +52,7 @@ final class SendRule {
     return observations.unrecorded().stream()
         .anyMatch(
             event ->
-                (Catalogue.row(event.signal()) instanceof ObservedSignal row && row.canClose())
+                Catalogue.canClose(event.signal())
                     || observations.recorded().stream()
                         .noneMatch(
                             told ->

@@ -55,11 +55,15 @@ public final class Ethtool implements PortProgram {
     Map<String, ProgramReading.Total> totals = new TreeMap<>();
     Map<String, Long> paused = new TreeMap<>();
     Double rate = port.link().rateGbps();
+    Map<String, Long> physical = new TreeMap<>();
     Matcher statistic = STATISTIC.matcher(((Outcome.Exited) outcome).stdout());
     while (statistic.find()) {
       String name = statistic.group(1);
       long value = Long.parseLong(statistic.group(2));
       Matcher pause = PAUSED.matcher(name);
+      if (name.endsWith("_phy")) {
+        physical.put(name, value);
+      }
       if (Counter.isPeriodic(name)) {
         counters.put(name, value);
       } else if (pause.matches()) {
@@ -74,6 +78,11 @@ public final class Ethtool implements PortProgram {
     paused.forEach(
         (signal, micros) ->
             totals.put(signal, new ProgramReading.Total(micros, null, MICROSECONDS_IN_A_PERCENT)));
+    // The next reading would take all that the port has ever counted for a rise.
+    if (physical.containsKey("rx_packets_phy")
+        && physical.values().stream().allMatch(count -> count == 0)) {
+      throw new IOException(netdev + " shows only zeros, as when the firmware does not answer");
+    }
     if (counters.isEmpty() && totals.isEmpty()) {
       throw new IOException(netdev + " lists no counter of its physical port");
     }

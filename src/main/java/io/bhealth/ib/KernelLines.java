@@ -47,11 +47,13 @@ final class KernelLines {
               "Health issue observed, unrecoverable hardware error",
               "PCI slot is unavailable",
               "health recovery failed",
-              "(?:cmd\\[\\d+]: )?[\\w ]{1,60}\\(0x\\p{XDigit}+\\) timeout(?=\\. Will cause a leak)",
               "Internal error detected",
               "device is going to be reset",
-              "command 0x\\p{XDigit}+ timed out",
               "Aborted freeze recovery"),
+          new Wording(
+              Catalogue.COMMAND_TIMEOUT,
+              "(?:cmd\\[\\d+]: )?[\\w ]{1,60}\\(0x\\p{XDigit}+\\) timeout(?=\\. Will cause a leak)",
+              "command 0x\\p{XDigit}+ timed out"),
           new Wording(
               Catalogue.ADAPTER_HEAT,
               "High temperature on sensors",

@@ -63,8 +63,7 @@ public final class KernelLog implements Closeable {
       KernelLines.Meaning meaning = line.meaning();
       PortStatus port = portOf(meaning, ports);
       // A fault that names no adapter may be any device's, and so must close nothing.
-      boolean ofTheHost =
-          meaning.device() == null && !meaning.signal().equals(Catalogue.ADAPTER_FAULT);
+      boolean ofTheHost = meaning.device() == null && !Catalogue.canClose(meaning.signal());
       if (port != null || ofTheHost) {
         events.add(
             Observation.event(

@@ -90,7 +90,12 @@ public final class Mlxlink implements PortProgram {
               : COLOUR.matcher(outcome.describe()).replaceAll(""));
     }
     List<Observation> gauges = new ArrayList<>();
-    SENSORS.forEach(sensor -> gauge(sensor, fields, port, now).ifPresent(gauges::add));
+    boolean up = fields.getOrDefault("State", "Active").equals("Active");
+    SENSORS.forEach(
+        sensor ->
+            gauge(sensor, fields, port, now)
+                .filter(one -> up || !one.unit().needsALink())
+                .ifPresent(gauges::add));
     return new ProgramReading(
         Map.of(), totals(fields, port.link().rateGbps()), gauges, cable(fields));
   }

@@ -24,13 +24,7 @@ final class Netdevs {
   /** A GID may name a VLAN or a bond, so the function's own interface goes first. */
   static String of(Path infiniband, PortName port) throws IOException {
     Path device = infiniband.resolve(port.device());
-    List<String> own = new ArrayList<>();
-    for (String name : names(device.resolve("device/net"))) {
-      String number = text(device.resolve("device/net/" + name + "/dev_port"));
-      if (number.isEmpty() || number.equals(Integer.toString(port.number() - 1))) {
-        own.add(name);
-      }
-    }
+    List<String> own = own(device.resolve("device"), port);
     List<String> found = new ArrayList<>(own.size() == 1 ? own : List.of());
     for (int gid = 0; gid < MOST_GIDS && found.isEmpty(); gid++) {
       String name = text(device.resolve("ports/" + port.number() + "/gid_attrs/ndevs/" + gid));
@@ -42,6 +36,18 @@ final class Netdevs {
         .filter(name -> NAME.matcher(name).matches() && (own.isEmpty() || own.contains(name)))
         .findFirst()
         .orElseThrow(() -> new IOException("its network interface was not found"));
+  }
+
+  /** The interfaces that a PCI function has for one of its ports. */
+  static List<String> own(Path function, PortName port) {
+    List<String> own = new ArrayList<>();
+    for (String name : names(function.resolve("net"))) {
+      String number = text(function.resolve("net/" + name + "/dev_port"));
+      if (number.isEmpty() || number.equals(Integer.toString(port.number() - 1))) {
+        own.add(name);
+      }
+    }
+    return own;
   }
 
   private static void addLowest(Path net, String name, int layers, List<String> found) {

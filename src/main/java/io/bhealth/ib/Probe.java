@@ -33,6 +33,7 @@ public final class Probe {
    */
   public record Adapter(PortStatus port, String device) {}
 
+  private final List<Adapter> ports;
   private final List<Adapter> adapters;
   private final Moment now;
   private final Set<String> inProgress;
@@ -40,7 +41,8 @@ public final class Probe {
   private final Map<PortName, Map<String, Long>> counters = new TreeMap<>();
   private final List<Observation> observations = new ArrayList<>();
 
-  Probe(List<Adapter> adapters, Moment now, Set<String> inProgress) {
+  Probe(List<Adapter> ports, List<Adapter> adapters, Moment now, Set<String> inProgress) {
+    this.ports = ports;
     this.adapters = adapters;
     this.now = now;
     this.inProgress = inProgress;
@@ -48,6 +50,16 @@ public final class Probe {
 
   public List<Adapter> adapters() {
     return adapters;
+  }
+
+  /** Every port in use, each as if it were an adapter. */
+  public List<Adapter> ports() {
+    return ports;
+  }
+
+  /** Does reads of its own, if they answer in time. */
+  public void call(Adapter adapter, String subject, Runnable reads) {
+    queue(adapter).add(subject, reads);
   }
 
   public Moment now() {

@@ -18,7 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Reads every {@link Source} within a deadline. Use one instance from one thread at a time. */
 @Internal
 public final class Sources {
-  public static final List<Source> ALL = List.of(new Temperatures(), new PcieErrors());
+  public static final List<Source> ALL =
+      List.of(new Temperatures(), new PcieErrors(), new Carrier());
 
   /** The ports' readings with the sources' counters among them, and the gauges and new events. */
   public record Found(List<Reading> ports, List<Observation> observations) {}
@@ -35,7 +36,13 @@ public final class Sources {
   /** {@code ports} are the survey's, with what is expected of them. */
   public Found read(Survey survey, List<PortStatus> ports, Moment now, Duration time)
       throws InterruptedIOException {
-    Probe probe = new Probe(adapters(ports), now, inProgress);
+    List<Probe.Adapter> inUse = new ArrayList<>();
+    for (PortStatus port : ports) {
+      if (port.isInUse()) {
+        inUse.add(new Probe.Adapter(port, root + "/" + port.name().device() + "/device"));
+      }
+    }
+    Probe probe = new Probe(inUse, adapters(ports), now, inProgress);
     for (Source source : sources) {
       source.read(probe);
     }

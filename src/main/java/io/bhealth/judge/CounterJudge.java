@@ -150,10 +150,13 @@ public final class CounterJudge {
 
   /**
    * Nobody knows when within its step a rise came, so one that straddles the moment goes with the
-   * larger part of the step.
+   * larger part of the step. A program's step is too long for that, and is spent whole.
    */
   private static boolean isSpent(Rise rise, @Nullable Moment spent, Moment now) {
-    Moment middle = rise.from().plus(rise.to().since(rise.from()).dividedBy(2));
+    Moment middle =
+        Counter.isPeriodic(rise.counter())
+            ? rise.from()
+            : rise.from().plus(rise.to().since(rise.from()).dividedBy(2));
     return spent != null && !middle.onClockOf(now).isAfter(spent.onClockOf(now));
   }
 

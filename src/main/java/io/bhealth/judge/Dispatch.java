@@ -101,7 +101,8 @@ public record Dispatch(
         .or(() -> causes.stream().reduce((earlier, later) -> later));
   }
 
-  boolean isNearTheEnd(OtherCause cause) {
+  @Internal
+  public boolean isNearTheEnd(OtherCause cause) {
     return cause.time().plus(Weighing.TIME_TO_FAIL).isAfter(end());
   }
 

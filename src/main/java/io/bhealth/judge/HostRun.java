@@ -147,7 +147,6 @@ public record HostRun(
   /** What befell the host in the run that is nothing to do with the network. */
   List<OtherCause> otherCauses() {
     List<OtherCause> causes = new ArrayList<>();
-    boolean shared = !sharedWith().isEmpty();
     for (Mishap mishap : Catalogue.MISHAPS) {
       events(mishap.name())
           .forEach(
@@ -159,7 +158,7 @@ public record HostRun(
                           event.at().time(),
                           "logged " + event.label(),
                           mishap.endsProcesses(),
-                          shared)));
+                          !sharedWith().isEmpty())));
     }
     rebooted()
         .ifPresent(

@@ -6,7 +6,6 @@ import io.bhealth.model.Bearing;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
@@ -82,46 +81,36 @@ public final class ObservationJudge {
     }
     Moment start = run.startOnHost();
     Predicate<Observation> isEarlier =
-        one -> one.isEvent() && one.at().since(start).compareTo(Duration.ZERO) <= 0;
+        one ->
+            one.isEvent()
+                ? one.at().since(start).compareTo(Duration.ZERO) <= 0
+                : one.signal().equals(Catalogue.ADAPTER_STALLED);
     return judge(
-            run.host(),
-            window.ports().stream().map(PortWindow::status).toList(),
-            window.observations(),
-            one ->
-                !isEarlier.test(one)
-                    || window.ports().stream()
-                        .anyMatch(
-                            port ->
-                                port.name().equals(one.port())
-                                    && Traffic.isIdle(port.load(window.length()))),
-            (one, finding) ->
-                requireNonNull(limits.observed().get(one.signal())).isMargin()
-                    ? finding.bearing(Bearing.MARGIN, "that is no sign that a packet was lost")
-                    : isEarlier.test(one)
-                        ? finding.withMessage(
-                            finding.message()
-                                + "; logged before the job, and the port carried nothing in it")
-                        : finding)
-        .stream()
-        .map(
-            finding ->
-                onlyTimedOut(finding, window.observations())
-                    ? finding.bearing(
-                        Bearing.UNSURE, "a busy adapter times out too, and then goes on")
-                    : finding)
-        .toList();
-  }
-
-  private static boolean onlyTimedOut(Finding finding, List<Observation> all) {
-    PortId port = finding.port();
-    return finding.kind() == FindingKind.ADAPTER_FAULT
-        && port != null
-        && all.stream()
-            .filter(
-                one ->
-                    one.signal().equals(Catalogue.ADAPTER_FAULT) && port.name().equals(one.port()))
-            .allMatch(
-                one -> one.label().endsWith(" timeout") || one.label().endsWith(" timed out"));
+        run.host(),
+        window.ports().stream().map(PortWindow::status).toList(),
+        window.observations(),
+        one ->
+            !isEarlier.test(one)
+                || window.ports().stream()
+                    .anyMatch(
+                        port ->
+                            port.name().equals(one.port())
+                                && Traffic.isIdle(port.load(window.length()))),
+        (one, finding) -> {
+          Bearing bearing = requireNonNull(limits.observed().get(one.signal())).bearing();
+          if (bearing == Bearing.MARGIN) {
+            return finding.bearing(bearing, "that is no sign that a packet was lost");
+          }
+          Finding timed =
+              isEarlier.test(one)
+                  ? finding.withMessage(
+                      finding.message()
+                          + "; the fault was logged before the job, and the port carried nothing in it")
+                  : finding;
+          return bearing == Bearing.UNSURE
+              ? timed.bearing(bearing, "a busy adapter logs that too, and goes on")
+              : timed;
+        });
   }
 
   /** What one reading of a gauge comes to, at no place. */

@@ -2,7 +2,11 @@ package io.bhealth.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.model.Catalogue;
+import io.bhealth.model.Counter;
 import io.bhealth.model.Decision;
+import io.bhealth.model.Delta;
+import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Link;
 import io.bhealth.model.Moment;
@@ -77,7 +81,7 @@ final class RepairJudge {
       if (outcome == null) {
         return new Ruling(null, port + " has not passed a verification");
       }
-      Optional<String> obstacle = obstacle(port, outcome);
+      Optional<String> obstacle = obstacle(port, outcome).or(() -> unread(closure, port, outcome));
       if (obstacle.isPresent()) {
         return new Ruling(null, obstacle.get());
       }
@@ -203,6 +207,47 @@ final class RepairJudge {
                 proof.status() == Proof.Status.PASSED
                     ? Optional.empty()
                     : Optional.of("a sweep is awaited, to see the switch end"));
+  }
+
+  /**
+   * What a program read has to have been read again: a reading that is missing is not a good one.
+   */
+  private Optional<String> unread(OurClosure closure, PortName port, Outcome outcome) {
+    return closure.decision().map(Decision::findings).orElse(List.of()).stream()
+        .filter(
+            cause ->
+                cause.cable() == null
+                    && portsOf(List.of(cause)).contains(port)
+                    && !wasReadAgain(cause, port, outcome))
+        .findFirst()
+        .map(
+            cause ->
+                "what "
+                    + port
+                    + " was closed for ("
+                    + cause.summary()
+                    + ") could not be read in its verification");
+  }
+
+  private boolean wasReadAgain(Finding cause, PortName port, Outcome outcome) {
+    Evidence rise = cause.evidence();
+    if (rise != null) {
+      return !Counter.isPeriodic(rise.counter())
+          || outcome.window().ports().stream()
+              .anyMatch(
+                  one ->
+                      one.name().equals(port)
+                          && one.deltas().getOrDefault(rise.counter(), Delta.UNKNOWN).certainty()
+                              == Delta.Certainty.EXACT);
+    }
+    return !cause.kind().isOfAReading()
+        || host.newest().observations().stream()
+            .anyMatch(
+                one ->
+                    one.isPeriodic()
+                        && port.equals(one.port())
+                        && requireNonNull(Catalogue.row(one.signal())).kind() == cause.kind()
+                        && !one.at().since(outcome.window().end()).isNegative());
   }
 
   /** Up to its end, the verification's own window speaks for the host's end. */

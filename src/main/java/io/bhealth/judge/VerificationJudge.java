@@ -139,7 +139,15 @@ public final class VerificationJudge {
   /** Why a rise could have gone unseen, if it could. */
   public static Optional<String> blindness(Map<String, Delta> deltas) {
     List<String> watched =
-        deltas.keySet().stream().filter(VerificationJudge::mustBeStill).sorted().toList();
+        deltas.keySet().stream()
+            .filter(VerificationJudge::mustBeStill)
+            .filter(
+                name ->
+                    !Counter.isPeriodic(name)
+                        || deltas.getOrDefault(name, Delta.UNKNOWN).certainty()
+                            == Delta.Certainty.EXACT)
+            .sorted()
+            .toList();
     if (watched.isEmpty()) {
       return Optional.of("no physical counter was read");
     }

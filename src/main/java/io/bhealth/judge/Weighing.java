@@ -40,6 +40,8 @@ final class Weighing {
 
   private static final Duration RIGHT_AFTER = Duration.ofMinutes(3);
 
+  private static final Duration CLOCKS_DIFFER = Duration.ofSeconds(15);
+
   /** These are listed under one port for all of its adapter. */
   private static final Set<FindingKind> OF_AN_ADAPTER =
       Set.of(
@@ -49,6 +51,7 @@ final class Weighing {
           FindingKind.ADAPTER_WARNING);
 
   private final List<HostRun> runs;
+  private final List<OtherCause> killers;
   private final int hostCount;
   private final @Nullable String status;
   private final Map<String, HostRun> byHost = new HashMap<>();
@@ -58,6 +61,7 @@ final class Weighing {
     this.runs = runs;
     this.hostCount = hostCount;
     this.status = status;
+    this.killers = runs.stream().flatMap(Weighing::killersOn).toList();
     runs.forEach(run -> byHost.put(run.host(), run));
   }
 
@@ -100,7 +104,8 @@ final class Weighing {
     if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
-    return droppedLately(finding, run)
+    return (droppedLately(finding, run)
+                || (finding.kind() == FindingKind.ADAPTER_FAULT && killers.isEmpty()))
             && !mayLieOutside(finding)
             && finding.weight() != Weight.YES
             && "EXIT".equals(status)
@@ -162,14 +167,23 @@ final class Weighing {
     if (rise == null || "DONE".equals(status)) {
       return Optional.empty();
     }
-    return runs.stream()
-        .flatMap(run -> run.otherCauses().stream().filter(cause -> isTheJobs(cause, run)))
+    return killers.stream()
+        .filter(
+            cause ->
+                cause.time().minus(CLOCKS_DIFFER).isBefore(rise.to())
+                    && cause.time().plus(TIME_TO_FAIL).isAfter(rise.to()))
+        .findFirst();
+  }
+
+  /** On a shared host it may be another job's, unless this one ended right after it. */
+  private static Stream<OtherCause> killersOn(HostRun run) {
+    return run.otherCauses().stream()
         .filter(OtherCause::endsProcesses)
         .filter(
             cause ->
-                cause.time().minus(RIGHT_AFTER).isBefore(rise.to())
-                    && cause.time().plus(TIME_TO_FAIL).isAfter(rise.from()))
-        .findFirst();
+                !cause.shared()
+                    || (run.state() == HostRun.State.ENDED
+                        && cause.time().plus(RIGHT_AFTER).isAfter(run.end())));
   }
 
   private static Finding unused(Finding finding) {

@@ -20,6 +20,13 @@ public final class Catalogue {
   public static final String PCIE_FATAL = "pcie_fatal_errors";
 
   public static final String ADAPTER_FAULT = "adapter_fault";
+  public static final String COMMAND_TIMEOUT = "command_timeout";
+
+  /** How long a port has carried nothing since its adapter logged a fatal fault. */
+  public static final String ADAPTER_STALLED = "adapter_stalled";
+
+  public static final String OUT_OF_SEQUENCE = "out_of_sequence";
+  public static final String CARRIER_DOWN = "carrier_down_count";
   public static final String ADAPTER_PROBLEM = "adapter_problem";
   public static final String ADAPTER_HEAT = "adapter_heat";
   public static final String SLOT_POWER = "slot_power";
@@ -79,7 +86,7 @@ public final class Catalogue {
     hardware(32, Role.TRANSPORT, warnsAt(100), "packet_seq_err", "implied_nak_seq_err");
     hardware(32, Role.TRANSPORT, warnsAt(1), "req_rnr_retries_exceeded");
     hardware(64, Role.TRANSPORT, warnsAt(100), "rx_icrc_encapsulated");
-    hardware(32, Role.OTHER, null, "out_of_sequence", "duplicate_request", "rnr_nak_retry_err");
+    hardware(32, Role.OTHER, null, OUT_OF_SEQUENCE, "duplicate_request", "rnr_nak_retry_err");
     hardware(32, Role.OTHER, null, "out_of_buffer", "req_cqe_error", "resp_cqe_error");
     hardware(32, Role.OTHER, null, "roce_adp_retrans");
     hardware(64, Role.CONGESTION_NOTICE, null, "np_ecn_marked_roce_packets", "np_cnp_sent");
@@ -115,14 +122,24 @@ public final class Catalogue {
     add(new Counter(PCIE_NONFATAL, Directory.NONE, 64, Role.PCIE, warnsAt(1)));
     add(new Counter(PCIE_FATAL, Directory.NONE, 64, Role.PCIE, warnsAt(1)));
 
+    add(new Counter(CARRIER_DOWN, Directory.NONE, 64, Role.OTHER, null));
+
     // The kernel log
-    add(ObservedSignal.fault(ADAPTER_FAULT, FindingKind.ADAPTER_FAULT));
-    add(ObservedSignal.warning(ADAPTER_PROBLEM, FindingKind.ADAPTER_WARNING, false));
-    add(ObservedSignal.warning(SLOT_POWER, FindingKind.ADAPTER_WARNING, true));
-    add(ObservedSignal.warning(ADAPTER_HEAT, FindingKind.ADAPTER_HOT, false));
-    add(ObservedSignal.warning(MODULE_EVENT, FindingKind.MODULE_ALARM, false));
-    add(ObservedSignal.warning(PCIE_ERROR, FindingKind.PCIE_ERRORS, false));
-    add(ObservedSignal.warning(PCIE_CORRECTION, FindingKind.PCIE_ERRORS, true));
+    add(ObservedSignal.fault(ADAPTER_FAULT, FindingKind.ADAPTER_FAULT, Bearing.DIRECT));
+    add(ObservedSignal.fault(COMMAND_TIMEOUT, FindingKind.ADAPTER_FAULT, Bearing.UNSURE));
+    add(
+        ObservedSignal.gauge(
+            ADAPTER_STALLED,
+            ObservedSignal.Type.GAUGE,
+            FindingKind.ADAPTER_FAULT,
+            60,
+            Unit.MINUTES));
+    add(ObservedSignal.warning(ADAPTER_PROBLEM, FindingKind.ADAPTER_WARNING, Bearing.DIRECT));
+    add(ObservedSignal.warning(SLOT_POWER, FindingKind.ADAPTER_WARNING, Bearing.MARGIN));
+    add(ObservedSignal.warning(ADAPTER_HEAT, FindingKind.ADAPTER_HOT, Bearing.DIRECT));
+    add(ObservedSignal.warning(MODULE_EVENT, FindingKind.MODULE_ALARM, Bearing.DIRECT));
+    add(ObservedSignal.warning(PCIE_ERROR, FindingKind.PCIE_ERRORS, Bearing.DIRECT));
+    add(ObservedSignal.warning(PCIE_CORRECTION, FindingKind.PCIE_ERRORS, Bearing.MARGIN));
 
     // mlxlink
     add(ObservedSignal.margin(RAW_BER, FindingKind.SIGNAL_DEGRADED, 1e-6, Unit.RATIO));
@@ -156,6 +173,11 @@ public final class Catalogue {
 
   public static @Nullable Signal row(String name) {
     return ROWS.get(name);
+  }
+
+  public static boolean canClose(String name) {
+    Signal row = ROWS.get(name);
+    return row != null && row.canClose();
   }
 
   static @Nullable Counter counter(String name) {

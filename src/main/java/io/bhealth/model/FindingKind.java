@@ -178,4 +178,10 @@ public enum FindingKind {
   public boolean isLinkState() {
     return this == LINK_DOWN || this == LINK_DEGRADED;
   }
+
+  /** Whether a failure of this kind comes from what a program read of a cable. */
+  @Internal
+  public boolean isOfAReading() {
+    return this == SIGNAL_DEGRADED || this == MODULE_ALARM;
+  }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param warn a gauge's reading, or a number of events in the period; null means never. A sensor's
  *     own limits count too
  * @param unit of a gauge
- * @param isMargin whether it foretells a fault, and has itself cost no job anything
+ * @param bearing what it has to do with a job that used the port
  */
 @Internal
 public record ObservedSignal(
@@ -21,7 +21,7 @@ public record ObservedSignal(
     @Nullable Double warn,
     @Nullable Double fail,
     Unit unit,
-    boolean isMargin)
+    Bearing bearing)
     implements Signal {
   /** The limit of a gauge that goes by its sensor's own alone. */
   public static final double SENSORS_OWN = Double.POSITIVE_INFINITY;
@@ -44,6 +44,7 @@ public record ObservedSignal(
     NONE("", ""),
     RATIO("", "_ratio"),
     TIMES(" times", "_ratio"),
+    MINUTES(" min", "_minutes"),
     PERCENT("%", "_percent"),
     CELSIUS(" C", "_celsius"),
     VOLTS(" V", "_volts"),
@@ -67,6 +68,11 @@ public record ObservedSignal(
       return this == DBM;
     }
 
+    /** A link that is down is dark, and what it counted before is not its rate. */
+    public boolean needsALink() {
+      return this == DBM || this == MILLIAMPERES || this == RATIO;
+    }
+
     public String of(double reading) {
       return Words.reading(reading) + symbol;
     }
@@ -74,26 +80,27 @@ public record ObservedSignal(
 
   /** One that only warns. */
   static ObservedSignal gauge(String name, Type type, FindingKind kind, double warn, Unit unit) {
-    return new ObservedSignal(name, type, kind, Duration.ZERO, false, warn, null, unit, false);
+    return new ObservedSignal(
+        name, type, kind, Duration.ZERO, false, warn, null, unit, Bearing.DIRECT);
   }
 
   /** A reading of a cable, which warns unless a site gives it a {@code fail}. */
   static ObservedSignal margin(String name, FindingKind kind, double warn, Unit unit) {
     return new ObservedSignal(
-        name, Type.PERIODIC_GAUGE, kind, Duration.ZERO, true, warn, null, unit, true);
+        name, Type.PERIODIC_GAUGE, kind, Duration.ZERO, true, warn, null, unit, Bearing.MARGIN);
   }
 
-  static ObservedSignal warning(String name, FindingKind kind, boolean isMargin) {
+  static ObservedSignal warning(String name, FindingKind kind, Bearing bearing) {
     return new ObservedSignal(
-        name, Type.EVENT, kind, EVENT_PERIOD, false, 1.0, null, Unit.NONE, isMargin);
+        name, Type.EVENT, kind, EVENT_PERIOD, false, 1.0, null, Unit.NONE, bearing);
   }
 
-  static ObservedSignal fault(String name, FindingKind kind) {
+  static ObservedSignal fault(String name, FindingKind kind, Bearing bearing) {
     return new ObservedSignal(
-        name, Type.EVENT, kind, EVENT_PERIOD, true, 1.0, 1.0, Unit.NONE, false);
+        name, Type.EVENT, kind, EVENT_PERIOD, true, 1.0, 1.0, Unit.NONE, bearing);
   }
 
   public ObservedSignal withLimits(@Nullable Double newWarn, @Nullable Double newFail) {
-    return new ObservedSignal(name, type, kind, period, canClose, newWarn, newFail, unit, isMargin);
+    return new ObservedSignal(name, type, kind, period, canClose, newWarn, newFail, unit, bearing);
   }
 }

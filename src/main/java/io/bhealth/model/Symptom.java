@@ -47,7 +47,7 @@ public record Symptom(
     this(host, port, kind, since, seen, ended, amount, inferred, skew, behind, incident, "");
   }
 
-  /** A signal's events within this of the first are one symptom. */
+  /** A logged symptom speaks for its signal's events within this. */
   public static final Duration ONE_TROUBLE = Duration.ofMinutes(30);
 
   /** What happened. */

@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.Policy;
@@ -25,6 +27,7 @@ import io.bhealth.store.Tables;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,6 +42,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -240,9 +244,19 @@ public final class Evaluator {
                   since.merge(
                       sample.host(), time, BinaryOperator.minBy(Comparator.naturalOrder())));
     }
-    if (!since.isEmpty()) {
-      tables.jobs().markStaleSince(Collections.min(since.values()), since.keySet(), false);
-    }
+    // A host whose records come late must not take the others' jobs back with it.
+    since.keySet().stream()
+        .collect(
+            Collectors.groupingBy(
+                host -> requireNonNull(since.get(host)).truncatedTo(ChronoUnit.HOURS),
+                Collectors.toSet()))
+        .values()
+        .forEach(
+            hosts ->
+                tables
+                    .jobs()
+                    .markStaleSince(
+                        Collections.min(hosts.stream().map(since::get).toList()), hosts, false));
   }
 
   private boolean isCalm(Sample before, HostEvidence evidence, HostHealth health) {

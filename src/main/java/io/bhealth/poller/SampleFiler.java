@@ -17,6 +17,7 @@ import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
+import io.bhealth.model.Severity;
 import io.bhealth.store.DamagedException;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.PackedSample;
@@ -132,7 +133,11 @@ public final class SampleFiler {
         news.stream()
             .filter(one -> one.isEvent() || judge.severity(one, List.of()) != null)
             .toList();
-    notable.forEach(one -> tables.observations().add(key, one, now));
+    notable.forEach(
+        one ->
+            tables
+                .observations()
+                .add(key, one, judge.severity(one, sample.observations()) == Severity.FAIL, now));
     if (newest) {
       NewestSample.advance(tables, sample, before, host, now);
     } else {

@@ -11,6 +11,7 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
@@ -53,7 +54,14 @@ final class Symptoms {
         .toList();
   }
 
-  /** Each signal's first event in a while. */
+  private static long turnOf(Observation event) {
+    return event.at().time().getEpochSecond() / Symptom.ONE_TROUBLE.dividedBy(2).toSeconds();
+  }
+
+  /**
+   * Each signal's first event in each quarter of an hour, so that hosts which go on logging it stay
+   * together.
+   */
   private static Stream<Symptom> logged(Sample sample, @Nullable Sample before) {
     return sample.observationsSince(before).stream()
         .filter(event -> event.isEvent() && event.port() != null)
@@ -64,7 +72,7 @@ final class Symptoms {
                     .noneMatch(
                         other ->
                             other.signal().equals(event.signal())
-                                && event.at().since(other.at()).compareTo(Symptom.ONE_TROUBLE) < 0))
+                                && turnOf(other) == turnOf(event)))
         .map(
             event -> {
               Instant seen = event.at().time();

@@ -79,17 +79,29 @@ public final class Answers {
           + ").";
     }
     Optional<String> cause = dispatch.likeliestCause().map(one -> logged(one, dispatch, zone));
-    boolean measured =
-        dispatch.weight() == Weight.NOTHING
-            && !dispatch.isRunning()
-            && dispatch.verdict() != Verdict.INCOMPLETE;
-    if (cause.isPresent() && measured && hasExited(dispatch)) {
+    if (isNotTheNetwork(run)) {
       return "No: not the network. "
-          + cause.get()
+          + cause.orElseThrow()
           + caveat(dispatch)
           + hostsOwn(dispatch.findings());
     }
     return ofWhatRan(run, job) + reboots(dispatch) + cause.map(text -> " Also, " + text).orElse("");
+  }
+
+  /** With idle links there is no more to go by than the cause, so it has to be the job's own. */
+  private static boolean isNotTheNetwork(JobRun run) {
+    Dispatch dispatch = run.dispatch();
+    return hasExited(dispatch)
+        && dispatch.weight() == Weight.NOTHING
+        && dispatch.verdict() != Verdict.INCOMPLETE
+        && run.seen().awaitedPorts().isEmpty()
+        && dispatch
+            .likeliestCause()
+            .filter(
+                cause ->
+                    dispatch.isNearTheEnd(cause)
+                        && (dispatch.verdict() == Verdict.CLEAN || !cause.shared()))
+            .isPresent();
   }
 
   private static String logged(OtherCause cause, Dispatch dispatch, ZoneId zone) {
@@ -142,6 +154,15 @@ public final class Answers {
                   + " is still running, and has had no sample since it started"
                   + (findings.isEmpty() ? " on good links." : ".")
               : "Not so far: " + job + " is still running, and has met no fault" + seen + ".";
+    } else if (!run.seen().awaitedPorts().isEmpty()) {
+      List<String> ports = run.seen().awaitedPorts();
+      answer =
+          "Not yet known: "
+              + job
+              + " showed no fault, but "
+              + ports.get(0)
+              + others(ports.size() - 1, "port")
+              + " may have lost packets, and ethtool has not been read there since.";
     } else if (dispatch.verdict() == Verdict.CLEAN && dispatch.lsf() == null) {
       answer = onlyThoseThatReported(dispatch, "LSF does not know the job");
     } else if (dispatch.verdict() == Verdict.CLEAN) {

@@ -10,15 +10,20 @@ import io.bhealth.store.JobFabric;
 import io.bhealth.store.Tables;
 import java.util.List;
 
-/** How much of a job the sweeps saw, in the report's words. */
+/**
+ * How much of a job the sweeps saw, in the report's words.
+ *
+ * @param awaitedPorts see {@link AwaitedPorts}
+ */
 public record Seen(
     Coverage coverage,
     SwitchPath path,
     boolean oneHost,
     JobCongestion congestion,
-    @Internal boolean siteSweeps) {
+    @Internal boolean siteSweeps,
+    @Internal List<String> awaitedPorts) {
   public Seen(Coverage coverage, SwitchPath path, boolean oneHost, JobCongestion congestion) {
-    this(coverage, path, oneHost, congestion, true);
+    this(coverage, path, oneHost, congestion, true, List.of());
   }
 
   public static final String HOST_END =
@@ -32,7 +37,8 @@ public record Seen(
         path,
         dispatch.hostCount() == 1,
         JobCongestion.of(tables, dispatch, path),
-        tables.sweeps().lastExamined().isPresent());
+        tables.sweeps().lastExamined().isPresent(),
+        AwaitedPorts.of(tables, dispatch));
   }
 
   /** {@code both}, {@code partial} or {@code host}. */

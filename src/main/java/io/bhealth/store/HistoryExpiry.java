@@ -16,10 +16,10 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
         || remove("exemption", "id", "wound_up = 1 AND until_time < ?", old)
         || remove(
             "symptom",
-            "host, port, seen, kind",
+            "host, port, seen, kind, signal",
             "incident IS NULL AND ended IS NOT NULL AND received < ?",
             horizons.detail())
-        || remove("symptom", "host, port, seen, kind", "received < ?", old)
+        || remove("symptom", "host, port, seen, kind, signal", "received < ?", old)
         || remove("incident", "id", "grew < ? AND id < (SELECT MAX(id) FROM incident)", old)
         || remove("host_change", "host, time, kind", "time < ?", old)
         || remove("observation", "host, boot_id, uptime, signal, port, label", "received < ?", old)

@@ -60,7 +60,7 @@ public final class HostMerge {
       move(sql, "observation", "boot_id, uptime, signal, port, label", names);
       move(sql, "trace", "span, time", names);
       move(sql, "cable_fault", "cable, port, kind, severity", names);
-      move(sql, "symptom", "port, seen, kind", names);
+      move(sql, "symptom", "port, seen, kind, signal", names);
       for (String table : List.of("host_cable", "host_change")) {
         sql.execute("UPDATE " + table + " SET host = :into WHERE host = :from", names);
       }

@@ -29,7 +29,8 @@ public final class Incidents {
   /** A host's evidence reaches back to this time on its clock. */
   record Recent(String host, Instant since) {}
 
-  private static final String KEY = " WHERE host = ? AND port = ? AND seen = ? AND kind = ?";
+  private static final String KEY =
+      " WHERE host = ? AND port = ? AND seen = ? AND kind = ? AND signal = ?";
 
   private final Sql sql;
   private final Map<Map.Entry<Long, Instant>, SharedCauses.Progress> progress = new HashMap<>();
@@ -111,7 +112,8 @@ public final class Incidents {
         symptom.host(),
         symptom.port().toString(),
         symptom.seen(),
-        symptom.kind());
+        symptom.kind(),
+        symptom.signal());
   }
 
   /**
@@ -147,7 +149,8 @@ public final class Incidents {
           symptom.host(),
           symptom.port().toString(),
           symptom.seen(),
-          symptom.kind());
+          symptom.kind(),
+          symptom.signal());
     }
     for (Symptom symptom : symptoms) {
       sql.execute(
@@ -160,6 +163,7 @@ public final class Incidents {
           symptom.port().toString(),
           symptom.seen(),
           symptom.kind(),
+          symptom.signal(),
           now.minus(Coincidence.SAME_INCIDENT));
     }
     sql.execute(

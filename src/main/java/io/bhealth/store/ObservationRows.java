@@ -33,13 +33,13 @@ public final class ObservationRows {
   }
 
   /** A rate bears on the runs in its window, and a fatal fault on those that soon follow it. */
-  public void add(RecordKey key, Observation one, Instant received) {
-    boolean canClose = Catalogue.row(one.signal()) instanceof ObservedSignal row && row.canClose();
+  public void add(RecordKey key, Observation one, boolean failed, Instant received) {
+    boolean canClose = Catalogue.canClose(one.signal());
     Duration uptime = one.at().uptime();
     Map<String, Object> body = new HashMap<>();
     ObservationJson.put(body, List.of(one));
     sql.execute(
-        "INSERT INTO observation VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO observation VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         key.host(),
         one.at().bootId(),
         uptime.toMillis(),
@@ -50,6 +50,7 @@ public final class ObservationRows {
         (canClose && one.isEvent() ? uptime.plus(ObservedSignal.EVENT_PERIOD) : uptime).toMillis(),
         one.at().time(),
         canClose,
+        failed,
         key.stateId(),
         key.sequence(),
         received,

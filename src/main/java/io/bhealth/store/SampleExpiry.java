@@ -9,7 +9,7 @@ import java.util.Queue;
 /**
  * Thins each host's samples in the order of their sequence, which no clock can upset. The last
  * expired one stays: the next record is counted from it, and {@code replay} starts from it. So do
- * those with a rise, a link change or an observation that can close, until these expire, and those
+ * those with a rise, a link change or an observation that failed, until these expire, and those
  * that a job still needs.
  */
 final class SampleExpiry {
@@ -168,7 +168,7 @@ final class SampleExpiry {
             + """
                 AND sequence NOT IN (SELECT sequence FROM rise WHERE %1$s AND sequence >= :from AND sequence < :before)
                 AND sequence NOT IN (SELECT sequence FROM link_change WHERE %1$s)
-                AND sequence NOT IN (SELECT sequence FROM observation WHERE %1$s AND can_close = 1)
+                AND sequence NOT IN (SELECT sequence FROM observation WHERE %1$s AND failed = 1)
                 """
                 .formatted(OWN),
         names);

@@ -1,5 +1,7 @@
 package io.bhealth.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.judge.Gap;
 import io.bhealth.judge.Sampling;
 import io.bhealth.judge.Span;
@@ -25,11 +27,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from a host's own samples what a job's hooks did not record there. */
@@ -207,9 +211,22 @@ final class SampledWindows {
         changedAtAnEdge.add(port.name());
       }
     }
+    // A reading from after the job counts only as far as the one before the job bears it out.
+    Map<String, Observation> earlier = new HashMap<>();
+    first.observations().forEach(seen -> earlier.put(seen.key(), seen));
     List<Observation> gauges =
         last.observations().stream()
-            .filter(seen -> seen.isOfEverySample() && gap.time().contains(seen.at().time()))
+            .filter(Observation::isOfEverySample)
+            .flatMap(
+                seen ->
+                    gap.time().contains(seen.at().time())
+                        ? Stream.of(seen)
+                        : Stream.ofNullable(earlier.get(seen.key()))
+                            .map(
+                                before ->
+                                    requireNonNull(before.value()) < requireNonNull(seen.value())
+                                        ? before
+                                        : seen))
             .toList();
     RunWindow window = new RunWindow(first.at(), last.at(), ports, neighbours(first, last), gauges);
     return new SampledRuns.Row(

@@ -149,13 +149,25 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
   @Internal
   public long bytesMoved() {
     long bytes = 0;
-    for (PortOdometer port : ports.values()) {
-      Map<String, Delta> totals = new HashMap<>();
-      port.traffic().forEach((name, count) -> totals.put(name, Delta.of(count.total(), false)));
-      Traffic traffic = Traffic.of(totals);
-      bytes += traffic.xmitBytes().amount() + traffic.rcvBytes().amount();
+    for (PortName port : ports.keySet()) {
+      bytes += bytesMoved(port);
     }
     return bytes;
+  }
+
+  @Internal
+  public long bytesMoved(PortName name) {
+    Map<String, Delta> totals = new HashMap<>();
+    port(name)
+        .traffic()
+        .forEach((counter, count) -> totals.put(counter, Delta.of(count.total(), false)));
+    Traffic traffic = Traffic.of(totals);
+    return traffic.xmitBytes().amount() + traffic.rcvBytes().amount();
+  }
+
+  @Internal
+  public long total(PortName name, String counter) {
+    return port(name).registers().getOrDefault(counter, Register.NEW).count().total();
   }
 
   private Mark mark(PortOdometer port, long sequence) {

@@ -150,11 +150,6 @@ public record PortOdometer(
     if (raw == null) {
       return before.read(value, 0, false, pinned);
     }
-    if (value == 0 && Counter.isPeriodic(name)) {
-      // A driver shows zeros when the firmware does not answer. A true clear shows with the next
-      // rise.
-      return before.read(raw, 0, false, false);
-    }
     boolean fell = before.fellTo(value);
     boolean readJustBeforeReset =
         own != null && before.lastRead() == null && own.scope().covers(name);

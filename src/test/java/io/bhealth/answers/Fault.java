@@ -152,7 +152,9 @@ final class Fault {
     long errors = dice.poisson(mean);
     if (errors > 0 && link.isUp()) {
       link.raise(Counters.SYMBOL, errors);
-      link.raise(Counters.RECEIVE, dice.poisson(errors * link.load()));
+      long spoilt = dice.poisson(errors * link.load());
+      link.raise(Counters.RECEIVE, spoilt);
+      link.raise("out_of_sequence", spoilt);
       link.raise(Counters.RECOVERY, dice.poisson(mean / 1e4));
       link.host.runs.forEach(run -> run.meet(this, link, errors));
     }

@@ -22,6 +22,7 @@ final class Link {
           "port_xmit_data",
           "port_rcv_data",
           "packet_seq_err",
+          "out_of_sequence",
           "local_ack_timeout_err",
           "req_transport_retries_exceeded");
 

@@ -2,7 +2,6 @@ package io.bhealth.campaign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.bhealth.model.Labels;
 import io.bhealth.testing.InMemory;
 import io.bhealth.testing.Integration;
 import java.nio.file.Path;
@@ -24,9 +23,7 @@ class CampaignTest {
     Score bhealth = scores.get(0);
 
     assertThat(bhealth.meetsTargets()).as(String.join("\n", bhealth.mistakes)).isTrue();
-    // A hook that is the first to see a command time out cannot know that other hosts do too.
-    assertThat(bhealth.byKind(Measure.REFUSED_BY_SOUND).keySet())
-        .isSubsetOf(Labels.of(LookAlike.SHARED_COMMAND_TIMEOUT));
+    assertThat(bhealth.get(Measure.REFUSED_BY_SOUND)).isZero();
     assertThat(bhealth.get(Measure.FAULTS)).isEqualTo(20);
     assertThat(bhealth.get(Measure.RISES_BLAMED)).isPositive();
     assertThat(scores.get(1).get(Measure.MISSED)).isPositive();

@@ -79,8 +79,8 @@ class KernelLogTest {
       adapter_fault   | mlx5_core 0000:5c:00.0: poll_health:834:(pid 0): device's health compromised - reached miss count
       adapter_fault   | mlx5_core 0000:5c:00.0: poll_health:819:(pid 0): Fatal error 1 detected
       adapter_fault   | mlx5_core 0000:5c:00.0: print_health_info:497:(pid 0): synd 0x8: unrecoverable hardware error
-      adapter_fault   | mlx5_core 0000:5c:00.0: wait_func:1132:(pid 71): CREATE_DCT(0x710) timeout. Will cause a leak of a command resource
-      adapter_fault   | mlx4_core 0000:5c:00.0: command 0x49 timed out (go bit not cleared)
+      command_timeout | mlx5_core 0000:5c:00.0: wait_func:1132:(pid 71): CREATE_DCT(0x710) timeout. Will cause a leak of a command resource
+      command_timeout | mlx4_core 0000:5c:00.0: command 0x49 timed out (go bit not cleared)
       adapter_fault   | hfi1 0000:5c:00.0: hfi1_0: Aborted freeze recovery. Please REBOOT system
       adapter_problem | mlx5_core 0000:5c:00.0: print_health_info:497:(pid 0): synd 0x1: firmware internal error
       adapter_problem | mlx5_core 0000:5c:00.0 ens1np0: TX timeout detected

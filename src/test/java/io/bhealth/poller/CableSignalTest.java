@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.exec.Workload;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Programs;
 import io.bhealth.host.Sampler;
+import io.bhealth.host.Verifier;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.model.verify.Trial;
 import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimCable;
 import io.bhealth.sim.SimHost;
@@ -17,6 +20,8 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** From mlxlink and ethtool to closures and answers. */
 class CableSignalTest extends OnSimulatedHosts {
@@ -261,9 +266,9 @@ class CableSignalTest extends OnSimulatedHosts {
   void zerosFromAFirmwareThatDidNotAnswerAndAnOvertakenReadingAreNoRise() throws Exception {
     SimCable cable = roce().raise("rx_crc_errors_phy", 90_000);
     quarters(2, 0);
-    cable.raise("rx_crc_errors_phy", -90_000);
+    cable.answers(false);
     quarters(1, 0);
-    cable.raise("rx_crc_errors_phy", 90_000);
+    cable.answers(true);
     quarters(1, 0);
 
     pass(Duration.ofMinutes(15), 0.4);
@@ -278,6 +283,102 @@ class CableSignalTest extends OnSimulatedHosts {
 
     assertThat(overtaken.answers()).hasSize(1);
     assertThat(findings("host n1")).isEmpty();
+  }
+
+  @Test
+  void aDarkLinkIsNoAlarmOfItsModule() throws Exception {
+    infiniband();
+    minutes(1, 0);
+    port("n1", 0).down();
+    minutes(1, 0);
+
+    assertThat(runs("mlxlink")).isEqualTo(2);
+    assertThat(findings("host n1")).singleElement().asString().startsWith("fail link-down");
+  }
+
+  @Test
+  void hostsWhoseReadingsAreOutOfStepBounceTogetherAllTheSame() throws Exception {
+    cluster(Dialect.IBM, 8, 1);
+    for (SimHost host : hosts.values()) {
+      host.install("ethtool").port(0).roce();
+      minutes(2, 0);
+    }
+    hosts.values().forEach(host -> host.port(0).cable().raise("link_down_events_phy", 2));
+    minutes(16, 0);
+
+    assertThat(rig.actions()).isEmpty();
+    assertThat(rig.json("incidents")).hasSize(1);
+  }
+
+  @Test
+  void anOpeningSpendsTheStepThatItFallsIn() throws Exception {
+    SimCable cable = roce();
+    minutes(1, 0);
+    cable.raise("rx_crc_errors_phy", 500);
+    quarters(1, 0);
+    cable.raise("rx_crc_errors_phy", 500);
+    minutes(2, 0);
+    rig.lsf.openByAdministrator("n1");
+    minutes(1, 0);
+    quarters(2, 0);
+
+    assertThat(rig.commands("badmin hclose")).hasSize(1);
+  }
+
+  @Test
+  void aJobThatLostPacketsWaitsForEthtoolWhichRunsAtOnce() throws Exception {
+    SimCable cable = roce();
+    minutes(2, 0);
+    start(7, "n1", "n2");
+    pass(Duration.ofSeconds(40), 0.4);
+    cable.raise("rx_crc_errors_phy", 50);
+    port("n1", 0).raise("out_of_sequence", 50);
+    end(7, 0, "n1", "n2");
+    assertThat(answer("7"))
+        .startsWith("Not yet known: job 7 showed no fault, but n1 mlx5_0/1 may have lost packets");
+
+    minutes(1, 0);
+    assertThat(answer("7")).startsWith("Possibly: job 7 met physical errors on n1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mlxlink, true", "mlxlink, false", "ethtool, true", "ethtool, false"})
+  void aVerificationReopensOnlyIfWhatClosedTheHostWasReadAgain(String program, boolean works)
+      throws Exception {
+    limits = "limits: {raw_ber: {fail: 1e-4}}";
+    SimCable cable = program.equals("mlxlink") ? infiniband() : roce();
+    minutes(1, 0);
+    if (program.equals("mlxlink")) {
+      cable.ber(1e-3, 0);
+    }
+    cable.raise("rx_crc_errors_phy", 500);
+    quarters(1, 0);
+    minutes(1, 0);
+    cable.ber(SimCable.HEALTHY_BER, 0);
+    if (!works) {
+      Files.delete(hosts.get("n1").directory().resolve("bin/" + program));
+    }
+
+    verify("n1");
+
+    assertThat(rig.actions())
+        .isEqualTo(works ? List.of("close n1", "open n1") : List.of("close n1"));
+  }
+
+  private void verify(String host) throws Exception {
+    Sampler sampler =
+        new Sampler(
+            ConfigFile.read(hosts.get(host).configFile()), new ProcessRunner(), warning -> {});
+    new Verifier(sampler, rig.clock, progress -> {})
+        .verify(
+            new Trial(
+                "root", "true", null, Duration.ofMinutes(5), rig.clock.instant(), 0.2, List.of()),
+            () -> {
+              pass(Duration.ofMinutes(6), 0.5);
+              return Workload.start(List.of("true"), null, line -> {});
+            },
+            Duration.ofMinutes(10));
+    minutes(2, 0);
   }
 
   private SimCable infiniband() throws Exception {

@@ -79,6 +79,14 @@ class KernelEventsTest extends OnSimulatedHosts {
     minutes(2, 0);
     hosts.get("n2").logDriver(0, HUNG);
     minutes(2, 0);
+    start(6, "n1", "n2");
+    minutes(1, 0);
+    end(6, 1, "n1", "n2");
+    quarters(8, 0);
+    assertThat(findings("host n2"))
+        .singleElement()
+        .asString()
+        .contains("adapter_stalled was 123 min");
     start(7, "n1", "n2");
     minutes(1, 0);
     end(7, 1, "n1", "n2");
@@ -87,7 +95,9 @@ class KernelEventsTest extends OnSimulatedHosts {
     end(8, 0, "n1", "n2");
 
     assertThat(answer("7")).startsWith("Possibly: job 7 had an adapter fail on n2");
+    assertThat(answer("6")).startsWith("Possibly: job 6 had an adapter fail on n2");
     assertThat(answer("8")).startsWith("No:");
+    assertThat(findings("host n2")).isEmpty();
   }
 
   @Test
@@ -111,7 +121,7 @@ class KernelEventsTest extends OnSimulatedHosts {
   void theSameLineOnManyHostsIsAnIncident() throws Exception {
     cluster(Dialect.IBM, 8, 1);
     minutes(2, 0);
-    for (int again = 0; again < 3; again++) {
+    for (int again = 0; again < 50; again++) {
       List.of("n1", "n2", "n3", "n4", "n5")
           .forEach(
               host ->
@@ -126,7 +136,7 @@ class KernelEventsTest extends OnSimulatedHosts {
 
     assertThat(rig.actions()).isEmpty();
     assertThat(rig.json("incidents")).hasSize(1);
-    assertThat(text("incidents")).contains("adapter_fault in the kernel log", "n[1-5]");
+    assertThat(text("incidents")).contains("command_timeout in the kernel log", "n[1-5]");
     assertThat(findings("host n1"))
         .singleElement()
         .asString()
@@ -173,8 +183,8 @@ class KernelEventsTest extends OnSimulatedHosts {
     assertThat(rig.json("job 7").get("other_causes").findValuesAsText("kind"))
         .containsExactly("out-of-memory");
     assertThat(text("job 7"))
-        .startsWith(
-            "No: not the network. n2 logged an out-of-memory kill of process 41 (<b>\\x1b[2J) at 08:04, 1 h 19 min before");
+        .contains(
+            "Also, n2 logged an out-of-memory kill of process 41 (<b>\\x1b[2J) at 08:04, 1 h 19 min before");
     assertThat(rig.text("job 7 --html", 0)).doesNotContain("(<b>");
   }
 
@@ -218,5 +228,38 @@ class KernelEventsTest extends OnSimulatedHosts {
     }
 
     assertThat(rig.spool.backlog()).isEqualTo(6);
+  }
+
+  @Test
+  void twoSignalsInOneMillisecondAreBothIncidents() throws Exception {
+    cluster(Dialect.IBM, 8, 1);
+    minutes(2, 0);
+    for (SimHost host : hosts.values()) {
+      host.logDriver(0, "High temperature on sensors with bit set 0 1");
+      host.logDriver(0, HUNG);
+    }
+    minutes(1, 0);
+
+    assertThat(rig.actions()).isEmpty();
+    assertThat(rig.json("incidents")).hasSize(2);
+  }
+
+  @Test
+  void aCauseLongBeforeTheRetriesOrAfterThemAccountsForNothing() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1", "n2");
+    port("n1", 0).raise("req_transport_retries_exceeded", 1);
+    minutes(1, 0.4);
+    hosts.get("n2").log("Out of memory: Killed process 41 (loader) total-vm:1kB");
+    quarters(4, 0.4);
+    port("n1", 0).raise("req_transport_retries_exceeded", 8);
+    minutes(2, 0.4);
+    hosts.get("n2").log("NVRM: Xid (PCI:0000:01:00): 43, pid=41, name=python, Ch 00000008");
+    minutes(1, 0);
+    end(7, 1, "n1", "n2");
+
+    assertThat(answer("7"))
+        .startsWith("Possibly: job 7 met timeouts or retries")
+        .contains("Also, n2 logged Xid 43");
   }
 }

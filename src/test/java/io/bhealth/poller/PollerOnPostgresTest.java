@@ -28,6 +28,12 @@ class PollerOnPostgresTest {
   class Identities extends IdentityTest {}
 
   @Nested
+  class KernelEvents extends KernelEventsTest {}
+
+  @Nested
+  class CableSignals extends CableSignalTest {}
+
+  @Nested
   class Incidents extends IncidentsTest {}
 
   @Nested

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +24,8 @@ public final class SimCable {
 
   private final Map<String, Long> statistics = new TreeMap<>();
   private String serial;
+  private boolean answers = true;
+  LongConsumer onLinkDown = times -> {};
   private double rawBer = HEALTHY_BER;
   private double effectiveBer;
   private double celsius = 55;
@@ -63,6 +66,11 @@ public final class SimCable {
     return this;
   }
 
+  /** While the firmware does not, the driver shows zeros. */
+  public void answers(boolean does) {
+    answers = does;
+  }
+
   public String serial() {
     return serial;
   }
@@ -70,6 +78,9 @@ public final class SimCable {
   /** Raises one of the counters of {@code ethtool -S}. */
   public SimCable raise(String statistic, long amount) {
     statistics.merge(statistic, amount, Long::sum);
+    if (statistic.equals("link_down_events_phy")) {
+      onLinkDown.accept(amount);
+    }
     return this;
   }
 
@@ -121,12 +132,14 @@ public final class SimCable {
         counters,
         serial,
         celsius,
-        rxDbm);
+        up ? rxDbm : -40);
   }
 
   public String ethtool() {
     Map<String, Long> all = new TreeMap<>(statistics);
     all.put("rx_corrected_bits_phy", (long) rawErrors);
+    all.put("rx_packets_phy", 1 + (long) seconds);
+    all.replaceAll((name, count) -> answers ? count : 0);
     return all.entrySet().stream()
         .map(entry -> "     " + entry.getKey() + ": " + entry.getValue())
         .collect(Collectors.joining("\n", "NIC statistics:\n", ""));

@@ -179,6 +179,13 @@ public final class SimPort {
   /** An Ethernet port that has carried RDMA, with an interface named after its LID. */
   public SimPort roce() {
     SimFiles.write(pci.resolve("net/eth" + lid + "/dev_port"), 0);
+    String carrier = "net/eth" + lid + "/carrier_down_count";
+    SimFiles.write(pci.resolve(carrier), 1);
+    cable.onLinkDown =
+        times ->
+            SimFiles.write(
+                pci.resolve(carrier),
+                Long.parseLong(SimFiles.read(pci.resolve(carrier)).strip()) + times);
     return ethernet().write("gid_attrs/ndevs/0", "eth" + lid).raise("port_xmit_data", 1);
   }
 

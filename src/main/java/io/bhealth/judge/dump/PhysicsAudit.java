@@ -11,7 +11,6 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Observation;
-import io.bhealth.model.ObservedSignal;
 import io.bhealth.model.dump.Dump;
 import io.bhealth.model.dump.PortPhysics;
 import io.bhealth.model.dump.Remark;
@@ -41,8 +40,7 @@ final class PhysicsAudit {
       Link link = links.getOrDefault(port.end(), Link.UNKNOWN);
       ObservationJudge judge = new ObservationJudge(limitsAt.apply(port.end()));
       for (Observation one : port.readings()) {
-        // What a link counted before it went down is not its rate.
-        if (one.unit() == ObservedSignal.Unit.RATIO && link.state() == LinkState.DOWN) {
+        if (one.unit().needsALink() && link.state() == LinkState.DOWN) {
           continue;
         }
         Optional<Finding> finding = judge.judgeReading(one);

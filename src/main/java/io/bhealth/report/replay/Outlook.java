@@ -53,9 +53,7 @@ final class Outlook {
       return failure.evidence().to().plus(life);
     }
     // Any record can end the others: a reboot forgets flaps, and a host's word outranks a sweep's.
-    return failure.isState()
-            && failure.cable() == null
-            && (failure.kind().isLinkState() || failure.kind() == FindingKind.PCIE_DEGRADED)
+    return failure.isState() && failure.cable() == null && !failure.kind().isOfAReading()
         ? Instant.MAX
         : now;
   }
