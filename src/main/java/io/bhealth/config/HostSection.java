@@ -5,6 +5,7 @@ import io.bhealth.model.Labels;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -58,14 +59,14 @@ final class HostSection {
         candidates.add(Path.of(name));
       }
     } else if (!isOff(text)) {
-      candidates.add(value.path(names[0]));
+      candidates.add(List.of(names).contains(text) ? Path.of(text) : value.path(names[0]));
     }
     return new SourcesConfig.Program(List.copyOf(candidates));
   }
 
-  /** An editor that knows YAML may have written {@code off} as {@code false}. */
+  /** An editor that knows YAML may have written {@code off} as {@code false} or {@code no}. */
   private static boolean isOff(String text) {
-    return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("false");
+    return List.of("off", "false", "no").contains(text.toLowerCase(Locale.ROOT));
   }
 
   private static List<String> counters(Value list) {

@@ -1,10 +1,13 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Limit;
 import io.bhealth.model.Limits;
+import io.bhealth.model.Observation;
 import io.bhealth.model.ObservedSignal;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -17,6 +20,8 @@ final class LimitsSection {
   private static final String ONLY_WARNS =
       " does not show a fault in the host's own link, so it may only warn";
   static final Limit NO_LIMIT = new Limit(null, null, null);
+
+  private record Range(double least, double most, String words) {}
 
   private LimitsSection() {}
 
@@ -63,26 +68,50 @@ final class LimitsSection {
   private static ObservedSignal limit(Section keys, ObservedSignal standard) {
     ObservedSignal signal =
         standard.withLimits(
-            level(keys.get("warn"), standard.warn(), standard),
-            level(keys.get("fail"), standard.fail(), standard));
+            level(keys.get("warn"), standard.warn(), standard, false),
+            level(keys.get("fail"), standard.fail(), standard, true));
     if (signal.fail() != null && !signal.canClose()) {
       keys.get("fail").mistake("this signal" + ONLY_WARNS);
     }
     return signal;
   }
 
+  /** A slip such as a lost minus sign would never be reached, or would fail every sound cable. */
   private static @Nullable Double level(
-      Value value, @Nullable Double standard, ObservedSignal signal) {
-    boolean signed = signal.unit().lowerIsWorse();
-    String description = signed ? "a number, sensor or never" : "a number above 0, sensor or never";
+      Value value, @Nullable Double standard, ObservedSignal signal, boolean fails) {
+    ObservedSignal.Unit unit = signal.unit();
+    boolean hasSensor =
+        Catalogue.row(signal.name()) instanceof ObservedSignal row
+            && Objects.equals(row.warn(), ObservedSignal.SENSORS_OWN);
+    Range range =
+        switch (unit) {
+          case NONE ->
+              new Range(
+                  1, Observation.MOST_EVENTS, "a number from 1 to " + Observation.MOST_EVENTS);
+          case RATIO -> new Range(Double.MIN_VALUE, 0.01, "a rate such as 1e-6, up to 1e-2");
+          case PERCENT -> new Range(Double.MIN_VALUE, 100, "a percentage above 0");
+          case DBM ->
+              new Range(
+                  -50,
+                  fails ? 0 : 20,
+                  fails
+                      ? "the least light, from -50 to 0 dBm"
+                      : "the least light, from -50 to 20 dBm");
+          case VOLTS -> new Range(3.4, 5, "the highest voltage, from 3.4 to 5");
+          default -> new Range(Double.MIN_VALUE, Double.MAX_VALUE, "a number above 0");
+        };
+    String description = range.words + (hasSensor ? ", sensor or never" : ", or never");
     String text = value.text(description);
     if (text == null) {
       return standard;
     }
-    if (text.equalsIgnoreCase("sensor")) {
+    if (hasSensor && text.equalsIgnoreCase("sensor")) {
       return ObservedSignal.SENSORS_OWN;
     }
-    return text.equalsIgnoreCase("never") ? null : value.scientific(description, signed);
+    return text.equalsIgnoreCase("never")
+        ? null
+        : value.scientific(
+            description, unit == ObservedSignal.Unit.PERCENT ? "%" : "", range.least, range.most);
   }
 
   private static @Nullable Long rise(Value value, @Nullable Long standard) {

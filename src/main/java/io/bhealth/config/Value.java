@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -281,12 +282,14 @@ final class Value {
   }
 
   /** A number that may be written as {@code 1e-6}. */
-  @Nullable Double scientific(String description, boolean signed) {
-    String text = text(description);
-    if (text != null
-        && SCIENTIFIC.matcher(text).matches()
-        && (signed || Double.parseDouble(text) > 0)) {
-      return Double.parseDouble(text);
+  @Nullable Double scientific(String description, String unit, double least, double most) {
+    String text = Objects.requireNonNullElse(text(description), "");
+    String digits =
+        text.endsWith(unit) ? text.substring(0, text.length() - unit.length()).strip() : text;
+    if (SCIENTIFIC.matcher(digits).matches()
+        && Double.parseDouble(digits) >= least
+        && Double.parseDouble(digits) <= most) {
+      return Double.parseDouble(digits);
     }
     expected(description);
     return null;

@@ -27,6 +27,14 @@ public final class ProcessRunner implements Runner {
     this(trace, OUTPUT_LIMIT);
   }
 
+  /**
+   * For the small heaps of a hook and the agent, whose programs print little. Internal: it may
+   * change.
+   */
+  public static ProcessRunner sparing() {
+    return new ProcessRunner(line -> {}, 1 << 20);
+  }
+
   ProcessRunner(Consumer<String> trace, int outputLimit) {
     this.trace = trace;
     this.outputLimit = outputLimit;

@@ -33,7 +33,8 @@ public final class AgentMain {
       if (options.isEmpty()) {
         HookMain.log(USAGE);
       } else {
-        new Agent(options.get(), command -> new ProcessRunner().run(command), HookMain::log).run();
+        new Agent(options.get(), command -> ProcessRunner.sparing().run(command), HookMain::log)
+            .run();
       }
     } catch (ConfigException e) {
       e.mistakes().forEach(HookMain::log);

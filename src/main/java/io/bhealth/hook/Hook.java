@@ -44,7 +44,7 @@ record Hook(
       }
       Occasion occasion = occasion(stage, privilege);
       // Most samples run no command, and so need not load the runner.
-      Runner runner = command -> new ProcessRunner().run(command);
+      Runner runner = command -> ProcessRunner.sparing().run(command);
       Sampler sampler = new Sampler(config, runner, log);
       if (occasion instanceof Occasion.Timer) {
         betweenHooks(config, sampler);

@@ -5,19 +5,24 @@ import io.bhealth.config.NamedHosts;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Timebox;
 import io.bhealth.ib.KernelLog;
+import io.bhealth.judge.ObservationJudge;
 import io.bhealth.model.Addresses;
 import io.bhealth.model.HostMembers;
 import io.bhealth.model.Internal;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Notice;
+import io.bhealth.model.Observation;
 import io.bhealth.model.RunEvent;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.Sample;
+import io.bhealth.model.Severity;
 import io.bhealth.model.verify.Verification;
 import io.bhealth.window.OpenRun;
 import io.bhealth.window.OpenVerification;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -104,7 +109,7 @@ public final class Sampler {
       } else if (occasion instanceof Occasion.VerifyStart start) {
         sample = beginVerification(start, measured, recorder);
       } else if (occasion instanceof Occasion.VerifyEnd end) {
-        sample = endVerification(end, measured, recorder);
+        sample = endVerification(end, own.config().limits(), measured, recorder);
       } else {
         sample =
             betweenHooks(
@@ -283,14 +288,23 @@ public final class Sampler {
   }
 
   private Sample endVerification(
-      Occasion.VerifyEnd end, Meter.Measurement measured, Recorder recorder) throws IOException {
+      Occasion.VerifyEnd end, Limits limits, Meter.Measurement measured, Recorder recorder)
+      throws IOException {
     HostState state = measured.state().withNextRecord();
     OpenVerification open = state.runs().verification();
     if (open == null || open.sequence() != end.sequence()) {
       return commit(state, measured, null, recorder);
     }
+    ObservationJudge judge = new ObservationJudge(limits.on(state.host()));
+    List<Observation> seen =
+        state.observations().current().stream()
+            .filter(one -> one.at().since(open.start()).compareTo(Duration.ZERO) > 0)
+            .toList();
+    List<Observation> failing =
+        seen.stream().filter(one -> judge.severity(one, seen) == Severity.FAIL).toList();
     Verification.Result result =
-        new Verification.Result(open.windowTo(state.at(), measured.ports()), end.load());
+        new Verification.Result(
+            open.windowTo(state.at(), measured.ports()).withObservations(failing), end.load());
     Sample record =
         recordOf(state, measured, null)
             .with(new Verification(open.sequence(), end.trial(), result));

@@ -27,6 +27,9 @@ public final class Ethtool implements PortProgram {
   private static final Pattern PAUSED =
       Pattern.compile("([rt]x)_(?:prio\\d|global)_pause_duration");
 
+  /** What a 32-bit register reads as when its device does not answer. */
+  private static final long ALL_ONES = 0xffff_ffffL;
+
   private static final double MICROSECONDS_IN_A_PERCENT = 1e4;
 
   private final Path program;
@@ -61,6 +64,9 @@ public final class Ethtool implements PortProgram {
       String name = statistic.group(1);
       long value = Long.parseLong(statistic.group(2));
       Matcher pause = PAUSED.matcher(name);
+      if (value == ALL_ONES) {
+        continue;
+      }
       if (name.endsWith("_phy")) {
         physical.put(name, value);
       }

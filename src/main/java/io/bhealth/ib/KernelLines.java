@@ -19,7 +19,14 @@ final class KernelLines {
    * @param device the PCI address that it is about, if it names an adapter
    * @param identity the same for all the lines that tell of one event
    */
-  record Meaning(String signal, @Nullable String device, String words, String identity) {}
+  record Meaning(String signal, @Nullable String device, String words, String identity) {
+    /** The lines of one kill do not all say whose it was. */
+    String place() {
+      return (signal.equals(Catalogue.SERVICE_OUT_OF_MEMORY) ? Catalogue.OUT_OF_MEMORY : signal)
+          + " "
+          + device;
+    }
+  }
 
   private record Wording(String signal, Pattern start) {
     Wording(String signal, String... starts) {
@@ -62,6 +69,7 @@ final class KernelLines {
           new Wording(
               Catalogue.ADAPTER_PROBLEM,
               "synd 0x\\p{XDigit}+: [\\w ]{1,60}",
+              "health recovery succeeded",
               "TX timeout detected",
               "NETDEV WATCHDOG(?=: )",
               "8051 error"),
@@ -94,6 +102,11 @@ final class KernelLines {
   private static final Pattern KILL_SUMMARY =
       Pattern.compile(
           "oom-kill:constraint=CONSTRAINT_(\\w+),.*,task=(.{0,60}),pid=(\\d+),uid=\\d+$");
+
+  /** Jobs may run in the unit of the batch system, of a remote shell or of a container. */
+  private static final Pattern OF_A_SERVICE =
+      Pattern.compile(
+          ",task_memcg=/system\\.slice/(?![^,]*(?i:lsf|lava|batch|ssh|docker|container|pod))[^,/]+\\.service,task=");
 
   private static final Pattern KILL =
       Pattern.compile(
@@ -184,7 +197,7 @@ final class KernelLines {
   private static Meaning xid(int code, String line) {
     boolean nvlink = code >= 144 && code <= 150;
     String signal =
-        NOTICES.containsKey(code) || (nvlink && !line.contains(" Fatal "))
+        NOTICES.containsKey(code) || (nvlink && line.contains("Nonfatal"))
             ? Catalogue.GPU_NOTICE
             : GPU_FAULTS.containsKey(code) || nvlink
                 ? Catalogue.GPU_FAULT
@@ -199,7 +212,14 @@ final class KernelLines {
   private static @Nullable Meaning ofMemory(String line) {
     Matcher found = KILL_SUMMARY.matcher(line);
     if (found.lookingAt()) {
-      return kill(found.group(3), found.group(2), found.group(1).equals("MEMCG"));
+      Meaning kill = kill(found.group(3), found.group(2), found.group(1).equals("MEMCG"));
+      return OF_A_SERVICE.matcher(line).find()
+          ? new Meaning(
+              Catalogue.SERVICE_OUT_OF_MEMORY,
+              null,
+              kill.words + ", a service of the host",
+              kill.identity)
+          : kill;
     }
     if (found.usePattern(KILL).lookingAt()) {
       return kill(found.group(2), found.group(3), line.startsWith("Memory cgroup"));

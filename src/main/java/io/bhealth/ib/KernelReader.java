@@ -205,7 +205,7 @@ final class KernelReader {
   }
 
   private void keep(Line line) {
-    String place = line.meaning.signal() + " " + line.meaning.device();
+    String place = line.meaning.place();
     List<Line> kept = byPlace.get(place);
     if (kept == null) {
       kept = new ArrayList<>();

@@ -271,9 +271,7 @@ final class RepairJudge {
                     failure ->
                         failure.isOfEvents()
                             && mayBeAt(failure.port(), port)
-                            && requireNonNull(failure.evidence())
-                                .to()
-                                .isAfter(outcome.window().start().time()))
+                            && requireNonNull(failure.evidence()).to().isAfter(end.time()))
                 .map(failure -> failure.place() + " has logged: " + failure.summary()),
             host.linkChanges().stream()
                 .filter(

@@ -24,9 +24,9 @@ import java.util.stream.Collectors;
 
 /**
  * Judges a verification at the host's end. Any rise of a physical counter or of link_downed fails
- * it, and so does a link that was not as expected. It passes only if stillness means something: the
- * load ran long enough and did not fail, every port under test carried {@code verify.min_load}, and
- * every such counter could have shown a rise.
+ * it, and so does a link that was not as expected, and a reading or an event at its fail limit. It
+ * passes only if stillness means something: the load ran long enough and did not fail, every port
+ * under test carried {@code verify.min_load}, and every such counter could have shown a rise.
  */
 public final class VerificationJudge {
   private VerificationJudge() {}
@@ -73,6 +73,20 @@ public final class VerificationJudge {
     for (PortWindow port : ports) {
       Double load = port.load(length);
       faults.addAll(linkFaults(port.status()));
+      // The host lists only those that failed.
+      result.window().observations().stream()
+          .filter(one -> port.name().equals(one.port()))
+          .map(
+              one ->
+                  port.name()
+                      + ": "
+                      + one.signal()
+                      + " "
+                      + (one.value() == null
+                          ? "(" + one.label() + ")"
+                          : "was " + one.unit().of(one.value())))
+          .distinct()
+          .forEach(faults::add);
       if (!rises(port.deltas()).isEmpty()) {
         faults.add(
             port.name()

@@ -52,6 +52,7 @@ final class Weighing {
 
   private final List<HostRun> runs;
   private final List<OtherCause> killers;
+  private final boolean rebooted;
   private final int hostCount;
   private final @Nullable String status;
   private final Map<String, HostRun> byHost = new HashMap<>();
@@ -61,6 +62,7 @@ final class Weighing {
     this.runs = runs;
     this.hostCount = hostCount;
     this.status = status;
+    this.rebooted = runs.stream().anyMatch(HostRun::surelyRebooted);
     this.killers = runs.stream().flatMap(Weighing::killersOn).toList();
     runs.forEach(run -> byHost.put(run.host(), run));
   }
@@ -69,8 +71,7 @@ final class Weighing {
     if (!finding.weight().isFault()) {
       return finding;
     }
-    if (finding.kind() == FindingKind.TRANSPORT_ERRORS
-        && runs.stream().anyMatch(HostRun::surelyRebooted)) {
+    if (finding.kind() == FindingKind.TRANSPORT_ERRORS && rebooted) {
       return finding.bearing(Bearing.EXPLAINED, "a peer went down, which accounts for it");
     }
     Optional<OtherCause> killer =
@@ -105,7 +106,7 @@ final class Weighing {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
     return (droppedLately(finding, run)
-                || (finding.kind() == FindingKind.ADAPTER_FAULT && killers.isEmpty()))
+                || (finding.kind() == FindingKind.ADAPTER_FAULT && killers.isEmpty() && !rebooted))
             && !mayLieOutside(finding)
             && finding.weight() != Weight.YES
             && "EXIT".equals(status)
@@ -161,7 +162,7 @@ final class Weighing {
             && cause.time().plus(RIGHT_AFTER).isAfter(run.end()));
   }
 
-  /** What may have killed a rank shortly before its peers counted timeouts. */
+  /** What may have killed a rank right before its peers began to count timeouts. */
   private Optional<OtherCause> killerBefore(Finding timeouts) {
     Evidence rise = timeouts.evidence();
     if (rise == null || "DONE".equals(status)) {
@@ -171,6 +172,7 @@ final class Weighing {
         .filter(
             cause ->
                 cause.time().minus(CLOCKS_DIFFER).isBefore(rise.to())
+                    && cause.time().plus(RIGHT_AFTER).isAfter(rise.from())
                     && cause.time().plus(TIME_TO_FAIL).isAfter(rise.to()))
         .findFirst();
   }

@@ -39,6 +39,8 @@ public final class Catalogue {
   public static final String MACHINE_CHECK = "machine_check";
   public static final String OUT_OF_MEMORY = "out_of_memory";
 
+  public static final String SERVICE_OUT_OF_MEMORY = "service_out_of_memory";
+
   /** An event that says only that others may have gone unseen. */
   public static final String KERNEL_LOG_GAP = "kernel_log_gap";
 
@@ -60,6 +62,7 @@ public final class Catalogue {
           new Mishap(MACHINE_CHECK, OtherCause.Kind.MACHINE_CHECK, true),
           new Mishap(OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, true),
           new Mishap(GPU_PROGRAM_ERROR, OtherCause.Kind.GPU, true),
+          new Mishap(SERVICE_OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, false),
           new Mishap(GPU_NOTICE, OtherCause.Kind.GPU, false));
 
   private static final Limit DAMAGE = new Limit(10L, 1L, 120L);

@@ -15,7 +15,7 @@ public enum FindingKind {
       "had an adapter fail",
       Area.HARDWARE,
       "read the kernel log of {host} around that time, and see whether the adapter of {place} still carries traffic.",
-      "the adapter of {place} may be hung, though its link is up. Read the kernel log, reboot {host}, and prove it with `bhealth verify{port option}`. If it fails again, update its firmware or replace it."),
+      "the adapter of {place} may be hung, though its link is up. Unless it has recovered or {host} has rebooted since, reboot it. Then prove it with `bhealth verify{port option}`. If it fails again, update its firmware or replace it."),
   LINK_DEGRADED(
       Verdict.DEGRADED,
       "had a slow link",

@@ -14,7 +14,7 @@ import java.time.Instant;
 public record OtherCause(
     Kind kind, String host, Instant time, String what, boolean endsProcesses, boolean shared) {
   public String message() {
-    return host + " " + what + (shared ? ", and was shared with other jobs" : "");
+    return host + " " + what + (shared ? "; the host was shared with other jobs" : "");
   }
 
   /** What it was. */

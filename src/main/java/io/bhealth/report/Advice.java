@@ -4,6 +4,7 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
+import io.bhealth.model.OtherCause;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.Weight;
@@ -43,8 +44,10 @@ public record Advice(Area area, String text) {
             .map(
                 one ->
                     new Advice(
-                        Area.NOTHING,
-                        "for what %s logged, which is not the network, read its kernel log: `journalctl -k` on %1$s."
+                        one.kind() == OtherCause.Kind.OUT_OF_MEMORY ? Area.NOTHING : Area.HARDWARE,
+                        (one.kind() == OtherCause.Kind.OUT_OF_MEMORY
+                                ? "see how much memory the job asked for and used on %s."
+                                : "look at what %s logged, with `journalctl -k` there. It is not the fabric's.")
                             .formatted(one.host())))
             .toList();
     List<Advice> own =

@@ -7,6 +7,7 @@ import io.bhealth.model.Catalogue;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Delta;
 import io.bhealth.model.PortWindow;
+import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
 import io.bhealth.store.Tables;
 import java.time.Duration;
@@ -21,6 +22,8 @@ import java.util.Optional;
 final class AwaitedPorts {
   /** A port that loses packets is read within five minutes, and errors are sent at once. */
   private static final Duration READ_WITHIN = Duration.ofMinutes(7);
+
+  private static final long MORE_THAN_STRAY = 10;
 
   private AwaitedPorts() {}
 
@@ -59,12 +62,16 @@ final class AwaitedPorts {
     return !read
         && (port.deltas().getOrDefault(Catalogue.OUT_OF_SEQUENCE, Delta.UNKNOWN).amount() > 0
             || tables
-                .rises()
-                .between(run.host(), run.start().minus(Counter.Role.PHYSICAL.period()), run.end())
-                .stream()
-                .anyMatch(
-                    rise ->
-                        rise.port().equals(port.name())
-                            && Counter.roleOf(rise.counter()) == Counter.Role.PHYSICAL));
+                    .rises()
+                    .between(
+                        run.host(), run.start().minus(Counter.Role.PHYSICAL.period()), run.end())
+                    .stream()
+                    .filter(
+                        rise ->
+                            rise.port().equals(port.name())
+                                && Counter.roleOf(rise.counter()) == Counter.Role.PHYSICAL)
+                    .mapToLong(Rise::amount)
+                    .sum()
+                >= MORE_THAN_STRAY);
   }
 }

@@ -10,6 +10,7 @@ import io.bhealth.ib.KernelLog;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Words;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,19 +34,23 @@ final class SourceChecks {
     }
     try (KernelLog log = new KernelLog(file)) {
       log.begin(KernelLog.Position.START);
-      IOException failure =
+      KernelLog.News news =
           log.since(
-                  KernelLog.Position.START,
-                  List.of(),
-                  new Proc(host.procPath()).now(),
-                  host.deadline())
-              .failure();
-      return failure == null
-          ? Result.ok(file + " can be read")
-          : failed(
-              FileProblems.describe(failure)
-                  + ", so hung adapters and jobs' other causes go unseen",
-              "sample as root, or set kernel.dmesg_restrict=0; or set host.kmsg_path to off");
+              KernelLog.Position.START,
+              List.of(),
+              new Proc(host.procPath()).now(),
+              host.deadline());
+      IOException failure = news.failure();
+      if (failure != null) {
+        return failed(
+            FileProblems.describe(failure) + ", so hung adapters and jobs' other causes go unseen",
+            "correct host.kmsg_path, or set it to off. Any account but root needs kernel.dmesg_restrict=0");
+      }
+      return news.position().sequence() < 0 && Files.size(file) > 0
+          ? Result.warn(
+              file + " has no record in the form of /dev/kmsg",
+              "correct host.kmsg_path: a syslog file or dmesg's output will not do")
+          : Result.ok(file + " can be read");
     }
   }
 
@@ -92,7 +97,9 @@ final class SourceChecks {
         ? Result.ok(read)
         : failed(
             read + "; " + failed.get(0).port().name() + ": " + failed.get(0).failure(),
-            "sample as root; if it cannot read these adapters, set host." + name + " to off");
+            "run it by hand to see why; mlxlink needs root. If it cannot read these adapters, set host."
+                + name
+                + " to off");
   }
 
   private Result failed(String message, String remedy) throws IOException {

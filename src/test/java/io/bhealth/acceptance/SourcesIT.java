@@ -1,6 +1,7 @@
 package io.bhealth.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bhealth.host.TestHost;
 import io.bhealth.model.Observation;
@@ -15,6 +16,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The kernel log and the programs, through the built commands. */
 class SourcesIT {
@@ -89,6 +92,34 @@ class SourcesIT {
     assertThat(host.records().get(1).statuses())
         .map(port -> port.traits().cable() != null)
         .containsExactly(false, true);
+  }
+
+  @Test
+  void aProgramThatPrintsWithoutEndCostsOnlyItsReading() throws IOException {
+    Files.delete(host.file("bin/mlxlink"));
+    Files.writeString(host.file("bin/mlxlink"), "#!/bin/sh\nexec yes\n")
+        .toFile()
+        .setExecutable(true);
+
+    assertThat(host.sim.sample().stderr()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "module_voltage: {fail: 3.0}",
+        "module_rx_power: {fail: 8}",
+        "raw_ber: {warn: sensor}",
+        "raw_ber: {fail: 1e4}",
+        "adapter_fault: {fail: 20}"
+      })
+  void aLimitThatNoCableOrEveryCableWouldReachIsRefused(String limit) throws IOException {
+    host.configure("", "limits: {rx_pause_time: {warn: 5%}, " + limit + "}");
+
+    assertThatThrownBy(host::config)
+        .cause()
+        .hasMessageContaining(limit.substring(0, limit.indexOf(':')))
+        .hasMessageNotContaining("rx_pause_time");
   }
 
   private String doctor() {

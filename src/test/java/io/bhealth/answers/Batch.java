@@ -127,7 +127,9 @@ final class Batch {
       whileWorking(run, early, () -> preempt(run));
     } else {
       whileWorking(
-          run, job.seconds, () -> writeResults(run, job.dice.between(5, 20) * Agenda.MINUTE));
+          run,
+          job.seconds,
+          () -> writeResults(run, job.dice.between(5, 20) * Agenda.MINUTE, false));
     }
     // Some programs give up on a rail that is down, and the others make do without it.
     boolean lacksRail =
@@ -139,15 +141,20 @@ final class Batch {
     }
   }
 
-  /** A job cannot end well while a host is cut off from its files. In the end it is killed. */
-  private void writeResults(Run run, int secondsLeft) {
+  /**
+   * A job cannot end well while a host is cut off from its files. If they come back it still has to
+   * write them, and if not it is killed.
+   */
+  private void writeResults(Run run, int secondsLeft, boolean waited) {
     boolean cutOff =
         run.job.storageLoad > 0
             && run.hosts.stream().anyMatch(host -> host.storage().stream().noneMatch(Link::isUp));
-    if (!cutOff) {
+    if (!cutOff && waited) {
+      whileWorking(run, CYCLE, () -> writeResults(run, secondsLeft, false));
+    } else if (!cutOff) {
       finish(run, "DONE");
     } else if (secondsLeft > 0) {
-      whileWorking(run, CYCLE, () -> writeResults(run, secondsLeft - CYCLE));
+      whileWorking(run, CYCLE, () -> writeResults(run, secondsLeft - CYCLE, true));
     } else {
       fail(run, "hangs on its files");
     }

@@ -128,6 +128,22 @@ class KernelLogTest {
   }
 
   @Test
+  void aServicesKillAndANameInAHarmlessXidEndNoJob() throws IOException {
+    String summary =
+        "oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),task_memcg=/system.slice/%s.service,task=a,pid=%d,uid=9";
+
+    assertThat(
+            events(
+                List.of(
+                    summary.formatted("telegraf", 1),
+                    "Memory cgroup out of memory: Killed process 1 (a) total-vm:1kB",
+                    summary.formatted("lsfd", 2),
+                    "NVRM: Xid (PCI:0000:9b:00): 145, pid=1, name= Fatal , RLW_SRC Nonfatal XC0 i0 Link 00")))
+        .map(event -> event.substring(0, event.indexOf(' ')))
+        .containsExactly("service_out_of_memory", "out_of_memory", "gpu_notice");
+  }
+
+  @Test
   void onlyTheKernelsOwnRecordsCountAndLostOnesAreAGap() throws IOException {
     Path file =
         Files.writeString(

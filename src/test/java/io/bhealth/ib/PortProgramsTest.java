@@ -156,6 +156,17 @@ class PortProgramsTest {
   }
 
   @Test
+  void allOnesAreNoReading() throws IOException {
+    write("infiniband/simulated_0/device/net/eth2/dev_port", "0");
+
+    assertThat(
+            ethtool(
+                    " link_down_events_phy: 4294967295\n rx_crc_errors_phy: 18446744073709551615\n rx_symbol_err_phy: 7")
+                .counters())
+        .containsExactly(entry("rx_symbol_err_phy", 7L));
+  }
+
+  @Test
   void aVlanOnABondLeadsToThePhysicalInterface() throws IOException {
     write("infiniband/simulated_0/ports/1/gid_attrs/ndevs/2", "bond0.7");
     write("net/bond0.7/lower_bond0/ifindex", "5");

@@ -7,9 +7,12 @@ import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Workload;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Programs;
+import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.host.Verifier;
+import io.bhealth.judge.VerificationJudge;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.model.verify.Proof;
 import io.bhealth.model.verify.Trial;
 import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimCable;
@@ -365,20 +368,37 @@ class CableSignalTest extends OnSimulatedHosts {
         .isEqualTo(works ? List.of("close n1", "open n1") : List.of("close n1"));
   }
 
-  private void verify(String host) throws Exception {
+  @Test
+  void aVerificationFailsOnAFailingReading() throws Exception {
+    limits = "limits: {raw_ber: {fail: 1e-4}}";
+    infiniband().ber(2e-4, 0);
+    minutes(1, 0);
+
+    assertThat(verify("n1").reasons()).containsExactly("mlx5_0/1: raw_ber was 2e-4");
+  }
+
+  private Proof verify(String host) throws Exception {
     Sampler sampler =
         new Sampler(
             ConfigFile.read(hosts.get(host).configFile()), new ProcessRunner(), warning -> {});
-    new Verifier(sampler, rig.clock, progress -> {})
-        .verify(
-            new Trial(
-                "root", "true", null, Duration.ofMinutes(5), rig.clock.instant(), 0.2, List.of()),
-            () -> {
-              pass(Duration.ofMinutes(6), 0.5);
-              return Workload.start(List.of("true"), null, line -> {});
-            },
-            Duration.ofMinutes(10));
+    Sampled last =
+        new Verifier(sampler, rig.clock, progress -> {})
+            .verify(
+                new Trial(
+                    "root",
+                    "true",
+                    null,
+                    Duration.ofMinutes(5),
+                    rig.clock.instant(),
+                    0.2,
+                    List.of()),
+                () -> {
+                  pass(Duration.ofMinutes(6), 0.5);
+                  return Workload.start(List.of("true"), null, line -> {});
+                },
+                Duration.ofMinutes(10));
     minutes(2, 0);
+    return VerificationJudge.judge(last.sample().verification());
   }
 
   private SimCable infiniband() throws Exception {
