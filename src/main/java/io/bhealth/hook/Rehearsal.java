@@ -7,6 +7,7 @@ import io.bhealth.spool.Spool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,12 +23,22 @@ public final class Rehearsal {
       key_file: key # a comment
       spool_dir: spool
       store: store.db
-      host: {infiniband_path: sys, proc_path: proc, state_dir: state, deadline: 1m}
+      host: {infiniband_path: sys, proc_path: proc, state_dir: state, deadline: 1m,
+        kmsg_path: kmsg, mlxlink: bin/mlxlink, ethtool: off}
       links:
         - {hosts: "n*", ports: ["mlx5_0/1"], rate: 400, width: 4X}
       closing: {hosts: ["*"], max_share: 10%}
       lsf: {bin_dir: bin}
       infiniband_diags: {bin_dir: bin}
+      """;
+
+  private static final String MLXLINK =
+      """
+      #!/bin/sh
+      echo 'Vendor Serial Number: 1
+      Temperature [C]: 50 [0..70]
+      Time Since Last Clear [Min]: 1
+      Effective Physical Errors: 0'
       """;
 
   private final Path directory;
@@ -60,6 +71,11 @@ public final class Rehearsal {
     write("sys/mlx5_0/device/hwmon/hwmon0/temp1_input", "45000");
     Files.createDirectories(directory.resolve("bin"));
     Files.createSymbolicLink(directory.resolve("bin/perfquery"), Path.of("/bin/true"));
+    write("sys/mlx5_0/device/hwmon/hwmon0/temp2_input", "45000");
+    write("kmsg", "6,1,1000,-;a line\n3,2,2000,-;NVRM: Xid (PCI:0000:01:00): 13, an event");
+    write("bin/mlxlink", MLXLINK);
+    Files.setPosixFilePermissions(
+        directory.resolve("bin/mlxlink"), PosixFilePermissions.fromString("rwx------"));
     Spool.createDirectory(directory.resolve("spool"));
     SiteKey.create(directory.resolve("key"));
   }
