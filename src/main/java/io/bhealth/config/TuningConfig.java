@@ -38,7 +38,9 @@ public record TuningConfig(
     if (config.apply && config.reloadCommand.isEmpty()) {
       apply.mistake("needs congestion.reload_command, which has OpenSM reread its file");
     }
-    if (config.firm.equals(config.gentle)) {
+    // A record's first equals costs a hook about 12 ms, and the defaults differ.
+    if ((congestion.get("firm").isGiven() || congestion.get("gentle").isGiven())
+        && config.firm.equals(config.gentle)) {
       congestion.get("gentle").mistake("is the same as congestion.firm");
     }
     return config;

@@ -1,5 +1,6 @@
 package io.bhealth.metrics;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.config.Config;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +108,12 @@ class HostMetricsTest {
 
   @Test
   void theExporterWritesTheTextfileAndSendsEveryGauge() throws Exception {
+    cluster =
+        new SimCluster(
+            folder.resolve("two"), SimCluster.BUILT, Dialect.IBM, 1, 2, Duration.ofHours(1));
+    host = cluster.host("n01");
+    cluster.configure("host: {deadline: 1m, " + SimHost.KERNEL_LOG + "}");
+    giveEverySourceSomethingToTell();
     CounterSet all = CounterMetrics.defaults();
     for (String name : all.counters()) {
       Files.writeString(host.port(0).directory().resolve("counters/" + name), "1\n");
@@ -113,9 +121,7 @@ class HostMetricsTest {
     for (String name : all.hwCounters()) {
       Files.writeString(host.port(0).directory().resolve("hw_counters/" + name), "1\n");
     }
-    SimAdapter adapter = new SimAdapter(host.port(0));
-    adapter.temperature(45);
-    adapter.pcieErrors(1, 1, 1);
+    sample();
     List<String> names =
         HostMetrics.catalogue().stream().map(Metric::datadog).filter(Objects::nonNull).toList();
     Path file = Files.createDirectory(folder.resolve("textfiles")).resolve("bhealth.prom");
@@ -124,8 +130,7 @@ class HostMetricsTest {
           "metrics: {textfile: '%s', dogstatsd: '%s'}".formatted(file, agent.address()));
       new HostExporter(config(), warnings::add).export();
 
-      assertThat(agent.receiveUntil(lines -> lines.size() >= names.size()))
-          .map(line -> line.substring(0, line.indexOf(':')))
+      assertThat(namesIn(agent.receiveUntil(lines -> namesIn(lines).size() >= names.size())))
           .containsExactlyInAnyOrderElementsOf(names);
     }
     assertThat(warnings).isEmpty();
@@ -165,6 +170,48 @@ class HostMetricsTest {
     sample();
     exporter.export();
     assertThat(file).content().contains(five);
+  }
+
+  private static Set<String> namesIn(List<String> lines) {
+    return lines.stream().map(line -> line.substring(0, line.indexOf(':'))).collect(toSet());
+  }
+
+  private void giveEverySourceSomethingToTell() throws Exception {
+    SimAdapter adapter = new SimAdapter(host.port(0));
+    adapter.temperature(45);
+    adapter.pcieErrors(1, 1, 1);
+    host.install("mlxlink").install("ethtool").port(1).roce();
+    host.log("a line");
+    for (int quarter = 0; quarter < 4; quarter++) {
+      host.advance(Duration.ofMinutes(15));
+      if (quarter == 3) {
+        logEveryEvent();
+      }
+      Sampler sampler = new Sampler(config(), new ProcessRunner(), warnings::add);
+      sampler.programs().sample(new Occasion.Timer(), sampler::sample);
+    }
+  }
+
+  private void logEveryEvent() {
+    host.loseKernelRecords(3);
+    """
+    device's health compromised
+    command 0x34 timed out
+    High temperature on sensors
+    TX timeout detected
+    Detected insufficient power on the PCIe slot (27W)
+    Port module event: module 0, Cable unplugged
+    PCIe Bus Error: severity=Uncorrected (Fatal)
+    PCIe Bus Error: severity=Corrected"""
+        .lines()
+        .forEach(message -> host.logDriver(0, message));
+    for (int xid : List.of(79, 13, 63)) {
+      host.log("NVRM: Xid (PCI:0000:01:00): " + xid + ", pid=1");
+    }
+    host.log("mce: Uncorrected hardware memory error in user-access at 1000");
+    host.log("Out of memory: Killed process 7 (solver) total-vm:1kB");
+    host.log(
+        "oom-kill:constraint=CONSTRAINT_MEMCG,nodemask=(null),task_memcg=/system.slice/rsyslog.service,task=rsyslogd,pid=8,uid=0");
   }
 
   private void sample() throws Exception {

@@ -9,7 +9,9 @@ import io.bhealth.exec.ProcessRunner;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Sampler;
 import io.bhealth.judge.Dispatch;
+import io.bhealth.judge.HostRun;
 import io.bhealth.model.Attribution;
+import io.bhealth.model.Bearing;
 import io.bhealth.model.Caller;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Evidence;
@@ -152,6 +154,10 @@ class UnreliableDeliveryTest {
     return records;
   }
 
+  private static boolean isBeside(HostRun run, Evidence evidence) {
+    return evidence.from().isBefore(run.start()) || evidence.to().isAfter(run.end());
+  }
+
   private static void compare(Dispatch dispatch, Truth truth, boolean ended) {
     PortWindow port = dispatch.runs().get(0).ports().get(0);
     for (String counter : COUNTERS) {
@@ -165,7 +171,11 @@ class UnreliableDeliveryTest {
     }
     for (Finding finding : dispatch.findings()) {
       Evidence evidence = finding.evidence();
-      if (evidence != null && ended) {
+      if (evidence != null && ended && isBeside(dispatch.runs().get(0), evidence)) {
+        assertThat(finding.bearing()).isEqualTo(Bearing.UNSURE);
+        assertThat(finding.message())
+            .contains("which met " + truth.rises.get(evidence.counter()) + " more");
+      } else if (evidence != null && ended) {
         assertThat(evidence.amount()).isEqualTo(truth.rises.get(evidence.counter()));
         assertThat(finding.attribution())
             .isEqualTo(
