@@ -61,14 +61,15 @@ public final class Rises {
     return list("host = ? AND time > ? AND time <= ?", host, after, until);
   }
 
-  List<Rise> thatCanClose(String host, Instant after, Instant until) {
-    return list(
-        "host = ? AND counter IN ("
+  Memo<SampledRuns.Stay, List<Rise>> thatCanClose() {
+    return Memo.of(
+        sql,
+        BRIEF
+            + "host = ? AND counter IN ("
             + String.join(", ", names(Counter.Role::canClose))
-            + ") AND time > ? AND time <= ?",
-        host,
-        after,
-        until);
+            + ") AND time > ? AND time <= ? ORDER BY time, sequence, body",
+        stay -> new Object[] {stay.host(), stay.time().start(), stay.time().end()},
+        Rises::read);
   }
 
   List<Rise> in(RecordRange records) {

@@ -18,24 +18,25 @@ import java.util.stream.Stream;
  * events, what programs read now and then, and the errors around it.
  */
 final class TimedLoader {
-  private final Tables tables;
   private final boolean anyObservations;
   private final boolean judging;
   private final Memo<ObservationRows.During, List<Observation>> observations;
   private final Memo<SampledRuns.Stay, List<Rise>> rises;
+  private final Memo<SampledRuns.Stay, List<Rise>> closing;
 
   TimedLoader(Tables tables, boolean judging) {
-    this.tables = tables;
     this.anyObservations = tables.observations().exist();
     this.judging = judging;
     this.observations = tables.observations().during();
     this.rises = tables.rises().periodic();
+    this.closing = tables.rises().thatCanClose();
   }
 
   void readAhead(List<HostRun> runs) {
     observations.readAhead(
         runs.stream().filter(this::mayHaveObservations).map(TimedLoader::during));
     rises.readAhead(runs.stream().filter(this::mayHaveRises).map(TimedLoader::stay));
+    closing.readAhead(runs.stream().flatMap(this::edges));
   }
 
   List<HostRun> complete(List<HostRun> runs) {
@@ -48,7 +49,7 @@ final class TimedLoader {
     if (window == null) {
       return run;
     }
-    List<Rise> nearby = new ArrayList<>(judging ? around(run, window) : List.of());
+    List<Rise> nearby = new ArrayList<>(around(run, window));
     if (mayHaveRises(run)) {
       rises.get(stay(run)).stream()
           .filter(rise -> straddles(rise, run, window))
@@ -59,26 +60,33 @@ final class TimedLoader {
 
   /** A few errors in a run may be the edge of a burst. */
   private List<Rise> around(HostRun run, RunWindow window) {
-    Set<String> risen =
-        run.tallies().stream()
-            .filter(
-                tally ->
-                    Counter.roleOf(tally.counter()) == Counter.Role.PHYSICAL
-                        && !Counter.isPeriodic(tally.counter()))
-            .map(tally -> tally.port() + " " + tally.counter())
-            .collect(Collectors.toSet());
-    if (risen.isEmpty()) {
-      return List.of();
-    }
-    return Stream.of(
-            tables.rises().thatCanClose(run.host(), run.start().minus(HostRun.NEARBY), run.start()),
-            tables.rises().thatCanClose(run.host(), run.end(), run.end().plus(HostRun.NEARBY)))
-        .flatMap(List::stream)
+    Set<String> risen = risen(run);
+    return edges(run)
+        .flatMap(edge -> closing.get(edge).stream())
         .filter(
             rise ->
                 risen.contains(rise.port() + " " + rise.counter())
                     && rise.to().bootId().equals(window.end().bootId()))
         .toList();
+  }
+
+  private Stream<SampledRuns.Stay> edges(HostRun run) {
+    return !judging || run.window() == null || risen(run).isEmpty()
+        ? Stream.of()
+        : Stream.of(
+                new Span(run.start().minus(HostRun.NEARBY), run.start()),
+                new Span(run.end(), run.end().plus(HostRun.NEARBY)))
+            .map(edge -> new SampledRuns.Stay(0, run.host(), edge));
+  }
+
+  private static Set<String> risen(HostRun run) {
+    return run.tallies().stream()
+        .filter(
+            tally ->
+                Counter.roleOf(tally.counter()) == Counter.Role.PHYSICAL
+                    && !Counter.isPeriodic(tally.counter()))
+        .map(tally -> tally.port() + " " + tally.counter())
+        .collect(Collectors.toSet());
   }
 
   /** A window of samples has the step that reaches into its start already. */
