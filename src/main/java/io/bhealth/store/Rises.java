@@ -10,6 +10,7 @@ import io.bhealth.model.json.Json;
 import io.bhealth.model.json.RiseJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,15 +62,29 @@ public final class Rises {
     return list("host = ? AND time > ? AND time <= ?", host, after, until);
   }
 
-  Memo<SampledRuns.Stay, List<Rise>> thatCanClose() {
+  List<Rise> thatCanClose(String host, Instant after, Instant until) {
+    return list(closingBetween(), host, after, until);
+  }
+
+  /** The same, of the time just before a stay and just after it. */
+  Memo<SampledRuns.Stay, List<Rise>> beside(Duration margin) {
     return Memo.of(
         sql,
-        BRIEF
-            + "host = ? AND counter IN ("
-            + String.join(", ", names(Counter.Role::canClose))
-            + ") AND time > ? AND time <= ? ORDER BY time, sequence, body",
-        stay -> new Object[] {stay.host(), stay.time().start(), stay.time().end()},
+        BRIEF + closingBetween() + " UNION ALL " + BRIEF + closingBetween(),
+        stay -> {
+          Span time = stay.time();
+          return new Object[] {
+            stay.host(), time.start().minus(margin), time.start(),
+            stay.host(), time.end(), time.end().plus(margin)
+          };
+        },
         Rises::read);
+  }
+
+  private static String closingBetween() {
+    return "host = ? AND counter IN ("
+        + String.join(", ", names(Counter.Role::canClose))
+        + ") AND time > ? AND time <= ?";
   }
 
   List<Rise> in(RecordRange records) {

@@ -8,6 +8,7 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.RunWindow;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,21 +23,21 @@ final class TimedLoader {
   private final boolean judging;
   private final Memo<ObservationRows.During, List<Observation>> observations;
   private final Memo<SampledRuns.Stay, List<Rise>> rises;
-  private final Memo<SampledRuns.Stay, List<Rise>> closing;
+  private final Memo<SampledRuns.Stay, List<Rise>> beside;
 
   TimedLoader(Tables tables, boolean judging) {
     this.anyObservations = tables.observations().exist();
     this.judging = judging;
     this.observations = tables.observations().during();
     this.rises = tables.rises().periodic();
-    this.closing = tables.rises().thatCanClose();
+    this.beside = tables.rises().beside(HostRun.NEARBY);
   }
 
   void readAhead(List<HostRun> runs) {
     observations.readAhead(
         runs.stream().filter(this::mayHaveObservations).map(TimedLoader::during));
     rises.readAhead(runs.stream().filter(this::mayHaveRises).map(TimedLoader::stay));
-    closing.readAhead(runs.stream().flatMap(this::edges));
+    beside.readAhead(runs.stream().flatMap(this::ifRisen));
   }
 
   List<HostRun> complete(List<HostRun> runs) {
@@ -61,22 +62,20 @@ final class TimedLoader {
   /** A few errors in a run may be the edge of a burst. */
   private List<Rise> around(HostRun run, RunWindow window) {
     Set<String> risen = risen(run);
-    return edges(run)
-        .flatMap(edge -> closing.get(edge).stream())
+    return ifRisen(run)
+        .flatMap(stay -> beside.get(stay).stream())
         .filter(
             rise ->
                 risen.contains(rise.port() + " " + rise.counter())
                     && rise.to().bootId().equals(window.end().bootId()))
+        .sorted(Comparator.comparing(rise -> rise.to().time()))
         .toList();
   }
 
-  private Stream<SampledRuns.Stay> edges(HostRun run) {
+  private Stream<SampledRuns.Stay> ifRisen(HostRun run) {
     return !judging || run.window() == null || risen(run).isEmpty()
         ? Stream.of()
-        : Stream.of(
-                new Span(run.start().minus(HostRun.NEARBY), run.start()),
-                new Span(run.end(), run.end().plus(HostRun.NEARBY)))
-            .map(edge -> new SampledRuns.Stay(0, run.host(), edge));
+        : Stream.of(new SampledRuns.Stay(0, run.host(), new Span(run.start(), run.end())));
   }
 
   private static Set<String> risen(HostRun run) {
