@@ -13,6 +13,7 @@ import io.bhealth.store.Tables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,17 +55,25 @@ public final class Verdicts {
 
   /** Returns the key of the last job chosen. The store is held only to write the results. */
   OptionalLong judgeSome(Function<Judgements, Map<JobRow, Long>> choice) {
-    Judged judged = store.readAside(tables -> judge(tables, choice.apply(tables.judgements())));
-    if (!judged.news.isEmpty()) {
-      store.update(
-          tables -> {
-            // The policy may have changed meanwhile.
-            if (policy == null || tables.facts().is(Facts.Fact.POLICY, policy)) {
-              tables.judgements().put(judged.dispatches, judged.news, policy);
-              judged.loader.keepWhatWasLearnt(tables);
-            }
-          });
+    Judged judged =
+        store
+            .readAside(
+                tables ->
+                    Optional.of(choice.apply(tables.judgements()))
+                        .filter(news -> !news.isEmpty())
+                        .map(news -> judge(tables, news)))
+            .orElse(null);
+    if (judged == null) {
+      return OptionalLong.empty();
     }
+    store.update(
+        tables -> {
+          // The policy may have changed meanwhile.
+          if (policy == null || tables.facts().is(Facts.Fact.POLICY, policy)) {
+            tables.judgements().put(judged.dispatches, judged.news, policy);
+            judged.loader.keepWhatWasLearnt(tables);
+          }
+        });
     return judged.news.keySet().stream().mapToLong(JobRow::key).reduce((earlier, later) -> later);
   }
 
