@@ -8,7 +8,22 @@ mode: enforce
 # The secret that signs records: the same bytes on every host, and not world-readable.
 key_file: bhealth.key
 
-# Where hosts leave records for the poller: on a shared file system, mode 0777, not sticky.
+# Records go to the poller over HTTP, on a network other than the fabric. See docs/delivery.md.
+delivery:
+  # Where the poller takes them, such as 0.0.0.0:9733, or off.
+  listen: off
+  # What hosts try in turn: the poller and any standby, such as ["http://mgmt01:9733"].
+  urls: []
+  # For https: the poller's certificate and key, and what hosts trust, all in PEM.
+  certificate:
+  private_key:
+  ca_file:
+  # What login nodes hold in place of key_file. "bhealth login-key" writes it.
+  login_key_file: bhealth-login.key
+  # Accounts that see every job from a login node, besides LSF's administrators.
+  admins: []
+
+# Where hosts leave records if no URL takes them: on a shared file system, mode 0777, not sticky. Or off.
 spool_dir: /shared/bhealth/spool
 
 # The poller's SQLite file, on the management host's local disk. For failover, a URL such as
@@ -20,7 +35,7 @@ host:
   proc_path: /proc
   # Each host's running totals: on its own disk, never shared between hosts.
   state_dir: /var/lib/bhealth-host
-  # The optional agent listens on agent.sock here, and reads the counters this often.
+  # The agent listens on agent.sock here, and reads the counters this often.
   run_dir: /run/bhealth
   interval: 15s
   # A hook that is not done by then gives up, and lets the job run.
@@ -40,7 +55,7 @@ host:
   max_runs_per_user: 512
   # A run whose end never comes is dropped after this long. Keep it above your longest job.
   run_expiry: 30d
-  # The most records that wait on a host while the spool is away.
+  # The most records that wait on a host while the poller is out of reach.
   max_outbox: 10000
   # Devices or single ports to ignore, such as [mlx5_4, mlx5_2/2].
   exclude_devices: []
@@ -168,7 +183,7 @@ lsf:
   host_names: {}
   # The accounts that run the hooks for other users' jobs, as LSB_PRE_POST_EXEC_USER does.
   hook_users: []
-  # Post an ended job's verdict with bpost, if it is one of these, in this message slot of the job.
+  # Post a job's verdict with bpost, if it is one of these (or clean), in this message slot of the job.
   bpost: false
   bpost_verdicts: [degraded, errors, congested, incomplete, idle]
   bpost_index: 100
@@ -211,6 +226,11 @@ web:
   listen: 127.0.0.1:9732
   # A file with the token that every request must carry.
   token_file:
+  # For https, in PEM.
+  certificate:
+  private_key:
+  # Where people reach the pages through a proxy, such as https://hpc.example.org/bhealth.
+  url:
 
 infiniband_diags:
   # Where perfquery and the tools of a sweep are.

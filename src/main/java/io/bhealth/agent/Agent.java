@@ -3,9 +3,12 @@ package io.bhealth.agent;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.WatchedConfig;
+import io.bhealth.exec.FairQueue;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Workers;
 import io.bhealth.host.Deadline;
+import io.bhealth.host.HookSettings;
+import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Proc;
 import io.bhealth.model.FileProblems;
@@ -13,6 +16,9 @@ import io.bhealth.model.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -22,8 +28,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The resident agent: one thread receives callers, and one takes every sample. All that counts is
- * in {@code state_dir}, so it may be killed at any time.
+ * The resident agent: one thread receives callers, one takes every sample, and one delivers. All
+ * that counts is in {@code state_dir}, so it may be killed at any time.
  */
 public final class Agent {
   /**
@@ -35,6 +41,9 @@ public final class Agent {
   public record Options(Path configFile, @Nullable Path socket, Duration bootGrace) {}
 
   private static final Duration TICK = Duration.ofSeconds(1);
+
+  /** Hooks that share one reading. The links are watched between such rounds. */
+  private static final int MOST_TOGETHER = 64;
 
   private final Options options;
   private final Runner runner;
@@ -67,11 +76,15 @@ public final class Agent {
     }
     Path path = Objects.requireNonNullElse(options.socket(), watch.config().host().agentSocket());
     try (AgentSocket socket = AgentSocket.open(path)) {
+      HookSettings.note(options.configFile(), watch.config().host());
       Runtime.getRuntime().addShutdownHook(new Thread(() -> close(socket)));
       BlockingQueue<Throwable> failures = new LinkedBlockingQueue<>();
       start("sampling", this::sample, failures);
       start("reception", new Reception(socket.channel(), this::privilege, calls)::serve, failures);
-      log.accept("listening on " + path);
+      log.accept(
+          "listening on "
+              + path
+              + (watch.samples() ? "" : ", for users' questions alone: this host has no site key"));
       supervise(failures);
     }
   }
@@ -103,22 +116,18 @@ public final class Agent {
     WarmUp warmUp = new WarmUp();
     while (true) {
       steps++;
-      Optional<Reception.Call> call = calls.take(nextTick.left());
+      List<Reception.Call> together = take(nextTick.left());
       configFile.look(
           config -> {
             watch.close();
             watch = new Watch(config, runner, log);
+            HookSettings.note(options.configFile(), config.host());
           });
-      if (call.isPresent()) {
-        Connection connection = call.get().connection();
-        connection.answer(
-            connection.isWaiting()
-                ? watch.answer(call.get().hook())
-                : new Reply(400, "the caller did not wait"));
-      }
+      answer(together);
       if (nextTick.left().isZero()) {
         Deadline onTime = Deadline.after(TICK);
-        if (hasBooted()) {
+        watch.pulseIfDue();
+        if (watch.samples() && hasBooted()) {
           watch.tick();
           if (warmUp.wantsMore()) {
             watch.sample();
@@ -127,6 +136,37 @@ public final class Agent {
         }
         // Slow ticks must leave the hooks some time.
         nextTick = onTime.left().toMillis() < 500 ? Deadline.after(TICK.dividedBy(2)) : onTime;
+      }
+    }
+  }
+
+  private List<Reception.Call> take(Duration patience) throws InterruptedException {
+    List<Reception.Call> together = new ArrayList<>();
+    Optional<Reception.Call> next = calls.take(patience);
+    while (next.isPresent()) {
+      together.add(next.get());
+      next = together.size() < MOST_TOGETHER ? calls.take(Duration.ZERO) : Optional.empty();
+    }
+    return together;
+  }
+
+  private void answer(List<Reception.Call> together) {
+    List<Connection> waiting = new ArrayList<>();
+    List<Occasion.Hook> hooks = new ArrayList<>();
+    for (Reception.Call call : together) {
+      if (!call.connection().isWaiting()) {
+        call.connection().answer(new Reply(400, "the caller did not wait"));
+      } else if (call.request() instanceof Request.Sample sample) {
+        waiting.add(call.connection());
+        hooks.add(sample.hook());
+      } else if (call.request() instanceof Request.Vouch vouch) {
+        call.connection().answer(Voucher.answer(vouch, watch.config(), Instant.now()));
+      }
+    }
+    if (!hooks.isEmpty()) {
+      List<Reply> replies = watch.answer(hooks, hooks.size() == 1 && calls.isEmpty());
+      for (int i = 0; i < replies.size(); i++) {
+        waiting.get(i).answer(replies.get(i));
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.bhealth.agent;
 
+import io.bhealth.exec.FairQueue;
 import io.bhealth.host.Deadline;
-import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.model.Caller;
 import java.io.IOException;
@@ -19,8 +19,8 @@ import jdk.net.ExtendedSocketOptions;
  * or silent caller costs a kilobyte for a few seconds, and a flood only displaces its own user.
  */
 final class Reception {
-  /** A hook that waits for its sample. */
-  record Call(Connection connection, Occasion.Hook hook) {}
+  /** A caller who waits for more than this thread can give. */
+  record Call(Connection connection, Request request) {}
 
   private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final int ACCEPTS_IN_A_ROW = 32;
@@ -100,12 +100,12 @@ final class Reception {
     } catch (IOException e) {
       request = new Request.Answered(new Reply(400, "the request was cut short"));
     }
-    if (request instanceof Request.Sample sample) {
-      calls
-          .add(connection.user(), new Call(connection, sample.hook()))
-          .ifPresent(oldest -> oldest.connection().answer(Reply.BUSY));
-    } else if (request instanceof Request.Answered answered) {
+    if (request instanceof Request.Answered answered) {
       connection.answer(answered.reply());
+    } else if (request != null) {
+      calls
+          .add(connection.user(), new Call(connection, request))
+          .ifPresent(oldest -> oldest.connection().answer(Reply.BUSY));
     }
     return request == null;
   }

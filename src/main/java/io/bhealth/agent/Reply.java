@@ -2,10 +2,11 @@ package io.bhealth.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bhealth.host.HookAnswer;
 import io.bhealth.model.Words;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** An HTTP response. With any status but 200, a hook takes the one-shot path. */
 record Reply(int status, String text) {
@@ -20,17 +21,15 @@ record Reply(int status, String text) {
     return new Reply(200, text);
   }
 
-  /** The lines that {@code libexec/bhealth-relay} gets from a one-shot hook. */
-  static Reply sampled(List<String> messages, OptionalInt refusalCode) {
-    StringBuilder text = new StringBuilder();
+  /** The lines that the scripts get from a one-shot hook too. */
+  static Reply sampled(List<String> refusal, List<String> messages) {
+    List<String> lines = new ArrayList<>(refusal);
     for (String message : messages.subList(0, Math.min(messages.size(), MAX_MESSAGES))) {
       String line = Words.printable(message);
-      text.append("bhealth: ")
-          .append(line, 0, Math.min(line.length(), MAX_MESSAGE_LENGTH))
-          .append('\n');
+      lines.add("bhealth: " + line.substring(0, Math.min(line.length(), MAX_MESSAGE_LENGTH)));
     }
-    refusalCode.ifPresent(code -> text.append("bhealth-refuse ").append(code).append('\n'));
-    return ok(text + "bhealth-status 0");
+    lines.add(HookAnswer.DONE);
+    return ok(String.join("\n", lines));
   }
 
   ByteBuffer bytes() {

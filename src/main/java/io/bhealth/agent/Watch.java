@@ -3,7 +3,9 @@ package io.bhealth.agent;
 import io.bhealth.config.Config;
 import io.bhealth.exec.Runner;
 import io.bhealth.exec.Workers;
+import io.bhealth.host.AgentMark;
 import io.bhealth.host.Deadline;
+import io.bhealth.host.HookAnswer;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.ProgramSchedule;
 import io.bhealth.host.Programs;
@@ -11,12 +13,12 @@ import io.bhealth.host.Sampled;
 import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.Pulse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,8 +33,15 @@ final class Watch {
   private final Sampler sampler;
   private final AtomicReference<Programs.@Nullable Round> told = new AtomicReference<>();
   private final AtomicBoolean probing = new AtomicBoolean();
+  private final Sender sender;
+  private final boolean samples;
   private final LinkWatch links;
   private final HostExporter exporter;
+  private boolean sampleWorked = true;
+
+  /** Not at once: an agent that keeps dying must not vouch for its host. */
+  private Deadline nextPulse = Deadline.after(Duration.ofSeconds(5));
+
   private Set<String> logged = Set.of();
   private Deadline nextCounters = Deadline.after(Duration.ZERO);
 
@@ -41,6 +50,8 @@ final class Watch {
     this.log = log;
     this.sampler = new Sampler(config, runner, warnings::add);
     sampler.setResident(true);
+    this.sender = new Sender(sampler.courier(), log);
+    this.samples = !config.isLoginNode();
     this.links = new LinkWatch(config.host().infinibandPath());
     this.exporter = new HostExporter(config, log);
   }
@@ -49,18 +60,43 @@ final class Watch {
     return config;
   }
 
-  Reply answer(Occasion.Hook hook) {
+  /** A login node only vouches for its users. */
+  boolean samples() {
+    return samples;
+  }
+
+  /**
+   * A hook that comes {@code alone} waits for the spool, and hears if that fails. None waits for a
+   * poller, which answers only once it has stored.
+   */
+  List<Reply> answer(List<Occasion.Hook> hooks, boolean alone) {
     warnings.clear();
     try {
-      Sampled sampled = sampler.sample(hook, deadline());
-      links.follow(sampled.sample());
-      Optional<String> refusal = sampled.refusal();
-      refusal.ifPresent(reason -> warnings.add(0, "refused job " + hook.job() + ": " + reason));
-      return Reply.sampled(
-          warnings,
-          refusal.isPresent() ? OptionalInt.of(config.gateExitCode()) : OptionalInt.empty());
+      Deadline deadline = deadline();
+      List<Sampled> recorded = sampler.record(hooks, deadline);
+      recorded.forEach(sampled -> links.follow(sampled.sample()));
+      if (alone && config.delivery().urls().isEmpty() && sender.isIdle()) {
+        sampler.deliver(recorded, deadline);
+      } else {
+        sender.wake(sampler.isUrgent(recorded));
+      }
+      List<Reply> replies = new ArrayList<>();
+      for (int i = 0; i < hooks.size(); i++) {
+        replies.add(
+            Reply.sampled(HookAnswer.refusal(hooks.get(i), recorded.get(i), config), warnings));
+      }
+      return replies;
     } catch (IOException e) {
-      return new Reply(500, FileProblems.describe(e));
+      return Collections.nCopies(hooks.size(), new Reply(500, FileProblems.describe(e)));
+    }
+  }
+
+  /** Call every second. A host that cannot sample has stopped reporting, and sends none. */
+  void pulseIfDue() {
+    if (samples && sampleWorked && nextPulse.left().isZero()) {
+      nextPulse = Deadline.after(Pulse.INTERVAL);
+      new AgentMark(config.host()).touch();
+      sender.pulse();
     }
   }
 
@@ -92,13 +128,16 @@ final class Watch {
     warnings.clear();
     Programs.Round round = told.getAndSet(null);
     try {
-      links.follow(
-          sampler
-              .sample(new Occasion.Timer(), round == null ? Programs.Round.NONE : round, deadline())
-              .sample());
+      Sampled sampled =
+          sampler.record(
+              new Occasion.Timer(), round == null ? Programs.Round.NONE : round, deadline());
+      links.follow(sampled.sample());
+      sender.wake(sampler.isUrgent(List.of(sampled)));
+      sampleWorked = true;
       return true;
     } catch (IOException e) {
       warnings.add(FileProblems.describe(e));
+      sampleWorked = false;
       return false;
     } finally {
       if (round != null) {
@@ -109,6 +148,7 @@ final class Watch {
   }
 
   void close() {
+    sender.close();
     sampler.setResident(false);
   }
 

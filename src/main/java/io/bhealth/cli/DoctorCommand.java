@@ -25,7 +25,7 @@ final class DoctorCommand extends Subcommand {
       names = "--role",
       paramLabel = "ROLE",
       split = ",",
-      description = "execution, management or both with a comma (default: worked out).")
+      description = "execution, management, login, or several with commas (default: worked out).")
   private Set<Role> roles = EnumSet.noneOf(Role.class);
 
   @Option(

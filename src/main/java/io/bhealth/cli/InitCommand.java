@@ -2,12 +2,16 @@ package io.bhealth.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.config.DeliveryConfig;
 import io.bhealth.setup.Init;
 import io.bhealth.setup.Layout;
 import io.bhealth.setup.Machine;
 import io.bhealth.setup.SetupException;
+import io.bhealth.setup.Ways;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +30,8 @@ final class InitCommand extends Subcommand {
   @Option(
       names = "--spool",
       paramLabel = "DIR",
-      description = "A directory that all hosts share (default: DIR/spool).")
+      description =
+          "A directory that all hosts share, as a second way to the poller (for a trial: DIR/spool).")
   private @Nullable Path spool;
 
   @Option(
@@ -48,12 +53,31 @@ final class InitCommand extends Subcommand {
           "The LSF administrator who runs the poller (default: you; for root, the owner of lsf.conf).")
   private @Nullable String pollerUser;
 
+  @Option(
+      names = "--poller-host",
+      paramLabel = "HOST",
+      split = ",",
+      description =
+          "The poller's name on the management network, and any standby's (default: this host's).")
+  private List<String> pollerHosts = new ArrayList<>();
+
+  @Option(
+      names = "--port",
+      paramLabel = "PORT",
+      description = "Where the poller takes records (default: 9733), or 0 to use the spool alone.")
+  private int port = DeliveryConfig.PORT;
+
   @Override
   public Integer call() throws IOException, SetupException {
     Machine machine = Machine.current(invocation.home());
     Layout.Wishes wishes =
         new Layout.Wishes(requireNonNull(directory), spool, store, stateDir, pollerUser);
-    invocation.out().println(new Init(Layout.plan(wishes, machine), machine).run());
+    if (port < 0 || port > 65_535) {
+      throw CommandFailure.usage("--port must be from 0 to 65535");
+    }
+    Layout layout = Layout.plan(wishes, machine);
+    Ways ways = Ways.plan(layout, spool != null, pollerHosts, port);
+    invocation.out().println(new Init(layout, machine, ways).run());
     return 0;
   }
 }

@@ -8,16 +8,24 @@ import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
+import io.bhealth.logs.Excerpt;
+import io.bhealth.logs.JobOutput;
+import io.bhealth.model.JobFiles;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.Words;
+import io.bhealth.report.Viewer;
 import io.bhealth.report.json.JsonOutput;
 import io.bhealth.report.text.Style;
 import io.bhealth.store.Store;
+import io.bhealth.store.StoreException;
 import io.bhealth.store.Tables;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +34,50 @@ import org.jspecify.annotations.Nullable;
  * not been parsed.
  */
 final class Invocation {
+  /** What stands in for the caller's own files, when the poller runs a command for them. */
+  static final class Remote {
+    final Question question;
+    final Viewer viewer;
+    final Config config;
+    final Store store;
+    @Nullable LsfJob unsearched;
+
+    Remote(Question question, Viewer viewer, Config config, Store store) {
+      this.question = question;
+      this.viewer = viewer;
+      this.config = config;
+      this.store = store;
+    }
+  }
+
+  /** The work of a command that the poller can do as well. */
+  interface Query {
+    int run() throws ConfigException, IOException;
+  }
+
   private final GlobalOptions options;
+  private final List<String> arguments;
+  private final @Nullable Remote remote;
   private final PrintWriter out;
   private final PrintWriter err;
   private final Clock clock;
   private @Nullable Config config;
 
   Invocation(GlobalOptions options, PrintWriter out, PrintWriter err, Clock clock) {
+    this(options, List.of(), out, err, clock, null);
+  }
+
+  Invocation(
+      GlobalOptions options,
+      List<String> arguments,
+      PrintWriter out,
+      PrintWriter err,
+      Clock clock,
+      @Nullable Remote remote) {
     this.options = options;
+    this.arguments = arguments;
+    this.remote = remote;
+    this.config = remote == null ? null : remote.config;
     this.out = out;
     this.err = err;
     this.clock = clock;
@@ -66,9 +110,56 @@ final class Invocation {
 
   /** Opens the store for one query. */
   <T> T read(Function<Tables, T> query) throws ConfigException {
+    if (remote != null) {
+      return remote.store.readAside(query);
+    }
     try (Store store = Store.open(config().store())) {
       return store.read(query);
     }
+  }
+
+  /**
+   * Runs a query on the store. A login node, and anyone who lacks what it needs, asks the poller.
+   */
+  int hereOrAtThePoller(Query query) throws ConfigException, IOException {
+    if (remote != null || config().delivery().urls().isEmpty()) {
+      return query.run();
+    }
+    Asker asker = new Asker(this, config());
+    if (config().isLoginNode()) {
+      return asker.ask(arguments);
+    }
+    try {
+      return query.run();
+    } catch (StoreException | IOException here) {
+      try {
+        return asker.ask(arguments);
+      } catch (IOException there) {
+        message(String.valueOf(here.getMessage()));
+        throw there;
+      }
+    }
+  }
+
+  boolean isRemote() {
+    return remote != null;
+  }
+
+  /** Whoever can read the store sees all of it. */
+  Viewer viewer() {
+    return remote == null ? Viewer.ADMINISTRATOR : remote.viewer;
+  }
+
+  /** What a job's files say, read with the rights of the person who asks and never the poller's. */
+  List<Excerpt> outputOf(LsfJob job) {
+    if (remote == null) {
+      return JobOutput.search(job, JobOutput.DEADLINE);
+    }
+    List<Excerpt> output = remote.question.output();
+    if (output == null && !job.files().equals(JobFiles.UNKNOWN)) {
+      remote.unsearched = job;
+    }
+    return output == null ? List.of() : output;
   }
 
   Runner runner() {
@@ -120,6 +211,9 @@ final class Invocation {
 
   /** Whether stdout is a terminal whose user wants colour. The launcher tests for the terminal. */
   boolean colour() {
+    if (remote != null) {
+      return remote.question.colour();
+    }
     return Boolean.getBoolean("bhealth.terminal")
         && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
         && !"dumb".equals(System.getenv("TERM"));

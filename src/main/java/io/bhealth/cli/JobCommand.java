@@ -5,7 +5,6 @@ import io.bhealth.config.Judges;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.logs.Excerpt;
-import io.bhealth.logs.JobOutput;
 import io.bhealth.logs.NameService;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LinkPolicy;
@@ -26,6 +25,7 @@ import io.bhealth.report.text.JobText;
 import io.bhealth.report.text.PeersText;
 import io.bhealth.report.text.Style;
 import io.bhealth.web.job.JobPage;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -55,8 +55,13 @@ final class JobCommand extends Subcommand {
   @Option(names = "--html", description = "Print the job's page as one self-contained file.")
   boolean html;
 
+  @Option(
+      names = "--link",
+      description = "Print an address of the job's page, which expires in a day.")
+  boolean link;
+
   @Override
-  public Integer call() throws ConfigException {
+  public Integer call() throws ConfigException, IOException {
     JobId job =
         JobId.parse(id.strip())
             .orElseThrow(
@@ -66,13 +71,22 @@ final class JobCommand extends Subcommand {
     if (html && json) {
       throw CommandFailure.usage("give --html or --json, not both");
     }
+    if (link && (html || json)) {
+      throw CommandFailure.usage("--link prints an address alone: leave out --html and --json");
+    }
     if (run < 1) {
       throw CommandFailure.usage("--run counts from 1, the latest");
     }
+    return invocation.hereOrAtThePoller(() -> report(job));
+  }
+
+  private int report(JobId job) throws ConfigException, IOException {
     JobJudge judge = Judges.ofJobs(invocation.policy());
     JobAnswer answer =
         invocation.read(
-            tables -> new JobQuery(tables, judge, invocation.clock().instant()).find(job));
+            tables ->
+                new JobQuery(tables, judge, invocation.clock().instant())
+                    .find(job, invocation.viewer()));
     Style style = invocation.style();
     int runs = answer instanceof JobAnswer.Single several ? several.runs().size() : 1;
     if (answer instanceof JobAnswer.None none) {
@@ -83,22 +97,26 @@ final class JobCommand extends Subcommand {
               ? "job " + job + " is an array; give --run with one of its elements"
               : "job " + job + " has only " + Words.count(runs, "run"));
     } else if (answer instanceof JobAnswer.Expired expired) {
-      if (html) {
+      if (html || link) {
         throw new CommandFailure(
             "the detail of job "
                 + job
-                + " has expired, so it has no page; leave out --html for its verdict");
+                + " has expired, so it has no page; leave out "
+                + (html ? "--html" : "--link")
+                + " for its verdict");
       }
       print(() -> JobJson.write(expired), () -> ExpiredJobText.of(expired, style));
+    } else if (link) {
+      JobLinks.print(invocation, job, run, answer);
     } else if (answer instanceof JobAnswer.Single single) {
-      // Only this command quotes output: it runs with the rights of the person who asks.
       LsfJob lsf = single.only(run).latest().dispatch().lsf();
-      List<Excerpt> output = lsf == null ? List.of() : JobOutput.search(lsf, JobOutput.DEADLINE);
+      List<Excerpt> output = lsf == null ? List.of() : invocation.outputOf(lsf);
       NamedPeers peers = peersIn(output, single.only(run).latest().dispatch(), runs > 1);
       if (html) {
         printFile(
             invocation
                 .read(tables -> JobPage.whole(tables, single, run, style.zone()))
+                .seenBy(invocation.viewer())
                 .quoting(output)
                 .naming(PeersText.lines(peers, style, true)));
         return 0;

@@ -24,6 +24,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "jobs", description = "List jobs with their verdicts, latest first.")
 final class JobsCommand extends Subcommand {
+  /** The list is made in the poller's memory. */
+  private static final int MOST_REMOTELY = 10_000;
+
   @Mixin SinceOption since = new SinceOption();
 
   @Option(names = "--user", paramLabel = "USER", description = "Only this user's jobs.")
@@ -52,8 +55,21 @@ final class JobsCommand extends Subcommand {
 
   @Override
   public Integer call() throws ConfigException, IOException {
-    int limit = list.checkedLimit();
+    list.checkedLimit();
     Instant from = since.resolve(invocation.clock());
+    return invocation.hereOrAtThePoller(() -> list(from));
+  }
+
+  private int list(@Nullable Instant from) throws ConfigException, IOException {
+    String own = invocation.viewer().user();
+    if (own != null && user != null && !user.equals(own)) {
+      throw new CommandFailure("only LSF's administrators can list the jobs of another user");
+    }
+    boolean capped = invocation.isRemote() && list.checkedLimit() > MOST_REMOTELY;
+    if (capped) {
+      list.limit = MOST_REMOTELY;
+    }
+    int limit = list.checkedLimit();
     JobJudge judge = Judges.ofJobs(invocation.policy());
     List<JobSummary> jobs =
         invocation.read(
@@ -63,7 +79,7 @@ final class JobsCommand extends Subcommand {
                     judge,
                     JobFilter.of(
                         from,
-                        user,
+                        own == null ? user : own,
                         HostChoice.filter(invocation, tables, host),
                         verdicts,
                         limit + 1,
@@ -74,7 +90,9 @@ final class JobsCommand extends Subcommand {
         JobJson::write,
         Csv.JOBS,
         shown -> ListText.jobs(shown, invocation.style()));
-    if (jobs.size() > limit) {
+    if (jobs.size() > limit && capped) {
+      invocation.message("the poller lists at most the latest " + Words.count(limit, "job"));
+    } else if (jobs.size() > limit) {
       list.reportCut(invocation, "the latest " + Words.count(limit, "job"));
     }
     return 0;

@@ -10,12 +10,15 @@ import io.bhealth.poller.Poller;
 import io.bhealth.poller.PollerLock;
 import io.bhealth.poller.PollerStatus;
 import io.bhealth.poller.Task;
+import io.bhealth.spool.Inbox;
+import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -38,7 +41,14 @@ final class Leadership implements AutoCloseable {
   private final ScheduledExecutorService threads;
   private volatile @Nullable PollerStatus stored;
 
-  Leadership(PollerConfig config, PollerLock lock, Spool spool, Runner unfenced, Clock clock) {
+  /** Only a {@code service} listens for records. */
+  Leadership(
+      PollerConfig config,
+      PollerLock lock,
+      SiteKey key,
+      boolean service,
+      Runner unfenced,
+      Clock clock) {
     this.config = config;
     this.lock = lock;
     this.clock = clock;
@@ -49,7 +59,8 @@ final class Leadership implements AutoCloseable {
         new Poller(
             config,
             store,
-            spool,
+            config.get().spool().map(directory -> new Spool(directory, key)).orElse(null),
+            service && config.get().delivery().listen() != null ? key : null,
             new LsfCommands(config.get().lsf(), lsfMetrics.overhearing(runner)),
             live -> new Notifier(live.notifications(), runner),
             runner,
@@ -59,6 +70,10 @@ final class Leadership implements AutoCloseable {
 
   LsfMetrics lsfMetrics() {
     return lsfMetrics;
+  }
+
+  Optional<Inbox> inbox() {
+    return poller.inbox();
   }
 
   boolean runOnce() {
@@ -91,6 +106,7 @@ final class Leadership implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     threads.shutdownNow();
+    inbox().ifPresent(Inbox::close);
     if (stored != null && !lock.loss().isDone()) {
       statusTask(PollerStatus.State.STOPPED).attempt();
     }

@@ -14,8 +14,10 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
@@ -48,8 +50,17 @@ public final class Main {
 
   /** Returns the exit status. */
   public static int run(String[] arguments, PrintWriter out, PrintWriter err, Clock clock) {
+    return run(arguments, out, err, clock, null);
+  }
+
+  static int run(
+      String[] arguments,
+      PrintWriter out,
+      PrintWriter err,
+      Clock clock,
+      Invocation.@Nullable Remote remote) {
     GlobalOptions options = new GlobalOptions();
-    Invocation invocation = new Invocation(options, out, err, clock);
+    Invocation invocation = new Invocation(options, List.of(arguments), out, err, clock, remote);
     CommandLine line = commands(options, invocation, firstWord(arguments));
     line.setOut(out)
         .setErr(err)
@@ -85,7 +96,7 @@ public final class Main {
     return line;
   }
 
-  private static String firstWord(String[] arguments) {
+  static String firstWord(String[] arguments) {
     for (int i = 0; i < arguments.length; i++) {
       if (!arguments[i].startsWith("-") && (i == 0 || !arguments[i - 1].equals("--config"))) {
         return arguments[i];

@@ -3,6 +3,7 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.PollerConfig;
+import io.bhealth.lsf.LsfCommands;
 import io.bhealth.metrics.CommandTimes;
 import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.poller.PollerLock;
@@ -12,6 +13,7 @@ import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import io.bhealth.web.Pages;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -48,13 +50,13 @@ final class PollCommand implements Callable<Integer> {
     if (invocation.debug()) {
       System.setProperty("org.slf4j.simpleLogger.log.io.bhealth", "debug");
     }
-    Spool spool = new Spool(config.spoolDir(), SiteKey.read(config.keyFile()));
+    SiteKey key = SiteKey.read(config.keyFile());
     CommandTimes runner = new CommandTimes(invocation.runner(), invocation.clock());
     if (Store.isUrl(config.store()) && !once) {
-      PollerOutputs outputs = outputs(live, spool, runner);
+      PollerOutputs outputs = outputs(live, key, runner);
       outputs.start();
       while (!stopping) {
-        leadOrStandBy(live, spool, runner, outputs);
+        leadOrStandBy(live, key, runner, outputs);
         Thread.sleep(BID_AGAIN.toMillis());
       }
       return 0;
@@ -65,12 +67,12 @@ final class PollCommand implements Callable<Integer> {
                     () ->
                         new CommandFailure(
                             "another poller is running on " + Store.nameOf(config.store())));
-        Leadership only = new Leadership(live, lock, spool, runner, invocation.clock())) {
+        Leadership only = new Leadership(live, lock, key, !once, runner, invocation.clock())) {
       if (once) {
         return only.runOnce() ? 0 : 1;
       }
-      PollerOutputs outputs = outputs(live, spool, runner);
-      outputs.lead(only.lsfMetrics());
+      PollerOutputs outputs = outputs(live, key, runner);
+      outputs.lead(only);
       outputs.start();
       lead(live, only, outputs);
       return 1;
@@ -79,7 +81,7 @@ final class PollCommand implements Callable<Integer> {
 
   /** Returns at once if another poller leads or the server is away. */
   private void leadOrStandBy(
-      PollerConfig live, Spool spool, CommandTimes runner, PollerOutputs outputs)
+      PollerConfig live, SiteKey key, CommandTimes runner, PollerOutputs outputs)
       throws IOException, InterruptedException, ExecutionException {
     Config config = live.get();
     try (PollerLock lock = PollerLock.acquire(config.store()).orElse(null)) {
@@ -87,7 +89,7 @@ final class PollCommand implements Callable<Integer> {
         say("standing by: another poller leads on " + Store.nameOf(config.store()));
         return;
       }
-      try (Leadership next = new Leadership(live, lock, spool, runner, invocation.clock())) {
+      try (Leadership next = new Leadership(live, lock, key, !once, runner, invocation.clock())) {
         say("lost the lead: " + lead(live, next, outputs));
       }
     } catch (StoreException e) {
@@ -100,8 +102,13 @@ final class PollCommand implements Callable<Integer> {
       throws InterruptedException, ExecutionException {
     leadership = next;
     CompletableFuture<Object> end = next.start();
-    outputs.lead(next.lsfMetrics());
-    say("polling " + live.get().spoolDir() + " in " + live.get().closing().mode() + " mode");
+    outputs.lead(next);
+    say(
+        "polling "
+            + live.get().spool().map(spool -> spool + " ").orElse("")
+            + "in "
+            + live.get().closing().mode()
+            + " mode");
     try {
       return end.get();
     } finally {
@@ -109,15 +116,23 @@ final class PollCommand implements Callable<Integer> {
     }
   }
 
-  private PollerOutputs outputs(PollerConfig live, Spool spool, CommandTimes runner) {
+  private PollerOutputs outputs(PollerConfig live, SiteKey key, CommandTimes runner) {
     // On a connection of its own, neither a scrape nor a page waits for anything else.
     Store reader = Store.openWhenUsed(live.get().store());
     Store pageReader = Store.openWhenUsed(live.get().store());
+    Clock clock = invocation.clock();
     PollerOutputs outputs =
         new PollerOutputs(
             live,
-            new OwnMetrics(live, reader, spool, runner, invocation.clock()),
-            new Pages(live, pageReader, invocation.clock()));
+            key,
+            new OwnMetrics(live, reader, new Spool(live.get().spoolDir(), key), runner, clock),
+            new Pages(live, pageReader, clock),
+            new Answerer(
+                live,
+                reader,
+                new Administrators(live, new LsfCommands(live.get().lsf(), runner)),
+                clock),
+            clock);
     Runtime.getRuntime()
         .addShutdownHook(new Thread(() -> stop(outputs, List.of(pageReader, reader))));
     return outputs;

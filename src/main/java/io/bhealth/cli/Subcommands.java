@@ -42,6 +42,7 @@ final class Subcommands {
 
     // Set-up
     all.put("init", InitCommand::new);
+    all.put("login-key", LoginKeyCommand::new);
     all.put("move-store", MoveStoreCommand::new);
     all.put("doctor", DoctorCommand::new);
 

@@ -12,8 +12,10 @@ import io.bhealth.model.PostingConfig;
 import io.bhealth.model.RetentionPolicy;
 import io.bhealth.model.dump.IbdiagnetConfig;
 import io.bhealth.model.fabric.SweepConfig;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The whole configuration, with defaults filled in and paths made absolute. */
 public record Config(
@@ -38,7 +40,8 @@ public record Config(
     SweepConfig sweep,
     RetentionPolicy retention,
     double verifyMinLoad,
-    @Internal NamesConfig names) {
+    @Internal NamesConfig names,
+    @Internal DeliveryConfig delivery) {
 
   static final double DEFAULT_MIN_LOAD = 0.2;
 
@@ -86,7 +89,8 @@ public record Config(
         sweep,
         retention,
         DEFAULT_MIN_LOAD,
-        NamesConfig.NONE);
+        NamesConfig.NONE,
+        DeliveryConfig.SPOOL_ALONE);
   }
 
   Config withRules(LinkPolicy newLinks, Limits newLimits, ClosingPolicy newClosing) {
@@ -112,6 +116,19 @@ public record Config(
         sweep,
         retention,
         verifyMinLoad,
-        names);
+        names,
+        delivery);
+  }
+
+  /** Empty for {@code spool_dir: off}. */
+  @Internal
+  public Optional<Path> spool() {
+    return delivery.spool() ? Optional.of(spoolDir) : Optional.empty();
+  }
+
+  /** A login node has the login key, and no site key. */
+  @Internal
+  public boolean isLoginNode() {
+    return Files.notExists(keyFile) && Files.exists(delivery.loginKeyFile());
   }
 }

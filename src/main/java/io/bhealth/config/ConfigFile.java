@@ -80,6 +80,7 @@ public final class ConfigFile {
         SweepSection.read(top.section("sweep")),
         RetentionSection.read(top.section("retention")),
         verify.get("min_load").share(Config.DEFAULT_MIN_LOAD),
-        NamesSection.read(lsf));
+        NamesSection.read(lsf),
+        DeliveryConfig.read(top.section("delivery"), top.get("spool_dir")));
   }
 }

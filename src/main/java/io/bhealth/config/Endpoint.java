@@ -14,7 +14,7 @@ public record Endpoint(String host, int port) {
   /** Null for {@code off}, and after a mistake. */
   static @Nullable Endpoint read(Value value, int leastPort, String example) {
     String description = "off, or an address and port such as " + example;
-    String text = value.is("off") ? null : value.text(description);
+    String text = value.isOff() ? null : value.text(description);
     if (text == null) {
       return null;
     }

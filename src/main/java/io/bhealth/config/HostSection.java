@@ -5,7 +5,6 @@ import io.bhealth.model.Labels;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +47,7 @@ final class HostSection {
     if (text == null) {
       return proc.equals(Path.of("/proc")) ? Path.of("/dev/kmsg") : null;
     }
-    return isOff(text) ? null : value.optionalPath();
+    return value.isOff() ? null : value.optionalPath();
   }
 
   private static SourcesConfig.Program program(Value value, String... names) {
@@ -58,15 +57,10 @@ final class HostSection {
       for (String name : names) {
         candidates.add(Path.of(name));
       }
-    } else if (!isOff(text)) {
+    } else if (!value.isOff()) {
       candidates.add(List.of(names).contains(text) ? Path.of(text) : value.path(names[0]));
     }
     return new SourcesConfig.Program(List.copyOf(candidates));
-  }
-
-  /** An editor that knows YAML may have written {@code off} as {@code false} or {@code no}. */
-  private static boolean isOff(String text) {
-    return List.of("off", "false", "no").contains(text.toLowerCase(Locale.ROOT));
   }
 
   private static List<String> counters(Value list) {

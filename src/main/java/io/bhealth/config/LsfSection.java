@@ -28,7 +28,10 @@ final class LsfSection {
     List<String> chosen =
         given.isGiven()
             ? given.items().stream()
-                .map(item -> item.oneOf("degraded", "errors", "congested", "incomplete", "idle"))
+                .map(
+                    item ->
+                        item.oneOf(
+                            "degraded", "errors", "congested", "incomplete", "idle", "clean"))
                 .toList()
             : List.of("degraded", "errors", "congested", "incomplete", "idle");
     return new PostingConfig(

@@ -12,7 +12,12 @@ final class RestartKeys {
   private static final List<Key> KEYS =
       List.of(
           new Key("key_file", Config::keyFile),
-          new Key("spool_dir", Config::spoolDir),
+          new Key("spool_dir", Config::spool),
+          new Key("delivery.listen", config -> config.delivery().listen()),
+          new Key(
+              "delivery.certificate or delivery.private_key", config -> config.delivery().tls()),
+          new Key("web.url", config -> config.web().url()),
+          new Key("web.certificate or web.private_key", config -> config.web().tls()),
           new Key("store", Config::store),
           new Key("lsf.bin_dir", config -> config.lsf().binDir()),
           new Key("lsf.profile", config -> config.lsf().profile()),
@@ -65,6 +70,7 @@ final class RestartKeys {
         next.sweep(),
         next.retention(),
         next.verifyMinLoad(),
-        next.names());
+        next.names(),
+        next.delivery().listeningAs(running.delivery()));
   }
 }

@@ -2,6 +2,8 @@ package io.bhealth.config;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -29,6 +32,9 @@ final class Value {
   private static final Pattern SCIENTIFIC =
       Pattern.compile("-?\\d{0,18}\\.?\\d{1,18}(?:[eE][-+]?\\d{1,2})?");
   private static final Pattern DECIMAL = Pattern.compile("\\d{0,18}\\.?\\d{1,18}");
+
+  private static final String URL =
+      "(?i)(https?)(://(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(\\d{1,5}))?(?:/[\\w.~-]+)*)/*";
 
   private final Reading reading;
   private final String name;
@@ -157,6 +163,31 @@ final class Value {
   /** Whether it is this word, in any letter case. */
   boolean is(String word) {
     return node instanceof ScalarNode scalar && scalar.getValue().strip().equalsIgnoreCase(word);
+  }
+
+  /** An editor that knows YAML may have written {@code off} as {@code false} or {@code no}. */
+  boolean isOff() {
+    return is("off") || is("false") || is("no");
+  }
+
+  /** With no final slash. Null if absent. */
+  @Nullable URI url(String example) {
+    String description = "an http or https address such as " + example;
+    String text = text(description);
+    if (text == null) {
+      return null;
+    }
+    Matcher parts = Pattern.compile(URL).matcher(text);
+    if (!parts.matches() || (parts.group(3) != null && Integer.parseInt(parts.group(3)) > 65_535)) {
+      expected(description);
+      return null;
+    }
+    try {
+      return new URI(parts.group(1).toLowerCase(Locale.ROOT) + parts.group(2));
+    } catch (URISyntaxException e) {
+      expected(description);
+      return null;
+    }
   }
 
   int integer(int otherwise, int least, int most) {

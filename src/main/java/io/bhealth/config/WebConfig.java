@@ -1,5 +1,7 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Internal;
+import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +10,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listen null if the poller opens no port; port 0 is any free one
  * @param tokenFile null if no token is asked for, which only loopback allows
+ * @param url where people reach the pages, if that is not where the poller listens
  */
-public record WebConfig(@Nullable Endpoint listen, @Nullable Path tokenFile) {
+public record WebConfig(
+    @Nullable Endpoint listen,
+    @Nullable Path tokenFile,
+    @Internal @Nullable URI url,
+    @Internal @Nullable TlsFiles tls) {
   private static final Endpoint DEFAULT = new Endpoint("127.0.0.1", 9732);
+
+  /** Plain HTTP, with no proxy. */
+  public WebConfig(@Nullable Endpoint listen, @Nullable Path tokenFile) {
+    this(listen, tokenFile, null, null);
+  }
 
   static WebConfig read(Section web) {
     Value address = web.get("listen");
@@ -19,6 +31,11 @@ public record WebConfig(@Nullable Endpoint listen, @Nullable Path tokenFile) {
     if (listen != null && !Endpoint.isLoopback(listen.host()) && tokenFile == null) {
       address.mistake(listen + " is not a loopback address, so web.token_file is required");
     }
-    return new WebConfig(listen, tokenFile);
+    Value url = web.get("url");
+    return new WebConfig(
+        listen,
+        tokenFile,
+        url.isGiven() ? url.url("https://hpc.example.org/bhealth") : null,
+        TlsFiles.read(web));
   }
 }

@@ -7,6 +7,7 @@ import io.bhealth.judge.HostHealth;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.OurClosure;
 import io.bhealth.model.Batches;
+import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.PastNames;
 import io.bhealth.store.Facts;
@@ -19,7 +20,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Hosts' findings: judged for the poller to store, and read back for everyone else. */
 @Internal
@@ -76,12 +79,16 @@ public final class HostFindings {
             .find(Facts.Fact.SILENT_AFTER)
             .map(Duration::parse)
             .orElseGet(() -> Duration.between(judge.heardSince(now), now));
+    Function<HostRow, Optional<Finding>> stopped = StoppedAgents.read(tables, now);
     for (HostRow host : hosts) {
       HostAssessment stored = known.getOrDefault(host.name(), HostAssessment.SOUND);
       Instant heard = HostEvidence.heard(host.time(), host.received(), stored.prompt());
       known.put(
           host.name(),
-          HostJudge.silence(host.name(), heard, now, silentAfter).map(stored::plus).orElse(stored));
+          HostJudge.silence(host.name(), heard, now, silentAfter)
+              .or(() -> stopped.apply(host))
+              .map(stored::plus)
+              .orElse(stored));
     }
     PeerFindings.addTo(tables, known);
     UnreadEnds.addTo(tables, known, now);

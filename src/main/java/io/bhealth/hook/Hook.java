@@ -1,11 +1,15 @@
 package io.bhealth.hook;
 
+import io.bhealth.agent.AgentClient;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
+import io.bhealth.host.AgentMark;
 import io.bhealth.host.Deadline;
+import io.bhealth.host.HookAnswer;
+import io.bhealth.host.HookSettings;
 import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.host.Programs;
@@ -14,9 +18,12 @@ import io.bhealth.host.Sampler;
 import io.bhealth.metrics.HostExporter;
 import io.bhealth.model.FileProblems;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -30,30 +37,30 @@ record Hook(
   static final int MISCONFIGURED = 2;
   static final int NOT_PRIVILEGED = 77;
 
-  /** Starts the one line that makes pre-exec refuse a job. The exit code follows. */
-  private static final String REFUSE = "bhealth-refuse ";
-
   int run(String stage, Path configFile) {
     try {
       Config config = ConfigFile.readLeniently(configFile, log);
       watchdog.limit(ownShare(config.host().deadline()));
       Privilege privilege = new Privilege(config.host().stateDir());
       if (!privilege.isHeld()) {
-        log.accept(privilege.refusal());
-        return NOT_PRIVILEGED;
+        return unprivileged(stage, config, privilege);
       }
-      Occasion occasion = occasion(stage, privilege);
+      HookSettings.note(configFile, config.host());
       // Most samples run no command, and so need not load the runner.
       Runner runner = command -> ProcessRunner.sparing().run(command);
       Sampler sampler = new Sampler(config, runner, log);
-      if (occasion instanceof Occasion.Timer) {
+      if (stage.equals("sample")) {
         betweenHooks(config, sampler);
-        return DONE;
-      }
-      Optional<String> refusal = sampler.sample(occasion, deadline()).refusal();
-      if (refusal.isPresent()) {
-        output.accept(REFUSE + config.gateExitCode());
-        log.accept("refused job " + environment.job() + ": " + refusal.get());
+      } else {
+        forJobs(
+            environment.hook(stage, privilege),
+            new WaitingHooks(
+                HookSettings.queue(configFile, config.host()),
+                config.host().deadline().dividedBy(2),
+                privilege,
+                Instant.now()),
+            config,
+            sampler);
       }
       return DONE;
     } catch (ConfigException e) {
@@ -65,6 +72,36 @@ record Hook(
     }
   }
 
+  private void forJobs(Occasion.Hook own, WaitingHooks others, Config config, Sampler sampler)
+      throws IOException {
+    List<Occasion.Hook> hooks = new ArrayList<>(List.of(own));
+    hooks.addAll(others.hooks());
+    List<Sampled> recorded = sampler.record(hooks, deadline());
+    for (int place = 1; place < hooks.size(); place++) {
+      others.answer(place - 1, HookAnswer.refusal(hooks.get(place), recorded.get(place), config));
+    }
+    HookAnswer.refusal(own, recorded.get(0), config).forEach(output);
+    sampler.deliver(recorded, deadline());
+  }
+
+  /** The scripts find the agent by what it noted for them. Where it could not, this does. */
+  private int unprivileged(String stage, Config config, Privilege privilege) throws IOException {
+    Path socket = config.host().agentSocket();
+    String request = environment.request();
+    if (request != null && Files.exists(socket)) {
+      try {
+        new AgentClient(socket)
+            .hook(stage, environment.job(), request, deadline().left())
+            .forEach(output);
+        return DONE;
+      } catch (IOException e) {
+        log.accept(FileProblems.describe(e));
+      }
+    }
+    log.accept(privilege.refusal());
+    return NOT_PRIVILEGED;
+  }
+
   /** The programs' time is their own, and each sample and the export have a whole deadline. */
   private void betweenHooks(Config config, Sampler sampler) throws IOException {
     Duration share = ownShare(config.host().deadline());
@@ -73,7 +110,9 @@ record Hook(
     sampler
         .programs()
         .sample(
-            new Occasion.Timer(),
+            new AgentMark(config.host()).removeIfStale(Instant.now())
+                ? new Occasion.Report()
+                : new Occasion.Timer(),
             (occasion, round) -> {
               watchdog.allow(share);
               Sampled sampled = sampler.sample(occasion, round, deadline());
@@ -94,17 +133,5 @@ record Hook(
   /** The rest of a deadline is for sudo, the scripts and the JVM's start. */
   static Duration ownShare(Duration deadline) {
     return deadline.multipliedBy(3).dividedBy(4);
-  }
-
-  private Occasion occasion(String stage, Privilege privilege) throws IOException {
-    return switch (stage) {
-      case "pre" ->
-          new Occasion.JobStart(
-              environment.job(), environment.caller(privilege), environment.request());
-      case "post" ->
-          new Occasion.JobEnd(
-              environment.job(), environment.caller(privilege), environment.request());
-      default -> new Occasion.Timer();
-    };
   }
 }

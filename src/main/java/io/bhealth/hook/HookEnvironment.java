@@ -1,5 +1,6 @@
 package io.bhealth.hook;
 
+import io.bhealth.host.Occasion;
 import io.bhealth.host.Privilege;
 import io.bhealth.model.Caller;
 import io.bhealth.model.JobId;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 record HookEnvironment(Map<String, String> variables) {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,10}");
   private static final Pattern REQUEST = Pattern.compile("[0-9a-f]{1,32}");
+
+  Occasion.Hook hook(String stage, Privilege privilege) throws IOException {
+    return stage.equals("pre")
+        ? new Occasion.JobStart(job(), caller(privilege), request())
+        : new Occasion.JobEnd(job(), caller(privilege), request());
+  }
 
   JobId job() throws IOException {
     long id = number("LSB_JOBID", "", 9_999_999_999L);
@@ -32,7 +39,7 @@ record HookEnvironment(Map<String, String> variables) {
         : new Caller(user, privilege.covers(number("SUDO_UID", "", 0xffff_ffffL)));
   }
 
-  /** Set when the hook has first asked the agent. */
+  /** Names this run of the hook, which the agent or another hook may have recorded already. */
   @Nullable String request() {
     String request = variables.getOrDefault("BHEALTH_REQUEST", "");
     return REQUEST.matcher(request).matches() ? request : null;

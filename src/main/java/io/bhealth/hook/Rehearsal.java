@@ -1,10 +1,17 @@
 package io.bhealth.hook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.config.Endpoint;
+import io.bhealth.exec.Workers;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -55,6 +62,29 @@ public final class Rehearsal {
     rehearsal.play("sample", 200);
     rehearsal.play("post", 500);
     rehearsal.play("pre", 500);
+    rehearsal.playOverHttp();
+  }
+
+  /** What answers is no poller, so the record goes on to the spool. */
+  private void playOverHttp() throws IOException {
+    try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Workers.start(() -> answerOnce(server));
+      URI url =
+          URI.create(
+              "http://"
+                  + new Endpoint(server.getInetAddress().getHostAddress(), server.getLocalPort()));
+      write("bhealth.yaml", CONFIG + "delivery: {urls: '" + url + "'}");
+      play("post", 500);
+    }
+  }
+
+  private static void answerOnce(ServerSocket server) {
+    try (Socket host = server.accept()) {
+      host.getOutputStream().write("HTTP/1.1 200 OK\r\nContent-Length: 1\r\n\r\n?".getBytes(UTF_8));
+      host.getInputStream().readAllBytes();
+    } catch (IOException e) {
+      // The archive then lacks a few classes.
+    }
   }
 
   private void build() throws IOException {

@@ -25,10 +25,9 @@ import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Severity;
-import io.bhealth.spool.SiteKey;
-import io.bhealth.spool.Spool;
 import io.bhealth.window.Odometer;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -182,11 +181,12 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
   /** Until when the poller has answered for the host's rises, if the caller can read its notice. */
   private static @Nullable Moment spent(Config config, String host, Deadline deadline) {
     try {
+      Deadline half = Deadline.after(deadline.share(0.5));
       return deadline
           .await(
-              0.5,
-              config.spoolDir().toString(),
-              () -> new Spool(config.spoolDir(), SiteKey.read(config.keyFile())).readNotice())
+              0.6,
+              "the notice",
+              () -> new Courier(config, Clock.systemUTC()).notice(false, half, unreadable -> {}))
           .map(notice -> notice.spent().get(host))
           .orElse(null);
     } catch (IOException unreadable) {

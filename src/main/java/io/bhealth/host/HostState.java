@@ -151,7 +151,7 @@ record HostState(
   }
 
   HostState paced(Duration heartbeat) {
-    Pace newPace = pace.next(odometer, !runs.open().isEmpty(), heartbeat);
+    Pace newPace = pace.next(odometer, runs.count() > 0, heartbeat);
     return new HostState(
         host,
         epoch,

@@ -22,7 +22,7 @@ import java.util.TreeMap;
 
 /** The state file. */
 final class HostStateJson {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private HostStateJson() {}
 
@@ -62,9 +62,9 @@ final class HostStateJson {
   }
 
   static HostState read(Fields json) {
-    if (json.integer("format") != FORMAT) {
-      throw new IllegalArgumentException(
-          "it is in format " + json.integer("format") + ", of another bhealth");
+    int format = json.integer("format");
+    if (format != 1 && format != FORMAT) {
+      throw new IllegalArgumentException("it is in format " + format + ", of another bhealth");
     }
     Fields marks = json.objectOrEmpty("switch_management");
     Map<String, Boolean> switchManagement = new TreeMap<>();
@@ -88,7 +88,7 @@ final class HostStateJson {
             json.has("waiting_since") ? MomentJson.read(json.object("waiting_since")) : null),
         odometer,
         new Runs(
-            OpenRunsJson.read(json),
+            format == 1 ? OpenRunsJson.readFormat1(json) : OpenRunsJson.read(json),
             json.list("refused", HostStateJson::readRefusal),
             json.has("verification") ? readVerification(json.object("verification")) : null),
         json.list("recent_rises", RiseJson::read),

@@ -11,8 +11,6 @@ import io.bhealth.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -68,27 +66,14 @@ final class Membership {
   /** Takes the host's part of a notice. */
   HostMembers keep(String host, Moment now, Notice notice) {
     HostMembers own = notice.members().about(host);
-    Path next = file.resolveSibling("membership.json.new");
-    try {
-      Files.deleteIfExists(next);
-      Files.write(
-          next,
-          Json.write(
-              Map.of(
-                  "host",
-                  host,
-                  "boot_id",
-                  now.bootId(),
-                  "uptime_ms",
-                  now.uptime().toMillis(),
-                  "members",
-                  HostMembersJson.write(own))),
-          StandardOpenOption.CREATE_NEW);
-      Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException notKept) {
-      // Another sample is at it, or state_dir is yet to be made. The next one reads the notice
-      // again.
-    }
+    StateDirectory.note(
+        file,
+        Json.write(
+            Map.of(
+                "host", host,
+                "boot_id", now.bootId(),
+                "uptime_ms", now.uptime().toMillis(),
+                "members", HostMembersJson.write(own))));
     return own;
   }
 

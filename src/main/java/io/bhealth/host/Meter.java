@@ -171,7 +171,8 @@ final class Meter {
     HostState before = step.before;
     Links links = step.links;
     Moment now = odometer.at();
-    HostState current = before.with(before.runs().expire(now, config.host().runExpiry()));
+    HostState current =
+        before.with(before.runs().expire(now, config.host().runExpiry(), before.sequence() + 1));
     List<Rise> rises =
         odometer.risesSince(
             before.odometer(),

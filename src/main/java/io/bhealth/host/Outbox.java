@@ -1,6 +1,5 @@
 package io.bhealth.host;
 
-import io.bhealth.spool.Spool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,9 +9,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
- * Signed records on their way to the spool. A record is staged before the state that counts it is
+ * Signed records on their way to the poller. A record is staged before the state that counts it is
  * saved, and released after: whenever a sample is killed, either both take effect or neither.
  */
 final class Outbox {
@@ -37,9 +38,12 @@ final class Outbox {
 
   /** Settles what a killed sample left staged, given the name of the state's newest record. */
   void recover(String newest) throws IOException {
+    String ofTheState = newest.substring(0, newest.lastIndexOf('_') + 1);
     for (String file : files()) {
-      if (file.equals(newest + STAGED)) {
-        release(newest);
+      if (file.endsWith(STAGED)
+          && file.startsWith(ofTheState)
+          && file.compareTo(newest + STAGED) <= 0) {
+        release(file.substring(0, file.length() - STAGED.length()));
       } else if (file.endsWith(STAGED)) {
         Files.deleteIfExists(directory.resolve(file));
       }
@@ -49,10 +53,10 @@ final class Outbox {
   /**
    * Drops the oldest records beyond the capacity, and returns how many. Later totals cover them.
    */
-  int trim(String keep) throws IOException {
+  int trim(List<String> keep) throws IOException {
     List<String> others = waiting();
-    others.remove(keep);
-    int excess = Math.max(0, others.size() + 1 - capacity);
+    others.removeAll(Set.copyOf(keep));
+    int excess = Math.min(others.size(), Math.max(0, others.size() + keep.size() - capacity));
     for (String name : others.subList(0, excess)) {
       remove(name);
     }
@@ -67,16 +71,25 @@ final class Outbox {
     return names;
   }
 
-  /** Needs no lock: if two samples send one record, the poller knows the repeat. */
-  void send(String name, Spool spool) throws IOException {
-    byte[] sealed;
+  /**
+   * Empty if another sample has sent it. Sending needs no lock: if two send one record, the poller
+   * knows the repeat.
+   */
+  Optional<byte[]> read(String name) throws IOException {
     try {
-      sealed = Files.readAllBytes(directory.resolve(name));
+      return Optional.of(Files.readAllBytes(directory.resolve(name)));
     } catch (NoSuchFileException sentByAnother) {
-      return;
+      return Optional.empty();
     }
-    spool.deliver(name, sealed);
-    remove(name);
+  }
+
+  /** Keeps a record that the poller can never store, out of the way of the rest. */
+  Path setAside(String name) throws IOException {
+    Path folder = directory.resolveSibling("rejected");
+    Files.setOwner(Files.createDirectories(folder), Files.getOwner(directory));
+    Files.move(directory.resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    new Outbox(folder, capacity).trim(List.of(name));
+    return folder;
   }
 
   void remove(String name) throws IOException {

@@ -17,24 +17,32 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs open on a host, oldest first, the jobs that its gate has turned away, and any open
- * verification. Anyone can call a hook with any job id, so a run is always matched with its caller,
- * and every list is bounded.
+ * The runs open on a host, the jobs that its gate has turned away, and any open verification.
+ * Anyone can call a hook with any job id, so a run is always matched with its caller, and every
+ * list is bounded.
  */
-record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerification verification) {
-  static final Runs NONE = new Runs(List.of(), List.of(), null);
+record Runs(OpenRuns open, List<Refusal> refused, @Nullable OpenVerification verification) {
+  static final Runs NONE = new Runs(OpenRuns.NONE, List.of(), null);
 
   private static final int MAX_REFUSALS = 1000;
-  private static final int MAX_SHARED_WITH = 1000;
 
   record Refusal(RunRef run, Moment at) {}
 
   List<RunRef> refs() {
-    return open.stream().map(OpenRun::ref).toList();
+    return open.refs();
+  }
+
+  int count() {
+    return open.runs().size();
   }
 
   Optional<OpenRun> find(JobId job, Caller caller) {
-    return open.stream().filter(run -> isOf(run.ref(), job, caller)).findFirst();
+    for (PackedRun run : open.runs()) {
+      if (isOf(run.ref(), job, caller)) {
+        return open.whole(run);
+      }
+    }
+    return Optional.empty();
   }
 
   boolean wasRefused(JobId job, Caller caller) {
@@ -46,72 +54,66 @@ record Runs(List<OpenRun> open, List<Refusal> refused, @Nullable OpenVerificatio
   }
 
   Runs afterReboot() {
-    return new Runs(List.of(), refused, null);
+    return new Runs(OpenRuns.NONE, refused, null);
   }
 
   Runs renamed(SamePorts same) {
     return new Runs(
-        open.stream().map(run -> run.renamed(same)).toList(),
-        refused,
-        verification == null ? null : verification.renamed(same));
+        open.renamed(same), refused, verification == null ? null : verification.renamed(same));
   }
 
-  Runs expire(Moment now, Duration expiry) {
+  /** The sequence is that of the next record. */
+  Runs expire(Moment now, Duration expiry, long sequence) {
     return new Runs(
-        open.stream().filter(run -> now.since(run.start()).compareTo(expiry) < 0).toList(),
+        open.without(run -> now.since(run.start()).compareTo(expiry) >= 0, sequence),
         refused.stream().filter(refusal -> now.since(refusal.at()).compareTo(expiry) < 0).toList(),
         verification);
   }
 
   Runs observe(List<PortStatus> ports, List<Rise> rises, List<Observation> seen) {
-    List<RunRef> refs = refs();
     return new Runs(
-        open.stream().map(run -> bounded(run.observe(ports, rises, refs).observe(seen))).toList(),
+        open.observe(ports, rises, seen),
         refused,
         verification == null ? null : verification.observe(ports));
   }
 
-  /** Supersedes the job's earlier run. Past the cap, the caller's oldest run makes room. */
-  Runs start(OpenRun run, int maxPerUser) {
-    Caller caller = run.ref().caller();
-    List<OpenRun> next = new ArrayList<>(end(run.ref().job(), caller).open);
-    List<OpenRun> own =
-        next.stream().filter(other -> other.ref().caller().user().equals(caller.user())).toList();
-    for (OpenRun oldest : own.subList(0, Math.max(0, own.size() + 1 - maxPerUser))) {
-      next.removeIf(other -> other.ref().sequence() == oldest.ref().sequence());
+  /** A run supersedes its job's earlier one. Past the cap, the caller's oldest run makes room. */
+  Runs makeRoomFor(RunRef next, int maxPerUser) {
+    OpenRuns others = end(next.job(), next.caller(), next.sequence()).open;
+    List<Long> own = new ArrayList<>();
+    for (RunRef run : others.refs()) {
+      if (run.caller().user().equals(next.caller().user())) {
+        own.add(run.sequence());
+      }
     }
-    next.add(run);
-    return new Runs(next, refused, verification);
+    List<Long> oldest = own.subList(0, Math.max(0, own.size() + 1 - maxPerUser));
+    return new Runs(
+        others.without(run -> oldest.contains(run.ref().sequence()), next.sequence()),
+        refused,
+        verification);
   }
 
-  Runs end(JobId job, Caller caller) {
+  Runs start(PackedRun run) {
+    return new Runs(open.with(run), refused, verification);
+  }
+
+  Runs end(JobId job, Caller caller, long sequence) {
     return new Runs(
-        open.stream().filter(run -> !isOf(run.ref(), job, caller)).toList(), refused, verification);
+        open.without(run -> isOf(run.ref(), job, caller), sequence), refused, verification);
   }
 
   Runs refuse(RunRef run, Moment at) {
     List<Refusal> next = new ArrayList<>(refused);
     next.add(new Refusal(run, at));
     return new Runs(
-        end(run.job(), run.caller()).open,
+        end(run.job(), run.caller(), run.sequence()).open,
         next.subList(Math.max(0, next.size() - MAX_REFUSALS), next.size()),
         verification);
   }
 
-  /**
-   * A month-long job can see any number of short ones come and go, and its record must still fit.
-   */
-  private static OpenRun bounded(OpenRun run) {
-    return run.sharedWith().size() <= MAX_SHARED_WITH
-        ? run
-        : new OpenRun(
-            run.ref(),
-            run.start(),
-            run.baseline(),
-            run.worst(),
-            run.sharedWith().subList(0, MAX_SHARED_WITH),
-            run.sharedErrors(),
-            run.observations());
+  Runs withoutRefusalOf(JobId job, Caller caller) {
+    return new Runs(
+        open, refused.stream().filter(one -> !isOf(one.run(), job, caller)).toList(), verification);
   }
 
   private static boolean isOf(RunRef run, JobId job, Caller caller) {

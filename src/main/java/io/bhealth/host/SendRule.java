@@ -38,7 +38,7 @@ final class SendRule {
     return recordedAt == null
         || after.at().since(recordedAt).compareTo(heartbeat) >= 0
         || rises.stream().anyMatch(rise -> RecentRises.cannotWait(rise, after.recent(), limits))
-        || before.runs().open().size() != after.runs().open().size()
+        || before.runs().count() != after.runs().count()
         || after.pace().hasJustFallen(after.at())
         || !ports(before).equals(ports(after))
         || after.links().haveWaitedEnoughAt(after.at())

@@ -176,4 +176,20 @@ final class StateDirectory {
   private IOException busy() {
     return new IOException("another sample holds " + directory.resolve("lock"));
   }
+
+  /**
+   * Replaces a small file that takes no lock, and that nothing depends on. Returns whether it
+   * could: another sample may be at it, or the directory is yet to be made.
+   */
+  static boolean note(Path file, byte[] content) {
+    Path next = Path.of(file + ".new");
+    try {
+      Files.deleteIfExists(next);
+      Files.write(next, content, StandardOpenOption.CREATE_NEW);
+      Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+      return true;
+    } catch (IOException notKept) {
+      return false;
+    }
+  }
 }

@@ -9,6 +9,7 @@ import io.bhealth.model.LinkState;
 import io.bhealth.model.Pcie;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortStatus;
+import io.bhealth.model.Sample;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
@@ -190,5 +191,19 @@ public final class LinkJudge {
       return width == null ? "an unknown rate" : width + "X";
     }
     return Words.number(rateGbps) + " Gb/s" + (width == null ? "" : " (" + width + "X)");
+  }
+
+  /** Whether every link that could close the host is up, and as it should be. */
+  @Internal
+  public static boolean areAllGood(Sample sample) {
+    for (PortStatus port : sample.statuses()) {
+      if (port.expected() != null
+          && !port.onlyWarns()
+          && (!port.link().state().isUp()
+              || judge(sample.host(), port).stream().anyMatch(Finding::isFailure))) {
+        return false;
+      }
+    }
+    return true;
   }
 }

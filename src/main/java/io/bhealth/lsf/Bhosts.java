@@ -11,6 +11,9 @@ final class Bhosts {
   private static final Pattern ROW =
       Pattern.compile("\\s*(\\S+)\\s+([A-Za-z]\\w*)\\s+[-\\d]+\\s+[-\\d]+\\s");
 
+  /** A row whose RUN, after JL/U, MAX and NJOBS, is not 0. */
+  private static final Pattern BUSY = Pattern.compile(ROW.pattern() + "\\s*\\d+\\s+[1-9]");
+
   private static final Pattern NO_HOSTS =
       Pattern.compile("(?i)bad host name|not used by|\\bno (such |matching )?hosts?\\b");
 
@@ -22,6 +25,14 @@ final class Bhosts {
 
   List<LsfHost> ask() throws LsfException {
     return parse(forms.ask());
+  }
+
+  List<LsfHost> busy() throws LsfException {
+    return forms.ask().orThrow().lines().stream()
+        .map(BUSY::matcher)
+        .filter(Matcher::lookingAt)
+        .map(row -> new LsfHost(row.group(1), row.group(2)))
+        .toList();
   }
 
   /** {@code bhosts} expands nested groups, wildcards and exclusions itself. */

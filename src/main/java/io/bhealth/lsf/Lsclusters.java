@@ -21,22 +21,31 @@ final class Lsclusters {
     return parse(client.run("lsclusters", List.of("-l", cluster.name())), cluster.name(), user);
   }
 
+  static List<String> administrators(Client client, Cluster cluster) throws LsfException {
+    Reply reply = client.run("lsclusters", List.of("-l", cluster.name()));
+    return all(reply).orElseGet(() -> primary(reply, cluster.name()));
+  }
+
   static Optional<Boolean> parse(Reply reply, String cluster, String user) throws LsfException {
-    Matcher all = ADMINISTRATORS.matcher(reply.orThrow().stdout());
-    if (all.find()) {
-      boolean listed = List.of(all.group(1).split("[\\s,]+", -1)).contains(user);
+    Optional<Boolean> listed = all(reply).map(names -> names.contains(user));
+    if (listed.isPresent()) {
       // Whether root counts depends on the fix pack and on LSF_ROOT_USER.
-      return !listed && user.equals("root") ? Optional.empty() : Optional.of(listed);
+      return listed.filter(is -> is || !user.equals("root"));
     }
-    // The table names only the primary administrator.
-    boolean primary =
-        reply.lines().stream()
-            .map(line -> line.strip().split("\\s+", -1))
-            .anyMatch(
-                row ->
-                    row.length > ADMIN_COLUMN
-                        && row[0].equals(cluster)
-                        && row[ADMIN_COLUMN].equals(user));
-    return primary ? Optional.of(true) : Optional.empty();
+    return primary(reply, cluster).contains(user) ? Optional.of(true) : Optional.empty();
+  }
+
+  private static Optional<List<String>> all(Reply reply) throws LsfException {
+    Matcher all = ADMINISTRATORS.matcher(reply.orThrow().stdout());
+    return all.find() ? Optional.of(List.of(all.group(1).split("[\\s,]+", -1))) : Optional.empty();
+  }
+
+  /** The table names no other. */
+  private static List<String> primary(Reply reply, String cluster) {
+    return reply.lines().stream()
+        .map(line -> line.strip().split("\\s+", -1))
+        .filter(row -> row.length > ADMIN_COLUMN && row[0].equals(cluster))
+        .map(row -> row[ADMIN_COLUMN])
+        .toList();
   }
 }

@@ -20,6 +20,12 @@ public interface Lsf {
   /** Every host of the cluster; never empty. */
   List<LsfHost> hosts() throws LsfException;
 
+  /** The hosts that have slots running. */
+  @Internal
+  default List<LsfHost> busyHosts() throws LsfException {
+    return List.of();
+  }
+
   /** The hosts of a host group or compute unit; none if LSF knows no such name. */
   @Internal
   default List<String> members(String group) throws LsfException {

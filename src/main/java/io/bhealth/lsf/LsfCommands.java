@@ -1,6 +1,7 @@
 package io.bhealth.lsf;
 
 import io.bhealth.exec.Runner;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.LsfJob;
@@ -44,6 +45,11 @@ public final class LsfCommands implements Lsf {
   @Override
   public List<LsfHost> hosts() throws LsfException {
     return commands().hosts().ask();
+  }
+
+  @Override
+  public List<LsfHost> busyHosts() throws LsfException {
+    return commands().hosts().busy();
   }
 
   @Override
@@ -101,6 +107,12 @@ public final class LsfCommands implements Lsf {
   /** The same for another account. */
   public Optional<Boolean> isAdministrator(String user) throws LsfException {
     return Lsclusters.isAdministrator(client, identify(), user);
+  }
+
+  /** The accounts that {@code lsclusters} names. It may name only the primary one. */
+  @Internal
+  public List<String> administrators() throws LsfException {
+    return Lsclusters.administrators(client, identify());
   }
 
   /** To LSF, 0 means every job, and one id out of range fails the whole call. */

@@ -199,6 +199,9 @@ public final class OwnMetrics {
 
   /** A hung spool keeps one thread waiting, however many scrapes come. */
   private Optional<Integer> backlog() {
+    if (live.get().spool().isEmpty()) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(counting.call(SPOOL_PATIENCE, spool::backlog));
     } catch (IOException unknown) {

@@ -3,6 +3,7 @@ package io.bhealth.model;
 import io.bhealth.model.fabric.Cable;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,22 @@ public record Finding(
         .thenComparing(finding -> !Unmeasured.REBOOTED.explains(finding))
         .thenComparing(Finding::worstFirst)
         .compare(left, right);
+  }
+
+  @Internal
+  public Finding reworded(UnaryOperator<String> change) {
+    return new Finding(
+        kind,
+        severity,
+        host,
+        port,
+        summary,
+        change.apply(message),
+        evidence,
+        attribution,
+        beforeJob,
+        cable,
+        bearing);
   }
 
   @Internal

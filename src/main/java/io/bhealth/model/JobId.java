@@ -27,4 +27,15 @@ public record JobId(long id, int index) implements Comparable<JobId> {
   public String toString() {
     return index == 0 ? Long.toString(id) : id + "[" + index + "]";
   }
+
+  /** Stands for one of several jobs that the reader may not know. No job has the id 0. */
+  @Internal
+  public static JobId withheld(int number) {
+    return new JobId(0, number);
+  }
+
+  @Internal
+  public boolean isWithheld() {
+    return id == 0;
+  }
 }

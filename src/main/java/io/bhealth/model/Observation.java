@@ -114,4 +114,9 @@ public record Observation(
   private Observation higher(Observation other) {
     return value != null && other.value != null && other.value > value ? other : this;
   }
+
+  @Internal
+  public Observation withLabel(String newLabel) {
+    return new Observation(signal, port, newLabel, at, value, ownLimit, ownFloor, window);
+  }
 }

@@ -61,6 +61,7 @@ final class ClosingRound {
   private volatile boolean lsfAnswered = true;
   private volatile boolean running;
   private @Nullable Config lastPolicy;
+  private volatile @Nullable Roster lastRoster;
 
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
   private volatile Set<String> failing = Set.of();
@@ -89,6 +90,10 @@ final class ClosingRound {
   /** Tells of hosts that may have begun to fail. */
   void lookAt(Set<String> hosts) {
     urgent.addAll(hosts);
+  }
+
+  Optional<Roster> lastRoster() {
+    return Optional.ofNullable(lastRoster);
   }
 
   /** Asks for a round before its time. */
@@ -154,6 +159,7 @@ final class ClosingRound {
     List<Exemption> exemptions = windUpExemptions();
     Standings standings = new Standings(store);
     Roster roster = census.take(file, listed, standings);
+    lastRoster = roster;
     Config policy = live.ask(file, listed);
     ClosureTracker tracker = ClosureTracker.of(lsf, store, standings, roster, clock);
     tracker.follow().forEach(enforcer::sendToTheBack);
@@ -273,7 +279,7 @@ final class ClosingRound {
             && standings.closureOf(host) == Closure.NONE
             && !links.health().failures().isEmpty()
         ? links
-        : HostAssessment.unknown(host, "records of it wait in the spool");
+        : HostAssessment.unknown(host, "records of it may be on their way");
   }
 
   /** Whether what the host's gate sees may not close it. */

@@ -6,8 +6,8 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Batch;
 import io.bhealth.spool.Delivery;
+import io.bhealth.spool.RecordSource;
 import io.bhealth.spool.Rejection;
-import io.bhealth.spool.Spool;
 import io.bhealth.store.PackedSample;
 import io.bhealth.store.RecordKey;
 import io.bhealth.store.Store;
@@ -26,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Moves records from the spool to the store, and has their hosts judged with them. A file is
+ * Moves records from a source to the store, and has their hosts judged with them. A record is
  * removed only once its content is safe.
  */
 final class Ingest {
@@ -44,14 +44,14 @@ final class Ingest {
    */
   record Result(int records, int setAside, Set<String> failing, boolean more) {}
 
-  private final Spool spool;
+  private final RecordSource source;
   private final Store store;
   private final SampleFiler filer;
   private final Evaluator evaluator;
   private final Clock clock;
 
-  Ingest(Spool spool, Store store, SampleFiler filer, Evaluator evaluator, Clock clock) {
-    this.spool = spool;
+  Ingest(RecordSource source, Store store, SampleFiler filer, Evaluator evaluator, Clock clock) {
+    this.source = source;
     this.store = store;
     this.filer = filer;
     this.evaluator = evaluator;
@@ -62,7 +62,7 @@ final class Ingest {
   Result nextBatch(boolean newestFirst) throws IOException {
     // Reading sets files aside. Removal is fenced by the write that comes before it.
     store.confirmLead();
-    Batch batch = spool.reader().read(BATCH, newestFirst);
+    Batch batch = source.read(BATCH, newestFirst);
     List<Rejection> rejections = new ArrayList<>(batch.rejections());
     List<Delivery> stored = new ArrayList<>(batch.deliveries());
     stored.sort(Comparator.comparing(Delivery::sample, AS_TAKEN));
@@ -75,7 +75,7 @@ final class Ingest {
             .ifPresent(
                 problem -> {
                   rejections.add(
-                      spool.setAside(delivery, "signed, but cannot be stored: " + problem));
+                      source.setAside(delivery, "signed, but cannot be stored: " + problem));
                   stored.remove(delivery);
                 });
       }
@@ -92,13 +92,13 @@ final class Ingest {
               rejections.forEach(
                   file -> tables.rejections().add(now, file.fileName(), file.reason())));
     }
-    List<IOException> stuck = spool.removeAll(stored);
+    List<IOException> stuck = source.removeAll(stored);
     if (!stuck.isEmpty()) {
       LOG.warn(
           "cannot remove ingested records from the spool; run `bhealth doctor`: {}",
           Words.printable(stuck.get(0).toString()));
     }
-    spool.reader().hurry(failing);
+    source.hurry(failing);
     // Reading the same undeletable files again at once would never end.
     return new Result(
         stored.size(),
@@ -131,7 +131,7 @@ final class Ingest {
               }));
       return Optional.empty();
     } catch (StoreException e) {
-      spool.reader().startOver();
+      source.startOver();
       throw e;
     } catch (RuntimeException e) {
       LOG.debug("where", e);

@@ -3,7 +3,6 @@ package io.bhealth.poller;
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Finding;
 import io.bhealth.model.Notice;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
@@ -61,7 +60,7 @@ final class NewestSample {
                       !port.status().onlyWarns()
                           && flaps(port)
                               > renamed.port(port.name()).map(NewestSample::flaps).orElse(0L));
-      if (!flapped && areLinksGood(sample) && (sameLinks || areLinksGood(before))) {
+      if (!flapped && LinkJudge.areAllGood(sample) && (sameLinks || LinkJudge.areAllGood(before))) {
         linksGoodFor = host.linksGoodFor().plus(sample.at().since(before.at()));
       }
     }
@@ -79,15 +78,6 @@ final class NewestSample {
         || !Objects.equals(before.acceptedAt(), sample.acceptedAt())) {
       tables.cables().claimPorts(sample);
     }
-  }
-
-  static boolean areLinksGood(Sample sample) {
-    return sample.statuses().stream()
-        .filter(port -> port.expected() != null && !port.onlyWarns())
-        .allMatch(
-            port ->
-                port.link().state().isUp()
-                    && LinkJudge.judge(sample.host(), port).stream().noneMatch(Finding::isFailure));
   }
 
   /** {@code 7 x 400 Gb/s (4X), 1 x DOWN}. */

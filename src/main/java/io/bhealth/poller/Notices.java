@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,30 +30,34 @@ final class Notices {
   private record Draft(Config policy, Notice notice) {}
 
   private final LiveConfig live;
-  private final Spool spool;
   private final Clock clock;
   private volatile @Nullable Draft newest;
-  private @Nullable Draft written;
+  private @Nullable Notice written;
 
-  Notices(LiveConfig live, Spool spool, Clock clock) {
+  Notices(LiveConfig live, Clock clock) {
     this.live = live;
-    this.spool = spool;
     this.clock = clock;
   }
 
   /** Puts the newest notice in the spool. It is a task of its own, since the spool may hang. */
-  void publish(Runnable confirmLead) throws IOException {
+  void publish(Spool spool, Runnable confirmLead) throws IOException {
+    Notice notice = current().orElse(null);
+    if (notice != null && !notice.equals(written)) {
+      confirmLead.run();
+      spool.writeNotice(notice);
+      written = notice;
+    }
+  }
+
+  /** Empty until a round has ended. */
+  Optional<Notice> current() {
     Draft draft = newest;
     Config policy = live.get();
     // The first round under a new policy may be slow, and no gate may go by the old one till then.
     if (draft != null && !draft.policy().equals(policy)) {
       draft = of(policy, draft.notice().written(), List.of(), Map.of());
     }
-    if (draft != null && !draft.equals(written)) {
-      confirmLead.run();
-      spool.writeNotice(draft.notice());
-      written = draft;
-    }
+    return Optional.ofNullable(draft).map(Draft::notice);
   }
 
   /** For when the poller can close no host. */

@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.exec.ProcessRunner;
@@ -10,6 +12,8 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.Words;
 import io.bhealth.notify.Notifier;
+import io.bhealth.spool.Inbox;
+import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
 import java.io.IOException;
@@ -19,12 +23,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,16 +40,21 @@ import org.slf4j.LoggerFactory;
  */
 public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
+  private static final Duration AT_ONCE = Duration.ofMillis(1);
   private static final Duration QUICK = Duration.ofMillis(250);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final Duration SECOND = Duration.ofSeconds(1);
   private static final Duration SLOW = Duration.ofSeconds(2);
+  private static final Duration LEISURELY = Duration.ofSeconds(10);
   private static final Duration RARE = Duration.ofMinutes(10);
 
   private final GroupedConfig live;
   private final Supplier<Evaluator> evaluator;
   private final ClosingRound round;
-  private final Intake intake;
+  private final @Nullable Intake intake;
+  private final @Nullable Inbox inbox;
+  private final Duration away;
+  private final Arrears arrears;
   private final SweepSchedule sweeps;
   private final List<Task> tasks = new ArrayList<>();
 
@@ -66,24 +77,34 @@ public final class Poller {
       Notifier notifier,
       Runner runner,
       Clock clock) {
-    this(() -> config, store, spool, lsf, unused -> notifier, runner, clock);
+    this(() -> config, store, spool, null, lsf, unused -> notifier, runner, clock);
   }
 
-  /** A poller whose configuration may change. */
+  /**
+   * A poller whose configuration may change.
+   *
+   * @param inboxKey null unless a listener will hand it records
+   */
   @Internal
   public Poller(
       LiveConfig file,
       Store store,
-      Spool spool,
+      @Nullable Spool spool,
+      @Nullable SiteKey inboxKey,
       Lsf lsf,
       Function<Config, Notifier> notifier,
       Runner runner,
       Clock clock) {
     this.live = new GroupedConfig(file, lsf, store, clock);
     this.evaluator = live.derive(config -> adopted(new Evaluator(config, store, clock)));
-    Notices notices = new Notices(live, spool, clock);
-    this.intake = new Intake(live, evaluator, spool, store, clock);
-    this.round = new ClosingRound(live, evaluator, intake::waitingOf, store, lsf, notices, clock);
+    Notices notices = new Notices(live, clock);
+    PulseWatch pulses = new PulseWatch(store, lsf, live, clock);
+    this.intake = spool == null ? null : new Intake(live, evaluator, spool.reader(), store, clock);
+    this.inbox =
+        inboxKey == null ? null : new Inbox(inboxKey, clock, pulses::take, notices::current);
+    this.away = inbox == null ? Duration.ZERO : PollerStatus.awayFor(store, clock.instant());
+    this.arrears = new Arrears(spool, () -> intake != null && intake.hasLooked(), clock);
+    this.round = new ClosingRound(live, evaluator, arrears::of, store, lsf, notices, clock);
     this.sweeps = new SweepSchedule(live, store, runner, clock);
     Announcer announcer = new Announcer(store, live.derive(notifier));
     Supplier<SweepExaminer> examiner = live.derive(config -> new SweepExaminer(config, store));
@@ -100,13 +121,14 @@ public final class Poller {
     JobQuestions questions = new JobQuestions(lsf, store, intervals.jobsInterval(), clock);
 
     gathering.add(add("asking LSF about host groups", intervals.hostsInterval(), live::askIfNew));
-    gathering.add(add("reading the spool", TICK, () -> intake.drain(service, round)));
-    add(
-        "checking hosts",
-        QUICK,
-        () -> !service || (intake.hasLooked() && round.isDue()),
-        round::run);
-    add("writing the notice", QUICK, () -> notices.publish(store::confirmLead));
+    if (spool != null) {
+      Intake ofSpool = requireNonNull(intake);
+      gathering.add(add("reading the spool", TICK, () -> ofSpool.drain(service, round)));
+    }
+    add("checking hosts", QUICK, this::isRoundDue, round::run);
+    if (spool != null) {
+      add("writing the notice", QUICK, () -> notices.publish(spool, store::confirmLead));
+    }
     add("notifying", TICK, () -> announcer.announce(clock.instant(), service));
     gathering.add(add("sweeping the fabric", TICK, sweeps::isDue, sweeps::sweep));
     gathering.add(
@@ -127,9 +149,35 @@ public final class Poller {
         () -> questions.ask(service));
     add("judging jobs", SLOW, this::judgeJobs);
     add("posting verdicts", intervals.hostsInterval(), () -> poster.get().post());
+    add(
+        "posting faults to running jobs",
+        SECOND,
+        () -> poster.get().hasRested(),
+        () -> poster.get().postWhileRunning());
     add("removing expired history", RARE, retention::isDue, retention::trim);
-    add("trimming the rejected files", RARE, () -> trimRejected(store, spool));
     add("tuning congestion control", SLOW, tuning::isDue, tuning::turn);
+    add(
+        "noticing silence",
+        LEISURELY,
+        () -> service && round.lastRoster().isPresent(),
+        () -> pulses.look(round.lastRoster().orElseThrow()));
+    if (spool != null) {
+      add("trimming the rejected files", RARE, () -> trimRejected(store, spool));
+      add(
+          "reading pulses",
+          LEISURELY,
+          () -> service,
+          () -> spool.takePulses().forEach(pulses::take));
+    }
+    if (inbox != null) {
+      Inbox parcels = inbox;
+      Intake ofInbox = new Intake(live, evaluator, parcels, store, clock);
+      add(
+          "storing delivered records",
+          AT_ONCE,
+          () -> parcels.await(QUICK),
+          () -> ofInbox.drain(true, round));
+    }
   }
 
   /** Does each task once, and says whether all of them worked. */
@@ -144,7 +192,11 @@ public final class Poller {
         tasks.stream().sorted(Comparator.comparing(task -> !gathering.contains(task))).toList()) {
       worked &= task.attempt();
     }
-    LOG.info("{}", intake.summary());
+    LOG.info(
+        "{}",
+        intake == null
+            ? "spool_dir is off, and only a service takes records over HTTP"
+            : intake.summary());
     return worked;
   }
 
@@ -162,13 +214,30 @@ public final class Poller {
   public CompletableFuture<Void> start(ScheduledExecutorService threads) {
     prepare();
     service = true;
-    intake.expectBacklog();
+    arrears.serviceStarts(away);
     return Task.repeat(tasks, threads);
   }
 
   /** Has a sweep taken at once, on the sweeps' own thread, with or without an interval. */
   public void askForSweep() {
     sweeps.ask();
+  }
+
+  /** For the listener. Empty if this poller was made without one. */
+  @Internal
+  public Optional<Inbox> inbox() {
+    return Optional.ofNullable(inbox);
+  }
+
+  /** With a second way in, a hung spool holds up only the hosts that have not used that. */
+  private boolean isRoundDue() {
+    if (!service) {
+      return true;
+    }
+    if (arrears.hasJustEnded() && inbox != null) {
+      round.ask();
+    }
+    return (inbox != null || !arrears.awaitsTheSpool()) && round.isDue();
   }
 
   private Task add(String name, Duration pause, Task.Work work) {

@@ -80,6 +80,13 @@ public record PollerStatus(
                     json.texts("mistakes")));
   }
 
+  /** For how long no poller has been heard of. */
+  static Duration awayFor(Store store, Instant now) {
+    return readFrom(store)
+        .map(last -> Duration.between(last.time, now).abs())
+        .orElse(Duration.ZERO);
+  }
+
   public void writeTo(Store store) {
     byte[] json =
         Json.write(

@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bhealth.judge.LinkJudge;
 import io.bhealth.judge.NamesOnly;
 import io.bhealth.judge.ObservationJudge;
 import io.bhealth.model.Counter;
@@ -82,7 +83,7 @@ public final class SampleFiler {
     tables.jobs().markStale(RecordKey.of(sample), sample.openRuns());
     Sample newest = tables.samples().get(tables.hosts().find(sample.host()).orElseThrow().newest());
     boolean mayFail =
-        !NewestSample.areLinksGood(newest)
+        !LinkJudge.areAllGood(newest)
             || !filed.notable().isEmpty()
             || tables
                 .rises()

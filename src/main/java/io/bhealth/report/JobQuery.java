@@ -10,6 +10,7 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.store.JobRow;
@@ -48,16 +49,31 @@ public final class JobQuery {
 
   /** An id without an index names an array, if an array was the last to use it. */
   public JobAnswer find(JobId id) {
-    List<JobRow> rows = id.index() == 0 ? tables.jobs().elements(id.id()) : tables.jobs().uses(id);
+    return find(id, Viewer.ADMINISTRATOR);
+  }
+
+  /** To a user, someone else's job is as one that does not exist. */
+  @Internal
+  public JobAnswer find(JobId id, Viewer viewer) {
+    List<JobRow> rows =
+        (id.index() == 0 ? tables.jobs().elements(id.id()) : tables.jobs().uses(id))
+            .stream().filter(viewer::sees).toList();
     if (rows.isEmpty()) {
-      return new JobAnswer.None("no host has sent a record of job " + id);
+      return new JobAnswer.None(
+          viewer.seesAll()
+              ? "no host has sent a record of job " + id
+              : "job "
+                  + id
+                  + " is not known as one of "
+                  + viewer.user()
+                  + "'s; a job that has just started takes a few seconds");
     }
     List<JobRow> uses = rows.stream().filter(row -> row.id().equals(id)).toList();
     JobRow newest = Collections.max(rows, Comparator.comparing(JobRow::firstTime));
     if (newest.id().equals(id)) {
-      return single(id, uses).or(() -> array(id, rows)).orElseGet(() -> nothingGenuine(id));
+      return single(id, uses, viewer).or(() -> array(id, rows)).orElseGet(() -> nothingGenuine(id));
     }
-    return array(id, rows).or(() -> single(id, uses)).orElseGet(() -> nothingGenuine(id));
+    return array(id, rows).or(() -> single(id, uses, viewer)).orElseGet(() -> nothingGenuine(id));
   }
 
   private static JobAnswer nothingGenuine(JobId id) {
@@ -71,7 +87,7 @@ public final class JobQuery {
     return new ArrayQuery(tables, judge).sumUp(id.id(), id.index() == 0 ? rows : List.of());
   }
 
-  private Optional<JobAnswer> single(JobId id, List<JobRow> uses) {
+  private Optional<JobAnswer> single(JobId id, List<JobRow> uses, Viewer viewer) {
     List<JobRun> runs = new ArrayList<>();
     for (JobRow use : uses) {
       if (use.detailExpired() && runs.isEmpty()) {
@@ -94,8 +110,8 @@ public final class JobQuery {
         own.addAll(onUnnamedFaults(dispatch));
         runs.add(
             new JobRun(
-                dispatch,
-                withOpenings(own),
+                viewer.shown(dispatch),
+                withOpenings(own).stream().map(decision -> viewer.shown(decision, id)).toList(),
                 judged.setAside(),
                 earlierUse,
                 Seen.of(tables, dispatch),

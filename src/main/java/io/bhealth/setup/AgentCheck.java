@@ -12,10 +12,17 @@ final class AgentCheck {
   static Result answers(Site site) {
     Path socket = site.config().host().agentSocket();
     if (!Files.exists(socket)) {
-      return Result.skipped("no agent at " + socket + ", so each hook starts Java");
+      return site.is(Role.LOGIN)
+          ? Result.fail(
+              "no agent at " + socket + ", so users cannot ask",
+              "systemctl enable --now bhealth-agent.service")
+          : Result.skipped(
+              "no agent at " + socket + ", so each hook starts Java, and silence shows late");
     }
     Path curl = Path.of("/usr/bin/curl");
-    if (!Machine.isProgram(curl)) {
+    if (!Machine.isProgram(curl) && !site.is(Role.EXECUTION)) {
+      return Result.unknown("calling the agent needs " + curl, null);
+    } else if (!Machine.isProgram(curl)) {
       return Result.warn("the hooks cannot call the agent without " + curl, "install curl");
     }
     Outcome outcome =

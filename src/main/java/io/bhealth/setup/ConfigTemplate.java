@@ -4,16 +4,25 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The shipped, commented configuration, with a site's own values put in. */
 final class ConfigTemplate {
   private ConfigTemplate() {}
 
-  static String fill(Path home, Layout layout, SweepProspect.Way sweeps) throws IOException {
+  static String fill(Path home, Layout layout, Ways ways, SweepProspect.Way sweeps)
+      throws IOException {
     String text = Files.readString(home.resolve("config/bhealth.yaml"));
     text = set(text, "mode", "observe");
-    text = set(text, "spool_dir", layout.spool());
+    text = set(text, "spool_dir", ways.spool() ? layout.spool() : "off");
+    text = setIn(text, "delivery", "  listen", ways.listen());
+    text =
+        text.replace(
+            "  urls: []",
+            "  urls: ["
+                + ways.urls().stream().map(url -> '"' + url + '"').collect(Collectors.joining(", "))
+                + "]");
     text = set(text, "store", layout.store());
     text = set(text, "  state_dir", layout.stateDir());
     text = set(text, "  run_dir", layout.trial() ? layout.directory().resolve("run") : null);

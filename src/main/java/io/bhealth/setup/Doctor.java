@@ -31,10 +31,12 @@ public final class Doctor {
   private static final Duration DEADLINE = Duration.ofSeconds(15);
 
   private final Site site;
+  private final DeliveryChecks delivery;
   private final Map<String, Result> results = new LinkedHashMap<>();
 
   private Doctor(Site site) {
     this.site = site;
+    this.delivery = new DeliveryChecks(site);
   }
 
   public static Examination examine(Site site) {
@@ -63,16 +65,34 @@ public final class Doctor {
   private void anyHost() {
     check("config", FileChecks::config);
     check("rules", RulesCheck::of);
+    check(Role.LOGIN, "questions", unused -> delivery.questions());
+    if (site.roles().equals(Set.of(Role.LOGIN))) {
+      return;
+    }
     check("key", KeyChecks::file);
-    check("spool", SpoolChecks::roundTrip);
-    check("same-key", KeyChecks::sameEverywhere);
-    check("notice", SpoolChecks::notice);
-    check("clock", SpoolChecks::clock);
+    check("delivery", unused -> delivery.roundTrip());
+    checkSpool("spool", SpoolChecks::roundTrip);
+    checkSpool("same-key", KeyChecks::sameEverywhere);
+    check("notice", unused -> SpoolChecks.notice(site, delivery.notice()));
+    check("clock", unused -> SpoolChecks.clock(site, delivery));
+  }
+
+  /** Either way to the poller is enough. */
+  private void checkSpool(String name, Check check) {
+    Result result =
+        site.config().spool().isEmpty()
+            ? Result.skipped("spool_dir is off")
+            : within(DEADLINE, check);
+    results.put(
+        name,
+        result.status() == Result.Status.FAIL && delivery.works()
+            ? Result.warn(result.message(), Objects.requireNonNull(result.remedy()))
+            : result);
   }
 
   private void executionHost() {
     check(Role.EXECUTION, "ports", AdapterChecks::ports);
-    check(Role.EXECUTION, "gate", SpoolChecks::gate);
+    check(Role.EXECUTION, "gate", unused -> SpoolChecks.gate(site, delivery.notice()));
     check(Role.EXECUTION, "perfquery", AdapterChecks::perfquery);
     SourceChecks sources = new SourceChecks(site);
     check(Role.EXECUTION, "kernel-log", unused -> sources.kernelLog());
@@ -81,7 +101,7 @@ public final class Doctor {
     check(Role.EXECUTION, "state-dir", FileChecks::stateDir);
     check(Role.EXECUTION, "hooks", FileChecks::hooks);
     check(Role.EXECUTION, "java", JavaCheck::forHooks);
-    check(Role.EXECUTION, "agent", AgentCheck::answers);
+    check(site.is(Role.LOGIN) ? Role.LOGIN : Role.EXECUTION, "agent", AgentCheck::answers);
     boolean hasAgent = Objects.requireNonNull(results.get("agent")).status() == Result.Status.OK;
     check(Role.EXECUTION, "sudo", unused -> SudoCheck.rule(site, hasAgent));
   }

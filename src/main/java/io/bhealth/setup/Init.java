@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.model.Internal;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import java.io.IOException;
@@ -30,8 +31,16 @@ public final class Init {
 
   private final Layout layout;
   private final Machine machine;
+  private final Ways ways;
 
+  /** For a site whose records go by the spool alone. */
   public Init(Layout layout, Machine machine) {
+    this(layout, machine, Ways.SPOOL_ALONE);
+  }
+
+  @Internal
+  public Init(Layout layout, Machine machine, Ways ways) {
+    this.ways = ways;
     this.layout = layout;
     this.machine = machine;
   }
@@ -55,7 +64,7 @@ public final class Init {
     Snippet.requireQuotable(layout.directory());
     Map<Snippet, String> snippets = snippets();
     Map<Path, String> files = new LinkedHashMap<>();
-    files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout, sweeps.way()));
+    files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout, ways, sweeps.way()));
     if (sweeps.way() == SweepProspect.Way.SUDO) {
       files.put(layout.sweepRule(), sweepRule());
     }
@@ -70,8 +79,10 @@ public final class Init {
     refuseConflicts(files.keySet());
 
     makeDirectory(layout.directory());
-    makeDirectory(requireNonNull(layout.spool().getParent()));
-    Spool.createDirectory(layout.spool());
+    if (ways.spool()) {
+      makeDirectory(requireNonNull(layout.spool().getParent()));
+      Spool.createDirectory(layout.spool());
+    }
     boolean storeDirectoryIsOurs = makeStoreDirectory();
     if (layout.trial()) {
       makeDirectory(layout.stateDir());
@@ -85,7 +96,7 @@ public final class Init {
       Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
       Files.setPosixFilePermissions(file.getKey(), PosixFilePermissions.fromString("rw-r--r--"));
     }
-    return new Instructions(layout, machine, snippets, unitsInstalled, sweeps)
+    return new Instructions(layout, machine, ways, snippets, unitsInstalled, sweeps)
         .write(keyKept, storeDirectoryIsOurs);
   }
 

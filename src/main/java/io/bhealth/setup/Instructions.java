@@ -14,6 +14,7 @@ import java.util.Objects;
 final class Instructions {
   private final Layout layout;
   private final Machine machine;
+  private final Ways ways;
   private final Map<Snippet, String> snippets;
   private final boolean unitsInstalled;
   private final SweepProspect sweeps;
@@ -22,9 +23,11 @@ final class Instructions {
   Instructions(
       Layout layout,
       Machine machine,
+      Ways ways,
       Map<Snippet, String> snippets,
       boolean unitsInstalled,
       SweepProspect sweeps) {
+    this.ways = ways;
     this.sweeps = sweeps;
     this.unitsInstalled = unitsInstalled;
     this.layout = layout;
@@ -42,6 +45,9 @@ final class Instructions {
     command(bhealth() + " doctor --role execution");
     say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
     show(Snippet.QUEUES);
+    if (!ways.urls().isEmpty()) {
+      loginNodes();
+    }
     if (!unitsInstalled) {
       say("", "The files that steps 1 and 2 install:");
       snippets.keySet().stream().filter(snippet -> snippet != Snippet.QUEUES).forEach(this::show);
@@ -56,7 +62,8 @@ final class Instructions {
         "refuses no job. Change it to enforce once you agree with 'bhealth actions'.",
         "",
         "  key     " + layout.keyFile() + (keyKept ? " (it was there, and is kept)" : ""),
-        "  spool   " + layout.spool(),
+        "  urls    " + (ways.urls().isEmpty() ? "none" : String.join(", ", ways.urls())),
+        "  spool   " + (ways.spool() ? layout.spool() : "off"),
         "  store   " + layout.store(),
         "  state   " + layout.stateDir(),
         "  poller  runs as "
@@ -80,8 +87,14 @@ final class Instructions {
       say(
           "",
           "This layout is for a trial on one machine, where hooks that you run yourself need none",
-          "of the steps below. For a cluster: bhealth init /etc/bhealth --spool SHARED_DIRECTORY");
-    } else if (Disks.sharedType(layout.spool()).isEmpty()) {
+          "of the steps below. For a cluster: bhealth init /etc/bhealth");
+    } else if (!ways.urls().isEmpty()) {
+      say(
+          "",
+          "Hosts must reach those URLs without the fabric. If they lead over it, put the poller's",
+          "name on the management network in delivery.urls.");
+    }
+    if (!layout.trial() && ways.spool() && Disks.sharedType(layout.spool()).isEmpty()) {
       say(
           "",
           "The spool is on this host's own disk. Every host must see it at that path: export it,",
@@ -136,9 +149,21 @@ final class Instructions {
       command(Shell.word(machine.home().resolve("libexec/bhealth-archive")));
       installRule(saved(Snippet.SUDOERS), "bhealth");
     }
-    enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
-    say("", "   Optionally, for quicker hooks and faults seen within a second (needs curl):", "");
     enable(Snippet.AGENT_SERVICE, saved(Snippet.AGENT_SERVICE));
+    say(
+        "",
+        "   The agent's hooks need curl. The timer and the sudo rule stand in while it is away:",
+        "");
+    enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
+  }
+
+  private void loginNodes() {
+    say(
+        "",
+        "5. To let users ask about their own jobs, give each login node bhealth, the configuration,",
+        "   the agent and, in place of the site key, the file that this writes:",
+        "");
+    command(bhealth() + " login-key");
   }
 
   private void installRule(String file, String name) {

@@ -1,7 +1,9 @@
 package io.bhealth.setup;
 
-/** The part that a host plays. One host may play both. */
+/** The part that a host plays. One host may play several. */
 public enum Role {
   EXECUTION,
-  MANAGEMENT
+  MANAGEMENT,
+  /** It lets users ask the poller about their jobs. */
+  LOGIN
 }

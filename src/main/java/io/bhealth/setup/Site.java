@@ -63,6 +63,9 @@ public record Site(
 
   /** Adapters or samples make an execution host; the store's directory, or neither, the other. */
   private static Set<Role> rolesOf(Config config) {
+    if (config.isLoginNode()) {
+      return Set.of(Role.LOGIN);
+    }
     Set<Role> roles = EnumSet.noneOf(Role.class);
     if (hasEntries(config.host().infinibandPath()) || hasEntries(config.host().stateDir())) {
       roles.add(Role.EXECUTION);
@@ -90,13 +93,18 @@ public record Site(
     return roles.contains(role);
   }
 
-  /** Empty if this account cannot read the key, or it is no good: the key's check says which. */
-  Optional<Spool> spool() {
+  /** Empty if this account cannot read it, or it is no good: the key's check says which. */
+  Optional<SiteKey> key() {
     try {
-      return Optional.of(new Spool(config.spoolDir(), SiteKey.read(config.keyFile())));
+      return Optional.of(SiteKey.read(config.keyFile()));
     } catch (IOException e) {
       return Optional.empty();
     }
+  }
+
+  /** Empty without the key, too. */
+  Optional<Spool> spool() {
+    return key().flatMap(key -> config.spool().map(directory -> new Spool(directory, key)));
   }
 
   Outcome run(List<String> arguments) {

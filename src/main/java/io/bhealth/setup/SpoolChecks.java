@@ -70,19 +70,21 @@ final class SpoolChecks {
             + ")");
   }
 
-  static Result notice(Site site) {
-    Optional<Spool> spool = site.spool();
-    if (spool.isEmpty()) {
+  static Result notice(Site site, Optional<Notice> notice) {
+    if (site.key().isEmpty()) {
       return Result.unknown("needs the key", null);
     }
     String start = "on the management host: systemctl status bhealth-poll";
-    Optional<Notice> notice = spool.get().readNotice();
     if (notice.isEmpty()) {
-      return spool
-          .get()
-          .noticeProblem()
+      return site.spool()
+          .flatMap(Spool::noticeProblem)
           .map(problem -> Result.warn("the poller's notice is unusable: " + problem, start))
-          .orElse(Result.warn("no poller has written a notice to this spool yet", start));
+          .orElse(
+              Result.warn(
+                  site.spool().isEmpty()
+                      ? "no poller has sent a notice"
+                      : "no poller has written a notice to this spool yet",
+                  start));
     }
     Instant now = site.clock().instant();
     Duration age = Duration.between(notice.get().written(), now);
@@ -97,8 +99,7 @@ final class SpoolChecks {
         "the poller wrote it " + Words.duration(age.isNegative() ? Duration.ZERO : age) + " ago");
   }
 
-  static Result gate(Site site) {
-    Optional<Notice> notice = site.spool().flatMap(Spool::readNotice);
+  static Result gate(Site site, Optional<Notice> notice) {
     String named = notice.map(Notice::policy).orElse(null);
     if (named == null) {
       return Result.unknown(
@@ -116,8 +117,15 @@ final class SpoolChecks {
             "give both the same links, limits and host.exclude_devices");
   }
 
-  static Result clock(Site site) {
+  static Result clock(Site site, DeliveryChecks delivery) {
     String remedy = "keep every host and the file server in step with NTP";
+    Duration apart = delivery.pollerAhead().map(Duration::abs).orElse(null);
+    if (apart != null) {
+      String message = Words.duration(apart) + " from the poller's clock";
+      return apart.compareTo(TOLERATED_SKEW) > 0
+          ? Result.warn(message, remedy)
+          : Result.ok(message);
+    }
     Optional<Duration> behindPoller =
         site.spool()
             .flatMap(Spool::readNotice)
@@ -130,7 +138,7 @@ final class SpoolChecks {
               + " behind the poller's",
           remedy);
     }
-    if (Disks.sharedType(site.config().spoolDir()).isEmpty()) {
+    if (site.config().spool().flatMap(Disks::sharedType).isEmpty()) {
       return Result.skipped("the spool is on no file server whose clock could be compared");
     }
     try {

@@ -3,9 +3,18 @@ package io.bhealth.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.model.Labels;
+import io.bhealth.model.Notice;
+import io.bhealth.model.Pulse;
+import io.bhealth.model.Sample;
+import io.bhealth.model.json.Fields;
+import io.bhealth.model.json.Json;
+import io.bhealth.model.json.MomentJson;
+import io.bhealth.model.json.NoticeJson;
+import io.bhealth.model.json.SampleJson;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,7 +39,9 @@ final class Envelope {
   enum Kind {
     RECORD,
     NOTICE,
-    PROBE
+    PROBE,
+    PULSE,
+    RECEIPT
   }
 
   private Envelope() {}
@@ -44,6 +55,39 @@ final class Envelope {
     return sealed;
   }
 
+  static byte[] seal(SiteKey key, Sample sample) {
+    return seal(key, Kind.RECORD, Json.write(SampleJson.write(sample)));
+  }
+
+  static byte[] seal(SiteKey key, Notice notice) {
+    return seal(key, Kind.NOTICE, Json.write(NoticeJson.write(notice)));
+  }
+
+  static byte[] seal(SiteKey key, Pulse pulse) {
+    return seal(
+        key,
+        Kind.PULSE,
+        Json.write(Map.of("host", pulse.host(), "at", MomentJson.write(pulse.at()))));
+  }
+
+  static Pulse openPulse(SiteKey key, byte[] sealed) throws UnusableFileException {
+    return open(
+        key,
+        Kind.PULSE,
+        sealed,
+        json -> new Pulse(json.host("host"), MomentJson.read(json.object("at"))));
+  }
+
+  static <T> T open(SiteKey key, Kind kind, byte[] sealed, Function<Fields, T> codec)
+      throws UnusableFileException {
+    byte[] body = open(key, kind, sealed);
+    try {
+      return codec.apply(Json.read(body));
+    } catch (IllegalArgumentException e) {
+      throw new UnusableFileException("signed, but malformed: " + e.getMessage());
+    }
+  }
+
   /** The body, once its signature holds. */
   static byte[] open(SiteKey key, Kind kind, byte[] sealed) throws UnusableFileException {
     String start =
@@ -53,8 +97,7 @@ final class Envelope {
       throw new UnusableFileException(whyNoHeader(start));
     }
     byte[] body = Arrays.copyOfRange(sealed, header.end(), sealed.length);
-    byte[] signature = key.sign(header.group(1), body).getBytes(UTF_8);
-    if (!MessageDigest.isEqual(signature, header.group(5).getBytes(UTF_8))) {
+    if (!key.hasSigned(header.group(1), body, header.group(5))) {
       throw new UnusableFileException(whyUnsigned(key, header, body.length));
     }
     if (!header.group(2).equals(Labels.of(kind))) {

@@ -2,6 +2,7 @@ package io.bhealth.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,6 +15,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Set;
@@ -23,9 +25,11 @@ public final class SiteKey {
   private static final int MIN_BYTES = 32;
   private static final int MAX_BYTES = 1 << 20;
 
+  private final byte[] bytes;
   private final Hmac hmac;
 
   private SiteKey(byte[] bytes) {
+    this.bytes = bytes;
     this.hmac = new Hmac(bytes);
   }
 
@@ -67,20 +71,41 @@ public final class SiteKey {
   public static SiteKey create(Path file) throws IOException {
     byte[] random = new byte[MIN_BYTES];
     new SecureRandom().nextBytes(random);
-    byte[] text = (HexFormat.of().formatHex(random) + "\n").getBytes(UTF_8);
+    SiteKey key = ofHex(HexFormat.of().formatHex(random));
+    key.write(file);
+    return key;
+  }
+
+  /** The key with which a login node vouches for its users. It signs no record. */
+  @Internal
+  public SiteKey forLoginNodes() {
+    return ofHex(sign("key for login nodes", new byte[0]));
+  }
+
+  /** Writes it to a new file that only its owner can read. */
+  @Internal
+  public void write(Path file) throws IOException {
     try (FileChannel channel =
         FileChannel.open(
             file,
             Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
-      channel.write(ByteBuffer.wrap(text));
+      channel.write(ByteBuffer.wrap(bytes));
     }
-    return new SiteKey(text);
+  }
+
+  private static SiteKey ofHex(String digits) {
+    return new SiteKey((digits + "\n").getBytes(UTF_8));
   }
 
   /** Eight hex digits that tell keys apart, and are safe to show. */
   public String fingerprint() {
     return sign("fingerprint", new byte[0]).substring(0, 8);
+  }
+
+  /** Takes as long whatever part of the signature is right. */
+  boolean hasSigned(String heading, byte[] body, String signature) {
+    return MessageDigest.isEqual(sign(heading, body).getBytes(UTF_8), signature.getBytes(UTF_8));
   }
 
   /** The HMAC-SHA256, in hex, of a heading line and a body. */

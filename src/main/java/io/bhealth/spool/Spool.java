@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.model.Internal;
 import io.bhealth.model.Notice;
+import io.bhealth.model.Pulse;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import io.bhealth.model.json.NoticeJson;
-import io.bhealth.model.json.SampleJson;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spool {
   private static final String NOTICE = "notice";
+  private static final String PULSE = ".pulse-";
 
   // Generous, since the file server's clock stamps the files.
   private static final Duration STALE = Duration.ofHours(1);
@@ -79,7 +80,36 @@ public final class Spool {
   }
 
   public byte[] seal(Sample sample) {
-    return Envelope.seal(key, Envelope.Kind.RECORD, Json.write(SampleJson.write(sample)));
+    return seal(key, sample);
+  }
+
+  /** A record, as it travels either way. */
+  @Internal
+  public static byte[] seal(SiteKey key, Sample sample) {
+    return Envelope.seal(key, sample);
+  }
+
+  /** Takes the place of the host's last. It is hidden, so that an older poller leaves it alone. */
+  @Internal
+  public void deliver(Pulse pulse) throws IOException {
+    deliver(PULSE + SharedFiles.plainName(pulse.host()), Envelope.seal(key, pulse));
+  }
+
+  /** Removes the pulses, and returns the genuine ones. Safe beside any other call. */
+  @Internal
+  public List<Pulse> takePulses() throws IOException {
+    List<Pulse> pulses = new ArrayList<>();
+    for (Path entry : list()) {
+      if (entry.getFileName().toString().startsWith(PULSE)) {
+        try {
+          pulses.add(Envelope.openPulse(key, SharedFiles.read(entry)));
+        } catch (IOException | UnusableFileException e) {
+          // Its host's records will say what is wrong.
+        }
+        var unused = entry.toFile().delete();
+      }
+    }
+    return pulses;
   }
 
   /** Never creates the directory: a missing one is likely a file system that is not mounted. */
@@ -123,7 +153,7 @@ public final class Spool {
 
   /** Keeps a genuine record that cannot be stored, out of the way of the rest. */
   public Rejection setAside(Delivery delivery, String reason) {
-    return reader().reject(delivery.file(), reason);
+    return reader().setAside(delivery, reason);
   }
 
   /** Bounds what has been set aside, and says how many files went. Safe beside any other call. */
@@ -196,7 +226,7 @@ public final class Spool {
     if (Files.isDirectory(file, NOFOLLOW_LINKS)) {
       quarantine.setAside(file);
     }
-    deliver(NOTICE, Envelope.seal(key, Envelope.Kind.NOTICE, Json.write(NoticeJson.write(notice))));
+    deliver(NOTICE, Envelope.seal(key, notice));
   }
 
   /** The notice, of whatever age, if there is a genuine one. */
@@ -239,12 +269,7 @@ public final class Spool {
 
   <T> T open(Path file, Envelope.Kind kind, Function<Fields, T> codec)
       throws IOException, UnusableFileException {
-    byte[] body = Envelope.open(key, kind, SharedFiles.read(file));
-    try {
-      return codec.apply(Json.read(body));
-    } catch (IllegalArgumentException e) {
-      throw new UnusableFileException("signed, but malformed: " + e.getMessage());
-    }
+    return Envelope.open(key, kind, SharedFiles.read(file), codec);
   }
 
   /** The entries that may be records. What a killed writer left long ago is cleared. */

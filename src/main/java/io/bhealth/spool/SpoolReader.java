@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * reads; any may ask what waits.
  */
 @Internal
-public final class SpoolReader {
+public final class SpoolReader implements RecordSource {
   private static final Pool FILE_CALLS =
       new Pool("spool", Math.min(4, Runtime.getRuntime().availableProcessors()));
 
@@ -65,6 +65,7 @@ public final class SpoolReader {
    * @param newestFirst whether each host's newest record goes ahead of a backlog. If not, one
    *     listing serves until it is used up
    */
+  @Override
   public Batch read(int max, boolean newestFirst) throws IOException {
     boolean afresh = backlog.isEmpty();
     if (afresh) {
@@ -98,18 +99,20 @@ public final class SpoolReader {
     return backlog.beside(Spool.fileName(host, stateId, sequence));
   }
 
-  /** Reads what waits of these hosts before the rest. */
+  @Override
   public void hurry(Set<String> hosts) {
     backlog.hurry(hosts.stream().map(SharedFiles::plainName).collect(Collectors.toSet()));
   }
 
   /** For when a batch could not be stored: the next reading begins with a new listing. */
+  @Override
   public void startOver() {
     backlog.forgetAll();
     begun.clear();
   }
 
   /** Deletes records that are safely stored, and says why each that stays does. */
+  @Override
   public List<IOException> removeAll(List<Delivery> deliveries) {
     List<Background<Optional<IOException>>> tries =
         deliveries.stream().map(one -> FILE_CALLS.start(() -> delete(one.file()))).toList();
@@ -124,6 +127,11 @@ public final class SpoolReader {
       backlog.forget(file);
     }
     return failures;
+  }
+
+  @Override
+  public Rejection setAside(Delivery delivery, String reason) {
+    return reject(delivery.file(), reason);
   }
 
   Rejection reject(Path file, String reason) {

@@ -34,7 +34,11 @@ public final class Facts {
     /** The cables' findings, with their sweep and policy, as JSON. */
     CABLE_FINDINGS,
     /** The hosts' cables whose switch end the last examined sweep did not read, as JSON. */
-    UNREAD_ENDS
+    UNREAD_ENDS,
+    /** The hosts whose agents send pulses, by their own names, separated by blanks. */
+    PULSING_HOSTS,
+    /** Those of them that run jobs and have stopped, each with when it was last heard, as JSON. */
+    STOPPED_AGENTS
   }
 
   private final Sql sql;

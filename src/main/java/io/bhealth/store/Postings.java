@@ -1,9 +1,14 @@
 package io.bhealth.store;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,28 +33,65 @@ public final class Postings {
    * @param quietSince a missing record is given up if none has come since then
    */
   public List<Due> due(Set<Verdict> verdicts, Instant oldest, Instant quietSince, int limit) {
+    List<Due> due = new ArrayList<>(due("outcome <> 'clean'", verdicts, oldest, quietSince, limit));
+    if (verdicts.contains(Verdict.CLEAN) && due.size() < limit) {
+      // Clean jobs are in no index of those to post. Their ends are by their hosts' clocks.
+      String lately = "end_time >= " + oldest.minus(Duration.ofHours(1)).toEpochMilli();
+      due.addAll(due(lately, Set.of(Verdict.CLEAN), oldest, quietSince, limit - due.size()));
+    }
+    return due;
+  }
+
+  /** The running jobs that LSF knows, and that have not been told of the verdict that they have. */
+  @Internal
+  public List<Due> dueWhileRunning(Set<Verdict> verdicts, int limit) {
     return sql.list(
         """
-            SELECT id, job_id, job_index, outcome AS verdict, headline FROM job
-            WHERE posted = 0 AND outcome <> 'clean' AND received >= ? AND outcome || '' IN (?)
-              AND running = 0 AND stale = 0 AND owner IS NOT NULL
-              AND ((received <= ? AND status IN ('DONE', 'EXIT'))
-                OR (job.verdict <> 'incomplete' AND NOT EXISTS
-                  (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
-              AND NOT EXISTS (SELECT 1 FROM job later
-                WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
-            ORDER BY outcome = 'idle', failed_posts, received, id LIMIT ?
-            """,
-        row ->
-            new Due(
-                row.getLong("id"),
-                new JobId(row.getLong("job_id"), row.getInt("job_index")),
-                Labels.parse(Verdict.class, row.getString("verdict")),
-                row.getString("headline")),
+        SELECT id, job_id, job_index, outcome AS verdict, headline FROM job
+        WHERE running = 1 AND outcome || '' IN (?) AND owner || '' <> '' AND outcome <> COALESCE(posted_early, '')
+        LIMIT ?
+        """,
+        Postings::read,
+        verdicts,
+        limit);
+  }
+
+  @Internal
+  public void markPostedWhileRunning(Due job, boolean posted) {
+    sql.execute(
+        "UPDATE job SET posted_early = ? WHERE id = ?",
+        posted ? Labels.of(job.verdict()) : "",
+        job.key());
+  }
+
+  private List<Due> due(
+      String indexed, Set<Verdict> verdicts, Instant oldest, Instant quietSince, int limit) {
+    return sql.list(
+        """
+        SELECT id, job_id, job_index, outcome AS verdict, headline FROM job
+        WHERE posted = 0 AND %s AND received >= ? AND outcome || '' IN (?)
+          AND running = 0 AND stale = 0 AND owner IS NOT NULL
+          AND ((received <= ? AND status IN ('DONE', 'EXIT'))
+            OR (job.verdict <> 'incomplete' AND NOT EXISTS
+              (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
+          AND NOT EXISTS (SELECT 1 FROM job later
+            WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
+        ORDER BY outcome = 'idle', failed_posts, received, id LIMIT ?
+        """
+            .formatted(indexed),
+        Postings::read,
         oldest,
         verdicts,
         quietSince,
         limit);
+  }
+
+  private static Due read(ResultSet row) throws SQLException {
+    return new Due(
+        row.getLong("id"),
+        new JobId(row.getLong("job_id"), row.getInt("job_index")),
+        Labels.parse(Verdict.class, row.getString("verdict")),
+        row.getString("headline"));
   }
 
   public void markPosted(Due job) {

@@ -3,8 +3,10 @@ package io.bhealth.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.config.Endpoint;
+import io.bhealth.spool.PageTicket;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -24,15 +26,20 @@ final class Access {
   private static final Pattern TOKEN = Pattern.compile("[!-~]{16,1024}");
   private static final Pattern PORT = Pattern.compile(":\\d*$");
 
+  private static final Pattern SHARED = Pattern.compile(PageTicket.PATH + "[\\w-]+\\.\\w+");
+
   private final @Nullable String token;
 
-  private Access(@Nullable String token) {
+  private final @Nullable String publicHost;
+
+  private Access(@Nullable String token, @Nullable URI url) {
     this.token = token;
+    this.publicHost = url == null ? null : url.getHost();
   }
 
-  static Access of(@Nullable Path tokenFile) throws IOException {
+  static Access of(@Nullable Path tokenFile, @Nullable URI url) throws IOException {
     if (tokenFile == null) {
-      return new Access(null);
+      return new Access(null, url);
     }
     String subject = "web.token_file " + tokenFile;
     PosixFileAttributes attributes = Files.readAttributes(tokenFile, PosixFileAttributes.class);
@@ -46,14 +53,19 @@ final class Access {
     if (!TOKEN.matcher(token).matches()) {
       throw new IOException(subject + " must hold one word of 16 to 1024 ASCII characters");
     }
-    return new Access(token);
+    return new Access(token, url);
   }
 
-  /** Ends a request that may not go on, whatever its path. */
+  /** Ends a request that may not go on. A job's link carries its own proof. */
   void check(Context request) {
+    if (SHARED.matcher(request.path()).matches()) {
+      return;
+    }
     if (token == null) {
-      String host = request.header("Host");
-      if (host != null && !Endpoint.isLoopback(PORT.matcher(host).replaceFirst(""))) {
+      String host =
+          PORT.matcher(Objects.requireNonNullElse(request.header("Host"), "localhost"))
+              .replaceFirst("");
+      if (!Endpoint.isLoopback(host) && !host.equalsIgnoreCase(publicHost)) {
         request.status(403).result("Ask for localhost, or set web.token_file.\n");
         request.skipRemainingHandlers();
       }

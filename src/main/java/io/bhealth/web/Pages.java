@@ -4,6 +4,8 @@ import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Internal;
 import io.bhealth.report.json.JsonOutput;
+import io.bhealth.spool.PageTicket;
+import io.bhealth.spool.SiteKey;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
@@ -16,6 +18,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The web pages and the JSON API. They only read the store, on connections of their own. */
@@ -41,7 +44,7 @@ public final class Pages {
     this.clock = clock;
   }
 
-  void register(RoutesConfig routes) {
+  void register(RoutesConfig routes, @Nullable SiteKey key) {
     routes.get("/assets/{name}", Assets::serve);
     ClusterPages cluster = new ClusterPages(this);
     HostPages hosts = new HostPages(this);
@@ -55,6 +58,9 @@ public final class Pages {
     routes.get("/search", search::page);
     routes.get(API + "/search", search::json);
     new JobRoutes(this, clock.getZone()).register(routes);
+    if (key != null) {
+      routes.get(PageTicket.PATH + "{ticket}", new SharedPage(this, key)::serve);
+    }
     routes.exception(Refusal.class, this::refuse);
     routes.exception(
         NotFoundResponse.class,
@@ -92,7 +98,7 @@ public final class Pages {
     Frame frame = new Frame(clock.getZone(), now(), false);
     request
         .contentType("text/html; charset=utf-8")
-        .result(Templates.render(template, frame, parameters));
+        .result(Prefix.of(request).inPage(Templates.render(template, frame, parameters)));
   }
 
   void html(Context request, Answer answer) {

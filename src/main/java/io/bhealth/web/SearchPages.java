@@ -72,11 +72,11 @@ final class SearchPages {
     if (matches.count() != 1) {
       pages.html(request, answer(request, matches));
     } else if (matches.job() != null) {
-      request.redirect(Urls.job(matches.job()));
+      Prefix.of(request).redirect(request, Urls.job(matches.job()));
     } else if (matches.user() != null) {
-      request.redirect(Urls.jobsOf(matches.user()));
+      Prefix.of(request).redirect(request, Urls.jobsOf(matches.user()));
     } else {
-      request.redirect(Urls.host(matches.hosts().get(0)));
+      Prefix.of(request).redirect(request, Urls.host(matches.hosts().get(0)));
     }
   }
 

@@ -1,16 +1,20 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Endpoint;
+import io.bhealth.config.WebConfig;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
+import io.bhealth.spool.SiteKey;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.util.JavalinException;
 import java.io.IOException;
-import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,25 +43,41 @@ public final class WebServer implements AutoCloseable {
   public static WebServer start(
       Endpoint address, @Nullable Path tokenFile, Supplier<byte[]> metrics, Pages pages)
       throws IOException {
-    Access access = Access.of(tokenFile);
+    return start(address, new WebConfig(address, tokenFile), metrics, pages, null);
+  }
+
+  /** With a key, it also serves the links that {@code job --link} signs with it. */
+  @Internal
+  public static WebServer start(
+      Endpoint address, WebConfig web, Supplier<byte[]> metrics, Pages pages, @Nullable SiteKey key)
+      throws IOException {
+    Access access = Access.of(web.tokenFile(), web.url());
+    SSLContext tls = Connectors.contextOf(web.tls());
+    Prefix prefix = Prefix.of(web.url());
     Javalin javalin =
         Javalin.create(
             config -> {
               configure(config);
+              config.jetty.addConnector(
+                  (server, http) -> {
+                    http.addCustomizer(prefix);
+                    return Connectors.of(server, address, tls, new HttpConnectionFactory(http));
+                  });
+              config.routes.before(prefix::attachTo);
               config.routes.before(WebServer::restrict);
               config.routes.before(access::check);
               config.routes.before(WebServer::requireReading);
-              pages.register(config.routes);
+              pages.register(config.routes, key);
               config.routes.exception(Exception.class, WebServer::fail);
               config.routes.get(
                   "/metrics",
                   request -> request.contentType(PROMETHEUS_TEXT).result(metrics.get()));
             });
     try {
-      return new WebServer(javalin.start(address.host(), address.port()));
+      return new WebServer(javalin.start());
     } catch (JavalinException e) {
       javalin.stop();
-      throw new IOException("cannot listen on " + address + ": " + reason(e), e);
+      throw Connectors.cannotListen(address, e);
     }
   }
 
@@ -105,15 +125,5 @@ public final class WebServer implements AutoCloseable {
         Words.printable(failure.toString()));
     LOG.debug("where", failure);
     request.status(500).contentType("text/plain").result("Failed: see the poller's log.\n");
-  }
-
-  private static String reason(Throwable failure) {
-    Throwable cause = failure.getCause();
-    if (cause != null) {
-      return reason(cause);
-    }
-    return failure instanceof UnresolvedAddressException
-        ? "no such host"
-        : String.valueOf(failure.getMessage());
   }
 }

@@ -28,6 +28,16 @@ class FaultCampaignIT {
   }
 
   @Test
+  void overHttpLostAnswersAndFailoversLoseAndDoubleNothing() throws Exception {
+    Requires.program("curl");
+    Score score = new HttpKills(folder, 1).run(8);
+
+    assertThat(score.broken()).isEmpty();
+    assertThat(score.count("answers lost")).isPositive();
+    assertThat(score.count("records stored")).isEqualTo(score.count("records made")).isPositive();
+  }
+
+  @Test
   void fullDisksAndAMissingSpoolOnlyDelayAClosure() {
     Requires.that(
         Ran.run(List.of("unshare", "-m", "true"), Map.of()).exit() == 0,

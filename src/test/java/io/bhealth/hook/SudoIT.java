@@ -28,6 +28,7 @@ class SudoIT {
       mount --bind "$1/opt" /opt
       mount --bind "$2" /opt/bhealth
       mount --bind "$1/etc" /etc
+      mount -t tmpfs run /run
       cd /tmp
       exec setpriv --reuid=65534 --regid=65534 --clear-groups /bin/sh -c "$3"
       """;

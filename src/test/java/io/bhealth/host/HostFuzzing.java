@@ -51,7 +51,7 @@ public final class HostFuzzing {
       return;
     }
     Moment now = new Moment(state.at().bootId(), Duration.ofDays(4), Instant.EPOCH);
-    state.runs().expire(now, Duration.ofDays(1));
+    state.runs().expire(now, Duration.ofDays(1), state.sequence() + 1);
     state.receipts().expire(now);
     state.afterReboot(now);
     HostStateJson.read(Json.read(Json.write(HostStateJson.write(state))));

@@ -59,7 +59,7 @@ class CablePeersTest extends OnSimulatedHosts {
       take(name, new Occasion.Timer());
     }
     SampleFiler filer = new SampleFiler(rig.config.links(), rig.config.limits());
-    new Ingest(rig.spool, rig.store, filer, running, rig.clock).nextBatch(false);
+    new Ingest(rig.spool.reader(), rig.store, filer, running, rig.clock).nextBatch(false);
     running.judgeJobs();
   }
 }

@@ -78,6 +78,7 @@ class EnforcingTest {
             () -> rig.config,
             rig.store,
             rig.spool,
+            null,
             lsf,
             config -> new Notifier(config.notifications(), runner),
             runner,

@@ -380,14 +380,13 @@ class JudgeOnceTest {
   private void closingRound() throws LsfException {
     Lsf lsf = new LsfCommands(rig.config.lsf(), new ProcessRunner());
     GroupedConfig live = new GroupedConfig(() -> rig.config, lsf, rig.store, rig.clock);
-    Intake intake = new Intake(live, rig::evaluator, rig.spool, rig.store, rig.clock);
     new ClosingRound(
             live,
             rig::evaluator,
-            intake::waitingOf,
+            new Arrears(rig.spool, () -> true, rig.clock)::of,
             rig.store,
             lsf,
-            new Notices(live, rig.spool, rig.clock),
+            new Notices(live, rig.clock),
             rig.clock)
         .run();
   }

@@ -94,7 +94,12 @@ class MixedHostsTest {
     Evaluator evaluator = rig.evaluator();
     evaluator.adopt();
     Ingest ingest =
-        new Ingest(rig.spool, rig.store, new SampleFiler(rig.config.links()), evaluator, rig.clock);
+        new Ingest(
+            rig.spool.reader(),
+            rig.store,
+            new SampleFiler(rig.config.links()),
+            evaluator,
+            rig.clock);
     rig.deliver(
         List.of(
             rig.host("n1").sample(),

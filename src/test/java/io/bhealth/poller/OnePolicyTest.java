@@ -90,6 +90,7 @@ class OnePolicyTest {
               () -> live,
               store,
               spool,
+              null,
               new LsfCommands(live.lsf(), new ProcessRunner()),
               config -> new Notifier(config.notifications(), new ProcessRunner()),
               new ProcessRunner(),

@@ -113,7 +113,11 @@ final class PollerRig implements AutoCloseable {
   /** One batch, whose jobs are left to be judged. */
   Ingest.Result ingest(boolean newestFirst) throws IOException {
     return new Ingest(
-            spool, store, new SampleFiler(config.links(), config.limits()), evaluator(), clock)
+            spool.reader(),
+            store,
+            new SampleFiler(config.links(), config.limits()),
+            evaluator(),
+            clock)
         .nextBatch(newestFirst);
   }
 

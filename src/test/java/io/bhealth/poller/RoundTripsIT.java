@@ -27,7 +27,8 @@ class RoundTripsIT {
       Evaluator evaluator = new Evaluator(rig.config, store, rig.clock);
       evaluator.adopt();
       Ingest ingest =
-          new Ingest(rig.spool, store, new SampleFiler(rig.config.links()), evaluator, rig.clock);
+          new Ingest(
+              rig.spool.reader(), store, new SampleFiler(rig.config.links()), evaluator, rig.clock);
       for (int turn = 0; turn < 3; turn++) {
         List<Sample> records = new ArrayList<>();
         for (int n = 1; n <= 250; n++) {

@@ -70,7 +70,7 @@ class ServiceTest {
 
     Ingest.Result result =
         new Ingest(
-                rig.spool,
+                rig.spool.reader(),
                 rig.store,
                 filer,
                 new Evaluator(rig.config, rig.store, rig.clock),
@@ -129,7 +129,7 @@ class ServiceTest {
     deliver(n1.start(1));
     deliver(n1.start(2));
     new Ingest(
-            rig.spool,
+            rig.spool.reader(),
             rig.store,
             new SampleFiler(rig.config.links()),
             new Evaluator(rig.config, rig.store, rig.clock),

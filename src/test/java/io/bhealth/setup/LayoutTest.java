@@ -30,7 +30,7 @@ class LayoutTest {
     Path file =
         Files.writeString(
             conf.resolve("c.yaml"),
-            ConfigTemplate.fill(Path.of("."), layout, SweepProspect.Way.NONE));
+            ConfigTemplate.fill(Path.of("."), layout, Ways.SPOOL_ALONE, SweepProspect.Way.NONE));
 
     assertThat(ConfigFile.read(file).lsf().profile()).isEqualTo(profile);
   }

@@ -1,6 +1,7 @@
 package io.bhealth.model.json;
 
 import io.bhealth.model.Caller;
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.RunRef;
 import java.util.ArrayList;
@@ -36,7 +37,9 @@ public final class RunRefJson {
    * Writes a list. On a crowded host these are most of a record, so the store has them briefly:
    * their callers, each named once, and five numbers each.
    */
-  static void put(Map<String, Object> json, String name, List<RunRef> runs, boolean briefly) {
+  @Internal
+  public static void put(
+      Map<String, Object> json, String name, List<RunRef> runs, boolean briefly) {
     if (!briefly || runs.size() <= 2) {
       Json.putIfPresent(json, name, Json.list(runs, RunRefJson::write));
       return;
@@ -55,7 +58,8 @@ public final class RunRefJson {
   }
 
   /** Reads a list in either form. */
-  static List<RunRef> readAll(Fields json, String name) {
+  @Internal
+  public static List<RunRef> readAll(Fields json, String name) {
     if (!json.has(name + BRIEF)) {
       return json.list(name, RunRefJson::read);
     }

@@ -203,7 +203,11 @@ public final class JobJson {
         run == null || run.state() == HostRun.State.NO_START ? null : Values.time(run.start()));
     json.put("seconds", run == null || run.window() == null ? null : run.length().toSeconds());
     json.put("refusal", run == null ? null : run.refusal());
-    json.put("shared_with", run == null ? List.of() : Json.list(run.sharedWith(), JobId::toString));
+    List<JobId> others = run == null ? List.of() : run.sharedWith();
+    json.put(
+        "shared_with",
+        others.stream().filter(job -> !job.isWithheld()).map(JobId::toString).toList());
+    json.put("shared_with_count", others.size());
     json.put(
         "ports",
         run == null ? List.of() : Json.list(run.ports(), port -> port(port, run.length())));

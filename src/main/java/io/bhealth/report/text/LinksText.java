@@ -40,6 +40,9 @@ final class LinksText {
 
   /** {@code job 4712} or {@code jobs 4712, 4800[3]}. */
   static String jobs(List<JobId> jobs, Folding folding) {
+    if (jobs.stream().anyMatch(JobId::isWithheld)) {
+      return Words.count(jobs.size(), "other job");
+    }
     return (jobs.size() == 1 ? "job " : "jobs ")
         + folding.cut(jobs.stream().map(JobId::toString).collect(Collectors.joining(", ")));
   }

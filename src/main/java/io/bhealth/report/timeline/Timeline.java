@@ -2,6 +2,7 @@ package io.bhealth.report.timeline;
 
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Surroundings;
 import java.time.Instant;
@@ -32,6 +33,24 @@ public record Timeline(
     List<Finding> swept,
     List<Neighbour> neighbours,
     boolean moreNeighbours) {
+
+  @Internal
+  public Timeline withoutNeighbours() {
+    return new Timeline(
+        steps,
+        start,
+        end,
+        running,
+        errors,
+        traced,
+        meanLoad,
+        peakLoad,
+        linkChanges,
+        moreLinkChanges,
+        swept,
+        List.of(),
+        false);
+  }
 
   /** Error counters, by where they point. */
   public enum Sort {

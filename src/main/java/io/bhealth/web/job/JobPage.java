@@ -5,6 +5,7 @@ import io.bhealth.logs.Excerpt;
 import io.bhealth.model.Internal;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobRun;
+import io.bhealth.report.Viewer;
 import io.bhealth.report.json.JsonOutput;
 import io.bhealth.report.json.TimelineJson;
 import io.bhealth.report.text.JobText;
@@ -43,8 +44,6 @@ public record JobPage(String template, Map<String, Object> parameters) {
     JobRun shown = runs.get(run - 1);
     Dispatch dispatch = shown.dispatch();
     Timeline timeline = TimelineQuery.of(tables, dispatch);
-    StringWriter chart = new StringWriter();
-    JsonOutput.writeLine(TimelineJson.write(timeline), chart);
     JobWords words = JobText.words(job.only(run), new Style(zone, false));
     PortMap map = PortMap.of(dispatch);
     return new JobPage(
@@ -65,7 +64,7 @@ public record JobPage(String template, Map<String, Object> parameters) {
             "timeline",
             timeline,
             "chart",
-            chart.toString().strip(),
+            chart(timeline),
             "slice",
             paging.apply(map.rows()),
             "output",
@@ -102,6 +101,22 @@ public record JobPage(String template, Map<String, Object> parameters) {
   @Internal
   public JobPage naming(List<String> peers) {
     return with("peers", peers);
+  }
+
+  /** Without the other jobs on its hosts, unless the viewer may see them. */
+  @Internal
+  public JobPage seenBy(Viewer viewer) {
+    if (viewer.seesAll() || !(parameters.get("timeline") instanceof Timeline timeline)) {
+      return this;
+    }
+    Timeline own = timeline.withoutNeighbours();
+    return with("timeline", own).with("chart", chart(own));
+  }
+
+  private static String chart(Timeline timeline) {
+    StringWriter json = new StringWriter();
+    JsonOutput.writeLine(TimelineJson.write(timeline), json);
+    return json.toString().strip();
   }
 
   private JobPage with(String name, Object value) {

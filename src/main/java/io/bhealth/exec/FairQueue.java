@@ -1,4 +1,4 @@
-package io.bhealth.agent;
+package io.bhealth.exec;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -14,20 +14,22 @@ import java.util.Optional;
 /**
  * A bounded queue in which users take turns. Room is always made at the cost of the user who has
  * the most in it.
+ *
+ * <p>Internal: it may change in any release.
  */
-final class FairQueue<T> {
+public final class FairQueue<T> {
   private final int perUser;
   private final int inAll;
   private final Map<String, Deque<T>> byUser = new LinkedHashMap<>();
   private int size;
 
-  FairQueue(int perUser, int inAll) {
+  public FairQueue(int perUser, int inAll) {
     this.perUser = perUser;
     this.inAll = inAll;
   }
 
   /** Returns what had to make room: the oldest of that user's. */
-  synchronized Optional<T> add(String user, T element) {
+  public synchronized Optional<T> add(String user, T element) {
     Deque<T> own = byUser.computeIfAbsent(user, unused -> new ArrayDeque<>());
     own.add(element);
     size++;
@@ -40,14 +42,14 @@ final class FairQueue<T> {
 
   /** The oldest of the user whose turn it is. */
   @SuppressWarnings("WaitNotInLoop") // The caller loops.
-  synchronized Optional<T> take(Duration patience) throws InterruptedException {
+  public synchronized Optional<T> take(Duration patience) throws InterruptedException {
     if (size == 0 && !patience.isZero()) {
       wait(patience.toMillis() + 1);
     }
     return size == 0 ? Optional.empty() : Optional.of(takeFrom(byUser.keySet().iterator().next()));
   }
 
-  synchronized void remove(String user, T element) {
+  public synchronized void remove(String user, T element) {
     Deque<T> own = byUser.get(user);
     if (own != null && own.removeLastOccurrence(element)) {
       size--;
@@ -57,11 +59,11 @@ final class FairQueue<T> {
     }
   }
 
-  synchronized List<T> all() {
+  public synchronized List<T> all() {
     return byUser.values().stream().flatMap(Deque::stream).toList();
   }
 
-  synchronized boolean isEmpty() {
+  public synchronized boolean isEmpty() {
     return size == 0;
   }
 

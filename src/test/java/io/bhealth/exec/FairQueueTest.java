@@ -1,4 +1,4 @@
-package io.bhealth.agent;
+package io.bhealth.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,60 @@
+package io.bhealth.cli;
+
+import io.bhealth.config.Config;
+import io.bhealth.config.ConfigException;
+import io.bhealth.config.Endpoint;
+import io.bhealth.config.WebConfig;
+import io.bhealth.host.Proc;
+import io.bhealth.model.JobId;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.spool.PageTicket;
+import io.bhealth.spool.SiteKey;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+
+/** Makes the address that {@code job --link} prints. */
+final class JobLinks {
+  private static final Duration LIFETIME = Duration.ofDays(1);
+  private static final Set<String> ANY_ADDRESS = Set.of("0.0.0.0", "::");
+
+  private JobLinks() {}
+
+  static void print(Invocation invocation, JobId job, int run, JobAnswer answer)
+      throws ConfigException, IOException {
+    String owner =
+        answer instanceof JobAnswer.Array array
+            ? array.representative().user()
+            : ((JobAnswer.Single) answer).summary().user();
+    if (owner == null) {
+      throw new CommandFailure(
+          "LSF has not yet named the owner of job " + job + ", so it has no link");
+    }
+    Config config = invocation.config();
+    Instant expires = invocation.clock().instant().plus(LIFETIME);
+    String path = new PageTicket(job, owner, run, expires).path(SiteKey.read(config.keyFile()));
+    invocation.out().println(pagesAt(invocation, config.web()) + path);
+    invocation.out().flush();
+    invocation.message(
+        "anyone with this link can see the job's page until " + invocation.style().time(expires));
+  }
+
+  private static String pagesAt(Invocation invocation, WebConfig web) throws IOException {
+    Endpoint listen = web.listen();
+    if (listen == null) {
+      throw new CommandFailure(
+          "the poller serves no pages, as web.listen is off; --html prints the page");
+    }
+    if (web.url() != null) {
+      return web.url().toString();
+    }
+    if (Endpoint.isLoopback(listen.host())) {
+      invocation.message("only the poller's own host can open it, unless web.url names a proxy");
+    }
+    String host =
+        ANY_ADDRESS.contains(listen.host()) ? new Proc(Path.of("/proc")).hostName() : listen.host();
+    return (web.tls() == null ? "http://" : "https://") + new Endpoint(host, listen.port());
+  }
+}

@@ -1,0 +1,31 @@
+# shellcheck shell=sh disable=SC2154
+# One hook at a time starts Java, which also records those that wait here. A hook that finds its
+# answer ends at once, and any other goes on with the turn on descriptor 9. Where this cannot
+# work, each hook goes on by itself.
+
+take_turn() {
+  # shellcheck disable=SC3067 # Every sh that Linux has knows -O.
+  [ -O / ] && queue=/run/bhealth-hooks$config.waiting || queue=
+  [ -z "$queue" ] || [ -d "$queue" ] || return
+  # shellcheck source=src/main/sh/libexec/hook-settings.sh
+  . ../libexec/hook-settings.sh
+  : "${queue:=$state_dir/waiting}"
+  case ${LSB_JOBID:-none}${LSB_JOBINDEX-} in *[!0-9]*) return ;; esac
+  case ${BHEALTH_REQUEST:-none} in *[!0-9a-f]*) return ;; esac
+  [ -w "$queue" ] && command exec 9>>"$queue/turn" || return
+  flock -n -E 75 9
+  [ $? = 75 ] || return
+
+  asked=$queue/$$.$BHEALTH_REQUEST.asked
+  printf '%s\n' "$stage:$LSB_JOBID:${LSB_JOBINDEX-}:$BHEALTH_REQUEST:${SUDO_UID-}:${SUDO_USER-}" >"$asked"
+  flock -w "$half" 9
+  if [ -f "$asked.answer" ]; then
+    exec 9>&-
+    while IFS= read -r line; do printf '%s\n' "$line"; done <"$asked.answer"
+    rm -f "$asked.answer"
+    exit 0
+  fi
+  rm -f "$asked"
+}
+
+take_turn 2>/dev/null
