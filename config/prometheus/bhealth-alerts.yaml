@@ -36,6 +36,12 @@ groups:
         annotations:
           summary: "{{ $value }} hosts have stopped sending records, so their links are unknown."
           description: Run `bhealth doctor` on one of them.
+      - alert: BhealthAgentsStopped
+        expr: bhealth_stopped_agents > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} hosts run jobs, and their agents have stopped reporting."
+          description: "`bhealth hosts` shows them as silent. Run `bhealth doctor` on one of them."
       - alert: BhealthAdapterFault
         expr: sum(bhealth_findings{kind="adapter-fault"}) > 0
         labels: {severity: warning}

@@ -4,12 +4,17 @@
 # work, each hook goes on by itself.
 
 take_turn() {
-  # shellcheck disable=SC3067 # Every sh that Linux has knows -O.
-  [ -O / ] && queue=/run/bhealth-hooks$config.waiting || queue=
-  [ -z "$queue" ] || [ -d "$queue" ] || return
   # shellcheck source=src/main/sh/libexec/hook-settings.sh
   . ../libexec/hook-settings.sh
-  : "${queue:=$state_dir/waiting}"
+  # Root writes in no one else's directory.
+  # shellcheck disable=SC3067,SC2174 # Every sh that Linux has knows -O.
+  if [ -O / ]; then
+    queue=/run/bhealth-hooks$config.waiting
+    [ -d "$queue" ] || mkdir -p -m 700 "$queue"
+  else
+    queue=$state_dir/waiting
+    [ -d "$queue" ] || [ ! -O "$state_dir" ] || mkdir -m 700 "$queue"
+  fi
   case ${LSB_JOBID:-none}${LSB_JOBINDEX-} in *[!0-9]*) return ;; esac
   case ${BHEALTH_REQUEST:-none} in *[!0-9a-f]*) return ;; esac
   [ -w "$queue" ] && command exec 9>>"$queue/turn" || return

@@ -26,6 +26,7 @@ tests:
       - {series: 'bhealth_findings{kind="module-alarm",severity="warn"}', values: 2+0x90}
       - {series: bhealth_closed_hosts, values: 20+0x90}
       - {series: bhealth_silent_hosts, values: 1+0x90}
+      - {series: bhealth_stopped_agents, values: 1+0x90}
       - {series: bhealth_spool_backlog_records, values: 50000+0x90}
       - {series: bhealth_rejected_records_total, values: 0+1x90}
       - {series: bhealth_sweep_partial, values: 1+0x90}
@@ -38,4 +39,4 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 60m
-        exp_samples: [{value: 15}]
+        exp_samples: [{value: 16}]

@@ -30,10 +30,19 @@ public final class StoppedAgents {
     tables.facts().put(Facts.Fact.STOPPED_AGENTS, new String(Json.write(json), UTF_8));
   }
 
+  /** How many the poller last found. */
+  public static int count(Tables tables) {
+    return stored(tables).names().size();
+  }
+
+  private static Fields stored(Tables tables) {
+    return Json.readTable(
+        tables.facts().find(Facts.Fact.STOPPED_AGENTS).orElse("{}").getBytes(UTF_8));
+  }
+
   /** Gives a host's finding, unless a record has come since. */
   static Function<HostRow, Optional<Finding>> read(Tables tables, Instant now) {
-    Fields heard =
-        Json.readTable(tables.facts().find(Facts.Fact.STOPPED_AGENTS).orElse("{}").getBytes(UTF_8));
+    Fields heard = stored(tables);
     return host ->
         !heard.has(host.name()) || host.received().isAfter(heard.time(host.name()))
             ? Optional.empty()

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +33,6 @@ final class WaitingHooks {
   WaitingHooks(Path directory, Duration patience, Privilege privilege, Instant now) {
     File[] entries = directory.toFile().listFiles();
     if (entries == null) {
-      create(directory);
       return;
     }
     for (File entry : entries) {
@@ -76,16 +74,6 @@ final class WaitingHooks {
       }
     } catch (IOException unusable) {
       // Its own Java will say why.
-    }
-  }
-
-  private static void create(Path directory) {
-    try {
-      Files.createDirectory(
-          directory,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    } catch (IOException notYet) {
-      // Until there is one, each hook starts Java.
     }
   }
 }

@@ -19,7 +19,10 @@ import java.util.random.RandomGenerator;
 record Backoff(String url, int failures, Instant until, String problem) {
   static final Duration LONGEST = Duration.ofSeconds(30);
 
-  private static final Backoff NONE = new Backoff("", 0, Instant.EPOCH, "");
+  /** A poller that has too much to do is helped least by quick retries. */
+  private static final int WHEN_OVERLOADED = 4;
+
+  static final Backoff NONE = new Backoff("", 0, Instant.EPOCH, "");
 
   static Backoff read(Path file) {
     try {
@@ -36,10 +39,11 @@ record Backoff(String url, int failures, Instant until, String problem) {
   }
 
   /** Up to twice as long as the last time. By chance, so that hosts do not come back together. */
-  Backoff after(String failure, Instant now, RandomGenerator random) {
-    long most = Math.min(LONGEST.toMillis(), 1000L << Math.min(failures, 10));
+  Backoff after(String failure, boolean overloaded, Instant now, RandomGenerator random) {
+    int steps = overloaded ? Math.max(failures, WHEN_OVERLOADED) : failures;
+    long most = Math.min(LONGEST.toMillis(), 1000L << Math.min(steps, 10));
     return new Backoff(
-        url, failures + 1, now.plusMillis(random.nextLong(most / 2, most + 1)), failure);
+        url, steps + 1, now.plusMillis(random.nextLong(most / 4, most + 1)), failure);
   }
 
   /** Nothing, also after the clock was stepped back. */

@@ -126,6 +126,7 @@ final class PollerRoute implements Route {
       untried.add(poller.url().toString().equals(backoff.url()) ? 0 : untried.size(), poller);
     }
     List<String> problems = new ArrayList<>();
+    boolean overloaded = false;
     while (!untried.isEmpty()) {
       PollerClient poller = untried.remove(0);
       Duration share = deadline.share(untried.isEmpty() ? 1 : 0.6);
@@ -137,10 +138,11 @@ final class PollerRoute implements Route {
         return answer;
       } catch (IOException e) {
         problems.add(FileProblems.describe(e));
+        overloaded |= PollerClient.tellsOfOverload(e);
       }
     }
     String problem = String.join("; ", problems);
-    backoff.after(problem, clock.instant(), ThreadLocalRandom.current()).write(file);
+    backoff.after(problem, overloaded, clock.instant(), ThreadLocalRandom.current()).write(file);
     throw new IOException(problem);
   }
 }

@@ -3,6 +3,7 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.evaluator.StoppedAgents;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.exec.Timebox;
 import io.bhealth.model.Decision;
@@ -49,6 +50,10 @@ public final class OwnMetrics {
       gauge("would_close_hosts", "Failing hosts on which bhealth does not enforce.");
   private static final Metric SILENT =
       gauge("silent_hosts", "Hosts that have stopped sending records.");
+  private static final Metric STOPPED_AGENTS =
+      gauge(
+          "stopped_agents",
+          "Hosts that LSF shows running jobs, and whose agents have stopped reporting.");
   private static final Metric VERDICTS =
       gauge("job_verdicts", "Jobs that ended in the last hour, by verdict.");
   private static final Metric DECISIONS =
@@ -180,6 +185,7 @@ public final class OwnMetrics {
           DECISIONS.at(
               Map.of("action", Labels.of(action)), (double) tables.decisions().count(action)));
     }
+    points.add(plain(STOPPED_AGENTS, StoppedAgents.count(tables)));
     points.add(plain(REJECTED, (double) tables.rejections().total()));
     tables
         .facts()

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class Inbox implements RecordSource, AutoCloseable {
   /** An urgent parcel waits for one batch at most, so batches are small. */
-  private static final int BATCH = 200;
+  private static final int BATCH = 100;
 
   private static final class Waiting {
     final Map<Delivery, Integer> places = new IdentityHashMap<>();

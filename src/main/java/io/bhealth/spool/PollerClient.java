@@ -69,6 +69,13 @@ public final class PollerClient {
     this.calls = new Timebox(url.toString(), 3);
   }
 
+  /** Whether a call failed because the poller was busy, or too slow. */
+  public static boolean tellsOfOverload(IOException failure) {
+    return failure instanceof Timebox.NoAnswerException
+        || (failure instanceof RefusedException refusal
+            && refusal.status == HttpURLConnection.HTTP_UNAVAILABLE);
+  }
+
   public URI url() {
     return url;
   }

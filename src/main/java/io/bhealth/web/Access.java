@@ -6,7 +6,6 @@ import io.bhealth.config.Endpoint;
 import io.bhealth.spool.PageTicket;
 import io.javalin.http.Context;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
@@ -30,16 +29,13 @@ final class Access {
 
   private final @Nullable String token;
 
-  private final @Nullable String publicHost;
-
-  private Access(@Nullable String token, @Nullable URI url) {
+  private Access(@Nullable String token) {
     this.token = token;
-    this.publicHost = url == null ? null : url.getHost();
   }
 
-  static Access of(@Nullable Path tokenFile, @Nullable URI url) throws IOException {
+  static Access of(@Nullable Path tokenFile) throws IOException {
     if (tokenFile == null) {
-      return new Access(null, url);
+      return new Access(null);
     }
     String subject = "web.token_file " + tokenFile;
     PosixFileAttributes attributes = Files.readAttributes(tokenFile, PosixFileAttributes.class);
@@ -53,7 +49,7 @@ final class Access {
     if (!TOKEN.matcher(token).matches()) {
       throw new IOException(subject + " must hold one word of 16 to 1024 ASCII characters");
     }
-    return new Access(token, url);
+    return new Access(token);
   }
 
   /** Ends a request that may not go on. A job's link carries its own proof. */
@@ -65,7 +61,7 @@ final class Access {
       String host =
           PORT.matcher(Objects.requireNonNullElse(request.header("Host"), "localhost"))
               .replaceFirst("");
-      if (!Endpoint.isLoopback(host) && !host.equalsIgnoreCase(publicHost)) {
+      if (!Endpoint.isLoopback(host)) {
         request.status(403).result("Ask for localhost, or set web.token_file.\n");
         request.skipRemainingHandlers();
       }

@@ -46,7 +46,7 @@ public final class DeliveryListener implements AutoCloseable {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(DeliveryListener.class);
-  private static final int THREADS = 8;
+  private static final int THREADS = 5;
   private static final int LONGEST_HEADERS = 4096;
   private static final int ACCEPT_QUEUE = 16_384;
   private static final Duration FOR_THE_BODY = Duration.ofSeconds(5);

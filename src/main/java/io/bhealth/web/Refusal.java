@@ -5,7 +5,7 @@ final class Refusal extends RuntimeException {
   private final int status;
 
   Refusal(int status, String reason) {
-    super(reason);
+    super(reason, null, false, false);
     this.status = status;
   }
 

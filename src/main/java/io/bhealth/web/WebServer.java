@@ -51,7 +51,7 @@ public final class WebServer implements AutoCloseable {
   public static WebServer start(
       Endpoint address, WebConfig web, Supplier<byte[]> metrics, Pages pages, @Nullable SiteKey key)
       throws IOException {
-    Access access = Access.of(web.tokenFile(), web.url());
+    Access access = Access.of(web.tokenFile());
     SSLContext tls = Connectors.contextOf(web.tls());
     Prefix prefix = Prefix.of(web.url());
     Javalin javalin =

@@ -10,6 +10,8 @@ import java.util.function.Consumer;
 final class Troubles {
   private static final long FULL_WAIT = 1L << 32;
 
+  private static final int ROUNDS = 120 * Agenda.MINUTE;
+
   private final Site site;
   private final Agenda agenda;
 
@@ -41,6 +43,16 @@ final class Troubles {
     recur(5, dice.fork(), alarms::onOneHost);
     recur(240, dice.fork(), alarms::sharedCommandTimeout);
     recur(60, dice.fork(), alarms::pauses);
+    agenda.every(ROUNDS, ROUNDS, this::openSoundHosts);
+  }
+
+  /** Or else hosts whose fault has passed would stay closed, and the widest jobs never start. */
+  private void openSoundHosts() {
+    for (Host host : site.hosts) {
+      if (host.closure != null && host.closure.byBhealth() && !host.broken) {
+        host.setClosure(null, "tested", false);
+      }
+    }
   }
 
   /** Each time has dice of its own, so that what bhealth does changes no later trouble. */

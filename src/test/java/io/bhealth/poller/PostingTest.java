@@ -71,6 +71,35 @@ class PostingTest {
   }
 
   @Test
+  void aCleanJobIsToldOnlyIfTheSiteAsks() throws Exception {
+    cluster("bpost: true");
+    runToItsEnd(new JobId(1, 0), 0);
+    assertThat(rig.commands("bpost")).isEmpty();
+
+    rig.withLsfKeys("bpost: true, bpost_verdicts: [clean]").poll();
+    rig.poll();
+    assertThat(rig.commands("bpost"))
+        .containsExactly("bpost -i 100 -d bhealth - network verdict clean 1");
+  }
+
+  @Test
+  void aRunningJobIsToldOfItsFaultOnceAndAgainAtItsEnd() throws Exception {
+    cluster("bpost: true");
+    JobId job = new JobId(1, 0);
+    rig.lsf.run(job, "user1", "normal", "solver", List.of("n1"));
+    rig.poll(rig.host("n1").start(job));
+    rig.pass(10);
+    rig.poll(rig.host("n1").raise("symbol_error", 50).sample());
+    rig.poll();
+    assertThat(rig.commands("bpost"))
+        .containsExactly(ERRORS.replace("verdict", "verdict so far") + "1");
+
+    rig.lsf.finish(job);
+    rig.poll(rig.host("n1").end(job));
+    assertThat(rig.commands("bpost")).hasSize(2).last().isEqualTo(ERRORS + "1");
+  }
+
+  @Test
   void aLateRecordIsWaitedForAndALostOneIsGivenUp() throws Exception {
     cluster("bpost: true");
     for (long id : List.of(1L, 2L)) {

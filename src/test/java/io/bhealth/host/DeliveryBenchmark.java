@@ -1,4 +1,4 @@
-package io.bhealth.spool;
+package io.bhealth.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,9 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
+import io.bhealth.spool.Pass;
+import io.bhealth.spool.RawRequest;
+import io.bhealth.spool.SiteKey;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.testing.Service;
@@ -116,7 +119,8 @@ public final class DeliveryBenchmark {
       tries.set(0);
       long start = System.nanoTime();
       bodies.forEach(
-          (host, body) -> later(random.nextInt(1000), () -> deliver(host, body, 0, left)));
+          (host, body) ->
+              later(random.nextInt(1000), () -> deliver(host, body, Backoff.NONE, left)));
       Thread.sleep(500);
       real.advance(Duration.ofSeconds(10));
       real.port(0).down();
@@ -137,7 +141,7 @@ public final class DeliveryBenchmark {
     }
   }
 
-  private void deliver(String host, byte[] body, int failures, CountDownLatch left) {
+  private void deliver(String host, byte[] body, Backoff last, CountDownLatch left) {
     tries.incrementAndGet();
     var unused =
         call(host, body)
@@ -146,10 +150,9 @@ public final class DeliveryBenchmark {
                   if (failure == null && stored) {
                     left.countDown();
                   } else {
-                    long most = Math.min(30_000, 1000L << Math.min(failures, 10));
-                    later(
-                        random.nextLong(most / 2, most + 1),
-                        () -> deliver(host, body, failures + 1, left));
+                    Instant now = Instant.now();
+                    Backoff next = last.after("", true, now, random);
+                    later(next.left(now).toMillis(), () -> deliver(host, body, next, left));
                   }
                 });
   }
