@@ -16,11 +16,14 @@ take_turn() {
     [ -d "$queue" ] || [ ! -O "$state_dir" ] || mkdir -m 700 "$queue"
   fi
   case ${LSB_JOBID:-none}${LSB_JOBINDEX-} in *[!0-9]*) return ;; esac
-  case ${BHEALTH_REQUEST:-none} in *[!0-9a-f]*) return ;; esac
+  case ${BHEALTH_REQUEST-} in *[!0-9a-f]*) return ;; esac
   [ -w "$queue" ] && command exec 9>>"$queue/turn" || return
   flock -n -E 75 9
   [ $? = 75 ] || return
 
+  # By its name, it is recorded once though its answer be lost.
+  read -r uuid </proc/sys/kernel/random/uuid
+  : "${BHEALTH_REQUEST:=${uuid##*-}}"
   asked=$queue/$$.$BHEALTH_REQUEST.asked
   printf '%s\n' "$stage:$LSB_JOBID:${LSB_JOBINDEX-}:$BHEALTH_REQUEST:${SUDO_UID-}:${SUDO_USER-}" >"$asked"
   flock -w "$half" 9

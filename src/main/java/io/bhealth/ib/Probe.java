@@ -9,7 +9,6 @@ import io.bhealth.window.Reading;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -114,9 +113,9 @@ public final class Probe {
       readings.add(new Reading(port.status(), values, port.unreadable()));
     }
     List<Observation> inOrder = new ArrayList<>(observations);
-    inOrder.sort(
-        Comparator.comparing((Observation one) -> one.at().uptime())
-            .thenComparing(Observation::key));
+    // Comparator's own lambdas cannot be archived, and cost a hook milliseconds each.
+    inOrder.sort((one, other) -> one.key().compareTo(other.key()));
+    inOrder.sort((one, other) -> one.at().uptime().compareTo(other.at().uptime()));
     return new Sources.Found(readings, inOrder);
   }
 

@@ -9,7 +9,6 @@ import io.bhealth.model.PortName;
 import io.bhealth.model.PortStatus;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,7 +51,10 @@ final class NamedPorts {
       }
     }
     List<PortName> names = new ArrayList<>(answering.keySet());
-    names.sort(Comparator.comparingInt(name -> requireNonNull(answering.get(name)).size()));
+    names.sort(
+        (one, other) ->
+            requireNonNull(answering.get(one)).size()
+                - requireNonNull(answering.get(other)).size());
     List<PortName> today = new ArrayList<>();
     for (PortName name : names) {
       PortStatus port = likeliest(requireNonNull(answering.get(name)), name, rule, today);
