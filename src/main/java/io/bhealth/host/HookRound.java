@@ -44,7 +44,7 @@ final class HookRound {
       Reading reading,
       BiPredicate<Notice, HostState> agrees)
       throws IOException {
-    Map<Occasion.Hook, Sampled> answers = new IdentityHashMap<>();
+    IdentityHashMap<Occasion.Hook, Sampled> answers = new IdentityHashMap<>();
     List<Occasion.JobEnd> ends = new ArrayList<>();
     List<Occasion.JobStart> starts = new ArrayList<>();
     for (Occasion.Hook hook : hooks) {
@@ -76,7 +76,7 @@ final class HookRound {
       List<Occasion.JobStart> starts,
       Draft draft,
       BiPredicate<Notice, HostState> agrees,
-      Map<Occasion.Hook, Sampled> answers)
+      IdentityHashMap<Occasion.Hook, Sampled> answers)
       throws IOException {
     int cap = config.host().maxRunsPerUser();
     Optional<String> reason = reasonToRefuse(starts, draft.state(), agrees);

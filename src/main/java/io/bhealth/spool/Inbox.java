@@ -38,7 +38,7 @@ public final class Inbox implements RecordSource, AutoCloseable {
   private static final int BATCH = 100;
 
   private static final class Waiting {
-    final Map<Delivery, Integer> places = new IdentityHashMap<>();
+    final IdentityHashMap<Delivery, Integer> places = new IdentityHashMap<>();
     final Map<Integer, String> unusable = new TreeMap<>();
     final CompletableFuture<Map<Integer, String>> stored = new CompletableFuture<>();
     final String sender;

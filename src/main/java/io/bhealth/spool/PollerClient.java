@@ -13,7 +13,6 @@ import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,7 +52,8 @@ public final class PollerClient {
   /** A larger body waits to be asked for: a refusal in the midst of it would not be heard. */
   private static final int SENT_UNASKED = 16 << 10;
 
-  private record Answer(String pass, ByteBuffer body) {}
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Answer(String pass, byte[] body) {}
 
   private final URI url;
   private final @Nullable Path caFile;
@@ -100,13 +100,13 @@ public final class PollerClient {
 
   /** The answer is not signed, since whoever asks has no key to check it with. */
   public byte[] ask(Pass.Signer signer, byte[] question, Duration time) throws IOException {
-    return call(Pass.Purpose.QUESTION, signer, question, time).body.array();
+    return call(Pass.Purpose.QUESTION, signer, question, time).body;
   }
 
   private <T> T open(SiteKey key, Envelope.Kind kind, Answer answer, Function<Fields, T> codec)
       throws IOException {
     try {
-      return Envelope.open(key, kind, answer.body.array(), codec);
+      return Envelope.open(key, kind, answer.body, codec);
     } catch (UnusableFileException e) {
       throw new IOException(url + ": the answer is not the poller's: " + e.getMessage(), e);
     }
@@ -142,7 +142,7 @@ public final class PollerClient {
       if (answer.length < http.getContentLengthLong()) {
         throw new IOException("the answer was cut short");
       }
-      return new Answer(pass, ByteBuffer.wrap(answer));
+      return new Answer(pass, answer);
     } catch (RefusedException e) {
       throw e;
     } catch (IOException e) {

@@ -103,6 +103,18 @@ class AgentIT {
   }
 
   @Test
+  void hooksFindTheAgentHoweverItsKeyIsSpelt() throws Exception {
+    Path file = host.sim.configFile();
+    Files.writeString(
+        file, Files.readString(file).replace("run_dir: run", "Run-Dir:\r\n  \"else where\""));
+    agent = new RunningAgent(host.sim);
+    agent.close();
+
+    assertThat(host.sim.preExec("1").ok().stderr())
+        .contains("without the agent at " + host.file("else where/agent.sock"));
+  }
+
+  @Test
   void killingTheAgentMidJobLosesNoWindow() throws Exception {
     agent = new RunningAgent(host.sim);
     assertThat(host.sim.preExec("1").ok().stderr()).isEmpty();

@@ -242,6 +242,11 @@ class ConfigFileTest {
           """
           mode:                                        | mode: expected enforce or observe, found nothing
           mode:observe                                 | expected lines of 'key: value'
+          spool_dir: Off                               | off needs delivery.listen and delivery.urls
+          delivery: {urls: mgmt01:9733}                | expected an http or https address such as http://mgmt01:9733
+          delivery: {urls: ['http://a:99999']}         | expected an http or https address
+          delivery: {listen: 9733}                     | an address and port such as 0.0.0.0:9733
+          web: {certificate: c.pem}                    | web.certificate: needs web.private_key
           gate: {exit_code: 99}                        | 99 kills the job
           gate: {exit_code: 98}                        | 98 and 99
           gate: {exit_code: 256}                       | from 0 to 255

@@ -3,6 +3,8 @@ package io.bhealth.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.bhealth.exec.Background;
+import io.bhealth.host.HookSettings;
 import io.bhealth.host.TestHost;
 import io.bhealth.model.Caller;
 import io.bhealth.model.Count;
@@ -10,6 +12,7 @@ import io.bhealth.model.Delta;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
+import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +81,28 @@ class HookIT {
         .forEach(CompletableFuture::join);
 
     assertThat(host.records()).map(record -> record.openRuns().size()).containsExactly(1, 2, 3, 4);
+  }
+
+  @Test
+  void hooksThatWaitTogetherShareOneReadingAndEachHearsItsRefusal() throws Exception {
+    host.sim.preExec("9").ok();
+    host.sim.port(1).down();
+    host.sim.port(0).raise("symbol_error", 1);
+    host.sim.breakPerfquery();
+    host.allowRefusals();
+    Path queue = HookSettings.queue(host.sim.configFile(), host.config().host());
+    Process turn = new ProcessBuilder("flock", queue + "/turn", "sh", "-c", "echo; cat").start();
+    assertThat(turn.getInputStream().read()).isEqualTo('\n');
+
+    List<Background<Ran>> hooks =
+        Stream.of("1", "2", "3").map(job -> Background.start(() -> host.sim.preExec(job))).toList();
+    Wait.until("three wait", () -> queue.toFile().list().length == 4);
+    turn.getOutputStream().close();
+
+    assertThat(hooks).map(hook -> hook.result().exit()).containsExactly(1, 1, 1);
+    assertThat(host.records()).hasSize(4);
+    assertThat(host.sim.perfqueryCalls()).hasSize(1);
+    assertThat(queue.toFile().list()).containsExactly("turn");
   }
 
   @Test

@@ -27,7 +27,7 @@ final class InstalledSite {
 
   private static final String FOLLOW_INIT =
       """
-      PATH=$PATH:$1/lsf/bin bhealth init /etc/bhealth --spool $1/spool --poller-user daemon >/run/printed
+      PATH=$PATH:$1/lsf/bin bhealth init /etc/bhealth --spool $1/spool --port 0 --poller-user daemon >/run/printed
       grep -E '^    (install|systemctl) ' /run/printed | sh -e
       sed -i "s|^mode: observe|mode: enforce|; s|deadline: 5s|deadline: 50s|
         s|/sys/class/infiniband|$2/sys/class/infiniband|; s|proc_path: /proc|proc_path: $2/proc|

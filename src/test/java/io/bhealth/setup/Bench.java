@@ -48,7 +48,7 @@ final class Bench {
     administrator(POLLER);
     this.printed =
         Ran.run(
-                List.of(bhealth(), "init", site.toString(), "--poller-user", POLLER),
+                List.of(bhealth(), "init", site.toString(), "--poller-user", POLLER, "--port", "0"),
                 Map.of("PATH", cluster.lsf().binDir() + ":" + System.getenv("PATH")))
             .ok()
             .stdout();

@@ -48,6 +48,8 @@ class DoctorIT {
     Map<String, String> checks = checks(bench.doctor("root").ok());
 
     assertThat(checks.remove("clock")).startsWith("skipped");
+    assertThat(checks.remove("delivery")).startsWith("skipped");
+    assertThat(checks.remove("questions")).startsWith("skipped");
     assertThat(checks.remove("agent")).startsWith("skipped");
     assertThat(checks.remove("notify")).startsWith("skipped");
     assertThat(checks.remove("sweeps")).startsWith("skipped");

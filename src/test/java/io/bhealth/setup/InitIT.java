@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InitIT {
   private static final String BHEALTH = SimCluster.BUILT.resolve("bin/bhealth").toString();
@@ -25,7 +27,7 @@ class InitIT {
     run(
             "sh",
             "-c",
-            "umask 077; \"$0\" init \"$1\" --poller-user \"$(id -un)\"",
+            "umask 077; \"$0\" init \"$1\" --poller-user \"$(id -un)\" --port 0",
             BHEALTH,
             site.toString())
         .ok();
@@ -42,6 +44,45 @@ class InitIT {
                 .ok()
                 .stdout())
         .contains(" 0 failed");
+  }
+
+  @Test
+  void setsUpDeliveryAndGivesOtherHostsASpoolOnlyIfItIsNamed() throws Exception {
+    run(BHEALTH, "init", folder + "/trial").ok();
+    Config trial = ConfigFile.read(folder.resolve("trial/bhealth.yaml"));
+    assertThat(trial.delivery().listen()).hasToString("127.0.0.1:9733");
+    assertThat(trial.delivery().urls()).hasToString("[http://127.0.0.1:9733]");
+    assertThat(trial.spool()).contains(folder.resolve("trial/spool"));
+
+    run(BHEALTH, "init", folder + "/site", "--poller-host", "mgmt01,mgmt02", "--port", "9000").ok();
+    Config site = ConfigFile.read(folder.resolve("site/bhealth.yaml"));
+    assertThat(site.delivery().listen()).hasToString("0.0.0.0:9000");
+    assertThat(site.delivery().urls()).hasToString("[http://mgmt01:9000, http://mgmt02:9000]");
+    assertThat(site.spool()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "lustre rw, on lustre",
+    "'nfs rw,proto=rdma,port=20049', on nfs over RDMA",
+    "'nfs4 rw,proto=tcp', by the spool alone"
+  })
+  void doctorWarnsOfASpoolAcrossTheFabricThatIsTheOnlyWay(String mount, String said)
+      throws Exception {
+    Files.writeString(
+        Files.createDirectory(folder.resolve("proc")).resolve("mounts"),
+        "root / gpfs rw 0 0\nserver %s %s 0 0\nother %1$s/spoo lustre rw 0 0\n"
+            .formatted(folder.toRealPath(), mount));
+    Files.createDirectory(folder.resolve("spool"));
+    Path file =
+        Files.writeString(
+            folder.resolve("c.yaml"), "{spool_dir: spool, store: s.db, host: {proc_path: proc}}");
+
+    assertThat(
+            Bench.checks(run(BHEALTH, "--config", file.toString(), "doctor", "--json"))
+                .get("delivery"))
+        .startsWith(said.startsWith("on") ? "warn" : "skipped")
+        .contains(said);
   }
 
   @Test
