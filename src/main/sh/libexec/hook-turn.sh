@@ -36,4 +36,22 @@ take_turn() {
   rm -f "$asked"
 }
 
-take_turn 2>/dev/null
+# Passes on what Java says, and ends with its status. Nothing is written during the turn, since the
+# caller could prolong that by not reading.
+pass_on() {
+  held='' status=1
+  while IFS= read -r line; do
+    case $line in
+      bhealth-turn-over) break ;;
+      'bhealth-exit '*) status=${line#* } && break ;;
+    esac
+    held="$held$line
+"
+  done
+  flock -u 9 2>/dev/null
+  printf %s "$held"
+  while IFS= read -r line; do
+    case $line in 'bhealth-exit '*) status=${line#* } ;; *) printf '%s\n' "$line" ;; esac
+  done
+  return "$status"
+}

@@ -14,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Sender {
   private static final Duration PATIENCE = Duration.ofSeconds(8);
 
+  /** Or else all hosts that met an error in an outage would jump the queue after it. */
+  private static final Duration URGENT_FOR = Duration.ofSeconds(10);
+
   private final Courier courier;
   private final Consumer<String> log;
   private boolean wanted;
-  private boolean urgent;
+  private Deadline urgency = Deadline.after(Duration.ZERO);
   private boolean pulse;
   private boolean running;
   private boolean closed;
@@ -33,7 +36,9 @@ final class Sender {
   /** There may be records in the outbox. */
   synchronized void wake(boolean isUrgent) {
     wanted = true;
-    urgent |= isUrgent;
+    if (isUrgent) {
+      urgency = Deadline.after(URGENT_FOR);
+    }
     notifyAll();
     if (!running) {
       running = true;
@@ -75,9 +80,8 @@ final class Sender {
 
   private synchronized @Nullable Round next() {
     running = wanted && !closed;
-    Round round = running ? new Round(urgent, pulse) : null;
+    Round round = running ? new Round(!urgency.left().isZero(), pulse) : null;
     wanted = false;
-    urgent = false;
     pulse = false;
     return round;
   }
@@ -108,7 +112,6 @@ final class Sender {
               : (rest.isZero() ? PATIENCE : rest).toMillis() + 1);
     }
     wanted = true;
-    urgent |= round.urgent;
     pulse |= round.pulse;
   }
 }

@@ -19,10 +19,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names and patterns of hosts that people type. */
 final class HostChoice {
+  /** Any user can have the poller match a pattern, and a longer one can cost it without bound. */
+  private static final Pattern CHEAP =
+      Pattern.compile("(?=.{0,200}$)(?!(?:[^*]*+\\*){5})(?!(?:[^\\[]*+\\[){2}).*");
+
   private HostChoice() {}
 
   /** The store's spelling of a host's name. */
@@ -37,6 +42,10 @@ final class HostChoice {
   static @Nullable String filter(Invocation invocation, Tables tables, @Nullable String pattern) {
     if (pattern == null) {
       return null;
+    }
+    if (invocation.isRemote() && !CHEAP.matcher(pattern).matches()) {
+      throw CommandFailure.usage(
+          "the poller takes a host pattern of at most 200 characters, with at most four * and one [");
     }
     List<String> known =
         KnownHosts.find(tables, pattern)
@@ -77,6 +86,9 @@ final class HostChoice {
     Map<String, String> lsfNames = KnownHosts.lsfNames(tables);
     Set<String> words = HostGroups.possible(patterns, KnownHosts.all(tables));
     words.removeAll(lsfNames.values());
+    if (invocation.isRemote()) {
+      return asLastKnown(tables, patterns, lsfNames);
+    }
     try {
       Lsf lsf = new LsfCommands(invocation.config().lsf(), invocation.runner());
       return HostMembers.of(patterns, HostGroups.ask(lsf, words), lsfNames);
@@ -88,11 +100,16 @@ final class HostChoice {
                 + " is a host group: "
                 + e.getMessage());
       }
-      Map<String, List<String>> known =
-          new TreeMap<>(HostMembers.of(patterns, Map.of(), lsfNames).byPattern());
-      known.putAll(StoredMembers.read(tables).byPattern());
-      return new HostMembers(known);
+      return asLastKnown(tables, patterns, lsfNames);
     }
+  }
+
+  private static HostMembers asLastKnown(
+      Tables tables, List<HostGlob> patterns, Map<String, String> lsfNames) {
+    Map<String, List<String>> known =
+        new TreeMap<>(HostMembers.of(patterns, Map.of(), lsfNames).byPattern());
+    known.putAll(StoredMembers.read(tables).byPattern());
+    return new HostMembers(known);
   }
 
   private static String unknown(String name) {

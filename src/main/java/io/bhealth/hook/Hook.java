@@ -37,6 +37,9 @@ record Hook(
   static final int MISCONFIGURED = 2;
   static final int NOT_PRIVILEGED = 77;
 
+  /** Has the launcher let the next hook in, which must not wait for this one's delivery. */
+  private static final String TURN_OVER = "bhealth-turn-over";
+
   int run(String stage, Path configFile) {
     try {
       Config config = ConfigFile.readLeniently(configFile, log);
@@ -80,6 +83,7 @@ record Hook(
     for (int place = 1; place < hooks.size(); place++) {
       others.answer(place - 1, HookAnswer.refusal(hooks.get(place), recorded.get(place), config));
     }
+    output.accept(TURN_OVER);
     HookAnswer.refusal(own, recorded.get(0), config).forEach(output);
     sampler.deliver(recorded, deadline());
   }

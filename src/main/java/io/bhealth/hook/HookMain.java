@@ -1,5 +1,6 @@
 package io.bhealth.hook;
 
+import io.bhealth.exec.Workers;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
 import io.bhealth.spool.Hmac;
@@ -7,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Started by {@code libexec/bhealth-hook} with {@code pre}, {@code post} or {@code sample}, and a
@@ -67,7 +70,11 @@ public final class HookMain {
   }
 
   private static void giveUp() {
-    log("gave up at host.deadline");
+    // The caller may have stopped reading, and must not keep the process alive by that.
+    var unused =
+        CompletableFuture.runAsync(() -> log("gave up at host.deadline"), Workers::start)
+            .completeOnTimeout(null, 100, TimeUnit.MILLISECONDS)
+            .join();
     Runtime.getRuntime().halt(Hook.FAILED);
   }
 

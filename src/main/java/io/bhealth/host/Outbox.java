@@ -2,9 +2,11 @@ package io.bhealth.host;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileOwnerAttributeView;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -86,7 +88,14 @@ final class Outbox {
   /** Keeps a record that the poller can never store, out of the way of the rest. */
   Path setAside(String name) throws IOException {
     Path folder = directory.resolveSibling("rejected");
-    Files.setOwner(Files.createDirectories(folder), Files.getOwner(directory));
+    // Root may be at work in another account's directory, so it follows no link there.
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      Files.getFileAttributeView(
+              Files.createDirectory(folder),
+              FileOwnerAttributeView.class,
+              LinkOption.NOFOLLOW_LINKS)
+          .setOwner(Files.getOwner(directory));
+    }
     Files.move(directory.resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     new Outbox(folder, capacity).trim(List.of(name));
     return folder;

@@ -46,9 +46,12 @@ final class PollerRoute implements Route {
     backoffOver(sender);
     Deadline instalment = Deadline.after(deadline.share(0.5));
     Deque<String> rest = new ArrayDeque<>(names);
-    do {
-      sendSome(sender, outbox, rest, deadline);
-    } while (!rest.isEmpty() && !instalment.left().isZero());
+    sendSome(sender, outbox, rest, deadline);
+    // The newest has gone, and the backlog is in no hurry.
+    Sender calm = new Sender(sender.host(), sender.key(), false, sender.warnings());
+    while (!rest.isEmpty() && !instalment.left().isZero()) {
+      sendSome(calm, outbox, rest, deadline);
+    }
     return rest.isEmpty();
   }
 

@@ -67,7 +67,7 @@ final class VerdictPoster {
                         now.minus(WAIT_FOR_RECORDS),
                         MOST_IN_A_TURN));
     for (Postings.Due job : due) {
-      post(job, "", postings -> postings.markPosted(job), postings -> postings.markRefused(job));
+      post(job, "", postings -> postings.markPosted(job));
     }
   }
 
@@ -81,11 +81,7 @@ final class VerdictPoster {
     try {
       for (Postings.Due job :
           store.readAside(tables -> tables.postings().dueWhileRunning(faults, MOST_AT_ONCE))) {
-        post(
-            job,
-            " so far",
-            postings -> postings.markPostedWhileRunning(job, true),
-            postings -> postings.markPostedWhileRunning(job, false));
+        post(job, " so far", postings -> postings.markPostedWhileRunning(job));
       }
     } catch (LsfException e) {
       sinceFailure.restart();
@@ -97,15 +93,13 @@ final class VerdictPoster {
     return sinceFailure.hasRun(REST);
   }
 
-  private void post(
-      Postings.Due job, String when, Consumer<Postings> attempt, Consumer<Postings> undo)
-      throws LsfException {
+  private void post(Postings.Due job, String when, Consumer<Postings> attempt) throws LsfException {
     store.update(tables -> attempt.accept(tables.postings()));
     Bpost.Refusal refusal = bpost.post(job.job(), config.index(), line(job, when)).orElse(null);
     if (refusal != null && refusal.jobIsGone()) {
       LOG.info("job {} takes no message: {}", job.job(), refusal.reason());
     } else if (refusal != null) {
-      store.update(tables -> undo.accept(tables.postings()));
+      store.update(tables -> tables.postings().markRefused(job));
       throw new LsfException(refusal.reason());
     }
   }

@@ -18,6 +18,11 @@ public final class Postings {
   /** A job whose verdict can be posted. */
   public record Due(long key, JobId job, Verdict verdict, @Nullable String headline) {}
 
+  private static final String LATEST_USE =
+      """
+      NOT EXISTS (SELECT 1 FROM job later
+        WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)""";
+
   private final Sql sql;
 
   Postings(Sql sql) {
@@ -48,20 +53,18 @@ public final class Postings {
     return sql.list(
         """
         SELECT id, job_id, job_index, outcome AS verdict, headline FROM job
-        WHERE running = 1 AND outcome || '' IN (?) AND owner || '' <> '' AND outcome <> COALESCE(posted_early, '')
-        LIMIT ?
-        """,
+        WHERE running = 1 AND outcome || '' IN (?) AND owner || '' <> '' AND outcome <> COALESCE(posted_early, '') AND stale = 0 AND %s
+        ORDER BY failed_posts, id LIMIT ?
+        """
+            .formatted(LATEST_USE),
         Postings::read,
         verdicts,
         limit);
   }
 
   @Internal
-  public void markPostedWhileRunning(Due job, boolean posted) {
-    sql.execute(
-        "UPDATE job SET posted_early = ? WHERE id = ?",
-        posted ? Labels.of(job.verdict()) : "",
-        job.key());
+  public void markPostedWhileRunning(Due job) {
+    sql.execute("UPDATE job SET posted_early = ? WHERE id = ?", job.verdict(), job.key());
   }
 
   private List<Due> due(
@@ -74,11 +77,10 @@ public final class Postings {
           AND ((received <= ? AND status IN ('DONE', 'EXIT'))
             OR (job.verdict <> 'incomplete' AND NOT EXISTS
               (SELECT 1 FROM run WHERE run.job = job.id AND (run.state = 'no-end' OR run.refusal IS NOT NULL))))
-          AND NOT EXISTS (SELECT 1 FROM job later
-            WHERE later.job_id = job.job_id AND later.job_index = job.job_index AND later.first_time > job.first_time)
+          AND %s
         ORDER BY outcome = 'idle', failed_posts, received, id LIMIT ?
         """
-            .formatted(indexed),
+            .formatted(indexed, LATEST_USE),
         Postings::read,
         oldest,
         verdicts,
@@ -101,6 +103,7 @@ public final class Postings {
   /** It goes to the back of the queue, so that it holds up no other. */
   public void markRefused(Due job) {
     sql.execute(
-        "UPDATE job SET posted = 0, failed_posts = failed_posts + 1 WHERE id = ?", job.key());
+        "UPDATE job SET posted = 0, posted_early = NULL, failed_posts = failed_posts + 1 WHERE id = ?",
+        job.key());
   }
 }

@@ -112,6 +112,8 @@ class UsersIT {
     assertThat(others.exit()).isEqualTo(1);
     assertThat(others.stdout() + others.stderr())
         .isEqualTo(as("daemon", "job", "4712").stderr().replace("4712", "4711"));
+    assertThat(as("daemon", "jobs", "--host", "n[01-02],g*").ok().stdout()).contains("5822");
+    assertThat(as("daemon", "jobs", "--host", "*****!").stderr()).contains("at most four");
     assertThat(as("daemon", "jobs", "--user", "nobody").stderr())
         .contains("only LSF's administrators");
   }
