@@ -30,23 +30,38 @@ public final class AgentClient {
   /** The answer's lines, without the last. */
   public List<String> hook(String stage, JobId job, String request, Duration time)
       throws IOException {
-    return post(
-            "/v1/" + stage + "?job=" + job.id() + "&index=" + job.index() + "&request=" + request,
+    return call(
+            "POST /v1/"
+                + stage
+                + "?job="
+                + job.id()
+                + "&index="
+                + job.index()
+                + "&request="
+                + request,
             time)
         .lines()
         .filter(line -> !line.equals(HookAnswer.DONE))
         .toList();
   }
 
+  public boolean isThere() {
+    try {
+      return call("GET /v1/status", Duration.ofMillis(500)).startsWith("bhealth-agent");
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Has the agent sign questions in the name of this process's user. */
   public Pass.Signer signer() {
     return (time, length, digest) ->
-        post(
-            "/v1/pass?time=" + time.toEpochMilli() + "&length=" + length + "&digest=" + digest,
+        call(
+            "POST /v1/pass?time=" + time.toEpochMilli() + "&length=" + length + "&digest=" + digest,
             PATIENCE);
   }
 
-  private String post(String target, Duration time) throws IOException {
+  private String call(String request, Duration time) throws IOException {
     String subject = "the agent at " + socket;
     String answer =
         Timebox.call(
@@ -54,7 +69,7 @@ public final class AgentClient {
             time,
             () -> {
               try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
-                channel.write(UTF_8.encode("POST " + target + " HTTP/1.1\r\n\r\n"));
+                channel.write(UTF_8.encode(request + " HTTP/1.1\r\n\r\n"));
                 return new String(
                     Channels.newInputStream(channel).readNBytes(LONGEST_ANSWER), UTF_8);
               } catch (IOException e) {

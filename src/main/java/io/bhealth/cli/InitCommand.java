@@ -31,7 +31,7 @@ final class InitCommand extends Subcommand {
       names = "--spool",
       paramLabel = "DIR",
       description =
-          "A directory that all hosts share, as a second way to the poller (for a trial: DIR/spool).")
+          "A directory that all hosts share, as a second way to the poller, or off (for a trial: DIR/spool).")
   private @Nullable Path spool;
 
   @Option(
@@ -70,14 +70,19 @@ final class InitCommand extends Subcommand {
   @Override
   public Integer call() throws IOException, SetupException {
     Machine machine = Machine.current(invocation.home());
+    boolean off = spool != null && spool.toString().equalsIgnoreCase("off");
+    if (off && port == 0) {
+      throw CommandFailure.usage("with --spool off and --port 0, no record could travel");
+    }
     Layout.Wishes wishes =
-        new Layout.Wishes(requireNonNull(directory), spool, store, stateDir, pollerUser);
+        new Layout.Wishes(
+            requireNonNull(directory), off ? null : spool, store, stateDir, pollerUser);
     if (port < 0 || port > 65_535) {
       throw CommandFailure.usage("--port must be from 0 to 65535");
     }
     Layout layout = Layout.plan(wishes, machine);
     Ways ways = Ways.plan(layout, spool != null, pollerHosts, port);
-    invocation.out().println(new Init(layout, machine, ways).run());
+    invocation.out().println(new Init(layout, machine, off ? ways.withoutSpool() : ways).run());
     return 0;
   }
 }

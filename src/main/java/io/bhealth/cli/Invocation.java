@@ -113,6 +113,12 @@ final class Invocation {
     if (remote != null) {
       return remote.store.readAside(query);
     }
+    if (config().isLoginNode()
+        && !Store.isUrl(config().store())
+        && Files.notExists(Path.of(config().store()))) {
+      throw new CommandFailure(
+          "this is a login node: only job and jobs work here, through delivery.urls");
+    }
     try (Store store = Store.open(config().store())) {
       return store.read(query);
     }
@@ -135,8 +141,8 @@ final class Invocation {
       try {
         return asker.ask(arguments);
       } catch (IOException there) {
-        message(String.valueOf(here.getMessage()));
-        throw there;
+        throw new CommandFailure(
+            there.getMessage() + "; and on this host: " + here.getMessage(), there);
       }
     }
   }

@@ -54,7 +54,9 @@ public record DeliveryConfig(
     if (urls.size() > MOST_URLS) {
       delivery.get("urls").mistake("at most " + MOST_URLS + " can be tried within a deadline");
     }
-    if (spoolDir.isOff() && listen == null && urls.isEmpty()) {
+    if (spoolDir.isOff()
+        && (address.isAbsent() || address.isOff())
+        && delivery.get("urls").items().isEmpty()) {
       spoolDir.mistake("off needs delivery.listen and delivery.urls, or no record could travel");
     }
     List<String> admins = new ArrayList<>();

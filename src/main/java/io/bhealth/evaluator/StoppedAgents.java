@@ -41,7 +41,7 @@ public final class StoppedAgents {
   }
 
   /** Gives a host's finding, unless a record has come since. */
-  static Function<HostRow, Optional<Finding>> read(Tables tables, Instant now) {
+  public static Function<HostRow, Optional<Finding>> read(Tables tables, Instant now) {
     Fields heard = stored(tables);
     return host ->
         !heard.has(host.name()) || host.received().isAfter(heard.time(host.name()))

@@ -24,6 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /**
@@ -49,6 +51,9 @@ record Hook(
         return unprivileged(stage, config, privilege);
       }
       HookSettings.note(configFile, config.host());
+      if (awaitsUpgrade(config)) {
+        return stage.equals("sample") || askAgent(stage, config) ? DONE : FAILED;
+      }
       // Most samples run no command, and so need not load the runner.
       Runner runner = command -> ProcessRunner.sparing().run(command);
       Sampler sampler = new Sampler(config, runner, log);
@@ -89,21 +94,37 @@ record Hook(
   }
 
   /** The scripts find the agent by what it noted for them. Where it could not, this does. */
-  private int unprivileged(String stage, Config config, Privilege privilege) throws IOException {
-    Path socket = config.host().agentSocket();
-    String request = environment.request();
-    if (request != null && Files.exists(socket)) {
-      try {
-        new AgentClient(socket)
-            .hook(stage, environment.job(), request, deadline().left())
-            .forEach(output);
-        return DONE;
-      } catch (IOException e) {
-        log.accept(FileProblems.describe(e));
-      }
+  private int unprivileged(String stage, Config config, Privilege privilege) {
+    if (environment.request() != null
+        && Files.exists(config.host().agentSocket())
+        && askAgent(stage, config)) {
+      return DONE;
     }
     log.accept(privilege.refusal());
     return NOT_PRIVILEGED;
+  }
+
+  /** An agent of an earlier release would take the state that this one writes for damaged. */
+  private static boolean awaitsUpgrade(Config config) throws IOException {
+    Path socket = config.host().agentSocket();
+    return Files.exists(socket)
+        && Sampler.hasEarlierFormat(config.host().stateDir())
+        && new AgentClient(socket).isThere();
+  }
+
+  private boolean askAgent(String stage, Config config) {
+    String request =
+        Objects.requireNonNullElse(
+            environment.request(), Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    try {
+      new AgentClient(config.host().agentSocket())
+          .hook(stage, environment.job(), request, deadline().left())
+          .forEach(output);
+      return true;
+    } catch (IOException e) {
+      log.accept(FileProblems.describe(e));
+      return false;
+    }
   }
 
   /** The programs' time is their own, and each sample and the export have a whole deadline. */

@@ -22,6 +22,8 @@ import java.util.TreeMap;
 
 /** The state file. */
 final class HostStateJson {
+  static final String START_OF_FORMAT_1 = "{\"format\":1,";
+
   private static final int FORMAT = 2;
 
   private HostStateJson() {}

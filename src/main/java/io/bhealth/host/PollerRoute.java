@@ -117,7 +117,7 @@ final class PollerRoute implements Route {
   private Backoff backoffOver(Sender sender) throws IOException {
     Backoff backoff = Backoff.read(file);
     if (!sender.urgent() && !backoff.left(clock.instant()).isZero()) {
-      throw new IOException(backoff.problem());
+      throw new IOException("backing off, since the last try failed with " + backoff.problem());
     }
     return backoff;
   }

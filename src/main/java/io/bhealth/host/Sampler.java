@@ -11,6 +11,7 @@ import io.bhealth.model.Notice;
 import io.bhealth.model.Sample;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -147,6 +148,12 @@ public final class Sampler {
   @Internal
   public Sampled sample(Occasion occasion, Programs.Round round) throws IOException {
     return sample(occasion, round, Deadline.after(config.host().deadline()));
+  }
+
+  /** Whether the state was last written by an earlier release. */
+  @Internal
+  public static boolean hasEarlierFormat(Path stateDir) throws IOException {
+    return new StateDirectory(stateDir).beginsWith(HostStateJson.START_OF_FORMAT_1);
   }
 
   /** The programs that are installed now, and when they run. No hook asks for them. */

@@ -3,9 +3,11 @@ package io.bhealth.host;
 import io.bhealth.model.json.Json;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -93,6 +95,14 @@ final class StateDirectory {
       return Optional.of(HostStateJson.read(Json.read(json)));
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    }
+  }
+
+  boolean beginsWith(String text) throws IOException {
+    try (InputStream json = Files.newInputStream(stateFile)) {
+      return new String(json.readNBytes(text.length()), StandardCharsets.UTF_8).equals(text);
+    } catch (NoSuchFileException e) {
+      return false;
     }
   }
 

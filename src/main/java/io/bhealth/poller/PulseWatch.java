@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  */
 final class PulseWatch {
   private static final Logger LOG = LoggerFactory.getLogger(PulseWatch.class);
-  private static final Duration ASK_AGAIN = Duration.ofSeconds(30);
+  private static final Duration ASK_AGAIN = Duration.ofSeconds(20);
 
   /** There is no pulse for a host that only an earlier poller has heard. */
   private record Heard(@Nullable Pulse pulse, Instant time) {}
@@ -44,6 +44,7 @@ final class PulseWatch {
   private final Clock clock;
   private final Timer sinceAsked;
   private final Map<String, Heard> byOwnName = new ConcurrentHashMap<>();
+  private Set<String> busy = Set.of();
   private @Nullable Set<String> storedNames;
   private @Nullable Map<String, Instant> stopped;
 
@@ -66,18 +67,15 @@ final class PulseWatch {
   void look(Roster roster) throws LsfException {
     keepNames();
     Map<String, Instant> overdue = overdue(roster);
-    if (!overdue.isEmpty()) {
-      if (!sinceAsked.hasRun(ASK_AGAIN)) {
-        return;
-      }
+    if (!overdue.isEmpty() && sinceAsked.hasRun(ASK_AGAIN)) {
       sinceAsked.restart();
-      Set<String> busy =
+      busy =
           lsf.busyHosts().stream()
               .filter(host -> !host.hidesClosure())
               .map(LsfHost::name)
               .collect(Collectors.toSet());
-      overdue.keySet().removeIf(host -> !busy.contains(roster.lsfName(host)));
     }
+    overdue.keySet().removeIf(host -> !busy.contains(roster.lsfName(host)));
     if (!overdue.equals(stopped)) {
       Set<String> fresh = new TreeSet<>(overdue.keySet());
       fresh.removeAll(stopped == null ? Set.of() : stopped.keySet());

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.JobFindings;
+import io.bhealth.evaluator.StoppedAgents;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobJudge;
@@ -13,6 +14,7 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.NaturalOrder;
+import io.bhealth.store.HostRow;
 import io.bhealth.store.JobRow;
 import io.bhealth.store.Tables;
 import java.time.Duration;
@@ -26,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -110,7 +113,7 @@ public final class JobQuery {
         own.addAll(onUnnamedFaults(dispatch));
         runs.add(
             new JobRun(
-                viewer.shown(dispatch),
+                viewer.shown(withSilence(dispatch)),
                 withOpenings(own).stream().map(decision -> viewer.shown(decision, id)).toList(),
                 judged.setAside(),
                 earlierUse,
@@ -123,6 +126,27 @@ public final class JobQuery {
     }
     JobRun latest = runs.remove(0);
     return Optional.of(new JobAnswer.Single(latest, runs, failingHosts(latest)));
+  }
+
+  /** As for hosts, silence is added as findings are read. */
+  private Dispatch withSilence(Dispatch dispatch) {
+    if (!dispatch.isRunning() || StoppedAgents.count(tables) == 0) {
+      return dispatch;
+    }
+    Function<HostRow, Optional<Finding>> stopped = StoppedAgents.read(tables, now);
+    List<Finding> findings = new ArrayList<>(dispatch.findings());
+    tables
+        .hosts()
+        .findAll(dispatch.runs().stream().map(HostRun::host).toList())
+        .forEach(host -> stopped.apply(host).ifPresent(findings::add));
+    findings.sort(Finding::weightiestFirst);
+    return new Dispatch(
+        dispatch.id(),
+        dispatch.lsf(),
+        dispatch.verdict(),
+        findings,
+        dispatch.runs(),
+        dispatch.missingHosts());
   }
 
   private static List<Decision> onHostsOf(Dispatch dispatch, List<Decision> decisions) {

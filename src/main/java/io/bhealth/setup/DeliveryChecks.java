@@ -6,6 +6,7 @@ import io.bhealth.host.LoginKey;
 import io.bhealth.host.Proc;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Notice;
+import io.bhealth.model.Words;
 import io.bhealth.spool.Parcel;
 import io.bhealth.spool.Pass;
 import io.bhealth.spool.PollerClient;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -78,6 +80,22 @@ final class DeliveryChecks {
           }
           return "a signed request went to " + poller.url() + " and back";
         });
+  }
+
+  /** Stands for the spool's check of the key, where there is none. */
+  Result sameKey() {
+    Path folder = site.config().host().stateDir().resolve("rejected");
+    String[] rejected = Objects.requireNonNullElse(folder.toFile().list(), new String[0]);
+    if (rejected.length > 0) {
+      return Result.warn(
+          "the poller could not use "
+              + Words.count(rejected.length, "record")
+              + " of this host, as after a change of key",
+          "see why with journalctl -t bhealth, and then empty " + folder);
+    }
+    return works()
+        ? Result.ok("the poller's receipt is signed with this key")
+        : Result.unknown("needs an answer from the poller", null);
   }
 
   /** For a login node. */
@@ -144,12 +162,17 @@ final class DeliveryChecks {
       return Result.fail(
           all, "copy the management host's key again; if it was changed, restart the poller");
     }
+    String remedy =
+        START
+            + (site.config().delivery().tls() == null && !all.contains("https://")
+                ? ""
+                : ". With TLS, each URL needs https:// and a name that is in the certificate, and delivery.ca_file its authority");
     if (!seen.contains(Result.Status.OK) && !hasAnotherWay) {
-      return Result.fail(all, START);
+      return Result.fail(all, remedy);
     }
     return seen.contains(Result.Status.OK) && !seen.contains(Result.Status.WARN)
         ? Result.ok(all)
-        : Result.warn(all, START);
+        : Result.warn(all, remedy);
   }
 
   private static Result tryOne(PollerClient poller, Call call) {

@@ -71,20 +71,22 @@ public final class Doctor {
     }
     check("key", KeyChecks::file);
     check("delivery", unused -> delivery.roundTrip());
-    checkSpool("spool", SpoolChecks::roundTrip);
-    checkSpool("same-key", KeyChecks::sameEverywhere);
+    checkSpool();
+    check(
+        "same-key",
+        site.config().spool().isEmpty() ? unused -> delivery.sameKey() : KeyChecks::sameEverywhere);
     check("notice", unused -> SpoolChecks.notice(site, delivery.notice()));
     check("clock", unused -> SpoolChecks.clock(site, delivery));
   }
 
   /** Either way to the poller is enough. */
-  private void checkSpool(String name, Check check) {
+  private void checkSpool() {
     Result result =
         site.config().spool().isEmpty()
             ? Result.skipped("spool_dir is off")
-            : within(DEADLINE, check);
+            : within(DEADLINE, SpoolChecks::roundTrip);
     results.put(
-        name,
+        "spool",
         result.status() == Result.Status.FAIL && delivery.works()
             ? Result.warn(result.message(), Objects.requireNonNull(result.remedy()))
             : result);

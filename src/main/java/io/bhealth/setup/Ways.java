@@ -35,7 +35,7 @@ public record Ways(boolean spool, @Nullable Endpoint listen, List<String> urls) 
             "--poller-host: '" + poller + "' is not a host's name or IPv4 address");
       }
     }
-    boolean local = layout.trial() && pollers.isEmpty();
+    boolean local = layout.trial() && pollers.stream().allMatch(Endpoint::isLoopback);
     List<String> hosts =
         !pollers.isEmpty()
             ? pollers
@@ -44,5 +44,9 @@ public record Ways(boolean spool, @Nullable Endpoint listen, List<String> urls) 
         spoolNamed || local || Disks.sharedType(layout.spool()).isPresent(),
         new Endpoint(local ? "127.0.0.1" : "0.0.0.0", port),
         hosts.stream().map(host -> "http://" + host + ":" + port).toList());
+  }
+
+  public Ways withoutSpool() {
+    return new Ways(false, listen, urls);
   }
 }

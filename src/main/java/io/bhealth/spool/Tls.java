@@ -10,11 +10,13 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyStore;
 import java.security.PrivateKey;
+import java.security.Signature;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
@@ -42,6 +44,7 @@ public final class Tls {
           KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm())
               .generatePrivate(
                   new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(pem.group(1))));
+      requirePair(key, chain[0]);
       KeyStore store = emptyStore();
       store.setKeyEntry("poller", key, new char[0], chain);
       KeyManagerFactory keys =
@@ -69,6 +72,21 @@ public final class Tls {
       return context;
     } catch (GeneralSecurityException e) {
       throw new IOException("cannot trust " + caFile + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Or else the port would open, and fail every handshake. */
+  private static void requirePair(PrivateKey key, Certificate certificate)
+      throws GeneralSecurityException {
+    Signature proof =
+        Signature.getInstance(
+            Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA")
+                .getOrDefault(key.getAlgorithm(), key.getAlgorithm()));
+    proof.initSign(key);
+    byte[] signed = proof.sign();
+    proof.initVerify(certificate.getPublicKey());
+    if (!proof.verify(signed)) {
+      throw new GeneralSecurityException("they are no pair");
     }
   }
 

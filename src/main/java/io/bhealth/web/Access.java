@@ -25,7 +25,7 @@ final class Access {
   private static final Pattern TOKEN = Pattern.compile("[!-~]{16,1024}");
   private static final Pattern PORT = Pattern.compile(":\\d*$");
 
-  private static final Pattern SHARED = Pattern.compile(PageTicket.PATH + "[\\w-]+\\.\\w+");
+  private static final Pattern SHARED = Pattern.compile(PageTicket.PATH + "[\\w-][\\w.,)-]*/?");
 
   private final @Nullable String token;
 

@@ -2,6 +2,7 @@ package io.bhealth.web;
 
 import io.bhealth.config.Endpoint;
 import io.bhealth.config.TlsFiles;
+import io.bhealth.host.Deadline;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
 import io.bhealth.spool.Inbox;
@@ -62,6 +63,7 @@ public final class DeliveryListener implements AutoCloseable {
   private final Doorkeeper doorkeeper = new Doorkeeper();
   private final Server server;
   private final ServerConnector connector;
+  private Deadline logAgain = Deadline.after(Duration.ZERO);
 
   /** The inbox is empty while the poller stands by. */
   public DeliveryListener(
@@ -179,6 +181,7 @@ public final class DeliveryListener implements AutoCloseable {
               purpose,
               request.getHeaders().get(Pass.HEADER));
     } catch (IllegalArgumentException e) {
+      logSeldom(request, e);
       throw new Refusal(403, String.valueOf(e.getMessage()));
     }
     if (request.getHeaders().getLongField(HttpHeader.CONTENT_LENGTH) != pass.length()) {
@@ -206,6 +209,16 @@ public final class DeliveryListener implements AutoCloseable {
             .offer(pass, body, purpose == Pass.Purpose.URGENT, FOR_THE_STORE)
             // The thread that stores has better things to do than to answer.
             .thenApplyAsync(ByteBuffer::wrap, server.getThreadPool());
+  }
+
+  private synchronized void logSeldom(Request request, Exception unsigned) {
+    if (logAgain.left().isZero()) {
+      logAgain = Deadline.after(Duration.ofMinutes(1));
+      LOG.warn(
+          "refused {}: {}; no other is logged for a minute",
+          Request.getRemoteAddr(request),
+          unsigned.getMessage());
+    }
   }
 
   private static Refusal standingBy() {

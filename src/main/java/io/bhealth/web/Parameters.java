@@ -101,7 +101,8 @@ final class Parameters {
   private String address(String key, int page) {
     Map<String, List<String>> query = new LinkedHashMap<>(request.queryParamMap());
     query.put(key, List.of(Integer.toString(page)));
-    StringJoiner address = new StringJoiner("&", request.path() + "?", "");
+    StringJoiner address =
+        new StringJoiner("&", Prefix.of(request).inJson(request.path()) + "?", "");
     query.forEach(
         (name, values) ->
             values.forEach(value -> address.add(Urls.encode(name) + "=" + Urls.encode(value))));

@@ -35,6 +35,11 @@ record Prefix(String path) implements HttpConfiguration.Customizer {
     return path.isEmpty() ? html : OWN_ADDRESS.matcher(html).replaceAll(path);
   }
 
+  /** A page's own addresses are left to {@link #inPage}. */
+  String inJson(String address) {
+    return address.startsWith(Pages.API) ? path + address : address;
+  }
+
   void redirect(Context request, String address) {
     request.redirect(path + address);
   }

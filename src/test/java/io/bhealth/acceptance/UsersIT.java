@@ -160,6 +160,8 @@ class UsersIT {
           .endsWith("200")
           .contains("href=\"/tools/bhealth/jobs/4711\"")
           .doesNotContainPattern("(href|src|action)=\"/(?!tools/bhealth/(?!tools))");
+      assertThat(get(prefix + "/api/v1/jobs?limit=1", "-u", ":a-token-for-the-pages"))
+          .contains("\"next\":\"/tools/bhealth/api/v1/jobs?");
       assertThat(get(prefix + "/search?q=4711", "-i", "-u", ":a-token-for-the-pages"))
           .contains("Location: /tools/bhealth/jobs/4711");
     }

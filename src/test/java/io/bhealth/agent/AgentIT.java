@@ -115,6 +115,23 @@ class AgentIT {
   }
 
   @Test
+  void theTimerLeavesAnEarlierReleasesStateToTheAgentThatStillRuns() throws Exception {
+    host.tick();
+    Path state = host.file("state/state.json");
+    String earlier = Files.readString(state).replace("{\"format\":2,", "{\"format\":1,");
+    Files.writeString(state, earlier);
+    agent = new RunningAgent(host.sim, "--boot-grace", "30d");
+
+    host.sim.advance(Duration.ofHours(1));
+    host.sim.sample();
+    assertThat(state).hasContent(earlier);
+
+    agent.close();
+    host.sim.sample();
+    assertThat(host.records()).map(Sample::sequence).containsExactly(1L, 2L);
+  }
+
+  @Test
   void killingTheAgentMidJobLosesNoWindow() throws Exception {
     agent = new RunningAgent(host.sim);
     assertThat(host.sim.preExec("1").ok().stderr()).isEmpty();

@@ -69,6 +69,19 @@ class SilentAgentTest {
   }
 
   @Test
+  void aJobThatRunsOnASilentHostIsToldSo() throws Exception {
+    rig.poll(rig.host("n1").start(7), rig.host("n2").start(7));
+    pulse("n1", "n2");
+    pass(260);
+    pulse("n2");
+    assertThat(silent()).containsExactly("n1");
+    assertThat(rig.text("job 7", 0))
+        .startsWith("Unknown")
+        .contains("its agent has not reported")
+        .doesNotContain("Nothing to mend");
+  }
+
+  @Test
   void aCopiedPulseHidesNothing() throws Exception {
     Pulse last = new Pulse("n1", new Moment("boot", Duration.ofDays(1), rig.clock.instant()));
     watch.take(last);

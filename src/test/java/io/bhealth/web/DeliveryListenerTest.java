@@ -316,7 +316,10 @@ class DeliveryListenerTest {
   @Test
   void overTlsAHostTrustsOnlyItsOwnAuthority() throws Exception {
     TlsFiles own = Certificates.in(directory.resolve("own"));
-    Certificates.in(directory.resolve("other"));
+    TlsFiles mixed =
+        new TlsFiles(own.certificate(), Certificates.in(directory.resolve("other")).privateKey());
+    assertThatThrownBy(() -> listener(mixed, Optional.empty()))
+        .hasMessageContaining("is not a key for");
     String url = url(listener(own, Optional.of(inbox))).replace("http:", "https:");
 
     deliverTo("off", "ca_file: other/cert.pem, ", url);
