@@ -177,15 +177,10 @@ final class Weighing {
         .findFirst();
   }
 
-  /** On a shared host it may be another job's, unless this one ended right after it. */
   private static Stream<OtherCause> killersOn(HostRun run) {
     return run.otherCauses().stream()
         .filter(OtherCause::endsProcesses)
-        .filter(
-            cause ->
-                !cause.shared()
-                    || (run.state() == HostRun.State.ENDED
-                        && cause.time().plus(RIGHT_AFTER).isAfter(run.end())));
+        .filter(cause -> isTheJobs(cause, run));
   }
 
   private static Finding unused(Finding finding) {
@@ -237,12 +232,14 @@ final class Weighing {
             && rise.to().plus(TIME_TO_FAIL).isAfter(run.end()));
   }
 
-  /** Minutes lie between two runs of ethtool, and the job may have had only seconds of them. */
-  private static boolean mayLieOutside(Finding finding) {
+  /**
+   * Whether a drop may lie outside the job, though retries ran out. A killed rank accounts for
+   * those. And minutes lie between two runs of ethtool, of which the job may have had only seconds.
+   */
+  private boolean mayLieOutside(Finding finding) {
     Evidence rise = finding.evidence();
-    return rise != null
-        && Counter.isPeriodic(rise.counter())
-        && finding.bearing() == Bearing.UNSURE;
+    return finding.bearing() == Bearing.UNSURE
+        && (!killers.isEmpty() || (rise != null && Counter.isPeriodic(rise.counter())));
   }
 
   private static boolean adapterMoved(HostRun run, PortWindow port) {

@@ -168,6 +168,25 @@ class KernelEventsTest extends OnSimulatedHosts {
   }
 
   @Test
+  void aDropJustAfterAKilledJobDoesNotTakeTheBlameForItsRetries() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(2, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(10, 0.4);
+    hosts.get("n1").log(XID);
+    pass(Duration.ofSeconds(20), 0);
+    port("n2", 0).raise("req_transport_retries_exceeded", 8);
+    end(7, 1, "n1");
+    port("n2", 0).down();
+    pass(Duration.ofSeconds(30), 0);
+    take("n2", new Occasion.Timer());
+    minutes(2, 0);
+
+    assertThat(answer("7")).startsWith("Possibly").contains("Xid 79");
+  }
+
+  @Test
   void aHostWithoutHooksGivesItsCausesHoweverLongTheJobGoesOn() throws Exception {
     cluster(Dialect.LAVA, 2, 1);
     hosts.get("n2").log(XID);
