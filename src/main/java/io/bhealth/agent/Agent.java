@@ -164,7 +164,7 @@ public final class Agent {
       }
     }
     if (!hooks.isEmpty()) {
-      List<Reply> replies = watch.answer(hooks, hooks.size() == 1 && calls.isEmpty());
+      List<Reply> replies = watch.answer(hooks);
       for (int i = 0; i < replies.size(); i++) {
         waiting.get(i).answer(replies.get(i));
       }

@@ -52,10 +52,6 @@ final class Sender {
     wake(false);
   }
 
-  synchronized boolean isIdle() {
-    return !running;
-  }
-
   synchronized void close() {
     closed = true;
     notifyAll();

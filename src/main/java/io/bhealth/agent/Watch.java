@@ -66,16 +66,15 @@ final class Watch {
   }
 
   /**
-   * A hook that comes {@code alone} waits for the spool, and hears if that fails. None waits for a
-   * poller, which answers only once it has stored.
+   * Hooks wait for a spool that is the only way, but not for a poller, which has first to store.
    */
-  List<Reply> answer(List<Occasion.Hook> hooks, boolean alone) {
+  List<Reply> answer(List<Occasion.Hook> hooks) {
     warnings.clear();
     try {
       Deadline deadline = deadline();
       List<Sampled> recorded = sampler.record(hooks, deadline);
       recorded.forEach(sampled -> links.follow(sampled.sample()));
-      if (alone && config.delivery().urls().isEmpty() && sender.isIdle()) {
+      if (config.delivery().urls().isEmpty()) {
         sampler.deliver(recorded, deadline);
       } else {
         sender.wake(sampler.isUrgent(recorded));
