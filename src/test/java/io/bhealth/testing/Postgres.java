@@ -1,6 +1,5 @@
 package io.bhealth.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
@@ -165,7 +164,9 @@ public final class Postgres implements AutoCloseable {
             .run(
                 io.bhealth.exec.Command.of(command, Duration.ofMinutes(2))
                     .withEnvironment(Map.of("PATH", "/usr/bin:/bin")));
-    assertThat(outcome.succeeded()).as(program + ": " + outcome).isTrue();
+    if (!outcome.succeeded()) {
+      throw new IllegalStateException(program + ": " + outcome);
+    }
   }
 
   private static boolean isRoot() {

@@ -28,6 +28,10 @@ public final class Requires {
   }
 
   public static void that(boolean met, String otherwise) {
+    // The campaigns in examples/ run without JUnit.
+    if (met) {
+      return;
+    }
     if ("true".equals(System.getenv("CI"))) {
       assertTrue(met, otherwise);
     }
