@@ -106,9 +106,10 @@ final class IncidentWatch {
     return explain();
   }
 
+  /** What adapters log together comes of a workload or a room, whichever switches they hang on. */
   private static Symptom.@Nullable Switch switchOf(Symptom symptom, List<Cables.Plug> plugs) {
     return plugs.stream()
-        .filter(plug -> symptom.port().equals(plug.port()))
+        .filter(plug -> symptom.kind() != Symptom.Kind.LOGGED && symptom.port().equals(plug.port()))
         .map(plug -> new Symptom.Switch(plug.switchPort().guid(), plug.switchPort().name()))
         .findFirst()
         .orElse(null);

@@ -8,17 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.Observation;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.Json;
 import io.bhealth.testing.ScriptedFabric;
+import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,6 +58,29 @@ class IncidentsTest {
   @AfterEach
   void close() {
     rig.close();
+  }
+
+  @Test
+  void aLineLoggedTogetherTakesInAHostOnAnotherSwitch() throws IOException {
+    rig.sweep(fabric);
+    after(1);
+    rig.pass(1);
+    rig.poll(
+        Stream.of("n1", "n2", "n3", "n4", "n5")
+            .map(host -> rig.host(host).sample())
+            .map(
+                sample ->
+                    sample.withObservations(
+                        List.of(
+                            Observation.event(
+                                Catalogue.COMMAND_TIMEOUT,
+                                ScriptedHost.PORT,
+                                "timeout",
+                                sample.at()))))
+            .toArray(Sample[]::new));
+
+    assertThat(closed()).isEmpty();
+    assertThat(rig.json("incidents").at("/0/host_count").asInt()).isEqualTo(5);
   }
 
   @ParameterizedTest
