@@ -1,6 +1,5 @@
 package io.bhealth.testing;
 
-
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.store.Store;
