@@ -61,8 +61,7 @@ final class Gate {
     Moment now = state.at();
     List<Finding> findings = state.links().judge(state.host(), now);
     Predicate<Moment> isFresh = at -> now.since(at).compareTo(FRESH_FAILURE) < 0;
-    List<Rise> closing =
-        state.recent().stream().filter(rise -> Counter.roleOf(rise.counter()).canClose()).toList();
+    List<Rise> closing = state.recent().stream().filter(Gate::isSurelyItsOwn).toList();
     if (closing.stream().map(Rise::to).anyMatch(isFresh)) {
       findings.addAll(
           new CounterJudge(config.limits())
@@ -78,6 +77,14 @@ final class Gate {
                 spent,
                 isFresh));
     return findings.stream().filter(Finding::isFailure).min(Finding::worstFirst);
+  }
+
+  /**
+   * A program's reading may reach back over the outage of a whole switch, and the poller has it
+   * before any hook does.
+   */
+  private static boolean isSurelyItsOwn(Rise rise) {
+    return Counter.roleOf(rise.counter()).canClose() && !Counter.isPeriodic(rise.counter());
   }
 
   /** One workload can make commands time out on many hosts, which only the poller can tell. */

@@ -137,6 +137,21 @@ class CableSignalTest extends OnSimulatedHosts {
   }
 
   @Test
+  void theGateLeavesWhatEthtoolCountedToThePoller() throws Exception {
+    SimCable cable = roce();
+    minutes(2, 0);
+    cable.raise("rx_pcs_symbol_err_phy", 5000);
+    pass(Duration.ofMinutes(15), 0);
+    take("n2", new Occasion.Timer());
+    rig.poll();
+    take("n1", new Occasion.Timer());
+
+    assertThat(take("n1", new Occasion.JobStart(id(7), ROOT, null)).refusal()).isEmpty();
+    rig.poll();
+    assertThat(rig.actions()).containsExactly("close n1");
+  }
+
+  @Test
   void aStepThatReachesBeyondAJobIsOnlyPossiblyItsOwn() throws Exception {
     SimCable cable = roce();
     minutes(2, 0);
