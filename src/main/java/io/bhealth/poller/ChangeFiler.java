@@ -38,6 +38,10 @@ final class ChangeFiler {
             : between(before, sample);
     changes.forEach(
         change -> tables.hostChanges().add(sample.host(), change, RecordKey.of(sample)));
+    // Symptoms go by a port's name, which may now be another port's.
+    if (changes.stream().anyMatch(change -> change.kind() == Kind.RENAMED)) {
+      tables.incidents().spend(sample.host());
+    }
   }
 
   private static List<HostChange> between(Sample before, Sample sample) {

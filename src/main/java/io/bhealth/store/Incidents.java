@@ -98,9 +98,7 @@ public final class Incidents {
     return list("host = ? AND ended + 0 IS NULL", host);
   }
 
-  /**
-   * What a repair did to a host's links, and what called for it, says nothing of them afterwards.
-   */
+  /** Forgets a host's past symptoms when coincidences are looked for, as after a repair. */
   public void spend(String host) {
     sql.execute("UPDATE symptom SET spent = 1 WHERE host = ? AND ended + 0 IS NOT NULL", host);
   }

@@ -120,6 +120,24 @@ class AdapterChangesTest {
         .doesNotContain("\"n1\"");
   }
 
+  @Test
+  void aPortDoesNotInheritTheCompanyThatItsNameFlappedIn() throws Exception {
+    cluster(9, 2, "");
+    look();
+    hosts.subList(0, 5).forEach(host -> host.port(0).raise("link_downed", 1));
+    look();
+    reboot(false);
+    swapNames(hosts.get(0));
+    look();
+    for (int host : List.of(1, 6, 7, 8, 9)) {
+      port(host, 1).raise("link_downed", 1);
+      port(host, 1).raise("symbol_error", 5000);
+    }
+    look();
+
+    assertThat(rig.actions()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anExclusionFollowsItsAdapter(boolean diskless) throws Exception {
