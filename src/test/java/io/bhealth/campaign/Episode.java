@@ -392,13 +392,26 @@ final class Episode {
   }
 
   /** One workload keeps the firmware of all its hosts busy for too long, and they then go on. */
+  /** Firmware needs no link to time out. With too few of the hosts on, nothing would be shared. */
   private void sharedCommandTimeout() {
-    int count = dice.between(8, 32);
+    int fewest = 8;
+    int count = dice.between(fewest, 32);
     int first = dice.between(0, cell.nodes.size() - count);
-    during(
-        cell.nodes.subList(first, first + count).stream().map(node -> node.cables.get(0)).toList(),
-        dice.between(1, 3),
-        port -> port.node.log(KernelSays.commandTimeout(port.address)));
+    List<Port> cables =
+        cell.nodes.subList(first, first + count).stream().map(node -> node.cables.get(0)).toList();
+    int length = dice.between(1, 3);
+    involve(cables, start, length);
+    for (int minute = start; minute < start + length; minute++) {
+      cell.at(
+          minute,
+          () -> {
+            List<Port> on =
+                cables.stream().filter(port -> port.present && port.node.isOn()).toList();
+            if (on.size() >= fewest) {
+              on.forEach(port -> port.node.log(KernelSays.commandTimeout(port.address)));
+            }
+          });
+    }
   }
 
   /** They are there at the first sample, and again for a host that loses its state as it runs. */
@@ -470,10 +483,11 @@ final class Episode {
     during(
         List.of(roce),
         dice.between(5, 40),
-        port ->
-            port.cable()
-                .raise(received ? "rx_prio3_pause_duration" : "tx_prio3_pause_duration", micros)
-                .raise("tx_pause_storm_warning_events", received ? 0 : dice.poisson(0.2)));
+        port -> {
+          port.cable()
+              .raise(received ? "rx_prio3_pause_duration" : "tx_prio3_pause_duration", micros);
+          port.raiseInEthtool("tx_pause_storm_warning_events", received ? 0 : dice.poisson(0.2));
+        });
   }
 
   private List<Port> rocePorts() {

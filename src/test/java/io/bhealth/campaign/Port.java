@@ -174,7 +174,7 @@ final class Port {
   }
 
   /** Sysfs shows nothing of it, and no sweep reads an Ethernet switch. */
-  private boolean raiseInEthtool(String statistic, long amount) {
+  boolean raiseInEthtool(String statistic, long amount) {
     if (statistic == null || amount == 0) {
       return false;
     }
