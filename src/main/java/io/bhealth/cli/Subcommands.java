@@ -18,6 +18,9 @@ final class Subcommands {
     all.put("hosts", HostsCommand::new);
     all.put("actions", ActionsCommand::new);
     all.put("incidents", IncidentsCommand::new);
+    all.put("fabric", FabricCommand::new);
+    all.put("ticket", TicketCommand::new);
+    all.put("report", ReportCommand::new);
     all.put("replay", ReplayCommand::new);
     all.put("suspects", SuspectsCommand::new);
     all.put("congestion", CongestionCommand::new);
@@ -34,6 +37,7 @@ final class Subcommands {
     all.put("poll", () -> new PollCommand(invocation));
     all.put("sweep", SweepCommand::new);
     all.put("import", ImportCommand::new);
+    all.put("notify", NotifyCommand::new);
     all.put("backup", BackupCommand::new);
     all.put("logs", LogsCommand::new);
 

@@ -27,6 +27,7 @@ public final class Expiry {
           "forwarding",
           "held_run",
           "host_change",
+          "host_note",
           "host_situation",
           "incident",
           "job",
@@ -59,7 +60,8 @@ public final class Expiry {
           "host",
           "host_cable",
           "host_identity",
-          "host_port");
+          "host_port",
+          "open_request");
 
   /** A few rows for each change to opensm.conf, all of which a rollback may need. */
   public static final Set<String> PERMANENT = Set.of("tuning_change");

@@ -21,6 +21,7 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
             horizons.detail())
         || remove("symptom", "host, port, seen, kind, signal", "received < ?", old)
         || remove("incident", "id", "grew < ? AND id < (SELECT MAX(id) FROM incident)", old)
+        || remove("host_note", "id", "ended < ?", old)
         || remove("host_change", "host, time, kind", "time < ?", old)
         || remove("observation", "host, boot_id, uptime, signal, port, label", "received < ?", old)
         || remove("trace", "host, span, time", "span = " + Traces.DAY + " AND received < ?", old)

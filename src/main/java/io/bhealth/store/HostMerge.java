@@ -32,6 +32,8 @@ public final class HostMerge {
                   "sampled_run",
                   "host_cable",
                   "host_change",
+                  "host_note",
+                  "open_request",
                   "host_port",
                   "host_situation",
                   "host_identity",
@@ -65,6 +67,7 @@ public final class HostMerge {
         sql.execute("UPDATE " + table + " SET host = :into WHERE host = :from", names);
       }
     }
+    sql.execute("UPDATE host_note SET host = :into WHERE host = :from", names);
     // What a sweep gave to a mere description may be of another machine's cable.
     for (String table : from.isHeard() ? BY_HOST : List.of("decision")) {
       relabel(sql, table, from.name(), into.name());

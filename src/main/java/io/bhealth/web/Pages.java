@@ -50,13 +50,14 @@ public final class Pages {
     HostPages hosts = new HostPages(this);
     SearchPages search = new SearchPages(this);
     both(routes, "/", "/overview", request -> cluster.overview());
-    both(routes, "/fabric", "/fabric", cluster::fabric);
     both(routes, "/congestion", "/congestion", cluster::congestion);
     both(routes, "/hosts", "/hosts", hosts::list);
     both(routes, "/hosts/{name}", "/hosts/{name}", hosts::one);
     both(routes, "/jobs", "/jobs", search::jobs);
     routes.get("/search", search::page);
     routes.get(API + "/search", search::json);
+    new FabricPages(this).register(routes);
+    new ReportPages(this).register(routes);
     new JobRoutes(this, clock.getZone()).register(routes);
     if (key != null) {
       routes.get(PageTicket.PATH + "{ticket}", new SharedPage(this, key)::serve);
@@ -113,7 +114,7 @@ public final class Pages {
     }
   }
 
-  private void both(RoutesConfig routes, String page, String api, Function<Context, Answer> query) {
+  void both(RoutesConfig routes, String page, String api, Function<Context, Answer> query) {
     routes.get(page, request -> html(request, query.apply(request)));
     routes.get(API + api, request -> json(request, query.apply(request).json().get()));
   }
