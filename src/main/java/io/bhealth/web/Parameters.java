@@ -1,10 +1,12 @@
 package io.bhealth.web;
 
-import io.bhealth.config.Durations;
+import io.bhealth.config.Times;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
 import io.javalin.http.Context;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,13 +58,18 @@ final class Parameters {
     }
   }
 
-  @Nullable Instant since(Instant now) {
-    String value = text("since");
+  /** Any time that {@link Times} reads, looking back. */
+  @Nullable Instant time(String name, Clock clock) {
+    String value = text(name);
     try {
-      return value == null ? null : now.minus(Durations.parse(value));
+      return value == null ? null : Times.parse(value, clock, Times.Direction.BACK);
     } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest("since must be a duration of up to 100 years, such as 8h or 2d");
+      throw Refusal.badRequest(name + " must be a time, but " + e.getMessage());
     }
+  }
+
+  @Nullable Instant since(Instant now) {
+    return time("since", Clock.fixed(now, ZoneId.systemDefault()));
   }
 
   /** The page of a list that the parameter {@code key} asks for. */
