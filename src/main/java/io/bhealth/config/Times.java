@@ -84,6 +84,8 @@ public final class Times {
   }
 
   /**
+   * The moment that the text names.
+   *
    * @throws IllegalArgumentException with a sentence that begins with the quoted text, and so can
    *     follow the name of an option or a field
    */
