@@ -3,7 +3,9 @@ package io.bhealth.poller;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.exec.Runner;
 import io.bhealth.ib.FabricException;
+import io.bhealth.model.FileProblems;
 import io.bhealth.store.Store;
+import io.bhealth.store.SweepFailures;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,6 +22,7 @@ final class SweepSchedule {
   private final LiveConfig live;
   private final Supplier<Sweeper> sweeper;
   private final Store store;
+  private final Clock clock;
   private final VerificationExaminer verifications;
   private final Timer sinceLastTry;
   private final AtomicBoolean asked = new AtomicBoolean();
@@ -28,6 +31,7 @@ final class SweepSchedule {
     this.live = live;
     this.sweeper = live.derive(config -> new Sweeper(config, () -> store, runner, clock));
     this.store = store;
+    this.clock = clock;
     this.verifications = new VerificationExaminer(store, clock);
     this.sinceLastTry = new Timer(clock);
   }
@@ -54,13 +58,27 @@ final class SweepSchedule {
   void sweep() throws IOException {
     boolean wasAsked = asked.getAndSet(false);
     sinceLastTry.restart();
-    Optional<Sweeper.Result> result = sweeper.get().sweepUnlessBusy(Sweeper.Request.PLAIN);
+    Optional<Sweeper.Result> result = attempt();
     if (result.isEmpty() && wasAsked) {
       ask();
     }
     List<String> problems = result.map(done -> done.reading().problems()).orElse(List.of());
     if (!problems.isEmpty()) {
       throw new FabricException("the sweep is partial: " + String.join("; ", problems));
+    }
+  }
+
+  /** A failure is stored, since it leaves no sweep to tell of it. */
+  private Optional<Sweeper.Result> attempt() throws IOException {
+    try {
+      Optional<Sweeper.Result> result = sweeper.get().sweepUnlessBusy(Sweeper.Request.PLAIN);
+      result.ifPresent(unused -> store.update(SweepFailures::end));
+      return result;
+    } catch (IOException | RuntimeException e) {
+      String problem =
+          e instanceof IOException io ? FileProblems.describe(io) : String.valueOf(e.getMessage());
+      store.update(tables -> SweepFailures.add(tables, clock.instant(), problem));
+      throw e;
     }
   }
 }

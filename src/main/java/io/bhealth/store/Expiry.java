@@ -37,6 +37,7 @@ public final class Expiry {
           "link_fault",
           "notice_reading",
           "notice_step",
+          "notified_key",
           "observation",
           "rejection",
           "rise",
@@ -51,7 +52,7 @@ public final class Expiry {
           "verification",
           "watched_day");
 
-  /** The tables that hold the present, and so grow only with the cluster. */
+  /** The tables that hold the present, and so grow only with the cluster or to a limit. */
   public static final Set<String> PRESENT =
       Set.of(
           "closure_note",
@@ -61,6 +62,8 @@ public final class Expiry {
           "host_cable",
           "host_identity",
           "host_port",
+          "notification",
+          "notify_destination",
           "open_request");
 
   /** A few rows for each change to opensm.conf, all of which a rollback may need. */

@@ -38,7 +38,9 @@ public final class Facts {
     /** The hosts whose agents send pulses, by their own names, separated by blanks. */
     PULSING_HOSTS,
     /** Those of them that run jobs and have stopped, each with when it was last heard, as JSON. */
-    STOPPED_AGENTS
+    STOPPED_AGENTS,
+    /** The poller's sweeps that stored nothing, as JSON. */
+    SWEEP_FAILURES
   }
 
   private final Sql sql;

@@ -6,7 +6,7 @@ import java.util.List;
 record HistoryExpiry(Sql sql, Horizons horizons) {
   private static final int ROWS = 1_000;
 
-  /** More alerts than this wait only if the notify command has long been broken. */
+  /** More alerts than this wait only if they have long failed to be announced. */
   private static final int MOST_ALERTS = 10_000;
 
   boolean step() {
@@ -26,6 +26,7 @@ record HistoryExpiry(Sql sql, Horizons horizons) {
         || remove("observation", "host, boot_id, uptime, signal, port, label", "received < ?", old)
         || remove("trace", "host, span, time", "span = " + Traces.DAY + " AND received < ?", old)
         || remove("cable_fault", "cable, host, port, kind, severity", "last_seen < ?", old)
+        || remove("notified_key", "name", "resolved < ?", old)
         || remove("link_fault", "fault", "last_seen < ?", old)
         || remove("link_alert", "id", "id <= (SELECT MAX(id) FROM link_alert) - ?", MOST_ALERTS)
         || remove(

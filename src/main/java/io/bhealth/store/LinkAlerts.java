@@ -1,6 +1,7 @@
 package io.bhealth.store;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
@@ -29,8 +30,14 @@ public final class LinkAlerts {
     if (sql.update("UPDATE link_fault SET last_seen = ? WHERE fault = ?", time, fault) > 0) {
       return false;
     }
-    sql.execute("INSERT INTO link_fault VALUES (?, ?)", fault, time);
+    sql.execute("INSERT INTO link_fault VALUES (?, ?, ?)", fault, time, time);
     return true;
+  }
+
+  /** Whether the episode of any fault that some sweep first showed goes on. */
+  @Internal
+  public boolean goesOn(Instant sweep) {
+    return sql.exists("SELECT 1 FROM link_fault WHERE began = ? LIMIT 1", sweep);
   }
 
   public void add(Instant time, List<Finding> findings) {
