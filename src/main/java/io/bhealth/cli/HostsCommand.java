@@ -16,19 +16,26 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "hosts", description = "List hosts, those that need attention first.")
 final class HostsCommand extends Subcommand {
   private record Answer(List<HostSummary> hosts, List<String> caveats) {}
 
-  @Option(
-      names = "--host",
+  @Parameters(
       paramLabel = "HOSTS",
       description = "Only these: names, 'gpu*', 'gpu[001-016]' or LSF's host groups.")
+  List<String> named = List.of();
+
+  @Option(names = "--closed", description = "Only those that bhealth or anyone else has closed.")
+  boolean closed;
+
+  @Option(names = "--host", paramLabel = "HOSTS", description = "The same as naming them.")
   @Nullable String pattern;
 
   @Option(
@@ -42,23 +49,29 @@ final class HostsCommand extends Subcommand {
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
-    HostGlob glob = pattern == null ? null : HostChoice.glob(pattern);
+    String typed =
+        String.join(",", Stream.concat(Stream.ofNullable(pattern), named.stream()).toList());
+    HostGlob glob = pattern == null && named.isEmpty() ? null : HostChoice.glob(typed);
     Config policy = invocation.policy();
     HostJudge judge = Judges.ofHosts(policy);
     Answer answer =
         invocation.read(
             tables -> {
               DeadRules.in(policy, tables.hosts().names()).forEach(invocation::message);
+              named.forEach(word -> HostChoice.filter(invocation, tables, word));
               HostQuery query = new HostQuery(tables, judge, now);
               Predicate<String> wanted = wanted(tables, glob);
               return new Answer(
                   retired ? query.retired(wanted) : query.list(wanted), query.caveats());
             });
-    List<HostSummary> hosts = answer.hosts();
+    List<HostSummary> hosts =
+        answer.hosts().stream()
+            .filter(host -> !closed || host.standing().closedBy() != null)
+            .toList();
     list.print(
         invocation,
         hosts,
-        HostJson::write,
+        list.csv ? HostJson::row : HostJson::write,
         Csv.HOSTS,
         shown ->
             ListText.hosts(shown, now, invocation.style()) + "\n" + ListText.tally(hosts) + "\n");

@@ -32,11 +32,12 @@ public sealed interface ClosureEvent {
    * LSF shows it open after a closure, at a time by the poller's clock and by the host's.
    *
    * @param unseen the faults behind someone else's closure, worst first, which they may not know of
+   * @param asked whether a person has asked the poller to open it
    */
-  record SeenOpen(String host, Instant time, Moment onHost, List<Finding> unseen)
+  record SeenOpen(String host, Instant time, Moment onHost, List<Finding> unseen, boolean asked)
       implements ClosureEvent {
     public SeenOpen(String host, Instant time, Moment onHost) {
-      this(host, time, onHost, List.of());
+      this(host, time, onHost, List.of(), false);
     }
   }
 

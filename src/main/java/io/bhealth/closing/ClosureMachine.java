@@ -88,7 +88,10 @@ public final class ClosureMachine {
       case NONE -> to(standing);
       case CLOSING -> to(byPerson, Settle.CONFIRM, new Add(opening));
       case OURS -> to(byPerson, new Add(opening));
-      case OPENING -> to(standing.openedByUs(seen.time(), seen.onHost()), Settle.CONFIRM);
+      case OPENING ->
+          to(
+              seen.asked() ? byPerson : standing.openedByUs(seen.time(), seen.onHost()),
+              Settle.CONFIRM);
       case SOMEONE_ELSES -> unseen.isEmpty() ? to(byPerson) : to(byPerson, new Add(opening));
     };
   }

@@ -23,7 +23,7 @@ import java.util.Optional;
  * the decision is would-close. Both are recorded once for as long as the failure stands. Someone
  * else's closure, or a status that could hide one, changes nothing. A host closed for down links
  * alone is opened when they have been back for ten minutes. Any host that we closed is opened when
- * a verification vouches for it.
+ * a verification vouches for it, or when a person asks.
  *
  * <p>An incident's hosts come last, and are opened as soon as their links are back. While they are
  * coming back, no more of them are closed. Any that took more than the incidents' share, before the
@@ -114,15 +114,16 @@ public final class Decider {
   }
 
   private boolean mayReopen(HostCase host) {
-    return policy.reopens(host.host())
-        && isEnforced(host)
+    return (host.request() != null || (policy.reopens(host.host()) && isEnforced(host)))
         && host.lsf().isClosedByAdministrator()
         && host.standing().closure() == Closure.OURS;
   }
 
   private static Optional<String> reasonToReopen(HostCase host, Room room) {
     boolean cleared = host.standing().linkDownOnly() && host.failures().isEmpty();
-    if (host.namesake()) {
+    if (host.request() != null) {
+      return Optional.of(host.request().inWords());
+    } else if (host.namesake()) {
       return Optional.of("the fault was that of a second machine with its name");
     } else if (host.verifiedFor() != null) {
       return Optional.of("verified under load for " + Words.duration(host.verifiedFor()));

@@ -5,6 +5,7 @@ import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfHost;
+import io.bhealth.model.OpenRequest;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,13 @@ public record HostCase(
     Duration linksGoodFor,
     @Nullable Duration verifiedFor,
     @Internal @Nullable IncidentPart part,
-    @Internal boolean namesake) {
+    @Internal boolean namesake,
+    @Internal @Nullable OpenRequest request) {
   /** Of a host that we have closed for what another machine reported under its name. */
   @Internal
   public static HostCase closedForANamesake(String host, LsfHost lsf, Standing standing) {
     return new HostCase(
-        host, lsf, standing, List.of(), List.of(), false, Duration.ZERO, null, null, true);
+        host, lsf, standing, List.of(), List.of(), false, Duration.ZERO, null, null, true, null);
   }
 
   /** Of a host that is in no incident. */
@@ -45,7 +47,7 @@ public record HostCase(
       boolean exempt,
       Duration linksGoodFor,
       @Nullable Duration verifiedFor) {
-    this(host, lsf, standing, failures, jobs, exempt, linksGoodFor, verifiedFor, null, false);
+    this(host, lsf, standing, failures, jobs, exempt, linksGoodFor, verifiedFor, null, false, null);
   }
 
   boolean isAt(IncidentPart.Stage stage) {

@@ -8,7 +8,6 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
-import io.bhealth.model.Link;
 import io.bhealth.model.Moment;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
@@ -157,30 +156,8 @@ final class RepairJudge {
     return all.stream().filter(failed::contains).toList();
   }
 
-  /** By today's names. */
   private Set<PortName> portsOf(List<Finding> findings) {
-    List<PortStatus> named =
-        findings.stream()
-            .flatMap(finding -> Stream.ofNullable(finding.port()))
-            .distinct()
-            .map(
-                port ->
-                    new PortStatus(
-                        port.name(),
-                        port.guid(),
-                        port.pciAddress(),
-                        true,
-                        Link.UNKNOWN,
-                        null,
-                        null,
-                        null))
-            .toList();
-    SamePorts same = new SamePorts(named, health.ports());
-    Set<PortName> ports = new HashSet<>();
-    for (PortStatus port : named) {
-      ports.add(Objects.requireNonNullElse(same.later(port.name()), port).name());
-    }
-    return ports;
+    return new HashSet<>(PortsToday.of(findings, health.ports()));
   }
 
   private Optional<String> obstacle(PortName port, Outcome outcome) {

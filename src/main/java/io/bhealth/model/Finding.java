@@ -2,8 +2,12 @@ package io.bhealth.model;
 
 import io.bhealth.model.fabric.Cable;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,18 +70,7 @@ public record Finding(
 
   @Internal
   public Finding reworded(UnaryOperator<String> change) {
-    return new Finding(
-        kind,
-        severity,
-        host,
-        port,
-        summary,
-        change.apply(message),
-        evidence,
-        attribution,
-        beforeJob,
-        cable,
-        bearing);
+    return withMessage(change.apply(message));
   }
 
   @Internal
@@ -120,6 +113,20 @@ public record Finding(
   @Internal
   public boolean isOfEvents() {
     return evidence != null && Catalogue.row(evidence.counter()) instanceof ObservedSignal;
+  }
+
+  /** Its place, and its counter or else its kind. Findings of one matter differ only in degree. */
+  @Internal
+  public String matter() {
+    return place() + " " + (evidence == null ? kind : evidence.counter());
+  }
+
+  /** The first of each matter that the known ones do not cover. */
+  @Internal
+  public static List<Finding> beyond(List<Finding> findings, List<Finding> known) {
+    Set<String> seen =
+        known.stream().map(Finding::matter).collect(Collectors.toCollection(HashSet::new));
+    return findings.stream().filter(finding -> seen.add(finding.matter())).toList();
   }
 
   /** Failures first, then by kind, then the larger rise. */

@@ -13,6 +13,7 @@ import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.IncidentPart;
 import io.bhealth.model.LsfHost;
+import io.bhealth.model.OpenRequest;
 import io.bhealth.spool.SpoolReader;
 import io.bhealth.store.Facts;
 import io.bhealth.store.HostRow;
@@ -55,6 +56,7 @@ final class ClosingRound {
   private final RoundJournal journal;
   private final Census census;
   private final Obstacles obstacles = new Obstacles();
+  private final OthersClosures othersClosures;
   private final Timer timer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
   private volatile boolean wanted;
@@ -62,6 +64,7 @@ final class ClosingRound {
   private volatile boolean running;
   private @Nullable Config lastPolicy;
   private volatile @Nullable Roster lastRoster;
+  private Set<OpenRequest> knownRequests = Set.of();
 
   /** The hosts that failed in the last round: more of the same from them is no reason to hurry. */
   private volatile Set<String> failing = Set.of();
@@ -84,6 +87,7 @@ final class ClosingRound {
     this.enforcer = new Enforcer(lsf, live, clock);
     this.journal = new RoundJournal(store);
     this.census = new Census(lsf, store, clock);
+    this.othersClosures = new OthersClosures(clock);
     this.timer = new Timer(clock);
   }
 
@@ -106,7 +110,9 @@ final class ClosingRound {
     return running || (lsfAnswered && (wanted || !failing.containsAll(urgent)));
   }
 
-  /** LSF is asked at its interval, and at once for a new failure, verification or policy. */
+  /**
+   * LSF is asked at its interval, and at once for a new failure, verification, request or policy.
+   */
   boolean isDue() {
     Set<String> news = new HashSet<>(urgent);
     urgent.removeAll(news);
@@ -114,6 +120,11 @@ final class ClosingRound {
     if (lsfAnswered && !news.isEmpty() && evaluator.get().anyFails(news)) {
       ask();
     }
+    Set<OpenRequest> requests = Set.copyOf(AskedOpenings.waitingIn(store));
+    if (!knownRequests.containsAll(requests)) {
+      ask();
+    }
+    knownRequests = requests;
     Config policy = live.get();
     return (timer.hasRun(policy.lsf().hostsInterval())
             || (lsfAnswered && wanted)
@@ -163,6 +174,7 @@ final class ClosingRound {
     Config policy = live.ask(file, listed);
     ClosureTracker tracker = ClosureTracker.of(lsf, store, standings, roster, clock);
     tracker.follow().forEach(enforcer::sendToTheBack);
+    tracker.asked().answerTheSettled(tracker, host -> false);
     Instant now = clock.instant();
     journal.note(now, cluster, standings.all(), roster);
 
@@ -211,7 +223,8 @@ final class ClosingRound {
                         standings.row(host).linksGoodFor(),
                         found.verifiedFor(),
                         found.part(),
-                        false));
+                        false,
+                        tracker.asked().byHost().get(host)));
               }
             });
     failing =
@@ -260,8 +273,10 @@ final class ClosingRound {
                     .plus(INCIDENT_LINGERS)
                     .isAfter(standings.row(host).time()));
     tracker.unseen().follow(judged, now);
-    obstacles.note(policy.closing(), tracker, cases, judged, enforcer::isStuck);
+    obstacles.note(policy, tracker, cases, judged, enforcer::isStuck);
+    tracker.asked().answerTheSettled(tracker, enforcer::isStuck);
     tracker.noteOurClosures();
+    othersClosures.follow(tracker, now);
     return failure;
   }
 

@@ -34,11 +34,19 @@ record ClosureTracker(
     Roster roster,
     Ownership ownership,
     Notes notes,
+    AskedOpenings asked,
     Clock clock) {
   static ClosureTracker of(Lsf lsf, Store store, Standings standings, Roster roster, Clock clock) {
     Notes notes = new Notes(store);
     return new ClosureTracker(
-        lsf, store, standings, roster, new Ownership(lsf, store, roster, notes), notes, clock);
+        lsf,
+        store,
+        standings,
+        roster,
+        new Ownership(lsf, store, roster, notes),
+        notes,
+        AskedOpenings.read(store, standings, clock.instant()),
+        clock);
   }
 
   UnseenErrors unseen() {
@@ -115,7 +123,11 @@ record ClosureTracker(
     store
         .read(tables -> Standings.momentOn(tables, host, now))
         .ifPresent(
-            onHost -> standings.apply(host, new ClosureEvent.SeenOpen(host, now, onHost, unseen)));
+            onHost ->
+                standings.apply(
+                    host,
+                    new ClosureEvent.SeenOpen(
+                        host, now, onHost, unseen, asked.byHost().containsKey(host))));
     return true;
   }
 

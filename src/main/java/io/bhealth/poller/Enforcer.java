@@ -96,7 +96,10 @@ final class Enforcer {
         .keySet()
         .retainAll(
             cases.stream()
-                .filter(host -> policy.closing().enforcesOn(host.host(), host.lsf().name()))
+                .filter(
+                    host ->
+                        host.request() != null
+                            || policy.closing().enforcesOn(host.host(), host.lsf().name()))
                 .filter(host -> !host.failures().isEmpty() || host.standing().closure().takesRoom())
                 .map(HostCase::host)
                 .collect(Collectors.toSet()));

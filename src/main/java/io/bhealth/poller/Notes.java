@@ -4,6 +4,7 @@ import io.bhealth.closing.ClosureNote;
 import io.bhealth.store.Store;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
@@ -22,6 +23,11 @@ final class Notes {
 
   ClosureNote of(String host) {
     return notes.getOrDefault(host, ClosureNote.NONE);
+  }
+
+  /** Those that have a note. */
+  List<String> hosts() {
+    return List.copyOf(notes.keySet());
   }
 
   /** Changes some hosts' notes in one transaction. */

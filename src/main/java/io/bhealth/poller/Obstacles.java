@@ -1,10 +1,13 @@
 package io.bhealth.poller;
 
 import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureNote;
 import io.bhealth.closing.ClosureNote.Obstacle;
 import io.bhealth.closing.HostCase;
+import io.bhealth.config.Config;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.model.ClosingPolicy;
+import io.bhealth.model.LsfHost;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Words;
 import io.bhealth.store.HostRow;
@@ -39,11 +42,12 @@ final class Obstacles {
   private Map<String, Reason> logged = Map.of();
 
   void note(
-      ClosingPolicy policy,
+      Config config,
       ClosureTracker tracker,
       List<HostCase> cases,
       Map<String, HostAssessment> judged,
       Predicate<String> stuck) {
+    ClosingPolicy policy = config.closing();
     Map<String, HostCase> decided = new HashMap<>();
     cases.forEach(host -> decided.put(host.host(), host));
     Map<String, Reason> reasons = new TreeMap<>(NaturalOrder::compare);
@@ -90,12 +94,26 @@ final class Obstacles {
             tracker.standings().all().stream().map(HostRow::name).toList(),
             (host, note) -> {
               Reason reason = reasons.get(host);
-              return note.withObstacle(
-                  reason == null || reason.kind == Kind.EVIDENT
-                      ? null
-                      : new Obstacle(reason.text, reason.kind == Kind.UNCLOSABLE));
+              return note.withReopening(reopening(config, tracker, host))
+                  .withObstacle(
+                      reason == null || reason.kind == Kind.EVIDENT
+                          ? null
+                          : new Obstacle(reason.text, reason.kind == Kind.UNCLOSABLE));
             });
     log(reasons);
+  }
+
+  private static ClosureNote.@Nullable Reopening reopening(
+      Config config, ClosureTracker tracker, String host) {
+    if (!tracker.standings().closureOf(host).takesRoom()) {
+      return null;
+    }
+    LsfHost listed = tracker.roster().joined().get(host);
+    return new ClosureNote.Reopening(
+        listed != null
+            && config.closing().reopens(host)
+            && config.closing().enforcesOn(host, listed.name()),
+        config.verifyMinDuration());
   }
 
   /** A hold and a would-close are decisions, and are logged as such. */

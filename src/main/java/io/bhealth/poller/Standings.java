@@ -48,6 +48,10 @@ final class Standings {
     return List.copyOf(rows.values());
   }
 
+  boolean knows(String host) {
+    return rows.containsKey(host);
+  }
+
   HostRow row(String host) {
     return requireNonNull(rows.get(host));
   }

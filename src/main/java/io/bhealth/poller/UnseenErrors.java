@@ -78,20 +78,14 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
   /** The worst may yet be put down to a shared cause, and is not to hide a later one. */
   private static List<Finding> worstAndLatest(List<Finding> earlier, List<Finding> now) {
     List<Finding> latest = worst(List.of(), now);
-    Set<String> renewed = latest.stream().map(UnseenErrors::sortOf).collect(Collectors.toSet());
+    Set<String> renewed = latest.stream().map(Finding::matter).collect(Collectors.toSet());
     return Stream.of(
             worst(earlier, now).stream(),
-            earlier.stream().filter(finding -> !renewed.contains(sortOf(finding))),
+            earlier.stream().filter(finding -> !renewed.contains(finding.matter())),
             latest.stream())
         .flatMap(findings -> findings)
         .distinct()
         .toList();
-  }
-
-  private static String sortOf(Finding finding) {
-    return finding.place()
-        + " "
-        + (finding.evidence() == null ? finding.kind() : finding.evidence().counter());
   }
 
   /** The worst of each counter and kind at each place, but for down links. */
@@ -100,7 +94,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
     return Stream.concat(earlier.stream(), later.stream())
         .filter(finding -> finding.kind() != FindingKind.LINK_DOWN)
         .sorted(Finding::worstFirst)
-        .filter(finding -> seen.add(sortOf(finding)))
+        .filter(finding -> seen.add(finding.matter()))
         .toList();
   }
 

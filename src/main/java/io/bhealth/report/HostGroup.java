@@ -1,10 +1,14 @@
 package io.bhealth.report;
 
+import io.bhealth.closing.Closure;
+
 /** What a host needs of an administrator. Each host is in one group: the first that fits. */
 public enum HostGroup {
   HELD("Held open", "failing, but the cap on closures is reached"),
   CLOSED("Closed", "by bhealth"),
   FAILING("Failing", "and not closed by bhealth"),
+  CLOSED_BY_OTHERS("Closed by others", "bhealth leaves their closures alone"),
+  UNAVAILABLE("Unavailable", "LSF cannot reach them"),
   SILENT("Silent", "no longer sending records"),
   WARNING("Warning", "under the limits for closing"),
   UNMEASURED("Unmeasured", "wholly or in part"),
@@ -26,6 +30,13 @@ public enum HostGroup {
     }
     if (standing.isHeld()) {
       return HELD;
+    }
+    if (host.health() != HostSummary.Health.FAIL) {
+      if (standing.closure() == Closure.SOMEONE_ELSES) {
+        return CLOSED_BY_OTHERS;
+      } else if (standing.isUnavailable()) {
+        return UNAVAILABLE;
+      }
     }
     return switch (host.health()) {
       case FAIL -> FAILING;

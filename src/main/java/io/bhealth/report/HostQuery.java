@@ -14,6 +14,7 @@ import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostIdentity.Presence;
+import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.NaturalOrder;
@@ -23,6 +24,7 @@ import io.bhealth.model.Rise;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import io.bhealth.store.Facts;
+import io.bhealth.store.HostNotes;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.Tables;
@@ -55,6 +57,7 @@ public final class HostQuery {
   private final List<Exemption> exemptions;
   private final Map<String, Presence> absences;
   private final Map<String, ClosureNote> notes;
+  private final Map<String, List<HostNote>> remarks;
 
   public HostQuery(Tables tables, HostJudge judge, Instant now) {
     this.tables = tables;
@@ -64,6 +67,7 @@ public final class HostQuery {
     this.exemptions = tables.exemptions().inForce(now);
     this.absences = tables.identities().absences();
     this.notes = tables.closureNotes().all();
+    this.remarks = new HostNotes(tables).showing();
   }
 
   /** The hosts that have reported or that LSF lists, those that need attention first. */
@@ -159,7 +163,20 @@ public final class HostQuery {
         Optional.ofNullable(row)
             .flatMap(tables.samples()::newestOf)
             .map(sample -> HostSources.of(tables, sample, from, now))
-            .orElse(HostSources.NONE));
+            .orElse(HostSources.NONE),
+        Optional.ofNullable(row)
+            .flatMap(this::ourClosure)
+            .map(
+                decision ->
+                    ClosedHost.of(
+                        tables,
+                        requireNonNull(row),
+                        decision,
+                        noteOf(name),
+                        judged.health().failures(),
+                        ports,
+                        now))
+            .orElse(null));
   }
 
   /** A part of the history that is damaged is left out, and said to be. */
@@ -212,31 +229,42 @@ public final class HostQuery {
       case FAIL -> 0;
       case WARN -> 1;
       case UNKNOWN -> 2;
-      case OK -> host.standing().notes().isEmpty() ? 4 : 3;
+      case OK ->
+          host.standing().notes().isEmpty()
+                  && !host.standing().isUnavailable()
+                  && host.remarks().isEmpty()
+              ? 4
+              : 3;
       case UNWATCHED -> 5;
     };
   }
 
+  private ClosureNote noteOf(String host) {
+    return notes.getOrDefault(host, ClosureNote.NONE);
+  }
+
+  private Optional<Decision> ourClosure(HostRow row) {
+    return row.standing().closure() != Closure.OURS
+        ? Optional.empty()
+        : tables.decisions().since(Instant.EPOCH, row.name(), 1).stream()
+            .filter(decision -> decision.action() == Decision.Action.CLOSE)
+            .findFirst();
+  }
+
   private HostSummary summary(HostRow row, HostHealth health) {
-    ClosureNote note = notes.getOrDefault(row.name(), ClosureNote.NONE);
+    ClosureNote note = noteOf(row.name());
     HostStanding standing = HostStanding.of(row, note, exemptions, now);
-    String closeReason =
-        standing.closure() != Closure.OURS
-            ? null
-            : tables.decisions().since(Instant.EPOCH, row.name(), 1).stream()
-                .filter(decision -> decision.action() == Decision.Action.CLOSE)
-                .map(Decision::reason)
-                .findFirst()
-                .orElse(null);
+    Decision ours = ourClosure(row).orElse(null);
     return new HostSummary(
         row.name(),
         !row.isHeard() ? null : row.links().isEmpty() ? "none" : row.links(),
         row.isHeard() ? row.time() : null,
         health.plus(note.warnings()).findings(),
         health.spentFaults(),
-        standing,
-        closeReason,
-        presenceOf(row.name()));
+        ours == null ? standing : standing.closedAt(ours.time()),
+        ours == null ? null : ours.reason(),
+        presenceOf(row.name()),
+        remarks.getOrDefault(row.name(), List.of()));
   }
 
   private HostSummary unheard(String name) {
@@ -249,8 +277,9 @@ public final class HostQuery {
         null,
         List.of(finding),
         List.of(),
-        HostStanding.ofUnheard(name, exemptions, now),
+        HostStanding.ofUnheard(name, noteOf(name), exemptions, now),
         null,
-        presenceOf(name));
+        presenceOf(name),
+        remarks.getOrDefault(name, List.of()));
   }
 }

@@ -21,19 +21,25 @@ import org.jspecify.annotations.Nullable;
  * @param episode the hold or would-close recorded for the failure that stands
  * @param exemption of those in force, the last to end
  * @param obstacle why bhealth cannot close it or does not open it, unless the rest says as much
+ * @param since when bhealth closed it, or first saw someone else's closure
+ * @param way how bhealth's closure ends
+ * @param comment that of someone else's closure
  */
 public record HostStanding(
     @Nullable String lsfStatus,
     Closure closure,
     Decision.@Nullable Action episode,
     @Nullable Exemption exemption,
-    @Internal @Nullable String obstacle) {
+    @Internal @Nullable String obstacle,
+    @Internal @Nullable Instant since,
+    @Internal ClosedHost.@Nullable Way way,
+    @Internal @Nullable String comment) {
   public HostStanding(
       @Nullable String lsfStatus,
       Closure closure,
       Decision.@Nullable Action episode,
       @Nullable Exemption exemption) {
-    this(lsfStatus, closure, episode, exemption, null);
+    this(lsfStatus, closure, episode, exemption, null, null, null, null);
   }
 
   static HostStanding of(HostRow row, ClosureNote note, List<Exemption> exemptions, Instant now) {
@@ -44,16 +50,44 @@ public record HostStanding(
         && new LsfHost(row.name(), status).isClosedByAdministrator()) {
       closure = Closure.SOMEONE_ELSES;
     }
+    ClosureNote.Theirs theirs = closure == Closure.SOMEONE_ELSES ? note.theirs() : null;
     return new HostStanding(
         status,
         closure,
         row.standing().episode(),
         covering(row.name(), exemptions, now),
-        note.obstacle() == null ? null : note.obstacle().text());
+        note.obstacle() == null ? null : note.obstacle().text(),
+        theirs == null ? null : theirs.seen(),
+        closure == Closure.OURS ? ClosedHost.wayOf(row, note) : null,
+        commentOf(theirs));
   }
 
-  static HostStanding ofUnheard(String host, List<Exemption> exemptions, Instant now) {
-    return new HostStanding(null, Closure.NONE, null, covering(host, exemptions, now));
+  static HostStanding ofUnheard(
+      String host, ClosureNote note, List<Exemption> exemptions, Instant now) {
+    ClosureNote.Theirs theirs = note.theirs();
+    return new HostStanding(
+        null,
+        theirs == null ? Closure.NONE : Closure.SOMEONE_ELSES,
+        null,
+        covering(host, exemptions, now),
+        null,
+        theirs == null ? null : theirs.seen(),
+        null,
+        commentOf(theirs));
+  }
+
+  HostStanding closedAt(Instant time) {
+    return new HostStanding(lsfStatus, closure, episode, exemption, obstacle, time, way, comment);
+  }
+
+  private static @Nullable String commentOf(ClosureNote.@Nullable Theirs theirs) {
+    return theirs == null || theirs.comment().isEmpty() ? null : theirs.comment();
+  }
+
+  /** Whether LSF cannot reach it, and so gives it no jobs. */
+  @Internal
+  public boolean isUnavailable() {
+    return lsfStatus != null && new LsfHost("", lsfStatus).hidesClosure();
   }
 
   /** Whether it fails, and only the cap keeps it open. */
@@ -93,7 +127,8 @@ public record HostStanding(
       case OURS -> notes.add("closed by bhealth");
       case CLOSING -> notes.add("being closed, not yet confirmed");
       case OPENING -> notes.add("being opened, not yet confirmed");
-      case SOMEONE_ELSES -> notes.add("closed by someone else");
+      case SOMEONE_ELSES ->
+          notes.add("closed by someone else" + (comment == null ? "" : ": \"" + comment + "\""));
       case NONE -> {
         if (isHeld() || wouldBeClosed()) {
           notes.add(isHeld() ? "held open: the cap is reached" : "would be closed if enforced");

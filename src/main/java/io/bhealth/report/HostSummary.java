@@ -4,6 +4,7 @@ import io.bhealth.closing.Guard;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostIdentity;
+import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Unmeasured;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param spentFaults link faults with which a person has opened it
  * @param closeReason why bhealth has it closed
  * @param presence whether it is still in the cluster, and expected to report
+ * @param remarks people's notes, oldest first
  */
 public record HostSummary(
     String name,
@@ -29,7 +31,8 @@ public record HostSummary(
     List<Finding> spentFaults,
     HostStanding standing,
     @Nullable String closeReason,
-    @Internal HostIdentity.Presence presence) {
+    @Internal HostIdentity.Presence presence,
+    @Internal List<HostNote> remarks) {
   public HostSummary(
       String name,
       @Nullable String links,
@@ -46,7 +49,8 @@ public record HostSummary(
         spentFaults,
         standing,
         closeReason,
-        HostIdentity.Presence.HERE);
+        HostIdentity.Presence.HERE,
+        List.of());
   }
 
   /** In order of need for attention. */
@@ -78,6 +82,11 @@ public record HostSummary(
             || findings.stream().anyMatch(Unmeasured.NO_PORTS::explains)
         ? Health.UNWATCHED
         : Health.UNKNOWN;
+  }
+
+  @Internal
+  public List<Finding> failures() {
+    return findings.stream().filter(Finding::isFailure).toList();
   }
 
   /** Whether bhealth would close it, were someone else's closure lifted. */

@@ -43,6 +43,14 @@ public final class ClosureNotes {
       }
       Json.putIfPresent(json, "unseen", Json.list(note.unseen(), FindingJson::write));
       Json.putIfPresent(json, "overlooked", Json.list(note.overlooked(), FindingJson::write));
+      if (note.reopening() != null) {
+        json.put("reopens", note.reopening().automatic());
+        json.put("verify_ms", note.reopening().verifyFor().toMillis());
+      }
+      if (note.theirs() != null) {
+        json.put("theirs_ms", note.theirs().seen().toEpochMilli());
+        json.put("their_comment", note.theirs().comment());
+      }
       json.put("opened_ms", note.opened().toEpochMilli());
       sql.execute("INSERT INTO closure_note VALUES (?, ?)", host, Columns.text(json));
     }
@@ -58,7 +66,13 @@ public final class ClosureNotes {
               : null,
           json.list("unseen", FindingJson::read),
           json.list("overlooked", FindingJson::read),
-          json.time("opened_ms"));
+          json.time("opened_ms"),
+          json.has("verify_ms")
+              ? new ClosureNote.Reopening(json.flag("reopens"), json.millis("verify_ms"))
+              : null,
+          json.has("theirs_ms")
+              ? new ClosureNote.Theirs(json.time("theirs_ms"), json.text("their_comment"))
+              : null);
     } catch (IllegalArgumentException damaged) {
       return ClosureNote.NONE;
     }

@@ -80,6 +80,10 @@ public final class Pages {
     return clock.getZone();
   }
 
+  Clock clock() {
+    return clock;
+  }
+
   Instant now() {
     return clock.instant();
   }

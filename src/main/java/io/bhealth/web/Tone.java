@@ -21,7 +21,7 @@ public enum Tone {
     return switch (group) {
       case HELD, CLOSED, FAILING -> BAD;
       case WARNING -> WARN;
-      case SILENT, UNMEASURED, UNWATCHED -> UNKNOWN;
+      case CLOSED_BY_OTHERS, UNAVAILABLE, SILENT, UNMEASURED, UNWATCHED -> UNKNOWN;
       case OK -> GOOD;
     };
   }

@@ -4,6 +4,8 @@ import io.bhealth.model.CableFault;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.HostChange;
+import io.bhealth.model.HostNote;
+import io.bhealth.model.Internal;
 import io.bhealth.model.KnownCable;
 import io.bhealth.model.Labels;
 import io.bhealth.model.LinkChange;
@@ -14,11 +16,14 @@ import io.bhealth.model.json.CableIdJson;
 import io.bhealth.model.json.DecisionJson;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
+import io.bhealth.report.Advice;
 import io.bhealth.report.Cabling;
+import io.bhealth.report.ClosedHost;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSources;
 import io.bhealth.report.HostStanding;
 import io.bhealth.report.HostSummary;
+import io.bhealth.report.text.HostWords;
 import io.bhealth.store.Cables;
 import io.bhealth.store.JobSummaries;
 import io.bhealth.store.JobSummary;
@@ -29,6 +34,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code host}, {@code hosts} and {@code exempt}. */
@@ -43,6 +50,9 @@ public final class HostJson {
     json.put("lsf_status", standing.lsfStatus());
     json.put("closed_by", standing.closedBy());
     json.put("close_reason", host.closeReason());
+    json.put("closed_since", Values.time(standing.since()));
+    json.put("reopens", standing.way() == null ? null : Labels.of(standing.way()));
+    json.put("lsf_comment", standing.comment());
     json.put("pending", host.isPending());
     json.put("held", standing.isHeld());
     json.put("would_close", standing.wouldBeClosed());
@@ -53,6 +63,7 @@ public final class HostJson {
     json.put("last_sample", Values.time(host.sampled()));
     json.put("links", host.links());
     json.put("notes", host.notes());
+    json.put("remarks", Json.list(host.remarks(), HostJson::write));
     json.put("findings", Json.list(host.findings(), FindingJson::write));
     json.put("spent_faults", Json.list(host.spentFaults(), FindingJson::write));
     return json;
@@ -61,6 +72,8 @@ public final class HostJson {
   public static Map<String, Object> write(HostReport report) {
     HostSources sources = report.sources();
     Map<String, @Nullable Object> json = new LinkedHashMap<>(write(report.summary()));
+    json.put("closure", report.closed() == null ? null : closure(report.closed()));
+    json.put("next_steps", Json.list(report.advice(), Advice::text));
     json.put("ports", Json.list(report.ports(), port -> port(port, sources)));
     json.put("since", Values.time(report.since()));
     json.put("rises", Json.list(report.rises(), HostJson::rise));
@@ -87,6 +100,46 @@ public final class HostJson {
     json.put("until", Values.time(exemption.until()));
     json.put("author", exemption.author());
     json.put("reason", exemption.reason());
+    return json;
+  }
+
+  @Internal
+  public static Map<String, Object> write(HostNote note) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("host", note.host());
+    json.put("time", Values.time(note.time()));
+    json.put("author", note.author());
+    json.put("text", note.text());
+    json.put("cleared", Values.time(note.cleared()));
+    return json;
+  }
+
+  /** For CSV, whose columns stay as they are: people's notes join bhealth's own. */
+  @Internal
+  public static Map<String, Object> row(HostSummary host) {
+    Map<String, Object> json = write(host);
+    json.put(
+        "notes",
+        Stream.concat(
+                host.notes().stream(),
+                host.remarks().stream()
+                    .map(note -> HostWords.remark(note, time -> String.valueOf(Values.time(time)))))
+            .toList());
+    return json;
+  }
+
+  static List<Object> wayBack(ClosedHost closed) {
+    return Json.list(
+        closed.wayBack(),
+        step -> new TreeMap<>(Map.of("text", step.text(), "commands", step.commands())));
+  }
+
+  private static Map<String, Object> closure(ClosedHost closed) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("cause", Json.list(closed.cause(), FindingJson::write));
+    json.put("running_jobs", Json.list(closed.running(), JobJson::write));
+    json.put("way_back", wayBack(closed));
+    json.put("verify_commands", closed.verifyCommands());
     return json;
   }
 

@@ -139,7 +139,8 @@ final class ReplayedHost {
         Duration.ZERO,
         null,
         part,
-        false);
+        false,
+        null);
   }
 
   boolean isInIncident() {

@@ -1,6 +1,5 @@
 package io.bhealth.report.text;
 
-import io.bhealth.closing.Closure;
 import io.bhealth.judge.LinkJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
@@ -9,6 +8,7 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.Observation;
 import io.bhealth.model.PortStatus;
 import io.bhealth.report.Cabling;
+import io.bhealth.report.ClosedHost;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSources;
 import io.bhealth.report.HostSummary;
@@ -52,8 +52,14 @@ public final class HostText {
     host.findings().forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of())));
     host.spentFaults()
         .forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of(HostWords.SPENT))));
+    report
+        .pastCause()
+        .forEach(finding -> entries.add(new JobWords.Remarked(finding, List.of(HostWords.PAST))));
     FindingsText.write(page, style, folding, entries);
     page.field("Next", JobText.steps(report.advice()));
+    if (report.closed() != null) {
+      wayBack(page, report.closed());
+    }
     Cabling cabling = report.cabling();
     if (host.sampled() != null || !cabling.plugs().isEmpty()) {
       page.field(
@@ -85,6 +91,15 @@ public final class HostText {
     return page.text();
   }
 
+  static void wayBack(Page page, ClosedHost closed) {
+    String label = "Way back";
+    for (ClosedHost.Step step : closed.wayBack()) {
+      page.field(label, step.text());
+      step.commands().forEach(page::command);
+      label = "";
+    }
+  }
+
   private void switchRises(Cabling cabling) {
     section(
         "Rises at the switch end, between sweeps",
@@ -110,6 +125,21 @@ public final class HostText {
               host.standing().lsfStatus(), "does not list this host, or has not answered yet"));
       page.field("Sampled", style.time(host.sampled()));
     }
+    ClosedHost closed = report.closed();
+    if (closed != null) {
+      page.field(
+          "Closed", "since " + style.time(closed.since()) + ": " + closed.decision().reason());
+      page.field(
+          "Running",
+          closed.running().isEmpty()
+              ? "no job that bhealth knows of"
+              : folding.cut(
+                  closed.running().stream()
+                      .map(HostWords::running)
+                      .collect(Collectors.joining(", "))));
+    }
+    page.field(
+        "Noted", host.remarks().stream().map(note -> HostWords.remark(note, style::time)).toList());
     Exemption exemption = host.standing().exemption();
     if (exemption != null) {
       page.field(
@@ -232,10 +262,9 @@ public final class HostText {
     if (!repairs.attempts().isEmpty()) {
       VerifyText.attempts(
           page, style, latest("Verifications", "none", repairs.attempts()), repairs.obstacle());
-    } else if (report.summary().standing().closure() == Closure.OURS) {
+    } else if (report.closed() != null) {
       page.gap();
-      page.line(
-          "Verifications: none. After a repair, prove it with `bhealth verify -- LOAD...` on the host.");
+      page.line("Verifications: none");
     }
   }
 

@@ -8,6 +8,7 @@ import io.bhealth.model.Decision;
 import io.bhealth.model.Delta;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Finding;
+import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Link;
@@ -22,17 +23,23 @@ import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSources;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.Seen;
+import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The phrases about a host that its report and its web page share. */
 public final class HostWords {
   public static final String SPENT =
       "A person opened the host with this fault, so it closes nothing until the link changes or 24 h pass.";
+
+  @Internal
+  public static final String PAST =
+      "It was closed for this. The newest readings no longer fail, which proves no repair.";
 
   private HostWords() {}
 
@@ -48,6 +55,35 @@ public final class HostWords {
     return state
         + (host.notes().isEmpty() ? "" : " (" + String.join("; ", host.notes()) + ")")
         + ".";
+  }
+
+  /** What a list says of a host, with the latest thing that a person wrote. */
+  @Internal
+  public static String notes(HostSummary host, Instant now) {
+    List<HostNote> remarks = host.remarks();
+    return Stream.concat(
+            host.notes().stream(),
+            remarks.stream()
+                .skip(Math.max(0, remarks.size() - 1))
+                .map(
+                    last ->
+                        remark(last, time -> ListText.age(time, now))
+                            + (remarks.size() > 1
+                                ? " and " + Words.count(remarks.size() - 1, "earlier note")
+                                : "")))
+        .collect(Collectors.joining("; "));
+  }
+
+  /** {@code "cable ordered" (alice, 2 h ago)}. */
+  @Internal
+  public static String remark(HostNote note, Function<Instant, String> time) {
+    return "\"" + note.text() + "\" (" + note.author() + ", " + time.apply(note.time()) + ")";
+  }
+
+  /** {@code 4711 (alice)}. */
+  @Internal
+  public static String running(JobSummary job) {
+    return job.id() + (job.user() == null ? "" : " (" + job.user() + ")");
   }
 
   /** Which ends of its cables were seen. */

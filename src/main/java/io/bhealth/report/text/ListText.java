@@ -1,21 +1,27 @@
 package io.bhealth.report.text;
 
+import io.bhealth.closing.Closure;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
+import io.bhealth.model.HostNote;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.Words;
 import io.bhealth.report.HostQuery;
+import io.bhealth.report.HostStanding;
 import io.bhealth.report.HostSummary;
 import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +43,7 @@ public final class ListText {
           host.standing().lsfStatus(),
           host.links(),
           age(host.sampled(), now),
-          String.join("; ", host.notes()));
+          HostWords.notes(host, now));
     }
     return table.render(style);
   }
@@ -56,9 +62,17 @@ public final class ListText {
     hosts.forEach(host -> counts.merge(host.health(), 1, Integer::sum));
     StringJoiner text = new StringJoiner(", ", Words.count(head.total(), "host") + ": ", "");
     counts.forEach((health, count) -> text.add(count + " " + Labels.of(health)));
-    long closed =
-        hosts.stream().filter(host -> "bhealth".equals(host.standing().closedBy())).count();
-    return text + (closed == 0 ? "" : "; " + closed + " closed by bhealth");
+    Map<String, Predicate<HostStanding>> out = new LinkedHashMap<>();
+    out.put("closed by bhealth", one -> "bhealth".equals(one.closedBy()));
+    out.put("closed by others", one -> one.closure() == Closure.SOMEONE_ELSES);
+    out.put("unavailable", HostStanding::isUnavailable);
+    StringBuilder line = new StringBuilder(text.toString());
+    out.forEach(
+        (words, test) -> {
+          long count = hosts.stream().map(HostSummary::standing).filter(test).count();
+          line.append(count == 0 ? "" : "; " + count + " " + words);
+        });
+    return line.toString();
   }
 
   public static String actions(List<Decision> decisions, Style style) {
@@ -77,6 +91,21 @@ public final class ListText {
                   String.join("; ", HostWords.cables(decision)))
               .limit(headings.size())
               .toArray());
+    }
+    return table.render(style);
+  }
+
+  @Internal
+  public static String notes(List<HostNote> notes, Style style) {
+    Table table = new Table("TIME", "HOST", "BY", "CLEARED", "NOTE");
+    for (HostNote note : notes) {
+      Instant cleared = note.cleared();
+      table.row(
+          style.time(note.time()),
+          note.host(),
+          note.author(),
+          cleared == null ? null : style.time(cleared),
+          note.text());
     }
     return table.render(style);
   }

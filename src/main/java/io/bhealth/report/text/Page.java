@@ -32,6 +32,11 @@ final class Page implements Sheet {
     wrap(label + " ".repeat(Math.max(1, MARGIN - label.length())), value);
   }
 
+  /** Never wrapped, so that it can be pasted. */
+  void command(String line) {
+    text.append(" ".repeat(MARGIN + 2)).append(Words.printable(line)).append('\n');
+  }
+
   void table(Table table) {
     text.append(table.render(style));
   }

@@ -1,0 +1,146 @@
+package io.bhealth.report;
+
+import io.bhealth.closing.ClosureNote;
+import io.bhealth.closing.Decider;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.judge.PortsToday;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
+import io.bhealth.model.PortName;
+import io.bhealth.model.PortStatus;
+import io.bhealth.model.Words;
+import io.bhealth.store.HostRow;
+import io.bhealth.store.JobFilter;
+import io.bhealth.store.JobSummary;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A host that bhealth has closed: why, and how it gets back. It holds however old the evidence is.
+ *
+ * @param cause what it was closed for, and what has failed since
+ * @param running the jobs that still run there
+ * @param proofs one for each port that has to pass
+ */
+@Internal
+public record ClosedHost(
+    String host,
+    Decision decision,
+    List<Finding> cause,
+    List<JobSummary> running,
+    Way way,
+    List<ProofLoad> proofs) {
+
+  private static final int MOST_JOBS = 1000;
+
+  /** How it opens again. A person can always open it sooner. */
+  public enum Way {
+    BY_ITSELF,
+    VERIFY,
+    BY_HAND
+  }
+
+  /** {@code failures} and {@code ports} are today's. */
+  static ClosedHost of(
+      Tables tables,
+      HostRow row,
+      Decision decision,
+      ClosureNote note,
+      List<Finding> failures,
+      List<PortStatus> ports,
+      Instant now) {
+    List<Finding> cause =
+        Stream.concat(
+                decision.findings().stream(),
+                Finding.beyond(note.unseen(), decision.findings()).stream())
+            .toList();
+    List<PortName> failed =
+        PortsToday.of(Stream.concat(cause.stream(), failures.stream()).toList(), ports);
+    Duration verifyFor =
+        note.reopening() == null
+            ? ConfigFile.defaults().verifyMinDuration()
+            : note.reopening().verifyFor();
+    return new ClosedHost(
+        row.name(),
+        decision,
+        cause,
+        tables
+            .jobSummaries()
+            .list(new JobFilter(now, null, row.name(), Set.of(), MOST_JOBS, 0))
+            .stream()
+            .filter(JobSummary::running)
+            .toList(),
+        wayOf(row, note),
+        (failed.isEmpty()
+                ? ports.stream().filter(PortStatus::isInUse).map(PortStatus::name).toList()
+                : failed)
+            .stream().map(port -> new ProofLoad(port, verifyFor)).toList());
+  }
+
+  static Way wayOf(HostRow row, ClosureNote note) {
+    if (note.reopening() != null && !note.reopening().automatic()) {
+      return Way.BY_HAND;
+    }
+    return row.standing().linkDownOnly() ? Way.BY_ITSELF : Way.VERIFY;
+  }
+
+  public Instant since() {
+    return decision.time();
+  }
+
+  public List<Advice> advice() {
+    return Advice.on(cause);
+  }
+
+  /** The commands to type on the host. */
+  public List<String> verifyCommands() {
+    return proofs.stream().map(ProofLoad::onHost).toList();
+  }
+
+  /** A sentence, and the commands that it leads up to. */
+  public record Step(String text, List<String> commands) {}
+
+  public List<Step> wayBack() {
+    List<String> open = List.of("bhealth open " + host + " --reason TEXT");
+    List<Step> steps = new ArrayList<>();
+    if (way == Way.BY_ITSELF) {
+      steps.add(
+          new Step(
+              decision.incident() == null
+                  ? "It opens by itself when its links have been back for "
+                      + Words.duration(Decider.SETTLING)
+                      + "."
+                  : "It opens by itself when its links are back with the others of incident "
+                      + decision.incident()
+                      + ".",
+              List.of()));
+    } else if (!proofs.isEmpty()) {
+      steps.add(
+          new Step(
+              "After the repair, start this on a healthy host, PEER"
+                  + (proofs.size() > 1 ? ", once for each port:" : ":"),
+              List.of(proofs.get(0).onPeer())));
+      steps.add(
+          new Step(
+              "Then prove it on "
+                  + host
+                  + (way == Way.VERIFY ? ", which opens when this passes:" : ":"),
+              verifyCommands()));
+    }
+    steps.add(
+        new Step(
+            switch (way) {
+              case BY_ITSELF -> "To open it sooner:";
+              case VERIFY -> "To open it without proof:";
+              case BY_HAND -> "Under the poller's mode or closing.reopen, only a person opens it:";
+            },
+            open));
+    return steps;
+  }
+}
