@@ -19,12 +19,16 @@ final class LinksSection {
   private static final Pattern RANGE = Pattern.compile("\\[(\\d{1,2})-(\\d{1,2})]");
   private static final Pattern DEVICE = Pattern.compile("[^/\\s,*]+(/\\d{1,3})?");
 
+  /** A name that stands without a port must look like an adapter's, and not an interface's. */
+  private static final String ADAPTER =
+      "(?!(?:ib|eth|bond|port)[\\d\\[])[a-z][\\w-]*(?:\\d|" + RANGE + ")";
+
   /** A pattern that was taken for a name would be a missing port on every host. */
   private static final Pattern PORT =
-      Pattern.compile("[^/\\s,*?\\[\\]{}]+(" + RANGE + ")?/(?!0+$)\\d{1,3}");
+      Pattern.compile("[^/\\s,*?\\[\\]{}]+(" + RANGE + ")?/(?!0+$)\\d{1,3}|" + ADAPTER);
 
   private static final Pattern LANES = Pattern.compile("(?i)x? ?(\\d{1,2})(?:\\.0+)? ?x?");
-  private static final Set<Integer> LINK_LANES = Set.of(1, 2, 4, 8, 12);
+  static final Set<Integer> LINK_LANES = Set.of(1, 2, 4, 8, 12);
   private static final Set<Integer> PCIE_LANES = Set.of(1, 2, 4, 8, 16);
 
   private LinksSection() {}
@@ -36,8 +40,8 @@ final class LinksSection {
       Section rule = item.section();
       Value hosts = rule.get("hosts");
       List<PortName> ports = ports(rule.get("ports"));
-      Double rate = rule.get("rate").positiveWithUnit("a rate in Gb/s, such as 400", "Gb/s");
       Integer width = lanes(rule.get("width"), LINK_LANES, "1X, 2X, 4X, 8X or 12X");
+      Double rate = LinkRates.read(rule.get("rate"), width);
       Integer pcieWidth = lanes(rule.get("pcie_width"), PCIE_LANES, "x1, x2, x4, x8 or x16");
       boolean onlyWarns = rule.get("severity").oneOf("fail", "warn").equals("warn");
       List<String> excluded = devices(rule.get("exclude_devices"));
@@ -53,8 +57,10 @@ final class LinksSection {
 
   private static List<PortName> ports(Value list) {
     List<PortName> ports = new ArrayList<>();
-    for (String name : expanded(list.words(PORT, "a device and its port, such as mlx5_0/1"))) {
-      ports.add(PortName.parse(name).orElseThrow());
+    for (String name :
+        expanded(
+            list.words(PORT, "a device and its port, such as mlx5_0/1, or mlx5_0 for its first"))) {
+      ports.add(PortName.parse(name).orElse(new PortName(name, 1)));
     }
     return List.copyOf(ports);
   }

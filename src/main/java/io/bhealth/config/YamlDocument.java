@@ -39,7 +39,10 @@ final class YamlDocument {
     byte[] bytes = bytes(file);
     StreamReader text = new StreamReader(new UnicodeReader(new ByteArrayInputStream(bytes)));
     try {
-      return new Composer(new ParserImpl(text, options), new Resolver(), options).getSingleNode();
+      return new Composer(new AliasGuard(new ParserImpl(text, options)), new Resolver(), options)
+          .getSingleNode();
+    } catch (AliasGuard.Endless e) {
+      throw refusal(file + ":" + e.line, String.valueOf(e.getMessage()));
     } catch (MarkedYAMLException e) {
       Mark mark = e.getProblemMark();
       throw refusal(

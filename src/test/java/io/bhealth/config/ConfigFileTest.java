@@ -267,7 +267,7 @@ class ConfigFileTest {
           groups: [{name: a, hosts: a, mode: watch}]   | enforce or observe
           verify: {min_load: 20}                       | a percentage
           links: [{rate: 400}]                         | a rule needs hosts
-          links: [{hosts: a, ports: [mlx5_0]}]         | such as mlx5_0/1
+          links: [{hosts: a, ports: [ib0]}]            | such as mlx5_0/1
           links: [{hosts: a, rate: NaN}]               | a rate in Gb/s
           links: [{hosts: a, width: 3X}]               | 1X, 2X, 4X
           limits: {port_xmit_discards: {fail: 5}}      | may only warn
