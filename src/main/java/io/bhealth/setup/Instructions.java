@@ -3,6 +3,7 @@ package io.bhealth.setup;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.Endpoint;
 import io.bhealth.model.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,6 +38,10 @@ final class Instructions {
 
   String write(boolean keyKept, boolean storeDirectoryIsOurs) {
     summary(keyKept);
+    if (isTriedByHand()) {
+      trial();
+      return String.join("\n", lines);
+    }
     cautions();
     managementHost(storeDirectoryIsOurs);
     executionHosts();
@@ -82,13 +87,54 @@ final class Instructions {
             });
   }
 
-  private void cautions() {
-    if (layout.trial()) {
+  /** A trial that other hosts report to, or that names an account of its own, needs installing. */
+  private boolean isTriedByHand() {
+    Endpoint listen = ways.listen();
+    return layout.trial()
+        && (listen == null || Endpoint.isLoopback(listen.host()))
+        && (layout.pollerUser().equals(machine.user())
+            || layout.lsf().administrator().filter(layout.pollerUser()::equals).isPresent());
+  }
+
+  private void trial() {
+    String poller =
+        layout.pollerUser().equals(machine.user())
+            ? ""
+            : "runuser -u " + Shell.word(layout.pollerUser()) + " -- ";
+    say(
+        "",
+        "This is a trial on one machine, and nothing needs installing. Look at this host's ports:",
+        "");
+    command(bhealth() + " check");
+    say(
+        "",
+        "Play a job with the two hooks, let the poller take in their records, and ask about it:",
+        "");
+    if (!ways.spool()) {
+      command(poller + bhealth() + " poll    # in another terminal, and leave it running");
+    }
+    for (String hook : List.of("pre-exec", "post-exec")) {
+      command(
+          "LSB_JOBID=1 "
+              + Shell.word(machine.home().resolve("lsf-hooks").resolve(hook))
+              + " --config "
+              + Shell.word(layout.configFile()));
+    }
+    if (ways.spool()) {
+      command(poller + bhealth() + " poll --once");
+    }
+    command(bhealth() + " job 1");
+    command(bhealth() + " hosts");
+    if (!layout.lsf().found()) {
       say(
           "",
-          "This layout is for a trial on one machine, where hooks that you run yourself need none",
-          "of the steps below. For a cluster: bhealth init /etc/bhealth");
-    } else if (!ways.urls().isEmpty()) {
+          "The poller will say that it cannot ask LSF, until lsf.profile names its conf/profile.lsf.");
+    }
+    say("", "For a cluster, with the steps that install it: bhealth init /etc/bhealth");
+  }
+
+  private void cautions() {
+    if (!ways.urls().isEmpty()) {
       say(
           "",
           "Hosts must reach those URLs without the fabric. If they lead over it, put the poller's",

@@ -29,6 +29,9 @@ final class SqliteFile implements Database {
       throw StoreException.missing(file);
     }
     try {
+      if (Files.isRegularFile(Path.of(file)) && Files.size(Path.of(file)) == 0) {
+        reportEmpty(file, owned);
+      }
       if (owned) {
         Files.createDirectories(requireNonNull(Path.of(file).toAbsolutePath().getParent()));
       }
@@ -41,6 +44,19 @@ final class SqliteFile implements Database {
     } catch (IOException | SQLException e) {
       throw failure(e);
     }
+  }
+
+  /** SQLite takes an empty file for a new database, which would hide that one was lost. */
+  private static void reportEmpty(String file, boolean owned) {
+    String empty = "the store " + file + " is an empty file (0 bytes)";
+    if (!owned) {
+      throw new StoreException(
+          empty + "; if it held data, restore a backup, or else `bhealth poll` makes it anew",
+          null);
+    }
+    LoggerFactory.getLogger(Store.class)
+        .warn(
+            "{}, so it is made anew; if it held data, stop the poller and restore a backup", empty);
   }
 
   static void warmUp() {

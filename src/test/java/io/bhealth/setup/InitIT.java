@@ -48,7 +48,9 @@ class InitIT {
 
   @Test
   void setsUpDeliveryAndGivesOtherHostsASpoolOnlyIfItIsNamed() throws Exception {
-    run(BHEALTH, "init", folder + "/trial").ok();
+    assertThat(run(BHEALTH, "init", folder + "/trial").ok().stdout())
+        .contains("lsf-hooks/pre-exec --config", " poll --once", " job 1")
+        .doesNotContain("systemctl");
     Config trial = ConfigFile.read(folder.resolve("trial/bhealth.yaml"));
     assertThat(trial.delivery().listen()).hasToString("127.0.0.1:9733");
     assertThat(trial.delivery().urls()).hasToString("[http://127.0.0.1:9733]");
