@@ -16,7 +16,7 @@
 @param Slice<JobSummary> slice
 !{JobWords words = ArrayText.words(array, new Style(frame.zone(), false));}
 !{String url = Urls.job(new JobId(array.id(), 0));}
-@template.layout(frame = frame, title = "Array " + array.id(), section = "Jobs", assets = List.of("job.css"), content = @`
+@template.layout(frame = frame, title = "Array " + array.id(), section = "Jobs", assets = List.of("job.css", "job.js"), content = @`
   <h1>
     Array ${array.id()}
     @template.part.status(word = Labels.of(array.verdict()))

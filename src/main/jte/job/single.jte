@@ -1,4 +1,5 @@
 @import io.bhealth.logs.Excerpt
+@import io.bhealth.model.JobId
 @import io.bhealth.report.JobAnswer
 @import io.bhealth.report.Answers
 @import io.bhealth.report.JobRun
@@ -27,7 +28,7 @@
 !{JobRun run = runs.get(number - 1);}
 !{JobSummary job = shown.summary();}
 !{String url = Urls.job(job.id());}
-@template.layout(frame = frame, title = "Job " + job.id(), section = "Jobs", assets = List.of("uPlot.min.css", "job.css", "uPlot.iife.min.js", "timeline.js"), content = @`
+@template.layout(frame = frame, title = "Job " + job.id(), section = "Jobs", assets = List.of("uPlot.min.css", "job.css", "uPlot.iife.min.js", "timeline.js", "job.js"), content = @`
   <h1>
     Job ${job.id().toString()}
     @template.part.status(word = job.outcome())
@@ -41,6 +42,9 @@
   <div class="beside">
     <dl>
       @if(job.name() != null)<dt>Name</dt><dd id="name">${job.name()}</dd>@endif
+      @if(job.id().index() > 0)
+        <dt>Array</dt><dd id="array">element ${job.id().index()} of @template.part.link(frame = frame, url = Urls.job(new JobId(job.id().id(), 0)), text = "array " + job.id().id())</dd>
+      @endif
       @if(job.user() == null)
         <dt>LSF</dt><dd>gave no details</dd>
       @else

@@ -1,15 +1,14 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.TimeRange;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.DecisionJson;
 import io.bhealth.report.csv.Csv;
 import io.bhealth.report.text.ListText;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Option;
     name = "actions",
     description = "List closures, openings, holds and would-be closures, oldest first.")
 final class ActionsCommand extends Subcommand {
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Option(names = "--host", paramLabel = "HOSTS", description = "Only those on these hosts.")
   @Nullable String host;
@@ -29,17 +28,22 @@ final class ActionsCommand extends Subcommand {
   @Override
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
-    Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
+    TimeRange range = when.resolve(invocation);
+    int fetched = range.until() == null ? limit + 1 : Integer.MAX_VALUE;
     List<Decision> decisions =
-        invocation.read(
-            tables ->
-                tables
-                    .decisions()
-                    .since(from, HostChoice.filter(invocation, tables, host), limit + 1));
+        invocation
+            .read(
+                tables ->
+                    tables
+                        .decisions()
+                        .since(range.start(), HostChoice.filter(invocation, tables, host), fetched))
+            .stream()
+            .filter(decision -> !decision.time().isAfter(range.end()))
+            .toList();
     boolean cut = decisions.size() > limit;
     list.print(
         invocation,
-        decisions.subList(cut ? 1 : 0, decisions.size()),
+        decisions.subList(cut ? decisions.size() - limit : 0, decisions.size()),
         DecisionJson::write,
         Csv.ACTIONS,
         shown -> ListText.actions(shown, invocation.style()));

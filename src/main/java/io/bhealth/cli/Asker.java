@@ -3,8 +3,10 @@ package io.bhealth.cli;
 import io.bhealth.agent.AgentClient;
 import io.bhealth.config.Config;
 import io.bhealth.host.LoginKey;
+import io.bhealth.logs.Excerpt;
 import io.bhealth.logs.JobOutput;
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.JobId;
 import io.bhealth.spool.Pass;
 import io.bhealth.spool.PollerClient;
 import java.io.IOException;
@@ -12,8 +14,10 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -42,8 +46,10 @@ final class Asker {
     Question question =
         new Question(arguments, invocation.clock().getZone(), invocation.colour(), null);
     Question.Answer answer = ask(question);
-    if (answer.job() != null) {
-      answer = ask(question.with(JobOutput.search(answer.job(), JobOutput.DEADLINE)));
+    if (!answer.jobs().isEmpty()) {
+      Map<JobId, List<Excerpt>> found = new LinkedHashMap<>();
+      answer.jobs().forEach(job -> found.put(job.id(), JobOutput.search(job, JobOutput.DEADLINE)));
+      answer = ask(question.with(found));
     }
     invocation.out().print(CONTROL.matcher(answer.out()).replaceAll("?"));
     invocation.out().flush();

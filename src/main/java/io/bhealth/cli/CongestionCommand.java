@@ -2,13 +2,13 @@ package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
+import io.bhealth.config.TimeRange;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.report.congestion.CongestionReport;
 import io.bhealth.report.congestion.RecentRoot;
 import io.bhealth.report.json.CongestionJson;
 import io.bhealth.report.text.CongestionText;
 import java.time.Instant;
-import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
         "List congestion trees with their roots, victims and jobs, by default for an hour.",
     subcommands = CongestionTuneCommand.class)
 final class CongestionCommand extends Subcommand {
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
@@ -29,15 +29,13 @@ final class CongestionCommand extends Subcommand {
 
   @Override
   public Integer call() throws ConfigException {
-    Instant from =
-        Objects.requireNonNullElse(
-            since.resolve(invocation.clock()),
-            invocation.clock().instant().minus(RecentRoot.PERIOD));
+    TimeRange range = when.resolve(invocation);
+    Instant from = range.start(RecentRoot.PERIOD, invocation.clock().instant());
     JobJudge judge = Judges.ofJobs(invocation.policy());
     CongestionReport.Bounds bounds =
         all ? CongestionReport.Bounds.NONE : CongestionReport.Bounds.COMMAND;
     CongestionReport report =
-        invocation.read(tables -> CongestionReport.of(tables, judge, from, bounds));
+        invocation.read(tables -> CongestionReport.of(tables, judge, from, range.end(), bounds));
     if (json) {
       invocation.printJson(CongestionJson.write(report));
     } else {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.Times;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Words;
@@ -16,6 +17,7 @@ import io.bhealth.report.json.HostJson;
 import io.bhealth.report.text.ListText;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,7 +57,7 @@ final class ExemptCommand extends Subcommand {
       names = {"--from", "--start"},
       paramLabel = "WHEN",
       description =
-          "Begin then: a local time ('2026-01-31 09:00'), or so long from now. Default: now.")
+          "Begin then: a local time (22:00, 'tomorrow 08:00', '2026-01-31 09:00'), or so long from now. Default: now.")
   @Nullable String from;
 
   @Option(names = "--for", paramLabel = "DURATION", description = "How long, such as 8h or 2d.")
@@ -107,7 +109,7 @@ final class ExemptCommand extends Subcommand {
         from == null ? now : SinceOption.parse("--from", from, invocation.clock(), now::plus);
     Instant stop =
         until != null
-            ? SinceOption.parse("--until", until, invocation.clock(), now::plus)
+            ? SinceOption.parse("--until", until, clockFor(until, start), now::plus)
             : start.plus(requireNonNull(length));
     if (stop.isBefore(start.plusSeconds(1))) {
       throw CommandFailure.usage(
@@ -128,6 +130,12 @@ final class ExemptCommand extends Subcommand {
         stop,
         why,
         System.getProperty("user.name", "?"));
+  }
+
+  /** An end such as 17:00 is the first such time after the start. */
+  private Clock clockFor(String time, Instant start) {
+    Clock clock = invocation.clock();
+    return Times.isTimeOfDay(time) ? Clock.fixed(start, clock.getZone()) : clock;
   }
 
   private void list(Instant now) throws ConfigException {

@@ -11,6 +11,7 @@ import io.bhealth.model.HostMembers;
 import io.bhealth.model.HostNames;
 import io.bhealth.model.Words;
 import io.bhealth.report.KnownHosts;
+import io.bhealth.report.TypedGuid;
 import io.bhealth.store.Facts;
 import io.bhealth.store.Tables;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names and patterns of hosts that people type. */
@@ -74,7 +76,9 @@ final class HostChoice {
           .map(HostNames::shortName)
           .ifPresent(members::add);
     }
-    KnownHosts.aliased(tables, pattern).stream()
+    Stream.concat(
+            KnownHosts.aliased(tables, pattern).stream(),
+            KnownHosts.ofGuids(tables, pattern).stream())
         .filter(host -> !pattern.matches(host))
         .map(HostNames::shortName)
         .forEach(members::add);
@@ -86,6 +90,7 @@ final class HostChoice {
     Map<String, String> lsfNames = KnownHosts.lsfNames(tables);
     Set<String> words = HostGroups.possible(patterns, KnownHosts.all(tables));
     words.removeAll(lsfNames.values());
+    words.removeIf(word -> TypedGuid.parse(word).isPresent());
     if (invocation.isRemote()) {
       return asLastKnown(tables, patterns, lsfNames);
     }
@@ -113,7 +118,11 @@ final class HostChoice {
   }
 
   private static String unknown(String name) {
-    return "no known host is named '" + name + "', or several are; `bhealth hosts` lists them";
+    return TypedGuid.parse(name).isPresent()
+        ? "no known host has the GUID '"
+            + name
+            + "', or several do; a node's GUID is known only from sweeps"
+        : "no known host is named '" + name + "', or several are; `bhealth hosts` lists them";
   }
 
   /** For the commands that have always read {@code [10-12]} as a set of characters too. */

@@ -2,7 +2,9 @@ package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
+import io.bhealth.config.TimeRange;
 import io.bhealth.judge.HostJudge;
+import io.bhealth.report.HostPeriod;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.json.HostJson;
@@ -17,10 +19,12 @@ import picocli.CommandLine.Parameters;
     name = "host",
     description = "Show a host's links, its last week, and the jobs that its faults touched.")
 final class HostCommand extends Subcommand {
-  @Parameters(paramLabel = "NAME", description = "The host, with or without its domain.")
+  @Parameters(
+      paramLabel = "NAME",
+      description = "The host, with or without its domain, or an adapter's GUID.")
   String name = "";
 
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Option(names = "--all", description = "Fold nothing.")
   boolean all;
@@ -30,17 +34,29 @@ final class HostCommand extends Subcommand {
 
   @Override
   public Integer call() throws ConfigException {
-    Instant from = since.resolve(invocation.clock());
+    TimeRange range = when.resolve(invocation);
+    Instant now = invocation.clock().instant();
     HostJudge judge = Judges.ofHosts(invocation.policy());
     HostReport report =
         invocation.read(
             tables ->
-                new HostQuery(tables, judge, invocation.clock().instant())
-                    .report(HostChoice.find(tables, name), from));
+                HostPeriod.report(
+                    tables,
+                    new HostQuery(tables, judge, now),
+                    HostChoice.find(tables, name),
+                    range,
+                    now));
     if (json) {
       invocation.printJson(HostJson.write(report));
     } else {
       invocation.out().print(HostText.of(report, invocation.style(), all));
+    }
+    if (range.until() != null) {
+      invocation.out().flush();
+      invocation.message(
+          "the history ends at "
+              + invocation.style().time(range.end())
+              + "; health and links are as they are now");
     }
     return 0;
   }

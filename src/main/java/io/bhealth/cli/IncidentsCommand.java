@@ -1,14 +1,13 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.TimeRange;
 import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.model.Words;
 import io.bhealth.report.json.IncidentJson;
 import io.bhealth.report.text.IncidentText;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -16,18 +15,18 @@ import picocli.CommandLine.Mixin;
     name = "incidents",
     description = "List the times that many hosts failed together, oldest first.")
 final class IncidentsCommand extends Subcommand {
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Mixin ListOptions list = new ListOptions();
 
   @Override
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
-    Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
+    TimeRange range = when.resolve(invocation);
     List<IncidentSummary> incidents =
         invocation.read(
             tables ->
-                tables.incidents().since(from, limit + 1).stream()
+                tables.incidents().between(range.start(), range.end(), limit + 1).stream()
                     .flatMap(id -> IncidentSummary.read(tables, id).stream())
                     .toList());
     boolean cut = incidents.size() > limit;

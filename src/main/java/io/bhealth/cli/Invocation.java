@@ -11,6 +11,7 @@ import io.bhealth.exec.Runner;
 import io.bhealth.logs.Excerpt;
 import io.bhealth.logs.JobOutput;
 import io.bhealth.model.JobFiles;
+import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.Words;
 import io.bhealth.report.Viewer;
@@ -25,7 +26,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +43,7 @@ final class Invocation {
     final Viewer viewer;
     final Config config;
     final Store store;
-    @Nullable LsfJob unsearched;
+    final List<LsfJob> unsearched = new ArrayList<>();
 
     Remote(Question question, Viewer viewer, Config config, Store store) {
       this.question = question;
@@ -161,11 +164,11 @@ final class Invocation {
     if (remote == null) {
       return JobOutput.search(job, JobOutput.DEADLINE);
     }
-    List<Excerpt> output = remote.question.output();
+    Map<JobId, List<Excerpt>> output = remote.question.output();
     if (output == null && !job.files().equals(JobFiles.UNKNOWN)) {
-      remote.unsearched = job;
+      remote.unsearched.add(job);
     }
-    return output == null ? List.of() : output;
+    return output == null ? List.of() : output.getOrDefault(job.id(), List.of());
   }
 
   Runner runner() {

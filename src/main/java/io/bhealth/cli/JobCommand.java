@@ -15,6 +15,7 @@ import io.bhealth.report.AddressBook;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.report.JobQuery;
 import io.bhealth.report.NamedPeers;
+import io.bhealth.report.TypedJobId;
 import io.bhealth.report.json.ExcerptJson;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.report.json.PeersJson;
@@ -26,19 +27,28 @@ import io.bhealth.report.text.PeersText;
 import io.bhealth.report.text.Style;
 import io.bhealth.web.job.JobPage;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "job", description = "Say whether the network hurt a job.")
 final class JobCommand extends Subcommand {
+  /** One question must not keep the poller from the other users'. */
+  private static final int MOST_REMOTELY = 20;
+
+  private static final String RULE = "-".repeat(78);
+
   @Parameters(
+      arity = "1..*",
       paramLabel = "ID",
       description = "4711, an element such as '4800[3]', or an array's id to sum it up.")
-  String id = "";
+  List<String> ids = new ArrayList<>();
 
   @Option(names = "--all", description = "Fold nothing, and list every port.")
   boolean all;
@@ -49,7 +59,7 @@ final class JobCommand extends Subcommand {
       description = "Report on this run: 1 is the latest, 2 the one before.")
   int run = 1;
 
-  @Option(names = "--json", description = "Print JSON.")
+  @Option(names = "--json", description = "Print JSON: for several ids, an array of their reports.")
   boolean json;
 
   @Option(names = "--html", description = "Print the job's page as one self-contained file.")
@@ -60,14 +70,19 @@ final class JobCommand extends Subcommand {
       description = "Print an address of the job's page, which expires in a day.")
   boolean link;
 
+  private final List<Object> asJson = new ArrayList<>();
+  private boolean printedText;
+
   @Override
   public Integer call() throws ConfigException, IOException {
-    JobId job =
-        JobId.parse(id.strip())
-            .orElseThrow(
-                () ->
-                    CommandFailure.usage(
-                        "'" + id + "' is not a job id; write one such as 4711 or '4800[3]'"));
+    List<JobId> jobs = ids.stream().flatMap(JobCommand::parse).toList();
+    if (html && jobs.size() > 1) {
+      throw CommandFailure.usage("--html prints one job's page: give one id");
+    }
+    if (invocation.isRemote() && jobs.size() > MOST_REMOTELY) {
+      throw CommandFailure.usage(
+          "the poller reports on at most " + MOST_REMOTELY + " jobs at a time");
+    }
     if (html && json) {
       throw CommandFailure.usage("give --html or --json, not both");
     }
@@ -77,10 +92,48 @@ final class JobCommand extends Subcommand {
     if (run < 1) {
       throw CommandFailure.usage("--run counts from 1, the latest");
     }
-    return invocation.hereOrAtThePoller(() -> report(job));
+    return invocation.hereOrAtThePoller(() -> report(jobs));
   }
 
-  private int report(JobId job) throws ConfigException, IOException {
+  /** One id, or several parted by commas or blanks. */
+  private static Stream<JobId> parse(String word) {
+    Stream<String> each =
+        word.matches("(?s)\\s*\\d[\\d\\[\\],\\s]*")
+            ? Stream.of(word.strip().split("[,\\s]+"))
+            : Stream.of(word);
+    return each.map(
+        id ->
+            TypedJobId.parse(id)
+                .orElseThrow(
+                    () ->
+                        CommandFailure.usage(
+                            "'"
+                                + word
+                                + "' is not a job id; write one such as 4711 or '4800[3]'")));
+  }
+
+  /** A job that cannot be reported on keeps no other from it. */
+  private int report(List<JobId> jobs) throws ConfigException, IOException {
+    int status = 0;
+    for (JobId job : new LinkedHashSet<>(jobs)) {
+      try {
+        report(job);
+      } catch (CommandFailure failure) {
+        if (jobs.size() == 1) {
+          throw failure;
+        }
+        invocation.out().flush();
+        invocation.message(String.valueOf(failure.getMessage()));
+        status = Math.max(status, failure.status());
+      }
+    }
+    if (json) {
+      invocation.printJson(jobs.size() == 1 ? asJson.get(0) : asJson);
+    }
+    return status;
+  }
+
+  private void report(JobId job) throws ConfigException, IOException {
     JobJudge judge = Judges.ofJobs(invocation.policy());
     JobAnswer answer =
         invocation.read(
@@ -119,7 +172,7 @@ final class JobCommand extends Subcommand {
                 .seenBy(invocation.viewer())
                 .quoting(output)
                 .naming(PeersText.lines(peers, style, true)));
-        return 0;
+        return;
       }
       print(
           () -> with(output, PeersJson.write(peers, style), JobJson.write(single, run)),
@@ -129,7 +182,6 @@ final class JobCommand extends Subcommand {
     } else if (answer instanceof JobAnswer.Array array) {
       print(() -> JobJson.write(array), () -> ArrayText.of(array, style, all));
     }
-    return 0;
   }
 
   private NamedPeers peersIn(List<Excerpt> output, Dispatch dispatch, boolean ranBefore)
@@ -154,11 +206,12 @@ final class JobCommand extends Subcommand {
     invocation.out().print(page.asFile(invocation.clock().getZone(), invocation.clock().instant()));
   }
 
-  private void print(Supplier<Object> asJson, Supplier<String> asText) {
+  private void print(Supplier<Object> data, Supplier<String> text) {
     if (json) {
-      invocation.printJson(asJson.get());
+      asJson.add(data.get());
     } else {
-      invocation.out().print(asText.get());
+      invocation.out().print((printedText ? "\n" + RULE + "\n" : "") + text.get());
+      printedText = true;
     }
   }
 }

@@ -2,6 +2,7 @@ package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Judges;
+import io.bhealth.config.TimeRange;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.FabricEnd;
@@ -13,7 +14,6 @@ import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -27,10 +27,13 @@ final class JobsCommand extends Subcommand {
   /** The list is made in the poller's memory. */
   private static final int MOST_REMOTELY = 10_000;
 
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Option(names = "--user", paramLabel = "USER", description = "Only this user's jobs.")
   @Nullable String user;
+
+  @Option(names = "--queue", paramLabel = "QUEUE", description = "Only jobs in this queue.")
+  @Nullable String queue;
 
   @Option(
       names = "--host",
@@ -56,11 +59,11 @@ final class JobsCommand extends Subcommand {
   @Override
   public Integer call() throws ConfigException, IOException {
     list.checkedLimit();
-    Instant from = since.resolve(invocation.clock());
-    return invocation.hereOrAtThePoller(() -> list(from));
+    TimeRange range = when.resolve(invocation);
+    return invocation.hereOrAtThePoller(() -> list(range));
   }
 
-  private int list(@Nullable Instant from) throws ConfigException, IOException {
+  private int list(TimeRange range) throws ConfigException, IOException {
     String own = invocation.viewer().user();
     if (own != null && user != null && !user.equals(own)) {
       throw new CommandFailure("only LSF's administrators can list the jobs of another user");
@@ -78,12 +81,13 @@ final class JobsCommand extends Subcommand {
                     tables,
                     judge,
                     JobFilter.of(
-                        from,
-                        own == null ? user : own,
-                        HostChoice.filter(invocation, tables, host),
-                        verdicts,
-                        limit + 1,
-                        0)));
+                            range.since(),
+                            own == null ? user : own,
+                            HostChoice.filter(invocation, tables, host),
+                            verdicts,
+                            limit + 1,
+                            0)
+                        .narrowed(range.until(), queue)));
     list.print(
         invocation,
         jobs,

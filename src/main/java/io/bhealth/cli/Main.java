@@ -22,7 +22,6 @@ import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs one subcommand. Exits 0 when done, 1 for not found or failed, 2 for usage or config. */
 public final class Main {
@@ -69,7 +68,8 @@ public final class Main {
         .setColorScheme(
             CommandLine.Help.defaultColorScheme(invocation.colour() ? Ansi.ON : Ansi.OFF))
         .registerConverter(Duration.class, Main::duration)
-        .setParameterExceptionHandler((mistake, unused) -> explainUsage(mistake, invocation))
+        .setParameterExceptionHandler(
+            (mistake, unused) -> explainUsage(mistake, arguments, invocation))
         .setExecutionExceptionHandler((failure, unused, parsed) -> explain(failure, invocation));
     try {
       return line.execute(arguments);
@@ -92,6 +92,9 @@ public final class Main {
             line.addSubcommand(name, create.get());
           }
         });
+    if (!all.containsKey(named)) {
+      line.addSubcommand(new HelpCommand(line));
+    }
     Subcommand.supply(line, invocation);
     return line;
   }
@@ -113,18 +116,16 @@ public final class Main {
     }
   }
 
-  private static int explainUsage(ParameterException mistake, Invocation invocation) {
-    CommandLine line = mistake.getCommandLine();
-    invocation.message(String.valueOf(mistake.getMessage()));
-    if (line.getParent() == null && mistake.getClass() == ParameterException.class) {
+  private static int explainUsage(
+      ParameterException failure, String[] arguments, Invocation invocation) {
+    CommandLine line = failure.getCommandLine();
+    UsageMistake mistake = new UsageMistake(failure, List.of(arguments));
+    mistake.sentences().forEach(invocation::message);
+    if (mistake.lacksAnyCommand()) {
       line.usage(invocation.err(), Ansi.OFF);
-      return 2;
+    } else {
+      invocation.message("see '" + line.getCommandSpec().qualifiedName() + " --help'");
     }
-    if (mistake instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      invocation.message("did you mean " + unmatched.getSuggestions().get(0) + "?");
-    }
-    invocation.message("see '" + line.getCommandSpec().qualifiedName() + " --help'");
     return 2;
   }
 

@@ -12,56 +12,63 @@ import io.bhealth.model.json.Json;
 import io.bhealth.report.json.ExcerptJson;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A user's {@code job} or {@code jobs}, for the poller to run.
  *
- * @param output what the user found in the job's files; null before the poller has named them
+ * @param output what the user found in each job's files; null before the poller has named them
  */
 record Question(
-    List<String> arguments, ZoneId zone, boolean colour, @Nullable List<Excerpt> output) {
+    List<String> arguments,
+    ZoneId zone,
+    boolean colour,
+    @Nullable Map<JobId, List<Excerpt>> output) {
   /** More than this would not fit in a question, and tell nothing more. */
   private static final int MOST_MENTIONS = 1000;
 
   /**
    * What the command printed.
    *
-   * @param job the one whose output files the user should search, to ask again with what they say
+   * @param jobs those whose output files the user should search, to ask again with what they say
    */
-  record Answer(int status, String out, String err, @Nullable LsfJob job) {
+  record Answer(int status, String out, String err, List<LsfJob> jobs) {
     byte[] write() {
-      Map<String, Object> json =
-          new LinkedHashMap<>(Map.of("status", status, "out", out, "err", err));
-      if (job != null) {
-        json.put("job", job.id().toString());
-        json.put("owner", job.user());
-        Json.putIfPresent(json, "stdout", job.files().stdout());
-        Json.putIfPresent(json, "stderr", job.files().stderr());
-      }
-      return Json.write(json);
+      return Json.write(
+          Map.of("status", status, "out", out, "err", err, "jobs", Json.list(jobs, Answer::write)));
     }
 
     static Answer read(byte[] bytes) {
       Fields json = Json.read(bytes);
-      JobFiles files = new JobFiles(json.textOrNull("stdout"), json.textOrNull("stderr"));
       return new Answer(
           json.integer("status"),
           json.text("out"),
           json.text("err"),
-          Optional.ofNullable(json.textOrNull("job"))
-              .flatMap(JobId::parse)
-              .map(id -> new LsfJob(id, json.text("owner"), null, null, "", Map.of(), files))
-              .orElse(null));
+          json.has("jobs") ? json.list("jobs", Answer::readJob) : List.of());
+    }
+
+    private static Object write(LsfJob job) {
+      Map<String, Object> json = new LinkedHashMap<>();
+      json.put("job", job.id().toString());
+      json.put("owner", job.user());
+      Json.putIfPresent(json, "stdout", job.files().stdout());
+      Json.putIfPresent(json, "stderr", job.files().stderr());
+      return json;
+    }
+
+    private static LsfJob readJob(Fields json) {
+      JobFiles files = new JobFiles(json.textOrNull("stdout"), json.textOrNull("stderr"));
+      return new LsfJob(readId(json), json.text("owner"), null, null, "", Map.of(), files);
     }
   }
 
-  Question with(List<Excerpt> found) {
+  Question with(Map<JobId, List<Excerpt>> found) {
     return new Question(arguments, zone, colour, found);
   }
 
@@ -69,7 +76,17 @@ record Question(
     Map<String, Object> json =
         new LinkedHashMap<>(Map.of("arguments", arguments, "zone", zone.getId(), "colour", colour));
     if (output != null) {
-      json.put("output", Json.list(output, Question::write));
+      int mentions = MOST_MENTIONS / Math.max(1, output.size());
+      List<Object> jobs = new ArrayList<>();
+      output.forEach(
+          (job, files) ->
+              jobs.add(
+                  Map.of(
+                      "job",
+                      job.toString(),
+                      "files",
+                      Json.list(files, file -> write(file, mentions)))));
+      json.put("output", jobs);
     }
     return Json.write(json);
   }
@@ -81,16 +98,26 @@ record Question(
           json.texts("arguments"),
           ZoneId.of(json.text("zone")),
           json.flag("colour"),
-          json.has("output") ? json.list("output", Question::readExcerpt) : null);
+          json.has("output") ? readOutput(json) : null);
     } catch (DateTimeException e) {
       throw json.invalid("zone", "a time zone that the poller knows");
     }
   }
 
-  private static Object write(Excerpt excerpt) {
+  private static Map<JobId, List<Excerpt>> readOutput(Fields json) {
+    return json
+        .list("output", job -> Map.entry(readId(job), job.list("files", Question::readExcerpt)))
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, again) -> first));
+  }
+
+  private static JobId readId(Fields json) {
+    return JobId.parse(json.text("job")).orElseThrow(() -> json.invalid("job", "a job's id"));
+  }
+
+  private static Object write(Excerpt excerpt, int mentions) {
     Map<String, @Nullable Object> json = ExcerptJson.write(excerpt);
-    json.put(
-        "mentions", excerpt.mentions().stream().limit(MOST_MENTIONS).map(Question::write).toList());
+    json.put("mentions", excerpt.mentions().stream().limit(mentions).map(Question::write).toList());
     return json;
   }
 

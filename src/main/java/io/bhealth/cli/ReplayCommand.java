@@ -5,15 +5,14 @@ import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.NamedHosts;
 import io.bhealth.config.PolicyKeys;
+import io.bhealth.config.TimeRange;
 import io.bhealth.report.json.ReplayJson;
 import io.bhealth.report.replay.Comparison;
 import io.bhealth.report.replay.Replay;
 import io.bhealth.report.text.ReplayText;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,7 +30,7 @@ final class ReplayCommand extends Subcommand {
           "The configuration whose limits, links, groups, closing and mode to try (default: the live one).")
   @Nullable Path policy;
 
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
 
   @Option(names = "--json", description = "Print JSON.")
   boolean json;
@@ -39,9 +38,9 @@ final class ReplayCommand extends Subcommand {
   @Override
   public Integer call() throws ConfigException {
     Config tried = policy == null ? invocation.policy() : read(policy.toAbsolutePath());
-    Instant from = Objects.requireNonNullElse(since.resolve(invocation.clock()), Instant.EPOCH);
+    TimeRange range = when.resolve(invocation);
     Optional<Comparison> comparison =
-        invocation.read(tables -> new Replay(tables, tried).since(from));
+        invocation.read(tables -> new Replay(tables, tried).between(range.start(), range.end()));
     if (json) {
       invocation.printJson(ReplayJson.write(comparison.orElse(null)));
     } else if (comparison.isPresent()) {

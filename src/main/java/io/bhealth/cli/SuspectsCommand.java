@@ -1,6 +1,7 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
+import io.bhealth.config.TimeRange;
 import io.bhealth.model.Limits;
 import io.bhealth.report.SuspectReport;
 import io.bhealth.report.SuspectsQuery;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -22,18 +22,19 @@ final class SuspectsCommand extends Subcommand {
   private static final Duration USUAL_WINDOW = Duration.ofDays(30);
   private static final Duration SHORT_WINDOW = Duration.ofDays(7);
 
-  @Mixin SinceOption since = new SinceOption();
+  @Mixin RangeOptions when = new RangeOptions();
   @Mixin ListOptions list = new ListOptions();
 
   @Override
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
-    Instant from =
-        Objects.requireNonNullElse(since.resolve(invocation.clock()), now.minus(USUAL_WINDOW));
+    TimeRange range = when.resolve(invocation);
+    Instant from = range.start(USUAL_WINDOW, now);
     Limits limits = invocation.policy().limits();
     List<SuspectReport> suspects =
-        invocation.read(tables -> new SuspectsQuery(tables, limits, from, now).list(limit + 1));
+        invocation.read(
+            tables -> new SuspectsQuery(tables, limits, from, range.end(), now).list(limit + 1));
     list.print(
         invocation,
         suspects,
@@ -43,7 +44,7 @@ final class SuspectsCommand extends Subcommand {
     if (suspects.size() > limit) {
       list.reportCut(invocation, "the first " + limit);
     }
-    if (from.isAfter(now.minus(SHORT_WINDOW).plusSeconds(60))) {
+    if (from.isAfter(range.end(now).minus(SHORT_WINDOW).plusSeconds(60))) {
       invocation.message("a suspect needs evidence on several days, so under a week shows little");
     }
     return 0;

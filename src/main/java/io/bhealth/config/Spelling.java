@@ -1,14 +1,16 @@
 package io.bhealth.config;
 
+import io.bhealth.model.Internal;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Finds the word that a mistyped one was likely meant to be. */
-final class Spelling {
+@Internal
+public final class Spelling {
   private Spelling() {}
 
-  static Optional<String> nearest(String typed, Collection<String> words) {
+  public static Optional<String> nearest(String typed, Collection<String> words) {
     String best = null;
     int bound = Math.max(1, typed.length() / 3) + 1;
     for (String word : words) {

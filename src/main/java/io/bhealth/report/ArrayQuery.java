@@ -33,7 +33,7 @@ final class ArrayQuery {
   }
 
   /** The rows are in order of index, then latest first. */
-  Optional<JobAnswer> sumUp(long id, List<JobRow> rows) {
+  Optional<JobAnswer.Array> sumUp(long id, List<JobRow> rows) {
     List<JobRow> current = latestUse(rows);
     if (current.isEmpty()) {
       return Optional.empty();

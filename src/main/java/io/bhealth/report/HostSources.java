@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.judge.Span;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Internal;
 import io.bhealth.model.KnownCable;
@@ -37,8 +38,11 @@ public record HostSources(
   private static final int MOST_EVENTS = 500;
 
   static HostSources of(Tables tables, Sample newest, Instant since, Instant now) {
-    List<Observation> events =
-        tables.observations().eventsSince(newest.host(), since, MOST_EVENTS + 1);
+    return of(tables, newest, new Span(since, Span.OPEN), now);
+  }
+
+  static HostSources of(Tables tables, Sample newest, Span period, Instant now) {
+    List<Observation> events = tables.observations().events(newest.host(), period, MOST_EVENTS + 1);
     boolean more = events.size() > MOST_EVENTS;
     List<String> order =
         Catalogue.rows(ObservedSignal.class).stream().map(ObservedSignal::name).toList();

@@ -1,6 +1,7 @@
 package io.bhealth.report;
 
 import io.bhealth.judge.Dispatch;
+import io.bhealth.model.Decision;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Verdict;
 import io.bhealth.store.JobSummaries;
@@ -10,7 +11,6 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a job id turns out to name. */
@@ -60,19 +60,36 @@ public sealed interface JobAnswer {
    * @param findings worst first
    * @param leftOut how many stored jobs belong to earlier uses of the id
    * @param swept whether sweeps cover any of its time
+   * @param decisions those on faults that its elements met, oldest first
+   * @param failingHosts how the hosts on which an element met a failure stand now
    */
   record Array(
       long id,
       List<JobSummary> elements,
       List<JobSummaries.Touch> findings,
       int leftOut,
-      boolean swept)
+      boolean swept,
+      @Internal List<Decision> decisions,
+      @Internal Map<String, HostStanding> failingHosts)
       implements JobAnswer {
+
+    /** Of an array that led to no decision. */
+    public Array(
+        long id,
+        List<JobSummary> elements,
+        List<JobSummaries.Touch> findings,
+        int leftOut,
+        boolean swept) {
+      this(id, elements, findings, leftOut, swept, List.of(), Map.of());
+    }
+
+    Array with(List<Decision> done, Map<String, HostStanding> standings) {
+      return new Array(id, elements, findings, leftOut, swept, done, standings);
+    }
+
     /** The first that applies. As in a job, idle means that all of it was. */
     public Verdict verdict() {
-      Set<Verdict> present = counts().keySet();
-      Verdict worst = present.iterator().next();
-      return worst == Verdict.IDLE && present.contains(Verdict.CLEAN) ? Verdict.CLEAN : worst;
+      return JobSummary.verdictOfArray(counts().keySet());
     }
 
     /** The number of elements with each verdict that occurs, worst first. */

@@ -1,5 +1,7 @@
 package io.bhealth.report;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.JobFindings;
 import io.bhealth.evaluator.StoppedAgents;
@@ -16,6 +18,8 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.NaturalOrder;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.JobRow;
+import io.bhealth.store.JobSummaries.Touch;
+import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -74,9 +79,13 @@ public final class JobQuery {
     List<JobRow> uses = rows.stream().filter(row -> row.id().equals(id)).toList();
     JobRow newest = Collections.max(rows, Comparator.comparing(JobRow::firstTime));
     if (newest.id().equals(id)) {
-      return single(id, uses, viewer).or(() -> array(id, rows)).orElseGet(() -> nothingGenuine(id));
+      return single(id, uses, viewer)
+          .or(() -> array(id, rows, viewer))
+          .orElseGet(() -> nothingGenuine(id));
     }
-    return array(id, rows).or(() -> single(id, uses, viewer)).orElseGet(() -> nothingGenuine(id));
+    return array(id, rows, viewer)
+        .or(() -> single(id, uses, viewer))
+        .orElseGet(() -> nothingGenuine(id));
   }
 
   private static JobAnswer nothingGenuine(JobId id) {
@@ -86,8 +95,62 @@ public final class JobQuery {
             + " was set aside: the user who ran the hook does not own that job, and is not in lsf.hook_users");
   }
 
-  private Optional<JobAnswer> array(JobId id, List<JobRow> rows) {
-    return new ArrayQuery(tables, judge).sumUp(id.id(), id.index() == 0 ? rows : List.of());
+  private Optional<JobAnswer> array(JobId id, List<JobRow> rows, Viewer viewer) {
+    return new ArrayQuery(tables, judge)
+        .sumUp(id.id(), id.index() == 0 ? rows : List.of())
+        .map(
+            array ->
+                array.with(
+                    withOpenings(onElements(array, rows)).stream()
+                        .map(decision -> viewer.shown(decision, elementIn(decision, id)))
+                        .toList(),
+                    standings(failing(array.findings().stream().map(Touch::finding)))));
+  }
+
+  /** The decisions that name an element, or that were taken on a fault which one met. */
+  private List<Decision> onElements(JobAnswer.Array array, List<JobRow> rows) {
+    Map<String, List<Touch>> met =
+        array.findings().stream()
+            .filter(touch -> touch.finding().host() != null)
+            .collect(Collectors.groupingBy(touch -> requireNonNull(touch.finding().host())));
+    Set<String> hosts = new TreeSet<>(met.keySet());
+    hosts.addAll(tables.jobSummaries().hostsWithFindings(array.id()));
+    if (hosts.isEmpty()) {
+      return List.of();
+    }
+    // An element that was refused, and ran later, began before its summary does.
+    Instant began =
+        rows.stream()
+            .filter(row -> !row.lastTime().isBefore(array.start()))
+            .map(JobRow::firstTime)
+            .min(Comparator.naturalOrder())
+            .orElse(array.start());
+    Span near =
+        new Span(began.minus(REACH), array.isRunning() ? Span.OPEN : array.end().plus(REACH));
+    Set<JobId> elements = array.elements().stream().map(JobSummary::id).collect(Collectors.toSet());
+    return tables
+        .decisions()
+        .since(near.start(), String.join(",", hosts), Integer.MAX_VALUE)
+        .stream()
+        .filter(decision -> near.contains(decision.time()))
+        .filter(
+            decision ->
+                decision.jobs().stream().anyMatch(elements::contains)
+                    || met.getOrDefault(decision.host(), List.of()).stream()
+                        .anyMatch(touch -> isOn(touch, decision)))
+        .toList();
+  }
+
+  private static boolean isOn(Touch touch, Decision decision) {
+    JobSummary job = touch.job();
+    Span span = new Span(job.start(), job.running() ? Span.OPEN : job.end());
+    return !decision.time().isBefore(span.start())
+        && decision.findings().stream()
+            .anyMatch(cause -> isSameFault(touch.finding(), cause, decision, span));
+  }
+
+  private static JobId elementIn(Decision decision, JobId array) {
+    return decision.jobs().stream().filter(job -> job.id() == array.id()).findFirst().orElse(array);
   }
 
   private Optional<JobAnswer> single(JobId id, List<JobRow> uses, Viewer viewer) {
@@ -211,14 +274,20 @@ public final class JobQuery {
   }
 
   private Map<String, HostStanding> failingHosts(JobRun run) {
+    return standings(
+        Stream.concat(
+            failing(run.dispatch().findings().stream()),
+            run.refusals().stream().map(HostRun::host)));
+  }
+
+  private static Stream<String> failing(Stream<Finding> findings) {
+    return findings.filter(Finding::isFailure).map(Finding::host).filter(Objects::nonNull);
+  }
+
+  private Map<String, HostStanding> standings(Stream<String> hosts) {
     List<Exemption> exemptions = tables.exemptions().inForce(now);
     Map<String, HostStanding> standings = new TreeMap<>(NaturalOrder::compare);
-    Stream.concat(
-            run.dispatch().findings().stream()
-                .filter(Finding::isFailure)
-                .map(Finding::host)
-                .filter(Objects::nonNull),
-            run.refusals().stream().map(HostRun::host))
+    hosts
         .distinct()
         .flatMap(host -> tables.hosts().find(host).stream())
         .forEach(

@@ -28,6 +28,7 @@ public final class KnownHosts {
 
   /**
    * The host that has a name, or had it, whatever its letter case and with or without its domain.
+   * Or else the one with an adapter of that GUID.
    */
   public static Optional<String> find(Tables tables, String name) {
     Map<String, List<String>> aliases = tables.identities().aliases();
@@ -39,7 +40,20 @@ public final class KnownHosts {
                     .find(name.strip())
                     .map(aliases::get)
                     .filter(hosts -> hosts.size() == 1)
-                    .map(hosts -> hosts.get(0)));
+                    .map(hosts -> hosts.get(0)))
+        .or(() -> byGuid(tables, name));
+  }
+
+  private static Optional<String> byGuid(Tables tables, String word) {
+    return TypedGuid.parse(word).flatMap(guid -> GuidOwners.find(tables, guid));
+  }
+
+  /** The hosts whose GUIDs are among a pattern's words. */
+  @Internal
+  public static Set<String> ofGuids(Tables tables, HostGlob pattern) {
+    return pattern.words().stream()
+        .flatMap(word -> byGuid(tables, word).stream())
+        .collect(Collectors.toSet());
   }
 
   /** The hosts that a pattern matches under another name than they are kept under. */
@@ -66,7 +80,11 @@ public final class KnownHosts {
 
   @Internal
   public static List<String> matching(Tables tables, HostGlob pattern) {
-    return all(tables).stream().filter(pattern::matches).sorted(NaturalOrder::compare).toList();
+    Set<String> byGuid = ofGuids(tables, pattern);
+    return all(tables).stream()
+        .filter(host -> pattern.matches(host) || byGuid.contains(host))
+        .sorted(NaturalOrder::compare)
+        .toList();
   }
 
   /** LSF's names for the hosts that have reported, by their own. */

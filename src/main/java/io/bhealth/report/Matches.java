@@ -1,43 +1,104 @@
 package io.bhealth.report;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
 import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.FabricPort;
+import io.bhealth.model.fabric.Sweep;
+import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.Tables;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a word may name.
  *
- * @param hosts the one of that name; or else, unless it is a job's id, those whose names hold it
+ * @param hosts the one of that name or GUID; or else, if the word names nothing, those whose names
+ *     hold it
  * @param user set if someone of that name has a job
+ * @param switches found as the hosts are, in the last sweep
+ * @param unknownJob set if the word reads as a job's id, and is the name of nothing
  */
-public record Matches(@Nullable JobId job, List<String> hosts, @Nullable String user) {
+public record Matches(
+    @Nullable JobId job,
+    List<String> hosts,
+    @Nullable String user,
+    @Internal List<Switch> switches,
+    @Internal @Nullable JobId unknownJob) {
+
+  @Internal
+  public record Switch(String guid, String name) {}
+
+  /** Of a word that names no switch. */
+  public Matches(@Nullable JobId job, List<String> hosts, @Nullable String user) {
+    this(job, hosts, user, List.of(), null);
+  }
+
   public static Matches of(Tables tables, String word) {
     if (word.isEmpty()) {
       return new Matches(null, List.of(), null);
     }
-    JobId job = JobId.parse(word).filter(tables.jobs()::isKnown).orElse(null);
-    List<String> hosts =
-        KnownHosts.find(tables, word)
-            .map(List::of)
-            .orElseGet(() -> job == null ? holding(tables, word) : List.of());
+    Optional<JobId> id = TypedJobId.parse(word);
+    JobId job = id.filter(tables.jobs()::isKnown).orElse(null);
     boolean hasJobs =
         !tables.jobSummaries().list(new JobFilter(null, word, null, Set.of(), 1, 0)).isEmpty();
-    return new Matches(job, hosts, hasJobs ? word : null);
+    String user = hasJobs ? word : null;
+    Optional<Sweep> sweep =
+        job != null
+            ? Optional.empty()
+            : tables.sweeps().lastExamined().map(tables.sweeps()::topology);
+    Set<FabricEnd> named = sweep.map(last -> SwitchJobs.ports(last, word)).orElse(Set.of());
+    List<String> hosts =
+        named.isEmpty() || TypedGuid.parse(word).isEmpty()
+            ? KnownHosts.find(tables, word).stream().toList()
+            : List.of();
+    if (job != null || !hosts.isEmpty() || !named.isEmpty()) {
+      return new Matches(
+          job, hosts, user, switches(sweep, port -> named.contains(port.end())), null);
+    }
+    return new Matches(
+        null,
+        holding(tables, word),
+        user,
+        switches(sweep, port -> holds(port.nodeName(), word)),
+        hasJobs ? null : id.orElse(null));
   }
 
   public int count() {
-    return (job == null ? 0 : 1) + hosts.size() + (user == null ? 0 : 1);
+    return (job == null ? 0 : 1) + hosts.size() + (user == null ? 0 : 1) + switches.size();
+  }
+
+  /** Whether one thing is surely meant. A host whose name holds an unknown job's id is not. */
+  @Internal
+  public boolean isCertain() {
+    return count() == 1 && unknownJob == null;
+  }
+
+  private static List<Switch> switches(Optional<Sweep> sweep, Predicate<FabricPort> wanted) {
+    return sweep.stream()
+        .flatMap(last -> last.ports().values().stream())
+        .map(SweptPort::port)
+        .filter(port -> port.onSwitch() && wanted.test(port))
+        .map(port -> new Switch(port.end().node(), port.nodeName()))
+        .distinct()
+        .sorted(Comparator.comparing(Switch::name, NaturalOrder::compare))
+        .toList();
+  }
+
+  private static boolean holds(String name, String word) {
+    return name.toLowerCase(Locale.ROOT).contains(word.toLowerCase(Locale.ROOT));
   }
 
   private static List<String> holding(Tables tables, String word) {
-    String part = word.toLowerCase(Locale.ROOT);
     return KnownHosts.all(tables).stream()
-        .filter(name -> name.toLowerCase(Locale.ROOT).contains(part))
+        .filter(name -> holds(name, word))
         .sorted(NaturalOrder::compare)
         .toList();
   }

@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.LimitJudge;
 import io.bhealth.judge.suspects.Sign;
@@ -14,6 +15,7 @@ import io.bhealth.model.TracePoint;
 import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,8 +27,8 @@ final class SourceSigns {
 
   private SourceSigns() {}
 
-  static List<Sign> of(
-      Tables tables, Limits limits, List<String> hosts, Instant since, Instant now) {
+  static List<Sign> of(Tables tables, Limits limits, List<String> hosts, Span period, Instant now) {
+    Instant since = period.start();
     Set<String> observed = tables.observations().hostsSince(since);
     Set<String> traced = tables.traces().hosts();
     Set<String> holders = tables.cableFaults().laterHolders();
@@ -44,7 +46,7 @@ final class SourceSigns {
       if (observed.contains(host)) {
         atLimit.add(
             newest,
-            tables.observations().dailySince(host, since),
+            tables.observations().daily(host, period),
             tables.incidents().ofHost(host, since));
       }
       CableHistory cables = new CableHistory(tables, host, newest.statuses());
@@ -52,14 +54,16 @@ final class SourceSigns {
       for (PortStatus port : newest.statuses()) {
         Instant arrived = cables.arrival(port.name());
         for (List<TracePoint> series : points.getOrDefault(port.name(), Map.of()).values()) {
-          series.removeIf(point -> point.first().isBefore(arrived));
+          series.removeIf(
+              point -> point.first().isBefore(arrived) || point.last().isAfter(period.end()));
           traces.add(host, port, series);
         }
       }
       if (holders.contains(host)) {
         cables.known(now).stream()
-            .filter(known -> known.weightiest().isTelling())
-            .forEach(known -> signs.add(sign(newest, known)));
+            .filter(
+                known -> known.weightiest().isTelling() && !known.arrived().isAfter(period.end()))
+            .forEach(known -> signs.add(sign(newest, known, period.end())));
       }
     }
     signs.addAll(atLimit.signs(hosts.size()));
@@ -67,13 +71,17 @@ final class SourceSigns {
     return signs;
   }
 
-  /** It stands while the cable is there, so its day is that of the newest sample. */
-  private static Sign sign(Sample newest, KnownCable known) {
+  /**
+   * It stands while the cable is there, so its day is that of the newest sample, or the period's
+   * last.
+   */
+  private static Sign sign(Sample newest, KnownCable known, Instant until) {
+    Instant last = Collections.min(List.of(newest.at().time(), until));
     return new Sign(
         new Subject.Host(newest.host()),
         Sign.Kind.BAD_CABLE,
         known.weightiest().finding().isFailure() ? MARGIN_OF_FAILURE : 1,
-        new TreeSet<>(Set.of(Days.of(newest.at().time()))),
+        new TreeSet<>(Set.of(Days.of(last))),
         "%s has had %s, since %s; %s"
             .formatted(known.port(), known.cable(), Days.of(known.arrived()), known.inWords()));
   }

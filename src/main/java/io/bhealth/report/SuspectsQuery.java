@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.ClosureJudge;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.EndJudge;
@@ -8,8 +9,10 @@ import io.bhealth.judge.suspects.HostJob;
 import io.bhealth.judge.suspects.Sign;
 import io.bhealth.judge.suspects.Subject;
 import io.bhealth.judge.suspects.Suspect;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.fabric.SwitchPort;
+import io.bhealth.store.Recurrences;
 import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,23 +28,33 @@ public final class SuspectsQuery {
   private final Tables tables;
   private final Limits limits;
   private final Instant since;
+  private final Instant until;
   private final Instant now;
+  private final Recurrences recurrences;
 
   public SuspectsQuery(Tables tables, Limits limits, Instant since, Instant now) {
+    this(tables, limits, since, Span.OPEN, now);
+  }
+
+  /** Without the evidence that came after some time. */
+  @Internal
+  public SuspectsQuery(Tables tables, Limits limits, Instant since, Instant until, Instant now) {
     this.tables = tables;
     this.limits = limits;
     this.since = since;
-    this.now = now;
+    this.until = until;
+    this.now = until.isBefore(now) ? until : now;
+    this.recurrences = tables.recurrences().until(until);
   }
 
   /** The first so many, the most suspect first. */
   public List<SuspectReport> list(int limit) {
-    List<String> hosts = tables.recurrences().hostsHeard(since);
-    EndHistories ends = new EndHistories(tables.recurrences(), limits, hosts, since);
+    List<String> hosts = recurrences.hostsHeard(since);
+    EndHistories ends = new EndHistories(recurrences, limits, hosts, since);
     List<Sign> signs =
         new ArrayList<>(EndJudge.signs(ends.load(), Days.of(now), ends::watchedDays));
-    signs.addAll(ClosureJudge.signs(tables.recurrences().closures(since)));
-    signs.addAll(SourceSigns.of(tables, limits, hosts, since, now));
+    signs.addAll(ClosureJudge.signs(recurrences.closures(since)));
+    signs.addAll(SourceSigns.of(tables, limits, hosts, new Span(since, until), now));
     signs.addAll(ExitJudge.signs(exitCandidates(), Math.max(1, hosts.size())));
     List<SuspectReport> reports = new ArrayList<>();
     for (Suspect suspect : Suspect.ranked(signs).stream().limit(limit).toList()) {
@@ -52,15 +65,20 @@ public final class SuspectsQuery {
 
   /** Lazy, so that only the jobs of hosts that turn out unlikely stay in memory. */
   private Stream<ExitJudge.Candidate> exitCandidates() {
-    return tables.jobEndings().ratesElsewhere(since).entrySet().stream()
+    return tables.jobEndings().ratesElsewhere(since, until).entrySet().stream()
         .map(
             host ->
                 new ExitJudge.Candidate(
-                    host.getKey(), tables.jobEndings().on(host.getKey(), since), host.getValue()));
+                    host.getKey(),
+                    tables.jobEndings().on(host.getKey(), since).stream()
+                        .filter(job -> !job.end().isAfter(until))
+                        .toList(),
+                    host.getValue()));
   }
 
   private SuspectReport report(int rank, Suspect suspect) {
-    List<HostJob> ran = jobsAt(suspect.subject());
+    List<HostJob> ran =
+        jobsAt(suspect.subject()).stream().filter(job -> !job.start().isAfter(until)).toList();
     List<HostJob> touched =
         ran.stream()
             .filter(job -> suspect.signs().stream().anyMatch(sign -> touches(sign, job)))
@@ -97,6 +115,7 @@ public final class SuspectsQuery {
 
   private double hoursInWindow(HostJob job) {
     Instant start = job.start().isBefore(since) ? since : job.start();
-    return (double) Math.max(0, Duration.between(start, job.end()).toSeconds()) / 3600;
+    Instant end = job.end().isAfter(until) ? until : job.end();
+    return (double) Math.max(0, Duration.between(start, end).toSeconds()) / 3600;
   }
 }

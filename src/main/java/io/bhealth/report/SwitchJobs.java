@@ -67,18 +67,7 @@ public final class SwitchJobs {
     List<JobSummary> page;
     int offset = 0;
     do {
-      page =
-          tables
-              .jobSummaries()
-              .list(
-                  new JobFilter(
-                      filter.since(),
-                      filter.user(),
-                      filter.host(),
-                      filter.verdicts(),
-                      PAGE,
-                      offset,
-                      filter.refused()));
+      page = tables.jobSummaries().list(filter.part(PAGE, offset));
       page.stream()
           .filter(job -> touches(job, ports))
           .limit((long) filter.limit() - found.size())
@@ -99,14 +88,10 @@ public final class SwitchJobs {
 
   private static boolean isNamed(FabricPort port, String name) {
     return asPrinted(port.nodeName()).equalsIgnoreCase(asPrinted(name))
-        || withoutPadding(port.end().node()).equalsIgnoreCase(withoutPadding(name));
+        || TypedGuid.parse(name).filter(port.end().node()::equals).isPresent();
   }
 
   private static String asPrinted(String name) {
     return Words.printable(name).strip();
-  }
-
-  private static String withoutPadding(String guid) {
-    return guid.replaceFirst("^0[xX]0*", "0x");
   }
 }

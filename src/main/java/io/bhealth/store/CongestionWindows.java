@@ -52,10 +52,19 @@ public final class CongestionWindows {
 
   /** The sweeps that bound the windows which end after a time, oldest first. */
   public List<SweepRow> sweepsSince(Instant since) {
-    Instant open = Instant.ofEpochMilli(Long.MAX_VALUE);
-    List<SweepRow> live = sweeps.around(since, open);
+    return sweepsBetween(since, Span.OPEN);
+  }
+
+  /** The same for the windows that end by some later time. */
+  @Internal
+  public List<SweepRow> sweepsBetween(Instant since, Instant until) {
+    List<SweepRow> live = bounding(sweeps, since, until);
     // Dumps serve where no two live sweeps do.
-    return live.size() > 1 ? live : new Sweeps(sql, true).around(since, open);
+    return live.size() > 1 ? live : bounding(new Sweeps(sql, true), since, until);
+  }
+
+  private static List<SweepRow> bounding(Sweeps series, Instant since, Instant until) {
+    return series.around(since, until).stream().filter(row -> !row.time().isAfter(until)).toList();
   }
 
   /** The latest windows, oldest first. Never of dumps, whose time and origin cannot be checked. */

@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import io.bhealth.closing.Coincidence;
 import io.bhealth.judge.SharedCauses;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortName;
@@ -203,11 +204,18 @@ public final class Incidents {
 
   /** The last so many that went on after some time, oldest first. */
   public List<Long> since(Instant since, int limit) {
+    return between(since, Span.OPEN, limit);
+  }
+
+  /** The same of those that had begun by some later time. */
+  public List<Long> between(Instant since, Instant until, int limit) {
     return sql
         .list(
-            "SELECT id FROM incident WHERE EXISTS (SELECT 1 FROM symptom WHERE incident = incident.id AND (ended IS NULL OR ended - skew >= ?)) ORDER BY id DESC LIMIT ?",
+            "SELECT id FROM incident WHERE EXISTS (SELECT 1 FROM symptom WHERE incident = incident.id AND (ended IS NULL OR ended - skew >= ?))"
+                + " AND EXISTS (SELECT 1 FROM symptom WHERE incident = incident.id AND seen - skew <= ?) ORDER BY id DESC LIMIT ?",
             Sql.NUMBER,
             since,
+            until,
             limit)
         .stream()
         .sorted()

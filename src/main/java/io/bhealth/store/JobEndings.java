@@ -1,7 +1,9 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.HostJob;
+import io.bhealth.model.Internal;
 import io.bhealth.model.json.Fields;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -40,13 +42,19 @@ public final class JobEndings {
    * failure is added to each rate, so that a user with no record elsewhere proves little.
    */
   public Map<String, Map<HostJob.Sort, Double>> ratesElsewhere(Instant since) {
+    return ratesElsewhere(since, Span.OPEN);
+  }
+
+  /** The same of the jobs that had ended by some later time. */
+  @Internal
+  public Map<String, Map<HostJob.Sort, Double>> ratesElsewhere(Instant since, Instant until) {
     Map<String, Map<HostJob.Sort, Double>> rates = new TreeMap<>();
     sql.forEach(
         """
             WITH batch AS (
               SELECT run.host, owner, %s AS width, AVG(CASE WHEN status = 'EXIT' THEN 1.0 ELSE 0.0 END) AS failed
               FROM job JOIN run ON run.job = job.id
-              WHERE end_time >= ? AND status IN ('DONE', 'EXIT') AND %s
+              WHERE end_time >= ? AND end_time + 0 <= ? AND status IN ('DONE', 'EXIT') AND %s
               GROUP BY 1, 2, 3, start_time / %d),
             cell AS (SELECT host, owner, width, COUNT(*) AS trials, SUM(failed) AS failed FROM batch GROUP BY 1, 2, 3),
             total AS (SELECT owner, width, SUM(trials) AS trials, SUM(failed) AS failed FROM cell GROUP BY 1, 2),
@@ -63,7 +71,8 @@ public final class JobEndings {
             rates
                 .computeIfAbsent(row.getString(1), unused -> new HashMap<>())
                 .put(new HostJob.Sort(row.getString(2), row.getInt(3)), row.getDouble(4)),
-        since);
+        since,
+        until);
     return rates;
   }
 

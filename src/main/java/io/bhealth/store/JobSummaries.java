@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -36,27 +35,28 @@ public final class JobSummaries {
 
   /** Latest start first. */
   public List<JobSummary> list(JobFilter filter) {
-    Map<String, Object> clauses = new LinkedHashMap<>();
-    if (filter.since() != null) {
-      clauses.put(" AND (end_time >= ? OR running = 1)", filter.since());
-    }
-    if (filter.user() != null) {
-      clauses.put(" AND owner = ?", filter.user());
-    }
-    if (filter.host() != null) {
-      clauses.put(
-          " AND id IN (SELECT job FROM (SELECT job, host FROM run UNION ALL SELECT job, host FROM sampled_run) stay WHERE host IN (?))",
-          List.of(filter.host().split(",", -1)));
-    }
-    if (!filter.outcomes().isEmpty()) {
-      clauses.put(" AND outcome IN (?)", filter.outcomes());
-    }
+    Map<String, Object> clauses = filter.clauses();
     clauses.put(" ORDER BY start_time DESC, id DESC LIMIT ?", filter.limit());
     clauses.put(" OFFSET ?", filter.offset());
     return sql.list(
         "SELECT * FROM job WHERE start_time IS NOT NULL" + String.join("", clauses.keySet()),
         JobSummaries::read,
         clauses.values().toArray());
+  }
+
+  /** The same, with one row for all of an array's elements that the filter lets through. */
+  @Internal
+  public List<ListedJob> folded(JobFilter filter) {
+    return new ArrayFolding(sql, filter).rows();
+  }
+
+  /** The hosts with a finding in any run of any job under an id. */
+  @Internal
+  public List<String> hostsWithFindings(long id) {
+    return sql.list(
+        "SELECT DISTINCT f.host FROM job JOIN job_finding f ON f.job = job.id WHERE job_id = ? AND f.host || '' <> ''",
+        Sql.TEXT,
+        id);
   }
 
   /** The findings on a host in jobs that ran since some time, latest first. */

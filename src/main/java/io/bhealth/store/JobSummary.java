@@ -9,7 +9,9 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.Verdict;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,7 +99,18 @@ public record JobSummary(
   /** The verdict of the run that speaks for the job. */
   @Internal
   public Verdict listedVerdict() {
+    return listed(verdict, outcome);
+  }
+
+  static Verdict listed(Verdict verdict, String outcome) {
     return outcome.equals(REFUSED) ? verdict : Labels.parse(Verdict.class, outcome);
+  }
+
+  /** The worst of its elements'. As in a job, idle means that all of it was. */
+  @Internal
+  public static Verdict verdictOfArray(Set<Verdict> elements) {
+    Verdict worst = Collections.min(elements);
+    return worst == Verdict.IDLE && elements.contains(Verdict.CLEAN) ? Verdict.CLEAN : worst;
   }
 
   private static String headline(Finding lead) {

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Internal;
@@ -59,12 +60,18 @@ public final class ObservationRows {
 
   /** The newest of a host's events, oldest first. */
   public List<Observation> eventsSince(String host, Instant since, int most) {
+    return events(host, new Span(since, Span.OPEN), most);
+  }
+
+  /** The same within a period. */
+  public List<Observation> events(String host, Span period, int most) {
     return DamagedException.skipping(
         sql,
-        "SELECT * FROM (SELECT host, time, body FROM observation WHERE host = ? AND time >= ? AND label <> '' ORDER BY time DESC LIMIT ?) newest ORDER BY time, body",
+        "SELECT * FROM (SELECT host, time, body FROM observation WHERE host = ? AND time BETWEEN ? AND ? AND label <> '' ORDER BY time DESC LIMIT ?) newest ORDER BY time, body",
         ObservationRows::read,
         host,
-        since,
+        period.start(),
+        period.end(),
         most);
   }
 
@@ -78,17 +85,18 @@ public final class ObservationRows {
   }
 
   /** Of each signal at each place, the newest of every day; oldest first. */
-  public List<Observation> dailySince(String host, Instant since) {
+  public List<Observation> daily(String host, Span period) {
     return DamagedException.skipping(
         sql,
         """
         SELECT host, body FROM (SELECT host, time, body, ROW_NUMBER() OVER (PARTITION BY signal, port, time / %d ORDER BY time DESC) AS nth
-          FROM observation WHERE host = ? AND time >= ?) ranked
+          FROM observation WHERE host = ? AND time BETWEEN ? AND ?) ranked
         WHERE nth <= %d ORDER BY time, body"""
             .formatted(Days.MILLIS, Observation.MOST_EVENTS),
         ObservationRows::read,
         host,
-        since);
+        period.start(),
+        period.end());
   }
 
   boolean exist() {

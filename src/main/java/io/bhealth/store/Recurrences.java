@@ -1,11 +1,13 @@
 package io.bhealth.store;
 
 import io.bhealth.judge.SharedCauses;
+import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.ClosureJudge;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.EndHistory;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.fabric.CableStep;
@@ -28,9 +30,21 @@ public final class Recurrences {
       Counter.catalogue().stream().map(Counter::name).filter(EndHistory::pointsAtHardware).toList();
 
   private final Sql sql;
+  private final Instant until;
 
   Recurrences(Sql sql) {
+    this(sql, Span.OPEN);
+  }
+
+  private Recurrences(Sql sql, Instant until) {
     this.sql = sql;
+    this.until = until;
+  }
+
+  /** The same view, without what happened after some time. */
+  @Internal
+  public Recurrences until(Instant end) {
+    return new Recurrences(sql, end);
   }
 
   /** A host's physical errors and flaps, but for those of incidents. */
@@ -38,10 +52,11 @@ public final class Recurrences {
     List<Rise> rises =
         DamagedException.skipping(
             sql,
-            "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND counter IN (?) ORDER BY time, sequence, body",
+            "SELECT host, body FROM rise WHERE host = ? AND time >= ? AND time + 0 <= ? AND counter IN (?) ORDER BY time, sequence, body",
             Rises::read,
             host,
             since,
+            until,
             HARDWARE_COUNTERS);
     SharedCauses shared =
         rises.isEmpty() ? SharedCauses.NONE : new Incidents(sql).ofHost(host, since);
@@ -51,35 +66,38 @@ public final class Recurrences {
   /** Hands over the cable steps one at a time: host by host, and each host's oldest first. */
   public void forEachStep(Instant since, Consumer<CableStep> action) {
     sql.forEach(
-        "SELECT body FROM cable_step WHERE to_time >= ? ORDER BY host NULLS FIRST, to_time, body",
+        "SELECT body FROM cable_step WHERE to_time >= ? AND to_time + 0 <= ? ORDER BY host NULLS FIRST, to_time, body",
         row -> action.accept(CableStepJson.read(Columns.json(row, "body"))),
-        since);
+        since,
+        until);
   }
 
   /** One finding for each host and day on which a job met a slow link or PCIe slot. */
   public List<DayFinding> slowDays(Instant since) {
     return DamagedException.skipping(
         sql,
-        "SELECT time / %d AS day, MAX(body) AS body FROM job_finding WHERE time >= ? AND host <> '' AND kind IN ('link-degraded', 'pcie-degraded') GROUP BY host, 1 ORDER BY host, 1"
+        "SELECT time / %d AS day, MAX(body) AS body FROM job_finding WHERE time >= ? AND time + 0 <= ? AND host <> '' AND kind IN ('link-degraded', 'pcie-degraded') GROUP BY host, 1 ORDER BY host, 1"
             .formatted(Days.MILLIS),
         row ->
             new DayFinding(
                 LocalDate.ofEpochDay(row.getLong("day")),
                 FindingJson.read(Columns.json(row, "body"))),
-        since);
+        since,
+        until);
   }
 
   /** Oldest first. */
   public List<ClosureJudge.Closure> closures(Instant since) {
     return sql.list(
-        "SELECT host, time, action, reason FROM decision WHERE confirmed = 1 AND time >= ? AND action IN ('close', 'would-close') AND incident IS NULL ORDER BY time, id",
+        "SELECT host, time, action, reason FROM decision WHERE confirmed = 1 AND time >= ? AND time + 0 <= ? AND action IN ('close', 'would-close') AND incident IS NULL ORDER BY time, id",
         row ->
             new ClosureJudge.Closure(
                 row.getString("host"),
                 Columns.time(row, "time"),
                 row.getString("action").equals("close"),
                 row.getString("reason")),
-        since);
+        since,
+        until);
   }
 
   public SortedSet<LocalDate> sampledDays(String host, Instant since) {
@@ -123,6 +141,7 @@ public final class Recurrences {
         add,
         host,
         since.toEpochMilli() / Days.MILLIS);
+    days.removeIf(day -> day.isAfter(Days.of(until)));
     return days;
   }
 }

@@ -98,14 +98,17 @@ final class JobRoutes {
             .orElseThrow(
                 () ->
                     Refusal.badRequest("that is not a job id; write one such as 4711 or 4800[3]"));
-    JobAnswer answer =
-        new JobQuery(
-                tables, Judges.ofJobs(StoredMembers.widen(tables, pages.config())), pages.now())
-            .find(id);
+    JobAnswer answer = query(pages, tables).find(id);
     if (answer instanceof JobAnswer.None none) {
       throw Refusal.notFound(none.reason());
     }
     return answer;
+  }
+
+  /** Jobs as the poller's live configuration judges them. */
+  static JobQuery query(Pages pages, Tables tables) {
+    return new JobQuery(
+        tables, Judges.ofJobs(StoredMembers.widen(tables, pages.config())), pages.now());
   }
 
   private static int run(Context request, JobAnswer.Single job) {

@@ -1,8 +1,10 @@
 package io.bhealth.web;
 
+import io.bhealth.config.TimeRange;
 import io.bhealth.config.Times;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
+import io.bhealth.report.text.Style;
 import io.javalin.http.Context;
 import java.time.Clock;
 import java.time.Instant;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
@@ -37,6 +40,12 @@ final class Parameters {
       throw Refusal.badRequest(name + " must be at most " + LONGEST + " printable characters");
     }
     return value.isEmpty() ? null : value;
+  }
+
+  /** Unchecked, but fit to be shown again in its field. */
+  String typed(String name) {
+    String value = Words.printable(Objects.toString(request.queryParam(name), "").strip());
+    return value.substring(0, Math.min(LONGEST, value.length()));
   }
 
   /** A list with commas. */
@@ -66,6 +75,21 @@ final class Parameters {
     } catch (IllegalArgumentException e) {
       throw Refusal.badRequest(name + " must be a time, but " + e.getMessage());
     }
+  }
+
+  /** The parameters {@code since} and {@code until}. */
+  TimeRange range(Clock clock) {
+    Instant since = time("since", clock);
+    return new TimeRange(since, until(since, clock));
+  }
+
+  @Nullable Instant until(@Nullable Instant since, Clock clock) {
+    TimeRange range = new TimeRange(since, time("until", clock));
+    Optional<String> mistake = range.mistake(new Style(clock.getZone(), false)::time);
+    if (mistake.isPresent()) {
+      throw Refusal.badRequest("until " + mistake.get());
+    }
+    return range.until();
   }
 
   @Nullable Instant since(Instant now) {

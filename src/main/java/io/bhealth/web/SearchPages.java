@@ -1,24 +1,21 @@
 package io.bhealth.web;
 
-import io.bhealth.evaluator.StoredMembers;
-import io.bhealth.model.HostGlob;
-import io.bhealth.model.Labels;
-import io.bhealth.report.KnownHosts;
+import io.bhealth.model.json.Json;
 import io.bhealth.report.Matches;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.store.JobFilter;
-import io.bhealth.store.JobSummary;
-import io.bhealth.store.Tables;
+import io.bhealth.store.JobSummaries;
+import io.bhealth.store.ListedJob;
 import io.javalin.http.Context;
-import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The list of jobs, and the search for a job, a host or a user. */
+/** The list of jobs, and the search for a job, a host, a switch or a user. */
 final class SearchPages {
   private final Pages pages;
 
@@ -26,55 +23,56 @@ final class SearchPages {
     this.pages = pages;
   }
 
+  /** On the page an array is one row, and a mistake shows beside its field. */
   Answer jobs(Context request) {
-    Parameters parameters = new Parameters(request);
-    Instant since = parameters.since(pages.now());
-    String user = parameters.text("user");
-    String host = parameters.text("host");
-    Set<JobFilter.Outcome> verdicts = parameters.choices("verdict", JobFilter.Outcome.class);
-    Slice<JobSummary> jobs =
-        parameters.slice(
+    JobsForm form = new JobsForm(new Parameters(request), pages.clock());
+    boolean page = !request.path().startsWith(Pages.API);
+    return new Answer(
+        "jobs.jte", page ? jobsPage(request, form) : Map.of(), () -> jobsJson(request, form));
+  }
+
+  private Map<String, ?> jobsPage(Context request, JobsForm form) {
+    if (form.hasMistakes()) {
+      request.status(400);
+      return Map.of("form", form);
+    }
+    String hosts = pages.read(form::hosts);
+    Slice<ListedJob> jobs = slice(request, form, hosts, JobSummaries::folded);
+    return Map.of("form", form, "jobs", jobs, "noHost", "".equals(hosts));
+  }
+
+  private Object jobsJson(Context request, JobsForm form) {
+    form.refuseMistakes();
+    return slice(request, form, pages.read(form::hosts), JobSummaries::list).json(JobJson::write);
+  }
+
+  private <T> Slice<T> slice(
+      Context request,
+      JobsForm form,
+      @Nullable String hosts,
+      BiFunction<JobSummaries, JobFilter, List<T>> list) {
+    return new Parameters(request)
+        .slice(
             "page",
             Parameters.ROWS,
             null,
             (offset, limit) ->
                 pages.read(
                     tables ->
-                        tables
-                            .jobSummaries()
-                            .list(
-                                JobFilter.of(
-                                    since,
-                                    user,
-                                    host == null ? null : hosts(tables, host),
-                                    verdicts,
-                                    limit,
-                                    offset))));
-    return new Answer(
-        "jobs.jte",
-        Map.of(
-            "jobs",
-            jobs,
-            "user",
-            Objects.toString(user, ""),
-            "host",
-            Objects.toString(host, ""),
-            "since",
-            Objects.toString(parameters.text("since"), ""),
-            "verdict",
-            verdicts.stream().sorted().map(Labels::of).collect(Collectors.joining(","))),
-        () -> jobs.json(JobJson::write));
+                        list.apply(tables.jobSummaries(), form.filter(hosts, limit, offset))));
   }
 
   /** A word that names one thing leads straight to it. */
   void page(Context request) {
     Matches matches = matches(request);
-    if (matches.count() != 1) {
+    if (!matches.isCertain()) {
       pages.html(request, answer(request, matches));
     } else if (matches.job() != null) {
       Prefix.of(request).redirect(request, Urls.job(matches.job()));
     } else if (matches.user() != null) {
       Prefix.of(request).redirect(request, Urls.jobsOf(matches.user()));
+    } else if (!matches.switches().isEmpty()) {
+      Prefix.of(request).redirect(request, Urls.ofSwitch(matches.switches().get(0).guid()));
     } else {
       Prefix.of(request).redirect(request, Urls.host(matches.hosts().get(0)));
     }
@@ -95,6 +93,11 @@ final class SearchPages {
     json.put("job", matches.job() == null ? null : matches.job().toString());
     json.put("user", matches.user());
     json.put("hosts", hosts.json(name -> name));
+    json.put(
+        "switches",
+        Json.list(
+            matches.switches(),
+            one -> new TreeMap<>(Map.of("guid", one.guid(), "name", one.name()))));
     return new Answer(
         "search.jte",
         Map.of("query", word(request), "matches", matches, "hosts", hosts),
@@ -103,20 +106,5 @@ final class SearchPages {
 
   private static String word(Context request) {
     return Objects.toString(new Parameters(request).text("q"), "");
-  }
-
-  /** A page runs no LSF command, so it knows only the host groups that the configuration names. */
-  private static String hosts(Tables tables, String pattern) {
-    try {
-      return KnownHosts.find(tables, pattern)
-          .orElseGet(
-              () ->
-                  String.join(
-                      ",",
-                      KnownHosts.matching(
-                          tables, StoredMembers.read(tables).widen(HostGlob.of(pattern)))));
-    } catch (IllegalArgumentException noPattern) {
-      return pattern;
-    }
   }
 }

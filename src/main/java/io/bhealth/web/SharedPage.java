@@ -1,9 +1,6 @@
 package io.bhealth.web;
 
-import io.bhealth.config.Judges;
-import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.report.JobAnswer;
-import io.bhealth.report.JobQuery;
 import io.bhealth.report.Viewer;
 import io.bhealth.spool.PageTicket;
 import io.bhealth.spool.SiteKey;
@@ -48,10 +45,7 @@ final class SharedPage {
 
   private JobPage page(Tables tables, PageTicket ticket) {
     Viewer owner = Viewer.user(ticket.owner());
-    JobAnswer answer =
-        new JobQuery(
-                tables, Judges.ofJobs(StoredMembers.widen(tables, pages.config())), pages.now())
-            .find(ticket.job(), owner);
+    JobAnswer answer = JobRoutes.query(pages, tables).find(ticket.job(), owner);
     if (answer instanceof JobAnswer.Single job && ticket.run() <= job.runs().size()) {
       return JobPage.whole(tables, job, ticket.run(), pages.zone()).seenBy(owner);
     }

@@ -119,6 +119,18 @@ class UsersIT {
   }
 
   @Test
+  void severalJobsGoThroughThePollerWithTheirOutput() {
+    Ran both = as("nobody", "job", "5822", "4711", "--json");
+
+    assertThat(both.exit()).isEqualTo(1);
+    assertThat(both.stderr()).contains("job 5822 is not known");
+    assertThat(both.json()).hasSize(1);
+    assertThat(both.stdout())
+        .contains("transport retry counter exceeded")
+        .doesNotContain("second-solver");
+  }
+
+  @Test
   void anAdministratorSeesAllButReadsOutputWithTheirOwnRights() {
     assertThat(as("bin", "job", "4711").ok().stdout())
         .contains("job 5822")

@@ -271,6 +271,8 @@ class IdentityTest {
     rig.poll(machines.stream().map(machine -> machine.link(DOWN).sample()).toArray(Sample[]::new));
     rig.pass(120);
     assertThat(rig.json("incidents --since 1h")).hasSize(1);
+    assertThat(rig.json("incidents --until 1h")).hasSize(1);
+    assertThat(rig.json("incidents --until 3h")).isEmpty();
 
     rig.json("forget n*");
     assertThat(rig.json("incidents --since 1h")).isEmpty();

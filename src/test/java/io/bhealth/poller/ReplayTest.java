@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.lsf.Dialect;
@@ -67,6 +68,8 @@ class ReplayTest {
       assertThat(whole.live()).hasSizeGreaterThan(8);
       assertThat(lines(whole.replayed())).containsExactlyInAnyOrderElementsOf(lines(whole.live()));
       assertThat(whole.count(Comparison.Change.SAME)).isEqualTo(whole.pairs().size());
+      JsonNode early = rig.json("replay --until " + halfWay);
+      assertThat(Instant.parse(early.get("to").asText())).isEqualTo(halfWay);
       Comparison part = replay(rig, rig.config, halfWay);
       assertThat(part.from()).isEqualTo(halfWay);
       assertThat(lines(part.replayed())).containsExactlyInAnyOrderElementsOf(lines(part.live()));

@@ -231,7 +231,22 @@ class JobPageTest {
       assertThat(browser.texts(".ports th[scope=row]")).hasSize(60);
       assertThat(browser.texts("a[href], form, [src]")).isEmpty();
       assertThat(browser.run("return performance.getEntriesByType('resource')")).isEmpty();
+
+      browser.turnDark();
+      assertThat(browser.pixels(0, "--bad")).isGreaterThan(200);
+      assertThat(foldsOpenAfter(browser, "beforeprint")).containsOnly(true);
+      assertThat(foldsOpenAfter(browser, "afterprint")).contains(false);
     }
+  }
+
+  private static List<Boolean> foldsOpenAfter(Browser browser, String event) {
+    return browser
+        .run(
+            "dispatchEvent(new Event(arguments[0])); return [...document.querySelectorAll('details')].map(fold => fold.open)",
+            event)
+        .valueStream()
+        .map(JsonNode::asBoolean)
+        .toList();
   }
 
   private static void assertDrawnAsText(Browser browser) {

@@ -28,5 +28,8 @@ class ReportsOnPostgresTest {
   class Queries extends QueriesTest {}
 
   @Nested
+  class Typing extends TypingTest {}
+
+  @Nested
   class SweepReports extends SweepReportsTest {}
 }

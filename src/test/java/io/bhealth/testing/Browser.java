@@ -97,6 +97,15 @@ public final class Browser implements AutoCloseable {
     return post("/execute/sync", Map.of("script", script, "args", List.of(arguments)));
   }
 
+  /** As when the desktop changes its theme under an open page, which then gets two frames. */
+  public void turnDark() {
+    Map<String, String> dark = Map.of("name", "prefers-color-scheme", "value", "dark");
+    post(
+        "/goog/cdp/execute",
+        Map.of("cmd", "Emulation.setEmulatedMedia", "params", Map.of("features", List.of(dark))));
+    run("return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
+  }
+
   /** How many pixels of a canvas have the colour of a CSS variable, such as {@code --bad}. */
   public int pixels(int canvas, String variable) {
     return run(

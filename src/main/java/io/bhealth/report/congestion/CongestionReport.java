@@ -2,6 +2,8 @@ package io.bhealth.report.congestion;
 
 import io.bhealth.congestion.Congestion;
 import io.bhealth.judge.JobJudge;
+import io.bhealth.judge.Span;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
@@ -34,7 +36,14 @@ public record CongestionReport(
   }
 
   public static CongestionReport of(Tables tables, JobJudge judge, Instant since, Bounds bounds) {
-    List<SweepRow> sweeps = tables.congestion().sweepsSince(since);
+    return of(tables, judge, since, Span.OPEN, bounds);
+  }
+
+  /** Of the windows that end between two times. */
+  @Internal
+  public static CongestionReport of(
+      Tables tables, JobJudge judge, Instant since, Instant until, Bounds bounds) {
+    List<SweepRow> sweeps = tables.congestion().sweepsBetween(since, until);
     int skipped = Math.max(0, sweeps.size() - 1 - bounds.windows());
     List<Congestion> windows = tables.congestion().between(sweeps.subList(skipped, sweeps.size()));
     List<String> omissions = new ArrayList<>();

@@ -99,6 +99,7 @@ public final class JobJson {
     json.put("verdicts", counts);
     json.put("findings", Json.list(array.findings(), Values::touch));
     json.put("advice", Json.list(Advice.on(array), Values::advice));
+    json.put("actions", Json.list(array.decisions(), DecisionJson::write));
     json.put("elements", Json.list(array.elements(), JobJson::write));
     json.put("other_causes", List.of());
     json.put("hosts", List.of());

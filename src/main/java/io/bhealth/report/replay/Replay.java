@@ -10,8 +10,10 @@ import io.bhealth.config.Judges;
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostJudge;
 import io.bhealth.judge.OurClosure;
+import io.bhealth.judge.Span;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Exemption;
+import io.bhealth.model.Internal;
 import io.bhealth.report.KnownHosts;
 import io.bhealth.store.Round;
 import io.bhealth.store.Situation;
@@ -51,7 +53,16 @@ public final class Replay {
 
   /** Empty if the poller has had no round since then. An instance runs once. */
   public Optional<Comparison> since(Instant since) {
-    List<Round> rounds = tables.rounds().since(since);
+    return between(since, Span.OPEN);
+  }
+
+  /** The same for the rounds up to some later time. */
+  @Internal
+  public Optional<Comparison> between(Instant since, Instant until) {
+    List<Round> rounds =
+        tables.rounds().since(since).stream()
+            .filter(round -> !round.time().isAfter(until))
+            .toList();
     if (rounds.isEmpty()) {
       return Optional.empty();
     }
@@ -61,6 +72,7 @@ public final class Replay {
     List<Decision> live =
         tables.decisions().since(first.time(), null, Integer.MAX_VALUE).stream()
             .filter(decision -> decision.action() != Decision.Action.OPEN)
+            .filter(decision -> !decision.time().isAfter(until))
             .toList();
     List<Exemption> exemptions = tables.exemptions().inForce(first.time());
     Triggers triggers = new Triggers(tables, policy.limits(), first);

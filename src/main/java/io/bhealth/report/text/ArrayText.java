@@ -61,7 +61,12 @@ public final class ArrayText {
         JobWords.fields(sheet -> heading(sheet, array, style)),
         array.findings().stream().map(ArrayText::entry).toList(),
         List.of(),
-        JobWords.fields(sheet -> outcome(sheet, array)));
+        JobWords.fields(
+            sheet -> {
+              new DoneText(array.decisions(), array.failingHosts(), style, new Folding(true))
+                  .write(sheet);
+              outcome(sheet, array);
+            }));
   }
 
   private static void heading(Sheet sheet, JobAnswer.Array array, Style style) {

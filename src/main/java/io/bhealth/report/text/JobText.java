@@ -6,7 +6,6 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.model.Attribution;
 import io.bhealth.model.Catalogue;
-import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
@@ -22,10 +21,8 @@ import io.bhealth.store.JobSummary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -137,8 +134,7 @@ public final class JobText {
             cause -> cause.host() + " came up again at " + style.time(cause.time())));
     sheet.field("Logged", folding.first(logged(), line -> line));
     sheet.field("Trees", CongestionText.ofJob(run.seen().congestion(), style, folding));
-    sheet.field("Done", decisions());
-    sheet.field("Now", standings());
+    new DoneText(run.decisions(), job.failingHosts(), style, folding).write(sheet);
     sheet.field("Next", steps(Advice.on(job)));
   }
 
@@ -235,61 +231,6 @@ public final class JobText {
       entries.add(new JobWords.Remarked(finding, remarks));
     }
     return entries;
-  }
-
-  private List<String> decisions() {
-    Map<Decision.Action, List<Decision>> byAction =
-        run.decisions().stream()
-            .collect(
-                Collectors.groupingBy(Decision::action, LinkedHashMap::new, Collectors.toList()));
-    List<String> lines = new ArrayList<>();
-    byAction.forEach(
-        (action, like) -> {
-          if (folding.folds(like.size())) {
-            lines.add(
-                done(action, folding.hosts(like.stream().map(Decision::host).toList()))
-                    + " from "
-                    + style.time(like.get(0).time()));
-          } else {
-            like.forEach(
-                decision ->
-                    lines.add(
-                        done(action, decision.host())
-                            + " at "
-                            + style.time(decision.time())
-                            + (action == Decision.Action.OPEN ? ": " + decision.reason() : "")));
-          }
-        });
-    return lines.isEmpty() && !job.failingHosts().isEmpty()
-        ? List.of("bhealth has closed no host because of this job")
-        : lines;
-  }
-
-  private static String done(Decision.Action action, String hosts) {
-    return switch (action) {
-      case CLOSE -> "bhealth closed " + hosts;
-      case OPEN -> "reopened " + hosts;
-      case HOLD -> "the cap on closures kept open " + hosts;
-      case WOULD_CLOSE -> "bhealth would have closed " + hosts;
-    };
-  }
-
-  private List<String> standings() {
-    Map<String, List<String>> byState = new LinkedHashMap<>();
-    job.failingHosts()
-        .forEach(
-            (host, standing) -> {
-              String plain =
-                  standing.lsfStatus() == null
-                      ? "not listed by LSF"
-                      : "LSF status " + standing.lsfStatus();
-              String state =
-                  standing.notes().isEmpty() ? plain : String.join(", ", standing.notes());
-              byState.computeIfAbsent(state, unused -> new ArrayList<>()).add(host);
-            });
-    return byState.entrySet().stream()
-        .map(entry -> folding.hosts(entry.getValue()) + ": " + entry.getKey())
-        .toList();
   }
 
   private String earlier(int number) {

@@ -174,7 +174,7 @@
             value: shown,
           })),
         ],
-        legend: { markers: { dash: (_, index) => lines[index - 1].border } },
+        legend: { markers: { stroke: (_, index) => `var(--${lines[index - 1].colour})`, dash: (_, index) => lines[index - 1].border } },
         hooks: { drawAxes: [backdrop] },
       },
       // Each step has a point at either end, so that one between two gaps is a line too.
@@ -182,6 +182,8 @@
       holder,
     );
     new ResizeObserver(() => plot.setSize(size())).observe(holder);
+    // A canvas keeps the colours that it was drawn in.
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => plot.redraw(false));
   }
 
   const SOLID = { border: 'solid' };
