@@ -8,9 +8,11 @@ import io.bhealth.report.period.Period;
 import io.bhealth.report.period.PeriodQuery;
 import io.bhealth.report.period.PeriodReport;
 import io.bhealth.report.text.PeriodText;
+import io.bhealth.web.PeriodPage;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,9 +37,12 @@ final class ReportCommand extends Subcommand {
   @Option(names = "--csv", description = "Print CSV, with one figure a row.")
   boolean csv;
 
+  @Option(names = "--html", description = "Print a page with charts, as one self-contained file.")
+  boolean html;
+
   @Override
   public Integer call() throws ConfigException, IOException {
-    if (json && csv) {
+    if (Stream.of(json, csv, html).filter(chosen -> chosen).count() > 1) {
       throw CommandFailure.usage("choose one of --json, --csv and --html");
     }
     // One reading of the clock, so that --since 7d is seven days exactly.
@@ -52,6 +57,8 @@ final class ReportCommand extends Subcommand {
             tables -> new PeriodQuery(tables, config, clock.instant(), clock.getZone()).of(period));
     if (json) {
       invocation.printJson(PeriodJson.write(report, invocation.style()));
+    } else if (html) {
+      invocation.out().print(new PeriodPage(report, clock.getZone()).asFile(clock.instant()));
     } else if (csv) {
       PeriodCsv.write(invocation.out(), report);
     } else {

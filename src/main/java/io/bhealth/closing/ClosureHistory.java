@@ -145,7 +145,7 @@ public record ClosureHistory(
    */
   private static boolean opensOurs(Decision decision) {
     return decision.action() == Decision.Action.OPEN
-        && !decision.reason().endsWith("arose behind their closure");
+        && !decision.reason().startsWith("opened by an administrator despite");
   }
 
   private static ClosureSpan.End endBy(Decision opening) {

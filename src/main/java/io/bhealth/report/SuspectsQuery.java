@@ -19,12 +19,17 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Ranks the hosts and cables that keep turning up. */
 public final class SuspectsQuery {
+  @Internal public static final Duration USUAL_WINDOW = Duration.ofDays(30);
+
+  private static final Duration SHORT_WINDOW = Duration.ofDays(7).minusMinutes(1);
+
   private final Tables tables;
   private final Limits limits;
   private final Instant since;
@@ -45,6 +50,14 @@ public final class SuspectsQuery {
     this.until = until;
     this.now = until.isBefore(now) ? until : now;
     this.recurrences = tables.recurrences().until(until);
+  }
+
+  /** What to say of a window that is too short. */
+  @Internal
+  public static Optional<String> caveat(Instant since, Instant now) {
+    return since.isAfter(now.minus(SHORT_WINDOW))
+        ? Optional.of("a suspect needs evidence on several days, so under a week shows little")
+        : Optional.empty();
   }
 
   /** The first so many, the most suspect first. */

@@ -60,7 +60,7 @@ public final class PeriodText {
   }
 
   private void downtime(String title, Downtime.ByCause downtime) {
-    heading(title + ": " + PeriodWords.downtime(downtime.total()));
+    heading(title + ": " + PeriodWords.downtime(downtime));
     if (!downtime.causes().isEmpty()) {
       Table table = new Table("CAUSE", "HOST-HOURS", "CLOSURES", "HOSTS");
       downtime
@@ -150,7 +150,7 @@ public final class PeriodText {
   private void changes(PeriodReport report, Style style) {
     Period before = report.before().period();
     List<Change> changes = PeriodWords.changes(report);
-    if (changes.stream().allMatch(change -> change.difference() == null)) {
+    if (changes.isEmpty()) {
       heading("Change from the period before: unknown");
       return;
     }

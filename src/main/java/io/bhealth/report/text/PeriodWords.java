@@ -63,9 +63,10 @@ public final class PeriodWords {
   }
 
   /** {@code 41.5 host-hours in 6 closures of 5 hosts}. */
-  public static String downtime(Downtime downtime) {
+  public static String downtime(Downtime.ByCause all) {
+    Downtime downtime = all.total();
     return downtime.closures() == 0
-        ? "none"
+        ? all.isEmpty() ? "none" : UNKNOWN
         : "%s host-hours in %s of %s"
             .formatted(
                 number(downtime.hostHours()),
@@ -111,14 +112,21 @@ public final class PeriodWords {
     if (all.jobs() == 0) {
       return "No job was reported.";
     }
-    return "%s of %s jobs%s met faults, with %s of %s slot-hours%s."
+    String slotHours =
+        hit.slotHours() == null || all.slotHours() == null
+            ? "unknown slot-hours"
+            : number(hit.slotHours())
+                + " of "
+                + number(all.slotHours())
+                + " slot-hours"
+                + share(hit.knownSlotHours(), all.knownSlotHours());
+    return "%s of %s job%s%s met faults, with %s."
         .formatted(
             number(hit.jobs()),
             number(all.jobs()),
+            all.jobs() == 1 ? "" : "s",
             share((double) hit.jobs(), (double) all.jobs()),
-            number(hit.slotHours()),
-            number(all.slotHours()),
-            share(hit.slotHours(), all.slotHours()));
+            slotHours);
   }
 
   /** What the figures of jobs leave out. */
@@ -166,10 +174,13 @@ public final class PeriodWords {
   }
 
   /**
-   * Without would-close at a site that has none, and without the median unless both periods have
-   * one.
+   * Empty if no change is known. Without would-close at a site that has none, and without the
+   * median unless both periods have one.
    */
   public static List<Change> changes(PeriodReport report) {
+    if (report.changes().stream().allMatch(change -> change.difference() == null)) {
+      return List.of();
+    }
     Figures.Closures closures = report.figures().closures();
     boolean rehearsing = closures != null && !closures.wouldClose().isEmpty();
     return report.changes().stream()
@@ -198,10 +209,8 @@ public final class PeriodWords {
         .replaceFirst("\\.0$", "");
   }
 
-  private static String share(@Nullable Double part, @Nullable Double whole) {
-    return part == null || whole == null || whole == 0
-        ? ""
-        : " (" + Words.percent(part / whole) + ")";
+  private static String share(double part, double whole) {
+    return whole == 0 ? "" : " (" + Words.percent(part / whole) + ")";
   }
 
   private static String expired(
