@@ -13,11 +13,12 @@
 @param Slice<SuspectReport> suspects
 @param List<String> caveats
 @param Instant from
+@param Instant to
 @param Instant time
 @param boolean working
 @template.layout(frame = frame, title = "Suspects", section = "Suspects", assets = List.of("report.css"), content = @`
   <h1>Suspects <small>the last <a href="/suspects?since=14d">14</a>, <a href="/suspects">30</a> or <a href="/suspects?since=90d">90 days</a></small></h1>
-  <p>Hosts and cables that keep turning up, since ${frame.time(from)}. This is advice: it closes nothing.</p>
+  <p>Hosts and cables that keep turning up, from ${frame.span(from, to)}. This is advice: it closes nothing.</p>
   @template.period.age(frame = frame, time = time, working = working)
   @template.part.caveats(caveats = caveats)
   @if(suspects.total() == 0)<p>No suspect was found.</p>@endif

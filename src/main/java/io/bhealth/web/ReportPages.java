@@ -1,6 +1,7 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.TimeRange;
 import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.report.SuspectReport;
@@ -22,7 +23,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -39,7 +39,7 @@ final class ReportPages {
   private static final int MOST_SUSPECTS = 1000;
   private static final int INCIDENT_ROWS = 10;
 
-  private record Suspects(Instant from, List<SuspectReport> ranked) {}
+  private record Suspects(Instant from, Instant to, List<SuspectReport> ranked) {}
 
   /** Empty while there is no result yet. */
   private interface Slow {
@@ -102,11 +102,10 @@ final class ReportPages {
     Parameters parameters = new Parameters(request);
     Clock clock = Clock.fixed(pages.now(), pages.zone());
     Period period =
-        Period.asked(
-                parameters.time("since", clock), parameters.time("until", clock), clock.instant())
-            .orElseThrow(() -> Refusal.badRequest("since must be in the past, and before until"));
-    String since = Objects.toString(parameters.text("since"), "");
-    String until = Objects.toString(parameters.text("until"), "");
+        Period.asked(parameters.range(clock), clock.instant())
+            .orElseThrow(() -> Refusal.badRequest("since must be in the past"));
+    String since = parameters.typed("since");
+    String until = parameters.typed("until");
     Config config = pages.config();
     Supplier<PeriodReport> query =
         () ->
@@ -133,10 +132,8 @@ final class ReportPages {
   private Optional<SlowQuery.Latest<Answer>> suspects(Context request, Duration patience) {
     Parameters parameters = new Parameters(request);
     Instant now = pages.now();
-    Instant from =
-        Objects.requireNonNullElse(
-            parameters.time("since", Clock.fixed(now, pages.zone())),
-            now.minus(SuspectsQuery.USUAL_WINDOW));
+    TimeRange range = parameters.range(Clock.fixed(now, pages.zone()));
+    Instant from = range.start(SuspectsQuery.USUAL_WINDOW, now);
     Config config = pages.config();
     Supplier<Suspects> query =
         () ->
@@ -144,11 +141,16 @@ final class ReportPages {
                 tables ->
                     new Suspects(
                         from,
+                        range.end(now),
                         new SuspectsQuery(
-                                tables, StoredMembers.widen(tables, config).limits(), from, now)
+                                tables,
+                                StoredMembers.widen(tables, config).limits(),
+                                from,
+                                range.end(),
+                                now)
                             .list(MOST_SUSPECTS)));
     return suspects
-        .get(List.of(Objects.toString(parameters.text("since"), ""), config), query, patience)
+        .get(List.of(parameters.typed("since"), parameters.typed("until"), config), query, patience)
         .map(
             latest ->
                 latest.map(
@@ -164,8 +166,10 @@ final class ReportPages {
                               slice,
                               "from",
                               found.from(),
+                              "to",
+                              found.to(),
                               "caveats",
-                              SuspectsQuery.caveat(from, now).stream().toList()),
+                              SuspectsQuery.caveat(found.from(), found.to()).stream().toList()),
                           () -> json);
                     }));
   }
@@ -173,13 +177,12 @@ final class ReportPages {
   /** Latest first. */
   private Answer incidents(Context request) {
     Parameters parameters = new Parameters(request);
-    Instant from =
-        Objects.requireNonNullElse(
-            parameters.time("since", Clock.fixed(pages.now(), pages.zone())), Instant.EPOCH);
+    TimeRange range = parameters.range(Clock.fixed(pages.now(), pages.zone()));
     Slice<IncidentSummary> incidents =
         pages.read(
             tables -> {
-              List<Long> ids = tables.incidents().since(from, Integer.MAX_VALUE);
+              List<Long> ids =
+                  tables.incidents().between(range.start(), range.end(), Integer.MAX_VALUE);
               Slice<Long> shown =
                   parameters.slice(
                       "page",

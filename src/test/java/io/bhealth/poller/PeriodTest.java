@@ -148,7 +148,8 @@ class PeriodTest {
 
   @Test
   void aMistakeGetsASentence() throws Exception {
-    assertThat(rig.text("report --since 1d --until 2d", 2)).contains("before --until");
+    assertThat(rig.text("report --since 1d --until 2d", 2))
+        .contains("--until must be after the start");
     assertThat(rig.text("report --since 2999-01-01", 2)).contains("in the past");
     assertThat(rig.text("report --until soon", 2)).contains("--until", "soon");
     assertThat(rig.text("report --json --html", 2)).contains("choose one");
@@ -193,6 +194,9 @@ class PeriodTest {
       assertThat(get(server, "/incidents").body())
           .contains(
               "goes on", "href=\"/hosts/n8\"", "href=\"/fabric?switch=" + fabric.guid("leaf2"));
+      assertThat(json(server, "/incidents?until=1d").get("items")).isEmpty();
+      assertThat(json(server, "/suspects?until=1d").get("items"))
+          .isEqualTo(rig.json("suspects --until 1d"));
       JsonNode suspects = json(server, "/suspects");
       assertThat(suspects.get("items")).hasSize(2).isEqualTo(rig.json("suspects"));
       rig.pass(5);

@@ -1,5 +1,6 @@
 package io.bhealth.report.period;
 
+import io.bhealth.config.TimeRange;
 import io.bhealth.model.Internal;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record Period(Instant from, Instant to) {
   private static final Duration USUAL = Duration.ofDays(7);
-  private static final Duration LONGEST_BY_HOURS = Duration.ofDays(2);
+  private static final Duration LONGEST_BY_HOURS = Duration.ofDays(2).plusMinutes(1);
   private static final int MOST_SLICES = 62;
 
   /**
@@ -23,10 +24,9 @@ public record Period(Instant from, Instant to) {
    *
    * @return empty unless it begins before it ends
    */
-  public static Optional<Period> asked(
-      @Nullable Instant since, @Nullable Instant until, Instant now) {
-    Instant to = until == null || until.isAfter(now) ? now : until;
-    Instant from = since == null ? to.minus(USUAL) : since;
+  public static Optional<Period> asked(TimeRange range, Instant now) {
+    Instant from = range.start(USUAL, now);
+    Instant to = range.end(now);
     return from.isBefore(to) ? Optional.of(new Period(from, to)) : Optional.empty();
   }
 
