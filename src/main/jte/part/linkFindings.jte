@@ -1,30 +1,46 @@
-@import io.bhealth.model.Finding
+@import io.bhealth.model.Words
+@import io.bhealth.report.BadLink
 @import io.bhealth.report.FabricState
+@import io.bhealth.report.text.BadLinkWords
+@import io.bhealth.report.text.Style
+@import io.bhealth.store.JobSummary
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Slice
+@import io.bhealth.web.Urls
 @param Frame frame
 @param FabricState fabric
-@param Slice<Finding> findings
+@param Slice<BadLink> links
 @param boolean whole
 @param boolean betweenSwitches = false
+!{int mostJobs = 8; int mostHosts = 100;}
 <h2 id="findings">Bad or congested links${betweenSwitches ? " between switches" : ""} <small>
-  @if(findings.total() > 0)${findings.total()}
+  @if(links.total() > 0)${Words.count(links.total(), "finding")}
   @elseif(fabric.comparedWith() == null)unknown, but none that was seen is down or slow
   @elseif(whole)none found
   @else none in what was measured; the rest is unknown
   @endif
   @if(betweenSwitches)· <a href="/fabric#findings">see hosts' cables too</a>@endif
 </small></h2>
-<p class="muted">
-  As of the sweep of ${frame.time(fabric.sweep().row().time())}, ${frame.age(fabric.sweep().row().time())}.
-  @if(fabric.comparedWith() == null)
-    It is the first, so it shows the links' states alone: errors and congestion are unknown.
-  @else
-    Errors are those of the 24 h before it; on a host's cable, those at either end that count against the host now, or keep it closed.
-    Congestion is that since ${frame.time(fabric.comparedWith())}. Idle links prove nothing.
-  @endif
-</p>
-@if(!findings.items().isEmpty())
-  @template.part.linkTable(frame = frame, findings = findings.items())
-@endif
-@template.part.pager(slice = findings, anchor = "#findings")
+@for(BadLink link : links.items())
+  @template.fabric.link(frame = frame, finding = link.finding(), since = link.since(), more = @`
+    <p class="jobs"><span class="muted">Jobs that met it:</span>
+      @for(JobSummary job : link.jobs().stream().limit(mostJobs).toList())
+        <a href="${Urls.job(job.id())}">${job.id().toString()}</a>
+      @endfor
+      ${BadLinkWords.otherJobs(link, mostJobs)}
+    </p>
+    @if(link.cable().isBetweenSwitches() && !link.hosts().isEmpty())
+      <details>
+        <summary>${Words.count(link.hosts().size(), "host")} behind it</summary>
+        <div class="names">
+          @for(String host : link.hosts().stream().limit(mostHosts).toList())
+            <a href="${Urls.host(host)}">${host}</a>
+          @endfor
+          @if(link.hosts().size() > mostHosts)<a href="${Urls.ticket(link.cable().switchPort())}">and ${link.hosts().size() - mostHosts} more</a>@endif
+        </div>
+      </details>
+    @endif
+  `)
+@endfor
+@template.part.pager(slice = links, anchor = "#findings")
+<p class="muted">${BadLinkWords.basis(fabric, new Style(frame.zone(), false), frame.now())}</p>

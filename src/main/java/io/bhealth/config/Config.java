@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The whole configuration, with defaults filled in and paths made absolute. */
 public record Config(
@@ -41,7 +42,8 @@ public record Config(
     RetentionPolicy retention,
     double verifyMinLoad,
     @Internal NamesConfig names,
-    @Internal DeliveryConfig delivery) {
+    @Internal DeliveryConfig delivery,
+    @Internal @Nullable Path inventoryFile) {
 
   static final double DEFAULT_MIN_LOAD = 0.2;
 
@@ -90,7 +92,8 @@ public record Config(
         retention,
         DEFAULT_MIN_LOAD,
         NamesConfig.NONE,
-        DeliveryConfig.SPOOL_ALONE);
+        DeliveryConfig.SPOOL_ALONE,
+        null);
   }
 
   Config withRules(LinkPolicy newLinks, Limits newLimits, ClosingPolicy newClosing) {
@@ -117,7 +120,8 @@ public record Config(
         retention,
         verifyMinLoad,
         names,
-        delivery);
+        delivery,
+        inventoryFile);
   }
 
   /** Empty for {@code spool_dir: off}. */

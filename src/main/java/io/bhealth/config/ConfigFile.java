@@ -81,6 +81,7 @@ public final class ConfigFile {
         RetentionSection.read(top.section("retention")),
         verify.get("min_load").share(Config.DEFAULT_MIN_LOAD),
         NamesSection.read(lsf),
-        DeliveryConfig.read(top.section("delivery"), top.get("spool_dir")));
+        DeliveryConfig.read(top.section("delivery"), top.get("spool_dir")),
+        top.get("inventory_file").optionalPath());
   }
 }

@@ -71,6 +71,7 @@ final class RestartKeys {
         next.retention(),
         next.verifyMinLoad(),
         next.names(),
-        next.delivery().listeningAs(running.delivery()));
+        next.delivery().listeningAs(running.delivery()),
+        next.inventoryFile());
   }
 }

@@ -7,17 +7,21 @@ import io.bhealth.model.Counter;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.NaturalOrder;
+import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Sweep;
 import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The fabric after the last sweep. Its switches change only with a sweep, so they are kept. */
 public final class FabricQuery {
@@ -40,17 +44,26 @@ public final class FabricQuery {
           new FabricState(
               SweepSummary.of(last, sweep),
               tables.sweeps().before(last).map(SweepRow::time).orElse(null),
-              switches(sweep),
-              List.of());
+              switches(sweep, hostsByPort(tables)),
+              EarlierFaults.of(tables, last, sweep, judge));
     }
     return new FabricState(
-        kept.sweep(),
-        kept.comparedWith(),
-        kept.switches(),
-        CableFindings.read(tables, last, judge));
+            kept.sweep(),
+            kept.comparedWith(),
+            kept.switches(),
+            CableFindings.read(tables, last, judge))
+        .plus(kept.findings());
   }
 
-  private static List<FabricState.Switch> switches(Sweep sweep) {
+  private static Map<FabricEnd, String> hostsByPort(Tables tables) {
+    Map<FabricEnd, String> hosts = new HashMap<>();
+    tables.cables().plugsOf(Set.copyOf(KnownHosts.all(tables))).values().stream()
+        .flatMap(List::stream)
+        .forEach(plug -> hosts.put(plug.switchPort().end(), plug.host()));
+    return hosts;
+  }
+
+  private static List<FabricState.Switch> switches(Sweep sweep, Map<FabricEnd, String> hosts) {
     Map<String, List<SweptPort>> byNode =
         sweep.ports().values().stream()
             .filter(port -> port.port().onSwitch())
@@ -65,13 +78,13 @@ public final class FabricQuery {
                     node.getValue().get(0).port().nodeName(),
                     node.getValue().stream()
                         .filter(port -> port.lastUp() != null || !port.lastKnown().state().isDown())
-                        .map(port -> port(sweep, port))
+                        .map(port -> port(sweep, port, hosts.get(port.end())))
                         .toList()))
         .sorted(Comparator.comparing(FabricState.Switch::name, NaturalOrder::compare))
         .toList();
   }
 
-  private static FabricState.Port port(Sweep sweep, SweptPort port) {
+  private static FabricState.Port port(Sweep sweep, SweptPort port, @Nullable String host) {
     Optional<FabricPort> peer = sweep.peerOf(port).map(SweptPort::port);
     boolean blind =
         port.counters().isEmpty()
@@ -86,6 +99,9 @@ public final class FabricQuery {
         link,
         peer.map(FabricPort::nodeName).orElse(null),
         peer.map(far -> far.end().port()).orElse(null),
-        SweepSummary.isUnseen(sweep, port) || (link.state().isUp() && blind));
+        SweepSummary.isUnseen(sweep, port) || (link.state().isUp() && blind),
+        peer.filter(FabricPort::onSwitch).map(far -> far.end().node()).orElse(null),
+        host,
+        port.linkSince());
   }
 }

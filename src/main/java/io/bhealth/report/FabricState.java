@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -54,6 +55,11 @@ public record FabricState(
           || ports.stream().anyMatch(port -> port.link().state() != LinkState.UNKNOWN);
     }
 
+    @Internal
+    public Optional<Port> port(int number) {
+      return ports.stream().filter(port -> port.number() == number).findFirst();
+    }
+
     public long unmeasured() {
       return ports.stream().filter(Port::unmeasured).count();
     }
@@ -64,13 +70,37 @@ public record FabricState(
    *
    * @param peer the name of what was last seen at the other end, and {@code peerPort} its port
    * @param unmeasured whether it was not seen, or has an error counter that is pinned or not read
+   * @param peerSwitch the peer's GUID, if it is a switch
+   * @param host the host that the peer is in, if that is known
+   * @param since the first sweep that saw the link as it was last seen
    */
   public record Port(
       int number,
       Link link,
       @Nullable String peer,
       @Nullable Integer peerPort,
-      boolean unmeasured) {}
+      boolean unmeasured,
+      @Internal @Nullable String peerSwitch,
+      @Internal @Nullable String host,
+      @Internal @Nullable Instant since) {
+    /** One of whose peer only the name is known. */
+    public Port(
+        int number,
+        Link link,
+        @Nullable String peer,
+        @Nullable Integer peerPort,
+        boolean unmeasured) {
+      this(number, link, peer, peerPort, unmeasured, null, null, null);
+    }
+
+    /** Null unless it leads to a switch. */
+    @Internal
+    public @Nullable SwitchPort farSwitch() {
+      return peerSwitch == null || peer == null || peerPort == null
+          ? null
+          : new SwitchPort(peerSwitch, peer, peerPort);
+    }
+  }
 
   /** What a finding is about. Both ends see a link's state alike, and each has its own errors. */
   private record Matter(
@@ -186,6 +216,14 @@ public record FabricState(
     return switches.stream()
         .map(node -> judge(node, bySwitch.getOrDefault(node.guid(), List.of())))
         .sorted(Comparator.comparing(Judged::health))
+        .toList();
+  }
+
+  /** The switches that a name or a GUID stands for. Unmanaged ones often share a name. */
+  @Internal
+  public List<Judged> named(String text) {
+    return judged().stream()
+        .filter(one -> SwitchName.matches(text, one.node().name(), one.node().guid()))
         .toList();
   }
 

@@ -2,7 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.model.Words;
+import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Sweep;
@@ -10,12 +10,12 @@ import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -23,7 +23,6 @@ import java.util.stream.Collectors;
  * routes cross it.
  */
 public final class SwitchJobs {
-  private static final Pattern WITH_PORT = Pattern.compile("(.+)/(\\d{1,3})");
   private static final int PAGE = 500;
 
   private final Tables tables;
@@ -48,14 +47,11 @@ public final class SwitchJobs {
         sweep.ports().values().stream().map(SweptPort::port).filter(FabricPort::onSwitch).toList();
     // A description may itself end in a slash and a number.
     List<FabricPort> found = ports.stream().filter(port -> isNamed(port, place)).toList();
-    Matcher form = WITH_PORT.matcher(place);
-    if (found.isEmpty() && form.matches()) {
+    SwitchName.WithPort one = SwitchName.WithPort.parse(place).orElse(null);
+    if (found.isEmpty() && one != null) {
       found =
           ports.stream()
-              .filter(
-                  port ->
-                      isNamed(port, form.group(1))
-                          && port.end().port() == Integer.parseInt(form.group(2)))
+              .filter(port -> port.end().port() == one.port() && isNamed(port, one.name()))
               .toList();
     }
     return found.stream().map(FabricPort::end).collect(Collectors.toSet());
@@ -63,15 +59,24 @@ public final class SwitchJobs {
 
   /** The first of the filter's jobs of which any dispatch can have used one of the ports. */
   public List<JobSummary> touching(Set<FabricEnd> ports, JobFilter filter) {
+    return first(filter, job -> touches(job, ports));
+  }
+
+  /** The running jobs whose routes cross a link between switches, as no job on one host does. */
+  @Internal
+  public List<JobSummary> runningAcross(FabricEnd link, Instant now, int limit) {
+    return first(
+        new JobFilter(now, null, null, Set.of(), limit, 0),
+        job -> job.running() && job.hostCount() > 1 && touches(job, Set.of(link)));
+  }
+
+  private List<JobSummary> first(JobFilter filter, Predicate<JobSummary> wanted) {
     List<JobSummary> found = new ArrayList<>();
     List<JobSummary> page;
     int offset = 0;
     do {
       page = tables.jobSummaries().list(filter.part(PAGE, offset));
-      page.stream()
-          .filter(job -> touches(job, ports))
-          .limit((long) filter.limit() - found.size())
-          .forEach(found::add);
+      page.stream().filter(wanted).limit((long) filter.limit() - found.size()).forEach(found::add);
       offset += PAGE;
     } while (page.size() == PAGE && found.size() < filter.limit());
     return found;
@@ -87,11 +92,6 @@ public final class SwitchJobs {
   }
 
   private static boolean isNamed(FabricPort port, String name) {
-    return asPrinted(port.nodeName()).equalsIgnoreCase(asPrinted(name))
-        || TypedGuid.parse(name).filter(port.end().node()::equals).isPresent();
-  }
-
-  private static String asPrinted(String name) {
-    return Words.printable(name).strip();
+    return SwitchName.matches(name, port.nodeName(), port.end().node());
   }
 }

@@ -1,25 +1,22 @@
 package io.bhealth.web;
 
-import io.bhealth.config.Judges;
-import io.bhealth.evaluator.StoredMembers;
-import io.bhealth.judge.HostJudge;
 import io.bhealth.model.Finding;
-import io.bhealth.model.json.FindingJson;
+import io.bhealth.report.BadLink;
 import io.bhealth.report.FabricQuery;
+import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
-import io.bhealth.report.HostEnds;
-import io.bhealth.report.HostQuery;
-import io.bhealth.report.HostSummary;
 import io.bhealth.report.congestion.RecentCongestion;
 import io.bhealth.report.json.FabricJson;
+import io.bhealth.report.ticket.TicketQuery;
 import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** The fabric and its switches. */
+/** The fabric, its switches, and the tickets for its cables. */
 final class FabricPages {
   /** What the fabric's findings can be narrowed to. */
   private enum Links {
@@ -38,71 +35,107 @@ final class FabricPages {
 
   void register(RoutesConfig routes) {
     pages.both(routes, "/fabric", "/fabric", this::fabric);
+    pages.both(
+        routes,
+        "/hosts/{name}/ticket",
+        "/hosts/{name}/ticket",
+        request -> ticket(request.pathParam("name")));
+    pages.both(
+        routes,
+        "/fabric/ticket",
+        "/fabric/ticket",
+        request -> ticket(new Parameters(request).text("link")));
+  }
+
+  private Answer ticket(@Nullable String subject) {
+    if (subject == null) {
+      throw Refusal.badRequest("link must name a switch and its port, such as leaf01/7");
+    }
+    TicketQuery query = new TicketQuery(pages.config(), fabric.get(), pages.now());
+    try {
+      return TicketPage.answer(pages.read(tables -> query.find(tables, subject)));
+    } catch (TicketQuery.NotFoundException e) {
+      throw Refusal.notFound(String.valueOf(e.getMessage()));
+    }
   }
 
   private Answer fabric(Context request) {
     Parameters parameters = new Parameters(request);
-    String wanted = parameters.text("switch");
+    return pages.read(
+        tables -> {
+          FabricReport report = FabricReport.of(tables, fabric.get(), pages.config(), pages.now());
+          String wanted = parameters.text("switch");
+          return wanted == null
+              ? whole(tables, report, parameters)
+              : oneSwitch(tables, report, find(report, wanted), parameters);
+        });
+  }
+
+  private static Answer whole(Tables tables, FabricReport report, Parameters parameters) {
     boolean betweenSwitches = !parameters.choices("links", Links.class).isEmpty();
-    FabricState state = pages.read(this::withHosts);
-    RecentCongestion congestion = pages.read(tables -> RecentCongestion.of(tables, pages.now()));
-    List<String> caveats = state.caveats(pages.config().sweep(), pages.now());
-    Map<String, Object> json = FabricJson.sweeps(state);
-    json.put("caveats", caveats);
-    if (wanted == null) {
-      Slice<Finding> findings =
-          parameters.slice(
-              "findings",
-              FINDING_ROWS,
-              betweenSwitches ? state.betweenSwitches() : state.findings());
-      Slice<FabricState.Judged> switches =
-          parameters.slice("page", Parameters.ROWS, state.judged());
-      json.put("findings", findings.json(FindingJson::write));
-      json.put("switches", switches.json(FabricJson::summary));
-      return new Answer(
-          "fabric.jte",
-          Map.of(
-              "fabric",
-              state,
-              "caveats",
-              caveats,
-              "findings",
-              findings,
-              "switches",
-              switches,
-              "betweenSwitches",
-              betweenSwitches,
-              "congestion",
-              congestion),
-          () -> ClusterPages.with(congestion, json));
-    }
-    FabricState.Judged one = find(state, wanted);
-    Slice<Finding> findings = parameters.slice("findings", FINDING_ROWS, one.findings());
-    json.put("findings", findings.json(FindingJson::write));
-    json.put("switch", FabricJson.withPorts(one));
+    Slice<BadLink> links =
+        links(
+            tables,
+            report,
+            betweenSwitches ? report.state().betweenSwitches() : report.onCables(),
+            parameters);
+    Slice<FabricState.Judged> switches =
+        parameters.slice("page", Parameters.ROWS, report.state().judged());
+    RecentCongestion congestion = RecentCongestion.of(tables, report.now());
+    return new Answer(
+        "fabric.jte",
+        Map.of(
+            "report",
+            report,
+            "links",
+            links,
+            "switches",
+            switches,
+            "betweenSwitches",
+            betweenSwitches,
+            "congestion",
+            congestion),
+        () -> {
+          Map<String, Object> json = json(report, links);
+          json.put("switches", switches.json(one -> FabricJson.summary(one, report.tiers())));
+          return ClusterPages.with(congestion, json);
+        });
+  }
+
+  private static Answer oneSwitch(
+      Tables tables, FabricReport report, FabricState.Judged one, Parameters parameters) {
+    Slice<BadLink> links = links(tables, report, one.findings(), parameters);
+    RecentCongestion congestion = RecentCongestion.of(tables, report.now());
     return new Answer(
         "switch.jte",
-        Map.of("fabric", state, "caveats", caveats, "findings", findings, "judged", one),
-        () -> ClusterPages.with(congestion, json));
+        Map.of("report", report, "links", links, "judged", one),
+        () -> {
+          Map<String, Object> json = json(report, links);
+          json.put("switch", FabricJson.withPorts(one));
+          return ClusterPages.with(congestion, json);
+        });
   }
 
-  private FabricState withHosts(Tables tables) {
-    HostJudge judge = Judges.ofHosts(StoredMembers.widen(tables, pages.config()));
-    List<HostSummary> hosts = new HostQuery(tables, judge, pages.now()).list(name -> true);
-    return fabric.get().state(tables).withErrorsOf(hosts).plus(HostEnds.of(tables, hosts));
+  private static Slice<BadLink> links(
+      Tables tables, FabricReport report, List<Finding> findings, Parameters parameters) {
+    return parameters.slice(
+        "findings",
+        FINDING_ROWS,
+        findings.size(),
+        (offset, limit) ->
+            report.follow(tables, findings.stream().skip(offset).limit(limit).toList()));
   }
 
-  private static FabricState.Judged find(FabricState state, String wanted) {
-    List<FabricState.Judged> found =
-        state.judged().stream()
-            .filter(
-                one ->
-                    wanted.equalsIgnoreCase(one.node().guid())
-                        || wanted.equalsIgnoreCase(one.node().name()))
-            .toList();
+  private static Map<String, Object> json(FabricReport report, Slice<BadLink> links) {
+    Map<String, Object> json = FabricJson.heading(report);
+    json.put("findings", links.json(FabricJson::link));
+    return json;
+  }
+
+  private static FabricState.Judged find(FabricReport report, String wanted) {
+    List<FabricState.Judged> found = report.state().named(wanted);
     if (found.size() != 1) {
-      throw Refusal.notFound(
-          "the last sweep has no switch '" + wanted + "', or several; give its GUID");
+      throw Refusal.notFound(report.whyNot(wanted));
     }
     return found.get(0);
   }

@@ -2,7 +2,9 @@ package io.bhealth.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
+import io.bhealth.model.fabric.SwitchPort;
 import java.net.URLEncoder;
 
 /** The addresses of the pages. */
@@ -27,6 +29,16 @@ public final class Urls {
 
   public static String ofSwitch(String guid) {
     return "/fabric?switch=" + encode(guid);
+  }
+
+  @Internal
+  public static String ticket(String host) {
+    return host(host) + "/ticket";
+  }
+
+  @Internal
+  public static String ticket(SwitchPort port) {
+    return "/fabric/ticket?link=" + encode(port.guid() + "/" + port.number());
   }
 
   static String encode(String text) {

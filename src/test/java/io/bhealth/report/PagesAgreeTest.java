@@ -164,7 +164,7 @@ class PagesAgreeTest {
             one -> one.get("end").asText() + " " + one.get("switch_port") + " " + one.get("amount"))
         .containsExactly("host 2 500");
     assertThat(words("/fabric?switch=leaf1"))
-        .contains("leaf1 fail", "fail n2 leaf1 port 2 physical-errors");
+        .contains("leaf1 fail", "fail n2 mlx5_0/1 to leaf1 port 2 physical-errors");
 
     sweepAfter(48 * 60);
 
@@ -195,7 +195,8 @@ class PagesAgreeTest {
                       2e-5,
                       Duration.ofMinutes(15))));
         });
-    assertThat(words("/fabric?switch=leaf1")).contains("warn n2 leaf1 port 2 signal-degraded");
+    assertThat(words("/fabric?switch=leaf1"))
+        .contains("warn n2 mlx5_0/1 to leaf1 port 2 signal-degraded");
     assertThat(json("/hosts?group=warning").get("items"))
         .extracting(host -> host.get("host").asText())
         .containsExactly("n2");

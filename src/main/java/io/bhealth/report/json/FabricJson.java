@@ -1,14 +1,56 @@
 package io.bhealth.report.json;
 
+import io.bhealth.model.Finding;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
+import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
+import io.bhealth.report.BadLink;
+import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
+import io.bhealth.report.Tiers;
+import io.bhealth.report.text.BadLinkWords;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of the fabric's state. */
 public final class FabricJson {
+  @Internal
+  public static final List<String> LINK_COLUMNS =
+      List.of(
+          "severity",
+          "kind",
+          "switch",
+          "switch_port",
+          "switch_guid",
+          "peer",
+          "peer_port",
+          "host",
+          "port",
+          "end",
+          "since",
+          "from",
+          "to",
+          "load",
+          "detail",
+          "hosts",
+          "jobs");
+
+  @Internal
+  public static final List<String> PORT_COLUMNS =
+      List.of(
+          "port",
+          "state",
+          "rate_gbps",
+          "width",
+          "peer",
+          "peer_port",
+          "host",
+          "unmeasured",
+          "findings");
+
   private FabricJson() {}
 
   /** The sweeps that the state rests on. */
@@ -34,17 +76,53 @@ public final class FabricJson {
 
   public static Map<String, Object> withPorts(FabricState.Judged judged) {
     Map<String, Object> json = summary(judged);
-    json.put("ports", Json.list(judged.node().ports(), FabricJson::port));
+    json.put("ports", ports(judged));
     return json;
   }
 
-  private static Map<String, Object> port(FabricState.Port port) {
+  /** What the report's JSON begins with, in the command and the API. */
+  @Internal
+  public static Map<String, Object> heading(FabricReport report) {
+    Map<String, Object> json = sweeps(report.state());
+    json.put("summary", BadLinkWords.headline(report));
+    json.put("caveats", report.caveats());
+    return json;
+  }
+
+  @Internal
+  public static Map<String, Object> summary(FabricState.Judged judged, Tiers tiers) {
+    Map<String, Object> json = summary(judged);
+    json.put("tier", tiers.of(judged.node().guid()));
+    return json;
+  }
+
+  @Internal
+  public static Map<String, Object> link(BadLink link) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>(FindingJson.write(link.finding()));
+    json.put("since", Values.time(link.since()));
+    json.put("hosts", link.hosts());
+    json.put("jobs", Json.list(link.jobs(), job -> job.id().toString()));
+    json.put("more_jobs", link.moreJobs());
+    return json;
+  }
+
+  @Internal
+  public static List<Map<String, Object>> ports(FabricState.Judged judged) {
+    return judged.node().ports().stream().map(port -> port(port, judged.on(port))).toList();
+  }
+
+  private static Map<String, Object> port(FabricState.Port port, List<Finding> findings) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("port", port.number());
     json.putAll(Values.link(port.link()));
     json.put("peer", port.peer());
     json.put("peer_port", port.peerPort());
+    json.put("peer_guid", port.peerSwitch());
+    json.put("host", port.host());
     json.put("unmeasured", port.unmeasured());
+    json.put(
+        "findings",
+        findings.stream().map(finding -> Labels.of(finding.kind())).distinct().toList());
     return json;
   }
 }

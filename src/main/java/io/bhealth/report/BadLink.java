@@ -1,0 +1,52 @@
+package io.bhealth.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bhealth.model.Finding;
+import io.bhealth.model.FindingKind;
+import io.bhealth.model.Internal;
+import io.bhealth.model.fabric.Cable;
+import io.bhealth.model.fabric.FabricEnd;
+import io.bhealth.model.fabric.SwitchPort;
+import io.bhealth.store.JobSummary;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finding on a cable, and whom it concerns.
+ *
+ * @param since when sweeps first saw the link down or slow; null for any other finding
+ * @param hosts the cable's host, or those behind a link between switches
+ * @param jobs those that met this fault, latest first
+ * @param moreJobs whether earlier ones may have been left out
+ */
+@Internal
+public record BadLink(
+    Finding finding,
+    @Nullable Instant since,
+    List<String> hosts,
+    List<JobSummary> jobs,
+    boolean moreJobs) {
+
+  public Cable cable() {
+    return requireNonNull(finding.cable());
+  }
+
+  /** Congestion is no reason to touch a cable. */
+  public boolean needsRepair() {
+    return finding.kind() != FindingKind.CONGESTION;
+  }
+
+  static boolean endsAt(Cable cable, FabricEnd end) {
+    SwitchPort far = cable.farSwitch();
+    return cable.switchPort().end().equals(end) || (far != null && far.end().equals(end));
+  }
+
+  /** The same from either end of a cable. */
+  public static FabricEnd identity(Cable cable) {
+    SwitchPort far = cable.farSwitch();
+    FabricEnd near = cable.switchPort().end();
+    return far == null || near.compareTo(far.end()) < 0 ? near : far.end();
+  }
+}
