@@ -79,7 +79,8 @@ public final class Coincidence {
   private final LongSupplier newIncident;
 
   /**
-   * {@code all} are the last day's symptoms, but for incidents that are long over and had no flaps.
+   * {@code all} are the last day's symptoms, but for incidents that are long over and took no link
+   * down.
    */
   public Coincidence(List<Symptom> all, int clusterSize, LongSupplier newIncident) {
     this.all = all.stream().sorted(Comparator.comparing(Symptom::earliest)).toList();

@@ -123,7 +123,7 @@ public final class Incidents {
     Instant day = time.minus(Coincidence.MEMORY);
     Instant lately = time.minus(Coincidence.SAME_INCIDENT);
     return list(
-        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND spent = 0 AND (incident IS NULL OR ended - skew >= :lately OR (kind = 'flap'"
+        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND spent = 0 AND (incident IS NULL OR ended - skew >= :lately OR (kind IN ('flap', 'down')"
             + " AND host IN (SELECT host FROM symptom WHERE ended IS NULL OR (ended >= :oldest AND ended - skew >= :lately)))))",
         Map.of("oldest", day.minus(Duration.ofDays(1)), "day", day, "lately", lately));
   }

@@ -353,6 +353,24 @@ class IncidentsTest {
     assertThat(closed()).isEmpty();
   }
 
+  /** On RoCE a sample sees a link down before ethtool has counted it. */
+  @Test
+  void linksThatWentDownWithoutCountingAreCompanyToo() throws IOException {
+    List<String> fellows = ALL.subList(1, 8);
+    set(fellows, DOWN);
+    flap(List.of("n1"));
+    after(1);
+    set(fellows, FULL);
+    after(3);
+    after(120);
+    rig.host("n1").raise("symbol_error", 5000);
+    flap(ALL.subList(0, 8));
+    after(1);
+
+    assertThat(closed()).isEmpty();
+    assertThat(rig.json("incidents").at("/1/host_count").asInt()).isEqualTo(8);
+  }
+
   @Test
   void hostsClosedForTheirOwnFaultsTakeNoneOfTheIncidentsHalf() {
     ALL.subList(13, 16).forEach(host -> rig.host(host).raise("symbol_error", 60_000));
