@@ -15,6 +15,32 @@ groups:
         annotations:
           summary: LSF has not answered the poller for {{ $value | humanizeDuration }}.
           description: No host can be closed or opened meanwhile. Run `bhealth doctor` as the poller's account.
+      - alert: BhealthLsfNeverAnswered
+        expr: bhealth_leading == 1 unless bhealth_lsf_answer_timestamp_seconds
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: LSF has never answered the poller, so no host can be closed.
+          description: Run `bhealth doctor` as the poller's account.
+      - alert: BhealthBadminFailing
+        expr: bhealth_badmin_failing == 1
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: badmin fails to close or open a host.
+          description: Run `bhealth doctor` as the poller's account.
+      - alert: BhealthNotificationsStuck
+        expr: bhealth_notification_wait_seconds > 600
+        labels: {severity: critical}
+        annotations:
+          summary: A notification has waited {{ $value | humanizeDuration }} for notify.{{ $labels.destination }}.
+          description: "`bhealth notify` gives the last failure, and `bhealth notify --test` tries again."
+      - alert: BhealthNotificationsDropped
+        expr: increase(bhealth_notifications_dropped_total[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Notifications for notify.{{ $labels.destination }} were given up on in the last hour.
+          description: "`bhealth actions` and `bhealth incidents` list what they were about."
       - alert: BhealthHostsHeld
         expr: bhealth_held_hosts > 0
         for: 5m
@@ -23,12 +49,12 @@ groups:
           summary: "{{ $value }} failing hosts stay open because the cap on closures is reached."
           description: So many failures at once often have one cause, such as a switch. See `bhealth actions --since 1h`.
       - alert: BhealthHostsClosed
-        expr: bhealth_closed_hosts > 0
+        expr: max by (host) (bhealth_closed_host) == 1
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $value }} hosts are closed by bhealth and wait for a repair."
-          description: "`bhealth hosts` lists them, and `bhealth host NAME` gives the evidence."
+          summary: "{{ $labels.host }} is closed by bhealth and waits for a repair."
+          description: "`bhealth host {{ $labels.host }}` gives the evidence and the next step."
       - alert: BhealthHostsSilent
         expr: bhealth_silent_hosts > 0
         for: 30m
@@ -82,6 +108,46 @@ groups:
         annotations:
           summary: Sweeps miss part of the fabric.
           description: "`bhealth sweep show` names the nodes that did not answer."
+      - alert: BhealthSweepsFailing
+        expr: bhealth_sweep_failing == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Every sweep fails, so the switches and their links are unknown.
+          description: Run `bhealth sweep` as the poller's account to see why.
+      - alert: BhealthSweepsOverdue
+        expr: >-
+          bhealth_sweep_interval_seconds
+          unless time() - bhealth_sweep_timestamp_seconds <= 3 * bhealth_sweep_interval_seconds
+          unless bhealth_sweep_failing == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: No sweep has been stored for three intervals, though none is known to have failed.
+          description: One may be hanging. See `bhealth sweep list` and the poller's log.
+      - alert: BhealthBadLink
+        expr: max by (switch, switch_guid, port, peer, peer_port) (bhealth_bad_link{to="switch"})
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The link from {{ $labels.switch }} port {{ $labels.port }} to {{ $labels.peer }} port {{ $labels.peer_port }} is bad.
+          description: "It closes no host. `bhealth fabric {{ $labels.switch_guid }}` gives the evidence."
+      - alert: BhealthBadHostLink
+        expr: >-
+          max by (switch, switch_guid, port, peer) (bhealth_bad_link{to="host"})
+          unless on (peer) label_replace(bhealth_closed_host, "peer", "$1", "host", "(.+)")
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: The link from {{ $labels.switch }} port {{ $labels.port }} to {{ $labels.peer }} is bad, and bhealth has not closed that host.
+          description: "`bhealth fabric {{ $labels.switch_guid }}` gives the evidence."
+      - alert: BhealthPortsUncounted
+        expr: bhealth_uncounted_ports > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} {{ $labels.side }} ports have an error counter that is pinned or unreadable, so their errors cannot show."
+          description: "`bhealth hosts` and `bhealth fabric` show them as unknown. A pinned counter counts again once it is cleared."
       - alert: BhealthLsfSourceDown
         expr: bhealth_lsf_source_up == 0
         for: 15m
@@ -115,3 +181,10 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} had {{ $value | printf \"%.0f\" }} physical errors in an hour."
           description: "`bhealth host NAME` gives the load at the time, and the jobs that were touched."
+      - alert: BhealthCounterPinned
+        expr: bhealth_infiniband_pinned{counter!~".*(_wait|_data|_packets)(_64)?"} == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} {{ $labels.device }}/{{ $labels.port }} has {{ $labels.counter }} stuck at its maximum, so no new errors can show."
+          description: Run `bhealth doctor` on the host, to see whether bhealth may reset it.

@@ -12,14 +12,18 @@ import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Severity;
+import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Verdict;
 import io.bhealth.model.metric.Metric;
 import io.bhealth.model.metric.Point;
+import io.bhealth.report.FabricQuery;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostSummary;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Facts;
+import io.bhealth.store.Notifications;
 import io.bhealth.store.Store;
+import io.bhealth.store.SweepFailures;
 import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
 import java.io.IOException;
@@ -31,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The poller's own metrics: what it has found and done, and whether it is keeping up. */
 public final class OwnMetrics {
@@ -70,6 +76,30 @@ public final class OwnMetrics {
       gauge("sweep_duration_seconds", "How long the last stored sweep took to read the fabric.");
   private static final Metric SWEEP_PARTIAL =
       gauge("sweep_partial", "1 if the last stored sweep missed part of the fabric.");
+  private static final Metric SWEEP_INTERVAL =
+      gauge("sweep_interval_seconds", "How often the poller is to sweep, if it is.");
+  private static final Metric SWEEP_FAILING =
+      gauge("sweep_failing", "1 if the poller's last try at a sweep stored nothing.");
+  private static final Metric SWEEP_FAILURES =
+      counter("sweep_failures", "The poller's tries at a sweep that stored nothing.");
+  private static final Metric BADMIN_FAILING =
+      gauge("badmin_failing", "1 if the last badmin failed to close or open a host.");
+  private static final Metric CLOSED_HOST =
+      gauge("closed_host", "1 for each host that bhealth has closed.");
+  static final Metric UNCOUNTED_PORTS =
+      gauge("uncounted_ports", "Ports that are up, with an error counter pinned or unreadable.");
+  static final Metric BAD_LINK = gauge("bad_link", "1 for each link that sweeps show a fault on.");
+  static final Metric BAD_LINKS = gauge("bad_links", "Links that sweeps show a fault on.");
+  private static final Metric WAITING =
+      gauge("notifications_waiting", "Notifications that have yet to be delivered.");
+  private static final Metric WAITED =
+      gauge("notification_wait_seconds", "How long the oldest of those has waited.");
+  private static final Metric DELIVERED =
+      counter("notifications_delivered", "Notifications that a destination took.");
+  private static final Metric UNDELIVERED =
+      counter("notification_failures", "Tries to deliver a notification that failed.");
+  private static final Metric DROPPED =
+      counter("notifications_dropped", "Notifications that were given up on.");
   static final Metric COMMAND_RUNS = counter("command_runs", "Runs of an outside program.");
   static final Metric COMMAND_UNFINISHED =
       counter("command_unfinished", "Runs that did not start, or were killed at their deadline.");
@@ -78,6 +108,9 @@ public final class OwnMetrics {
   static final Metric COMMAND_LAST =
       gauge("command_duration_seconds", "How long an outside program's last run took.");
 
+  /** No more hosts than this, and no more links, get a series of their own. */
+  static final int MOST_NAMED = 500;
+
   private static final Duration SPOOL_PATIENCE = Duration.ofSeconds(2);
 
   private final LiveConfig live;
@@ -85,6 +118,7 @@ public final class OwnMetrics {
   private final Spool spool;
   private final CommandTimes commands;
   private final Clock clock;
+  private final Supplier<FabricQuery> fabric;
   private final Timebox counting = new Timebox("the spool", 1);
 
   public OwnMetrics(Config config, Store store, Spool spool, CommandTimes commands, Clock clock) {
@@ -98,6 +132,7 @@ public final class OwnMetrics {
     this.spool = spool;
     this.commands = commands;
     this.clock = clock;
+    this.fabric = live.derive(config -> new FabricQuery(config.limits()));
   }
 
   public static List<Metric> catalogue() {
@@ -131,13 +166,18 @@ public final class OwnMetrics {
         new ArrayList<>(List.of(plain(ENFORCING, config.closing().enforcesAnywhere() ? 1 : 0)));
     points.add(plain(LEADING, 1));
     Instant now = clock.instant();
-    points.addAll(
-        hosts(
-            store.read(
-                tables ->
-                    new HostQuery(tables, Judges.ofHosts(StoredMembers.widen(tables, config)), now)
-                        .list(name -> true))));
+    List<HostSummary> hosts =
+        store.read(
+            tables ->
+                new HostQuery(tables, Judges.ofHosts(StoredMembers.widen(tables, config)), now)
+                    .list(name -> true));
+    points.addAll(hosts(hosts));
+    points.addAll(links(hosts));
     points.addAll(store.read(tables -> history(tables, now)));
+    points.addAll(store.read(tables -> sweeping(tables, config.sweep().interval())));
+    store
+        .read(tables -> new Notifications(tables).queues(config.notifications().destinations()))
+        .forEach(queue -> points.addAll(notifications(queue, now)));
     backlog().ifPresent(waiting -> points.add(plain(BACKLOG, waiting)));
     points.addAll(commands.collect());
     return points;
@@ -164,6 +204,13 @@ public final class OwnMetrics {
       }
     }
     points.add(plain(CLOSED, count(hosts, host -> host.standing().closure().takesRoom())));
+    hosts.stream()
+        .filter(host -> host.standing().closure().takesRoom())
+        .limit(MOST_NAMED)
+        .forEach(host -> points.add(CLOSED_HOST.at(Map.of("host", host.name()), 1.0)));
+    points.add(
+        UNCOUNTED_PORTS.at(
+            Map.of("side", "host"), count(findings, Unmeasured.BLIND_COUNTERS::explains)));
     points.add(plain(HELD, count(hosts, host -> host.standing().isHeld())));
     points.add(plain(WOULD_CLOSE, count(hosts, host -> host.standing().wouldBeClosed())));
     points.add(plain(SILENT, count(watched, HostSummary::isSilent)));
@@ -186,6 +233,8 @@ public final class OwnMetrics {
               Map.of("action", Labels.of(action)), (double) tables.decisions().count(action)));
     }
     points.add(plain(STOPPED_AGENTS, StoppedAgents.count(tables)));
+    boolean badminWorks = tables.facts().find(Facts.Fact.BADMIN_FAILURE).orElse("").isEmpty();
+    points.add(plain(BADMIN_FAILING, badminWorks ? 0 : 1));
     points.add(plain(REJECTED, (double) tables.rejections().total()));
     tables
         .facts()
@@ -201,6 +250,37 @@ public final class OwnMetrics {
           .ifPresent(length -> points.add(plain(SWEEP_LENGTH, length.toMillis() / 1000.0)));
     }
     return points;
+  }
+
+  /** A damaged sweep costs only its own metrics. */
+  private List<Point> links(List<HostSummary> hosts) {
+    try {
+      return FabricMetrics.of(store.read(fabric.get()::state).withErrorsOf(hosts));
+    } catch (IllegalArgumentException damaged) {
+      return List.of();
+    }
+  }
+
+  private static List<Point> sweeping(Tables tables, @Nullable Duration interval) {
+    if (interval == null) {
+      return List.of();
+    }
+    SweepFailures failures = SweepFailures.read(tables);
+    return List.of(
+        plain(SWEEP_INTERVAL, (double) interval.toSeconds()),
+        plain(SWEEP_FAILING, failures.inARow() > 0 ? 1 : 0),
+        plain(SWEEP_FAILURES, (double) failures.total()));
+  }
+
+  private static List<Point> notifications(Notifications.Queue queue, Instant now) {
+    Map<String, String> labels = Map.of("destination", Labels.of(queue.destination()));
+    long waited = queue.since() == null ? 0 : Duration.between(queue.since(), now).toSeconds();
+    return List.of(
+        WAITING.at(labels, (double) queue.waiting()),
+        WAITED.at(labels, (double) Math.max(0, waited)),
+        DELIVERED.at(labels, (double) queue.delivered()),
+        UNDELIVERED.at(labels, (double) queue.failed()),
+        DROPPED.at(labels, (double) queue.dropped()));
   }
 
   /** A hung spool keeps one thread waiting, however many scrapes come. */

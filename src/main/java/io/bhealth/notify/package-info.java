@@ -1,4 +1,4 @@
-/** The site's own command that is told of decisions. */
+/** The ways in which notifications leave: the site's command, mail and webhooks. */
 @NullMarked
 package io.bhealth.notify;
 

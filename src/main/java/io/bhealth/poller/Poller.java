@@ -8,6 +8,7 @@ import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.lsf.Bpost;
 import io.bhealth.lsf.Lsf;
+import io.bhealth.model.Destination;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.Words;
@@ -36,7 +37,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The table of the poller's tasks. Each reads the live configuration as it works. As a service each
- * has a thread of its own, so a hung LSF command, spool or notify command holds up nothing else.
+ * has a thread of its own, so a hung LSF command, spool or receiver of notifications holds up
+ * nothing else.
  */
 public final class Poller {
   private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
@@ -106,7 +108,8 @@ public final class Poller {
     this.arrears = new Arrears(spool, () -> intake != null && intake.hasLooked(), clock);
     this.round = new ClosingRound(live, evaluator, arrears::of, store, lsf, notices, clock);
     this.sweeps = new SweepSchedule(live, store, runner, clock);
-    Announcer announcer = new Announcer(store, live.derive(notifier));
+    Supplier<Notifier> notifying = live.derive(notifier);
+    Announcer announcer = new Announcer(live, store, notifying, clock);
     Supplier<SweepExaminer> examiner = live.derive(config -> new SweepExaminer(config, store));
     ClearingWait clearing = new ClearingWait(live, store, clock);
     VerificationExaminer verifications = new VerificationExaminer(store, clock);
@@ -129,7 +132,11 @@ public final class Poller {
     if (spool != null) {
       add("writing the notice", QUICK, () -> notices.publish(spool, store::confirmLead));
     }
-    add("notifying", TICK, () -> announcer.announce(clock.instant(), service));
+    add("notifying", TICK, () -> announcer.announce(service));
+    for (Destination destination : Destination.values()) {
+      Dispatcher dispatcher = new Dispatcher(destination, notifying, store, clock);
+      add("delivering to " + destination.key(), TICK, () -> dispatcher.deliver(service));
+    }
     gathering.add(add("sweeping the fabric", TICK, sweeps::isDue, sweeps::sweep));
     gathering.add(
         add(

@@ -117,7 +117,7 @@ public final class Doctor {
     check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
     check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
     check(Role.MANAGEMENT, "hosts", HostsCheck::closable);
-    check(Role.MANAGEMENT, "notify", FileChecks::notifyCommand);
+    check(Role.MANAGEMENT, "notify", NotifyCheck::of);
     check(Role.MANAGEMENT, "sweeps", unused -> SweepChecks.schedule(site, SweepProspect.DEVICES));
     check(Role.MANAGEMENT, "sweep-tools", SweepChecks::tools);
     check(Role.MANAGEMENT, "sweep-access", SweepChecks::access);

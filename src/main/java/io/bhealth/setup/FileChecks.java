@@ -84,24 +84,6 @@ final class FileChecks {
     return Result.ok("executable, and only their owner can change " + home);
   }
 
-  static Result notifyCommand(Site site) {
-    List<String> command = site.config().notifications().command();
-    if (command.isEmpty()) {
-      return Result.skipped("notify.command is not set, so nobody is told of a closure");
-    }
-    String program = command.get(0);
-    Optional<Path> found =
-        program.contains("/") ? Optional.of(Path.of(program)) : site.machine().onPath(program);
-    if (found.isEmpty()
-        || !Machine.isProgram(found.get())
-        || site.mayNot(site.pollerUser(), "-x", found.get())) {
-      return Result.fail(
-          program + " is not a program that " + site.pollerUser() + " can run",
-          "give its full path first in notify.command, and make it executable");
-    }
-    return Result.ok(found.get() + " is executable (it was not run)");
-  }
-
   private static Optional<Result> openToOthers(Path file, String danger) throws IOException {
     return Modes.openToOthers(file)
         .map(

@@ -103,11 +103,16 @@ public final class Decisions {
     return list("announced = 0 AND confirmed = 1 ORDER BY id");
   }
 
+  @Internal
+  public boolean hasUnannounced() {
+    return sql.exists("SELECT 1 FROM decision WHERE announced = 0 AND confirmed = 1 LIMIT 1");
+  }
+
   public void markAnnounced(long key) {
     sql.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
   }
 
-  /** For a decision that its incident's notification speaks for. */
+  /** For a decision that its incident's notification speaks for, or that nobody wants one of. */
   @Internal
   public void markCovered(long key) {
     sql.execute("UPDATE decision SET announced = 2 WHERE id = ?", key);
@@ -124,14 +129,13 @@ public final class Decisions {
 
   private void insert(Decision decision, boolean confirmed) {
     sql.execute(
-        "INSERT INTO decision (time, host, action, reason, body, confirmed, announced, incident) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO decision (time, host, action, reason, body, confirmed, announced, incident) VALUES (?, ?, ?, ?, ?, ?, 0, ?)",
         decision.time(),
         decision.host(),
         decision.action(),
         decision.reason(),
         Columns.text(DecisionJson.write(decision)),
         confirmed,
-        decision.action() == Decision.Action.WOULD_CLOSE,
         decision.incident());
   }
 

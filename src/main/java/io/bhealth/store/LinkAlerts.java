@@ -51,8 +51,10 @@ public final class LinkAlerts {
                 Json.list(findings, FindingJson::write))));
   }
 
+  /** One that is damaged is passed over, so that it holds up no other news. */
   public List<Alert> waiting() {
-    return sql.list(
+    return DamagedException.skipping(
+        sql,
         "SELECT * FROM link_alert ORDER BY id",
         row -> {
           Fields body = Columns.json(row, "body");

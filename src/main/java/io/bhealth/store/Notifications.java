@@ -111,8 +111,10 @@ public final class Notifications {
     return sql.find("SELECT body FROM notification WHERE id = ?", Sql.TEXT, one.id());
   }
 
+  /** Any of its key that it has passed are dropped, since they would now arrive out of order. */
   public void markDelivered(Waiting one) {
     sql.execute("DELETE FROM notification WHERE id = ?", one.id());
+    dropUpTo(one);
     sql.execute(
         "UPDATE notify_destination SET delivered = delivered + 1 WHERE name = ?",
         one.destination());

@@ -1,8 +1,10 @@
 package io.bhealth.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.lsf.Dialect;
+import io.bhealth.model.json.Json;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimPort;
 import java.io.IOException;
@@ -56,9 +58,14 @@ class IncidentsIT {
         .asString()
         .endsWith("links down 2 times: n[01-05]");
     assertThat(Files.readAllLines(told))
-        .hasSize(3)
-        .filteredOn(line -> line.contains("failed together"))
-        .hasSize(1);
+        .map(line -> Json.read(line.getBytes(UTF_8)))
+        .map(json -> json.text("action") + " " + json.text("key"))
+        .containsExactly(
+            "incident sim/incident/1",
+            "resolved sim/incident/1",
+            "close sim/incident/1",
+            "close sim/host/n06",
+            "close sim/host/n07");
   }
 
   @Test

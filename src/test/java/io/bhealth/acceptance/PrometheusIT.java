@@ -44,6 +44,8 @@ class PrometheusIT {
   private static final Path DASHBOARD = SimCluster.BUILT.resolve("config/grafana/bhealth.json");
   private static final Pattern OUR_METRIC = Pattern.compile("\\b(?:bhealth|lsf)_(?!host\\))\\w+");
 
+  private static final Pattern OF_SWEEPS = Pattern.compile("\\.(sweep_|bad_link)");
+
   @TempDir Path folder;
   private final List<Process> started = new ArrayList<>();
 
@@ -85,7 +87,8 @@ class PrometheusIT {
           new SimCluster(folder, 2)
               .configure("lsf: {metric_sources: [" + sources + "]}")
               .configureManagement(
-                  "metrics: {dogstatsd: '" + datadog.address() + "', interval: 500ms}");
+                  "metrics: {dogstatsd: '" + datadog.address() + "', interval: 500ms}")
+              .configureManagement("notify: {command: [cat]}");
       String name = "a \"b\", c|d\\e";
       cluster.lsf().run(new JobId(7, 0), "user1", "normal", name, List.of("n01"));
       cluster.lsf().finish(new JobId(7, 0));
@@ -101,7 +104,9 @@ class PrometheusIT {
               .map(Metric::datadog)
               .filter(
                   gauge ->
-                      gauge != null && !gauge.contains(".perfmon.") && !gauge.contains(".sweep_"))
+                      gauge != null
+                          && !gauge.contains(".perfmon.")
+                          && !OF_SWEEPS.matcher(gauge).find())
               .toList();
       datadog.receiveUntil(
           lines ->

@@ -105,7 +105,9 @@ class AnnouncementsTest {
     sweep(120);
     fabric.set("leaf1", 7, "symbol_error", 1500);
     sweep(10);
-    assertThat(told()).hasSize(2);
+    assertThat(told())
+        .map(line -> line.substring(0, line.indexOf(':')))
+        .containsExactly("bad-link", "resolved", "bad-link");
     assertThat(rig.actions()).isEmpty();
   }
 }

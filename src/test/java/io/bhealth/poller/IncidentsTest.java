@@ -109,7 +109,7 @@ class IncidentsTest {
     assertThat(incidents.get(0).get("switches"))
         .extracting(JsonNode::asText)
         .isEqualTo(swept ? List.of("leaf1") : List.of());
-    assertThat(told()).hasSize(1);
+    assertThat(told()).hasSize(2).endsWith("resolved: End of incident 1");
   }
 
   @Test
@@ -165,7 +165,8 @@ class IncidentsTest {
     assertThat(rig.json("incidents").get(0).get("still_out"))
         .extracting(JsonNode::asText)
         .containsExactly(dead);
-    assertThat(told()).hasSize(2).last().asString().startsWith("close: mlx5_0/1 link DOWN");
+    assertThat(told()).hasSize(3).endsWith("resolved: End of incident 1; still closed: " + dead);
+    assertThat(told().get(1)).startsWith("close: mlx5_0/1 link DOWN");
   }
 
   @Test

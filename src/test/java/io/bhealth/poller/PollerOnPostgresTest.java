@@ -40,6 +40,9 @@ class PollerOnPostgresTest {
   class Metrics extends OwnMetricsTest {}
 
   @Nested
+  class Dispatching extends DispatcherTest {}
+
+  @Nested
   class Posting extends PostingTest {}
 
   /** An override without {@code @Test} leaves out a test that is about SQLite's file. */

@@ -13,6 +13,8 @@ import io.bhealth.judge.Dispatch;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfCommands;
+import io.bhealth.metrics.CommandTimes;
+import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Sample;
@@ -38,6 +40,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The real poller, store and spool, with the stand-in for LSF and a clock that the test moves. */
@@ -176,6 +179,19 @@ final class PollerRig implements AutoCloseable {
     return store.read(tables -> tables.decisions().since(Instant.EPOCH, null, 1000)).stream()
         .map(decision -> Labels.of(decision.action()) + " " + decision.host())
         .toList();
+  }
+
+  /** Each as {@code bhealth_hosts[fail] 2.0}, with its labels' values in their names' order. */
+  List<String> metrics() {
+    return new OwnMetrics(config, store, spool, new CommandTimes(new ProcessRunner(), clock), clock)
+        .collect().stream()
+            .map(
+                point ->
+                    point.metric().prometheus()
+                        + new TreeMap<>(point.tags()).values()
+                        + " "
+                        + point.value())
+            .toList();
   }
 
   List<String> commands(String prefix) {

@@ -1,0 +1,268 @@
+package io.bhealth.poller;
+
+import io.bhealth.closing.Closure;
+import io.bhealth.closing.ClosureNote;
+import io.bhealth.closing.Incident;
+import io.bhealth.closing.Standing;
+import io.bhealth.config.Config;
+import io.bhealth.model.Decision;
+import io.bhealth.model.Symptom;
+import io.bhealth.model.fabric.SwitchPort;
+import io.bhealth.store.Cables;
+import io.bhealth.store.Decisions.Stored;
+import io.bhealth.store.HostRow;
+import io.bhealth.store.NotifiedKeys;
+import io.bhealth.store.NotifiedKeys.Kind;
+import io.bhealth.store.NotifiedKeys.Raised;
+import io.bhealth.store.NotifiedKeys.Subject;
+import io.bhealth.store.Tables;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Announces the decisions that no incident speaks for. A host's go out in the order that they were
+ * made. A key is resolved once none of its hosts is closed by bhealth, or waits to be.
+ */
+final class HostNews {
+  private final Tables tables;
+  private final NotifiedKeys keys;
+  private final Config config;
+  private final Bulletin bulletin;
+  private final Pace pace;
+  private final Instant now;
+
+  HostNews(Tables tables, Config config, Bulletin bulletin, Pace pace, Instant now) {
+    this.tables = tables;
+    this.keys = new NotifiedKeys(tables);
+    this.config = config;
+    this.bulletin = bulletin;
+    this.pace = pace;
+    this.now = now;
+  }
+
+  void announce() {
+    int before = Integer.MAX_VALUE;
+    List<Stored> waiting = uncovered();
+    while (!waiting.isEmpty() && waiting.size() < before) {
+      before = waiting.size();
+      announceNext(waiting);
+      waiting = uncovered();
+    }
+  }
+
+  /** Resolves the keys whose hosts came to need nothing with no opening to say so. */
+  void review() {
+    List<Raised> unresolved = bulletin.unresolved(Kind.HOSTS);
+    if (unresolved.isEmpty()) {
+      return;
+    }
+    Set<String> untold = Set.copyOf(hostsOf(tables.decisions().unannounced()));
+    Set<String> awaited = new HashSet<>(keys.byAwaitedHost().keySet());
+    awaited.removeAll(untold);
+    Map<String, ClosureNote> notes = awaited.isEmpty() ? Map.of() : tables.closureNotes().all();
+    for (HostRow host : tables.hosts().findAll(awaited)) {
+      if (isInTrouble(host.standing(), notes.getOrDefault(host.name(), ClosureNote.NONE))) {
+        awaited.remove(host.name());
+      }
+    }
+    keys.release(awaited);
+    Set<String> waiting =
+        keys.byAwaitedHost().values().stream().flatMap(List::stream).collect(Collectors.toSet());
+    for (Raised key : unresolved) {
+      if (!waiting.contains(key.name())) {
+        bulletin.resolve(
+            key, key.subject().title() + ": no longer closed by bhealth, or waiting to be closed");
+      }
+    }
+  }
+
+  /** A failing host that badmin could not close has no more to show for it than its obstacle. */
+  private static boolean isInTrouble(Standing standing, ClosureNote note) {
+    return standing.closure().takesRoom()
+        || standing.episode() != null
+        || (standing.closure() == Closure.NONE
+            && note.obstacle() != null
+            && !note.obstacle().unclosable());
+  }
+
+  /**
+   * An incident speaks for its hosts, but whoever was told of a closure by itself is told of the
+   * opening.
+   */
+  private List<Stored> uncovered() {
+    List<Stored> uncovered = new ArrayList<>();
+    Set<String> hostsWithNews = new HashSet<>();
+    for (Stored stored : tables.decisions().unannounced()) {
+      Decision decision = stored.decision();
+      if (Announcement.isWanted(decision, config)
+          && (decision.incident() == null
+              || (isOpening(stored)
+                  && (hostsWithNews.contains(decision.host())
+                      || tables.decisions().followsAnnounced(stored))))) {
+        uncovered.add(stored);
+        hostsWithNews.add(decision.host());
+      } else {
+        tables.decisions().markCovered(stored.key());
+      }
+    }
+    return uncovered;
+  }
+
+  /** Takes each host's decisions up to where it turns from failing to open, or back. */
+  private void announceNext(List<Stored> waiting) {
+    List<Stored> failures = new ArrayList<>();
+    List<Stored> openings = new ArrayList<>();
+    Map<String, Boolean> opening = new HashMap<>();
+    Set<String> turned = new HashSet<>();
+    for (Stored stored : waiting) {
+      String host = stored.decision().host();
+      if (opening.computeIfAbsent(host, unused -> isOpening(stored)) != isOpening(stored)) {
+        turned.add(host);
+      } else if (!turned.contains(host)) {
+        (isOpening(stored) ? openings : failures).add(stored);
+      }
+    }
+    announceByCause(failures);
+    if (!openings.isEmpty()) {
+      announceOpenings(openings, turned);
+    }
+  }
+
+  /** Each goes under the latest key that waits for its host. */
+  private void announceOpenings(List<Stored> openings, Set<String> failingAgain) {
+    Map<String, List<String>> awaited = keys.byAwaitedHost();
+    List<Stored> keyless = new ArrayList<>(openings);
+    for (Raised key : bulletin.unresolved(Kind.HOSTS)) {
+      List<Stored> own =
+          openings.stream()
+              .filter(
+                  stored -> {
+                    List<String> names = awaited.get(stored.decision().host());
+                    return names != null && names.get(names.size() - 1).equals(key.name());
+                  })
+              .toList();
+      if (!own.isEmpty()) {
+        keyless.removeAll(new HashSet<>(own));
+        Set<String> hosts = Set.copyOf(hostsOf(own));
+        boolean last =
+            awaited.entrySet().stream()
+                .allMatch(
+                    host -> hosts.contains(host.getKey()) || !host.getValue().contains(key.name()));
+        Duration wait = Collections.disjoint(hosts, failingAgain) ? Pace.PERIOD : Pace.LONGEST_WAIT;
+        if (last || pace.hasWaited(wait, own.get(0).decision().time())) {
+          Announcement news = Announcement.of(decisionsOf(own), key.subject().at(), config);
+          if (last) {
+            bulletin.resolve(key.name(), key.subject(), news);
+          } else {
+            bulletin.update(key, news);
+          }
+          keys.release(hosts);
+          markAnnounced(own);
+        }
+      }
+    }
+    announceByCause(keyless);
+  }
+
+  /** They are all failures, or all openings that no key waits for. */
+  private void announceByCause(List<Stored> waiting) {
+    if (waiting.isEmpty() || pace.isResting(Kind.HOSTS)) {
+      return;
+    }
+    // These may be the first of an incident.
+    Set<String> alone = Set.copyOf(tables.incidents().hostsAlone(now.minus(Pace.LONGEST_WAIT)));
+    List<Incident> causes = Incident.among(decisionsOf(waiting), this::switchesOf);
+    if (pace.isFlood(Kind.HOSTS, (int) causes.stream().map(Incident::hosts).distinct().count())) {
+      Instant first = waiting.get(0).decision().time();
+      if (Collections.disjoint(alone, hostsOf(waiting))
+          ? pace.hasSettled(first, waiting.get(waiting.size() - 1).decision().time())
+          : pace.hasWaited(Pace.LONGEST_WAIT, first)) {
+        send(waiting, causes.size() == 1 ? causes.get(0).behind() : null, true);
+      }
+      return;
+    }
+    Duration forCompany = alone.size() > 1 ? Pace.LONGEST_WAIT : Pace.LULL;
+    for (Incident cause : causes) {
+      if ((!pace.patient() || cause.isCompleteAt(now))
+          && (Collections.disjoint(alone, cause.hosts())
+              || pace.hasWaited(forCompany, cause.decisions().get(0).time()))) {
+        Set<Decision> decisions = Set.copyOf(cause.decisions());
+        send(
+            waiting.stream().filter(stored -> decisions.contains(stored.decision())).toList(),
+            cause.behind(),
+            false);
+      }
+    }
+  }
+
+  private void send(List<Stored> told, @Nullable SwitchPort behind, boolean folded) {
+    List<String> hosts = hostsOf(told);
+    if (hosts.size() == 1 && told.size() > 1) {
+      told.forEach(stored -> send(List.of(stored), null, folded));
+      return;
+    }
+    String host = hosts.size() == 1 ? hosts.get(0) : null;
+    Symptom.Switch at =
+        behind == null || host != null ? null : new Symptom.Switch(behind.guid(), behind.name());
+    String key =
+        host == null ? bulletin.key("hosts", told.get(0).key()) : bulletin.key("host", host);
+    Subject subject =
+        new Subject(
+            Kind.HOSTS,
+            folded,
+            List.of(),
+            host == null ? Announcement.count(hosts, at) : host,
+            host == null ? Announcement.pageOf(at, "/hosts") : "/hosts/" + host,
+            host,
+            host == null ? hosts : List.of(),
+            at);
+    Announcement news = Announcement.of(decisionsOf(told), at, config);
+    if (isOpening(told.get(0))) {
+      bulletin.resolveUnraised(key, subject, news);
+    } else {
+      bulletin.raise(key, subject, news);
+      keys.await(key, told);
+    }
+    markAnnounced(told);
+  }
+
+  private void markAnnounced(List<Stored> told) {
+    told.forEach(stored -> tables.decisions().markAnnounced(stored.key()));
+  }
+
+  private List<SwitchPort> switchesOf(Decision decision) {
+    return tables.cables().plugsOf(decision.host()).stream()
+        .filter(
+            plug ->
+                plug.port() == null
+                    || decision.findings().isEmpty()
+                    || decision.findings().stream()
+                        .anyMatch(
+                            finding ->
+                                finding.port() != null
+                                    && finding.port().name().equals(plug.port())))
+        .map(Cables.Plug::switchPort)
+        .toList();
+  }
+
+  private static boolean isOpening(Stored stored) {
+    return stored.decision().action() == Decision.Action.OPEN;
+  }
+
+  private static List<Decision> decisionsOf(List<Stored> stored) {
+    return stored.stream().map(Stored::decision).toList();
+  }
+
+  private static List<String> hostsOf(List<Stored> stored) {
+    return Announcement.hostsOf(decisionsOf(stored));
+  }
+}
