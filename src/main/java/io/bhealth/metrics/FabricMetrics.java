@@ -9,6 +9,7 @@ import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.model.metric.Point;
+import io.bhealth.report.BadLink;
 import io.bhealth.report.FabricState;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +45,7 @@ final class FabricMetrics {
         .forEach(
             finding ->
                 links.putIfAbsent(
-                    ends(requireNonNull(finding.cable())).get(0).end(), labels(finding)));
+                    BadLink.identity(requireNonNull(finding.cable())), labels(finding)));
     for (String to : List.of("switch", "host")) {
       long bad = links.values().stream().filter(link -> to.equals(link.get("to"))).count();
       if (bad > 0 || fabric.comparedWith() != null) {
@@ -64,7 +65,7 @@ final class FabricMetrics {
   /** In the same order from whichever end it was seen, so that a link keeps its series. */
   private static List<SwitchPort> ends(Cable cable) {
     return Stream.concat(Stream.of(cable.switchPort()), Stream.ofNullable(cable.farSwitch()))
-        .sorted(Comparator.comparing(SwitchPort::end))
+        .sorted(Comparator.comparing(port -> !port.end().equals(BadLink.identity(cable))))
         .toList();
   }
 
