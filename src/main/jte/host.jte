@@ -29,18 +29,23 @@
 @param Slice<HostChange> hostChanges
 @param Slice<Observation> events
 @param List<Chart> charts
-!{var host = report.summary(); var exemption = host.standing().exemption();}
+!{var host = report.summary(); var closed = report.closed(); var exemption = host.standing().exemption();}
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
-  <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a></small></h1>
-  <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${HostWords.headline(host)}</span></p>
+  <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a> · <a href="${Urls.host(host.name())}/ticket">ticket</a></small></h1>
+  <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${frame.prose(HostWords.headline(host))}</span></p>
   @template.part.caveats(caveats = report.caveats())
   <dl>
     <dt>LSF</dt><dd>${Objects.toString(host.standing().lsfStatus(), "no status is known")}</dd>
-    @if(host.closeReason() != null)<dt>Closed for</dt><dd>${host.closeReason()}</dd>@endif
-    @if(report.repairs().obstacle() != null)<dt>Stays closed</dt><dd>${report.repairs().obstacle()}</dd>@endif
+    @if(closed != null)
+      <dt>Closed for</dt><dd>${frame.prose(host.closeReason())}</dd>
+      <dt>Since</dt><dd>${frame.time(closed.since())}, ${frame.age(closed.since())}</dd>
+      <dt>Still running</dt><dd>@for(var job : closed.running())<a href="${Urls.job(job.id())}">${HostWords.running(job)}</a> @else no job that bhealth knows of@endfor</dd>
+    @endif
+    @for(var note : host.remarks())<dt>Noted</dt><dd class="remark">${HostWords.remark(note, frame::time)}</dd>@endfor
+    @if(report.repairs().obstacle() != null)<dt>Stays closed</dt><dd>${frame.prose(report.repairs().obstacle())}</dd>@endif
     @if(exemption != null)<dt>Exempt</dt><dd>until ${frame.time(exemption.until())}, by ${exemption.author()}: ${exemption.reason()}</dd>@endif
     <dt>Sampled</dt><dd>${frame.age(host.sampled())}@if(host.sampled() != null), at ${frame.time(host.sampled())}@endif</dd>
-    @if(report.cabling().lastSweep() != null && (host.sampled() != null || !report.cabling().plugs().isEmpty()))<dt>Seen</dt><dd>${HostWords.seen(report, frame::time)}</dd>@endif
+    @if(report.cabling().lastSweep() != null && (host.sampled() != null || !report.cabling().plugs().isEmpty()))<dt>Seen</dt><dd>${frame.prose(HostWords.seen(report, frame::time))}</dd>@endif
   </dl>
   @for(Finding finding : host.findings())
     @template.part.finding(frame = frame, finding = finding)
@@ -48,14 +53,18 @@
   @for(Finding finding : host.spentFaults())
     @template.part.finding(frame = frame, finding = finding, remarks = List.of(HostWords.SPENT))
   @endfor
+  @for(Finding finding : report.pastCause())
+    @template.part.finding(frame = frame, finding = finding, remarks = List.of(HostWords.PAST))
+  @endfor
   @for(var known : report.sources().knownCables())
-    <p class="banner warn"><span class="shape">${known.port().toString()}: ${known.inWords()}</span></p>
+    <p class="banner warn"><span class="shape">${known.port().toString()}: ${frame.prose(known.inWords())}</span></p>
   @endfor
   @for(Advice advice : report.advice())
-    <p><strong>Next:</strong> ${advice.text()}</p>
+    <p><strong>Next:</strong> ${frame.prose(advice.text())}</p>
   @endfor
-  @if(host.closeReason() != null && attempts.total() == 0)
-    <p>After a repair, prove it with <code>bhealth verify -- LOAD...</code> on the host.</p>
+  @if(closed != null)
+    <h2 id="way-back">The way back</h2>
+    @template.part.wayBack(closed = closed)
   @endif
   @template.host.ports(report = report)
   @template.host.cables(frame = frame, report = report)

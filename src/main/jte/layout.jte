@@ -9,7 +9,7 @@
 @param String section = ""
 @param String query = ""
 @param List<String> assets = java.util.List.of()
-!{List<String> files = Stream.concat(Stream.of("style.css"), assets.stream()).toList();}
+!{List<String> files = Stream.concat(Stream.of("style.css", "page.js"), assets.stream()).toList();}
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -35,7 +35,7 @@
   @else
     <a class="brand" href="/">bhealth</a>
     <nav aria-label="Sections">
-      @for(String name : List.of("Overview", "Jobs", "Hosts", "Fabric"))
+      @for(String name : List.of("Overview", "Jobs", "Hosts", "Fabric", "Report"))
         <a href="/${name.equals("Overview") ? "" : name.toLowerCase(java.util.Locale.ROOT)}" aria-current="${name.equals(section) ? "page" : "false"}">${name}</a>
       @endfor
     </nav>

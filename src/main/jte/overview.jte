@@ -1,5 +1,6 @@
 @import io.bhealth.model.Labels
 @import io.bhealth.model.Words
+@import io.bhealth.report.ClusterStatus
 @import io.bhealth.report.FabricState
 @import io.bhealth.report.HostGroup
 @import io.bhealth.report.Overview
@@ -8,11 +9,14 @@
 @import io.bhealth.web.Tone
 @import java.util.Objects
 @param Frame frame
-@param Overview overview
+@param ClusterStatus status
 @param FabricState fabric
 @param RecentCongestion congestion
+!{Overview overview = status.overview();}
 @template.layout(frame = frame, title = "Overview", section = "Overview", content = @`
   <h1>${Objects.toString(overview.cluster(), "Overview")} <small>${Words.count(overview.hostCount(), "host")}</small></h1>
+  <p id="stale" class="banner bad" hidden><strong class="shape">Out of date:</strong> the poller does not answer. This is how things stood at ${frame.time(frame.now())}.</p>
+  @template.part.service(frame = frame, status = status)
   @template.part.caveats(caveats = overview.caveats())
   @if(!overview.enforcing())
     <p class="banner unknown"><strong>Observe mode:</strong> bhealth records what it would do, and closes no host.</p>
@@ -25,6 +29,7 @@
       </a>
     @endfor
   </div>
+  @template.part.todo(frame = frame, status = status)
   @if(overview.hostCount() == 0)
     <p>No host has sent a record yet. Run <code>bhealth doctor</code> on one to see why.</p>
   @elseif(!overview.in(HostGroup.OK).isEmpty() && overview.in(HostGroup.OK).size() + overview.in(HostGroup.UNWATCHED).size() == overview.hostCount())

@@ -1,5 +1,6 @@
 @import io.bhealth.model.Labels
 @import io.bhealth.report.HostSummary
+@import io.bhealth.report.text.HostWords
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Urls
 @import java.util.List
@@ -16,7 +17,10 @@
       <td>${Objects.toString(host.standing().lsfStatus(), "–")}</td>
       <td>${Objects.toString(host.links(), "–")}</td>
       <td>${frame.age(host.sampled())}</td>
-      <td class="wide">${String.join("; ", host.notes())}</td>
+      <td class="wide">${frame.prose(String.join("; ", host.notes()))}
+          @if(host.standing().since() != null)<div class="muted">Closed ${frame.age(host.standing().since())}@if(HostWords.way(host) != null); opens ${HostWords.way(host)}@endif</div>@endif
+          @for(String note : HostWords.latestRemark(host, frame.now()).stream().toList())<div class="remark">${note}</div>@endfor
+        </td>
     </tr>
   @endfor
   </tbody>

@@ -2,7 +2,6 @@ package io.bhealth.cli;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.model.HostIdentity;
-import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Words;
 import io.bhealth.report.HostRanges;
 import io.bhealth.store.HostRow;
@@ -10,8 +9,6 @@ import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -35,7 +32,7 @@ final class ForgetCommand extends Subcommand {
 
     List<String> hosts;
     try (Store store = Store.open(invocation.config().store())) {
-      hosts = store.read(this::chosen);
+      hosts = store.read(tables -> HostChoice.each(invocation, tables, patterns));
       store.update(tables -> forget(tables, hosts));
     }
     if (json) {
@@ -51,19 +48,6 @@ final class ForgetCommand extends Subcommand {
                   + ". One that reports again is taken up again.");
     }
     return 0;
-  }
-
-  private List<String> chosen(Tables tables) {
-    Set<String> hosts = new TreeSet<>(NaturalOrder::compare);
-    for (String pattern : patterns) {
-      List<String> matching = HostChoice.hosts(invocation, tables, pattern);
-      if (matching.isEmpty()) {
-        throw new CommandFailure(
-            "no known host matches '" + pattern + "'; `bhealth hosts` lists them");
-      }
-      hosts.addAll(matching);
-    }
-    return List.copyOf(hosts);
   }
 
   /** All or none. */

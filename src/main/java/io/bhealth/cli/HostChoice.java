@@ -9,6 +9,7 @@ import io.bhealth.lsf.LsfException;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.HostMembers;
 import io.bhealth.model.HostNames;
+import io.bhealth.model.NaturalOrder;
 import io.bhealth.model.Words;
 import io.bhealth.report.KnownHosts;
 import io.bhealth.report.TypedGuid;
@@ -62,6 +63,24 @@ final class HostChoice {
   /** The known hosts that names, globs, ranges and LSF's host groups stand for, in order. */
   static List<String> hosts(Invocation invocation, Tables tables, String pattern) {
     return KnownHosts.matching(tables, widened(invocation, tables, parse(pattern, HostGlob::of)));
+  }
+
+  /** The same for several patterns, each of which has to match a host. */
+  static List<String> each(Invocation invocation, Tables tables, List<String> patterns) {
+    Set<String> hosts = new TreeSet<>(NaturalOrder::compare);
+    for (String pattern : patterns.stream().flatMap(typed -> parts(typed).stream()).toList()) {
+      List<String> matching = hosts(invocation, tables, pattern);
+      if (matching.isEmpty()) {
+        throw new CommandFailure(
+            "no known host matches '" + pattern + "'; `bhealth hosts` lists them");
+      }
+      hosts.addAll(matching);
+    }
+    return List.copyOf(hosts);
+  }
+
+  private static List<String> parts(String typed) {
+    return HostGlob.split(parse(typed, HostGlob::of).toString());
   }
 
   /** The pattern with the hosts that it names in another way than they name themselves. */

@@ -1,6 +1,7 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.PollerConfig;
+import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.exec.Runner;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.metrics.lsf.LsfMetrics;
@@ -8,7 +9,6 @@ import io.bhealth.notify.Notifier;
 import io.bhealth.poller.FencedRunner;
 import io.bhealth.poller.Poller;
 import io.bhealth.poller.PollerLock;
-import io.bhealth.poller.PollerStatus;
 import io.bhealth.poller.Task;
 import io.bhealth.spool.Inbox;
 import io.bhealth.spool.SiteKey;

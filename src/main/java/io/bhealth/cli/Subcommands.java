@@ -12,6 +12,7 @@ final class Subcommands {
   static Map<String, Supplier<Callable<Integer>>> all(Invocation invocation) {
     Map<String, Supplier<Callable<Integer>>> all = new LinkedHashMap<>();
     // Reports
+    all.put("status", StatusCommand::new);
     all.put("job", JobCommand::new);
     all.put("jobs", JobsCommand::new);
     all.put("host", HostCommand::new);
@@ -24,6 +25,8 @@ final class Subcommands {
     all.put("replay", ReplayCommand::new);
     all.put("suspects", SuspectsCommand::new);
     all.put("congestion", CongestionCommand::new);
+    all.put("note", NoteCommand::new);
+    all.put("open", OpenCommand::new);
     all.put("exempt", ExemptCommand::new);
     all.put("forget", ForgetCommand::new);
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.lsf.Bpost;

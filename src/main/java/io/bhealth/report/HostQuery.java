@@ -215,13 +215,18 @@ public final class HostQuery {
       return Optional.of("LSF has never answered the poller, so no host can be closed");
     }
     return answered
-        .map(time -> Duration.between(Instant.parse(time), now))
-        .filter(quiet -> quiet.compareTo(Notice.LIFETIME) > 0)
+        .map(Instant::parse)
+        .filter(time -> isLsfQuiet(time, now))
         .map(
-            quiet ->
+            time ->
                 "the poller last heard from LSF "
-                    + Words.duration(quiet)
+                    + Words.duration(Duration.between(time, now))
                     + " ago: is `bhealth poll` running?");
+  }
+
+  @Internal
+  public static boolean isLsfQuiet(Instant answered, Instant now) {
+    return answered.plus(Notice.LIFETIME).isBefore(now);
   }
 
   private static int rank(HostSummary host) {

@@ -2,13 +2,13 @@ package io.bhealth.setup;
 
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.exec.Timebox;
 import io.bhealth.host.Programs;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
-import io.bhealth.poller.PollerStatus;
 import io.bhealth.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package io.bhealth.setup;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.Policy;
+import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.model.Words;
-import io.bhealth.poller.PollerStatus;
 import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what the poller really uses, which need not be what the file says. */
 final class PollerCheck {
-  private static final Duration SILENCE = PollerStatus.HEARTBEAT.multipliedBy(6);
   private static final String START = "systemctl status bhealth-poll";
 
   private PollerCheck() {}
@@ -71,7 +70,7 @@ final class PollerCheck {
     if (poller.state() == PollerStatus.State.STOPPED) {
       return Result.warn("it stopped " + heard + ", and had run " + uses, START);
     }
-    if (poller.time().plus(SILENCE).isBefore(now)) {
+    if (poller.life(now) == PollerStatus.Life.SILENT) {
       return Result.warn("it was killed or hangs: last heard " + heard + ", " + uses, START);
     }
     String running = "it runs " + uses + " (last heard " + heard + ")";

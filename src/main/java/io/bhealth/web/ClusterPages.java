@@ -4,9 +4,8 @@ import io.bhealth.config.Judges;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Labels;
 import io.bhealth.model.json.Json;
-import io.bhealth.report.FabricQuery;
+import io.bhealth.report.ClusterStatus;
 import io.bhealth.report.FabricState;
-import io.bhealth.report.Overview;
 import io.bhealth.report.congestion.CongestionReport;
 import io.bhealth.report.congestion.RecentCongestion;
 import io.bhealth.report.congestion.RecentRoot;
@@ -16,29 +15,31 @@ import io.javalin.http.Context;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 
 /** The overview, and congestion. */
 final class ClusterPages {
   private final Pages pages;
-  private final Supplier<FabricQuery> fabric;
 
   ClusterPages(Pages pages) {
     this.pages = pages;
-    this.fabric = pages.live().derive(config -> new FabricQuery(config.limits()));
   }
 
   Answer overview() {
     return pages.read(
         tables -> {
-          FabricState state = fabric.get().state(tables);
-          Overview overview = Overview.of(tables, pages.config(), state, pages.now());
+          FabricState state = pages.fabric(tables);
+          ClusterStatus status = ClusterStatus.of(tables, pages.config(), state, pages.now());
           RecentCongestion congestion = RecentCongestion.of(tables, pages.now());
           return new Answer(
               "overview.jte",
-              Map.of("overview", overview, "fabric", state, "congestion", congestion),
-              () -> with(congestion, OverviewJson.write(overview, state)));
+              Map.of("status", status, "fabric", state, "congestion", congestion),
+              () -> with(congestion, OverviewJson.write(status.overview(), state)));
         });
+  }
+
+  ClusterStatus status() {
+    return pages.read(
+        tables -> ClusterStatus.of(tables, pages.config(), pages.fabric(tables), pages.now()));
   }
 
   /** The trees of a period, with their victims and jobs. */

@@ -1,9 +1,12 @@
 package io.bhealth.web;
 
+import gg.jte.Content;
+import io.bhealth.model.Internal;
 import io.bhealth.report.text.ListText;
 import io.bhealth.report.text.Style;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +14,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param standalone whether the page is a file, which holds its assets and links to no other page
  */
-public record Frame(ZoneId zone, Instant now, boolean standalone) {
+public record Frame(ZoneId zone, Instant now, boolean standalone, @Internal Places places) {
+  /** One that links no name. */
+  public Frame(ZoneId zone, Instant now, boolean standalone) {
+    this(zone, now, standalone, Places.NONE);
+  }
+
+  /** For bhealth's own sentences. What a user wrote is printed as it is. */
+  @Internal
+  public Content prose(@Nullable String text) {
+    return new Prose(Objects.toString(text, ""), places);
+  }
+
   /** {@code 2026-01-01 09:00:00 +01:00}. */
   public String time(Instant time) {
     return new Style(zone, false).time(time);

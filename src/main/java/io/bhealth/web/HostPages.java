@@ -2,6 +2,7 @@ package io.bhealth.web;
 
 import io.bhealth.config.Judges;
 import io.bhealth.evaluator.StoredMembers;
+import io.bhealth.model.HostGlob;
 import io.bhealth.report.HostGroup;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The list of hosts, and one host. */
@@ -37,7 +39,6 @@ final class HostPages {
     Parameters parameters = new Parameters(request);
     Set<HostGroup> groups = parameters.choices("group", HostGroup.class);
     String name = Objects.toString(parameters.text("name"), "");
-    String part = name.toLowerCase(Locale.ROOT);
     return pages.read(
         tables -> {
           HostQuery query = query(tables);
@@ -46,7 +47,7 @@ final class HostPages {
               parameters.slice(
                   "page",
                   Parameters.ROWS,
-                  query.list(host -> host.toLowerCase(Locale.ROOT).contains(part)).stream()
+                  query.list(holdingOrMatching(name)).stream()
                       .filter(host -> groups.isEmpty() || groups.contains(HostGroup.of(host)))
                       .toList());
           return new Answer(
@@ -58,6 +59,16 @@ final class HostPages {
                 return json;
               });
         });
+  }
+
+  private static Predicate<String> holdingOrMatching(String typed) {
+    String part = typed.toLowerCase(Locale.ROOT);
+    Predicate<String> holding = host -> host.toLowerCase(Locale.ROOT).contains(part);
+    try {
+      return holding.or(HostGlob.of(typed)::matches);
+    } catch (IllegalArgumentException noPattern) {
+      return holding;
+    }
   }
 
   Answer one(Context request) {

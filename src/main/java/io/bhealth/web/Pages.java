@@ -3,7 +3,11 @@ package io.bhealth.web;
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Internal;
+import io.bhealth.report.FabricQuery;
+import io.bhealth.report.FabricState;
+import io.bhealth.report.KnownHosts;
 import io.bhealth.report.json.JsonOutput;
+import io.bhealth.report.json.StatusJson;
 import io.bhealth.spool.PageTicket;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.store.Store;
@@ -18,6 +22,7 @@ import java.time.ZoneId;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +35,7 @@ public final class Pages {
 
   private final Semaphore readers = new Semaphore(MOST_READERS);
   private final LiveConfig config;
+  private final Supplier<FabricQuery> fabric;
   private final Store store;
   private final Clock clock;
 
@@ -40,6 +46,7 @@ public final class Pages {
   @Internal
   public Pages(LiveConfig config, Store store, Clock clock) {
     this.config = config;
+    this.fabric = config.derive(now -> new FabricQuery(now.limits()));
     this.store = store;
     this.clock = clock;
   }
@@ -50,6 +57,7 @@ public final class Pages {
     HostPages hosts = new HostPages(this);
     SearchPages search = new SearchPages(this);
     both(routes, "/", "/overview", request -> cluster.overview());
+    routes.get(API + "/status", request -> json(request, StatusJson.write(cluster.status())));
     both(routes, "/congestion", "/congestion", cluster::congestion);
     both(routes, "/hosts", "/hosts", hosts::list);
     both(routes, "/hosts/{name}", "/hosts/{name}", hosts::one);
@@ -76,6 +84,11 @@ public final class Pages {
     return config;
   }
 
+  /** All pages share one decoded sweep. */
+  FabricState fabric(Tables tables) {
+    return fabric.get().state(tables);
+  }
+
   ZoneId zone() {
     return clock.getZone();
   }
@@ -100,7 +113,12 @@ public final class Pages {
   }
 
   void html(Context request, String template, Map<String, ?> parameters) {
-    Frame frame = new Frame(clock.getZone(), now(), false);
+    Places places = read(tables -> new Places(KnownHosts.all(tables), fabric(tables).switches()));
+    html(request, template, parameters, places);
+  }
+
+  private void html(Context request, String template, Map<String, ?> parameters, Places places) {
+    Frame frame = new Frame(clock.getZone(), now(), false, places);
     request
         .contentType("text/html; charset=utf-8")
         .result(Prefix.of(request).inPage(Templates.render(template, frame, parameters)));
@@ -129,7 +147,11 @@ public final class Pages {
     if (request.path().startsWith("/api/")) {
       json(request, Map.of("error", reason));
     } else {
-      html(request, "refusal.jte", Map.of("status", refusal.status(), "reason", reason));
+      html(
+          request,
+          "refusal.jte",
+          Map.of("status", refusal.status(), "reason", reason),
+          Places.NONE);
     }
   }
 }

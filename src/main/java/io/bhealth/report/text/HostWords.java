@@ -19,6 +19,7 @@ import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.report.Cabling;
+import io.bhealth.report.ClosedHost;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSources;
 import io.bhealth.report.HostSummary;
@@ -27,6 +28,7 @@ import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,18 +62,33 @@ public final class HostWords {
   /** What a list says of a host, with the latest thing that a person wrote. */
   @Internal
   public static String notes(HostSummary host, Instant now) {
-    List<HostNote> remarks = host.remarks();
-    return Stream.concat(
-            host.notes().stream(),
-            remarks.stream()
-                .skip(Math.max(0, remarks.size() - 1))
-                .map(
-                    last ->
-                        remark(last, time -> ListText.age(time, now))
-                            + (remarks.size() > 1
-                                ? " and " + Words.count(remarks.size() - 1, "earlier note")
-                                : "")))
+    return Stream.concat(host.notes().stream(), latestRemark(host, now).stream())
         .collect(Collectors.joining("; "));
+  }
+
+  @Internal
+  public static Optional<String> latestRemark(HostSummary host, Instant now) {
+    int earlier = host.remarks().size() - 1;
+    return host.remarks().stream()
+        .skip(Math.max(0, earlier))
+        .findFirst()
+        .map(
+            last ->
+                remark(last, time -> ListText.age(time, now))
+                    + (earlier == 0 ? "" : " and " + Words.count(earlier, "earlier note")));
+  }
+
+  /** How a host that bhealth has closed opens again; null for any other. */
+  @Internal
+  public static @Nullable String way(HostSummary host) {
+    ClosedHost.Way way = host.standing().way();
+    return way == null
+        ? null
+        : switch (way) {
+          case BY_ITSELF -> "by itself";
+          case VERIFY -> "by verify";
+          case BY_HAND -> "by hand";
+        };
   }
 
   /** {@code "cable ordered" (alice, 2 h ago)}. */

@@ -28,8 +28,7 @@ public final class IncidentText {
           end == null ? "goes on" : Words.duration(Duration.between(incident.start(), end)),
           incident.hosts().size(),
           incident.hostsWith(Decision.Action.CLOSE).size(),
-          incident.what()
-              + behind(incident.switches())
+          what(incident)
               + ": "
               + HostRanges.of(incident.hosts())
               + (end == null || incident.stillOut().isEmpty()
@@ -37,6 +36,10 @@ public final class IncidentText {
                   : "; not back: " + HostRanges.of(incident.stillOut())));
     }
     return table.render(style);
+  }
+
+  public static String what(IncidentSummary incident) {
+    return incident.what() + behind(incident.switches());
   }
 
   private static String behind(List<Symptom.Switch> switches) {

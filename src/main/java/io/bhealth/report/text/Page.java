@@ -32,6 +32,10 @@ final class Page implements Sheet {
     wrap(label + " ".repeat(Math.max(1, MARGIN - label.length())), value);
   }
 
+  void item(String line) {
+    wrap("- ", line);
+  }
+
   /** Never wrapped, so that it can be pasted. */
   void command(String line) {
     text.append(" ".repeat(MARGIN + 2)).append(Words.printable(line)).append('\n');

@@ -1,4 +1,4 @@
-package io.bhealth.poller;
+package io.bhealth.evaluator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,6 +11,7 @@ import io.bhealth.model.Labels;
 import io.bhealth.model.json.Json;
 import io.bhealth.store.Facts;
 import io.bhealth.store.Store;
+import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * What the leading poller says of itself in the store, for {@code doctor}.
+ * What the leading poller says of itself in the store, for {@code doctor} and {@code status}.
  *
  * @param time when it said so
  * @param policy {@link Policy#hashOf} its configuration
@@ -47,6 +48,24 @@ public record PollerStatus(
     ONCE
   }
 
+  /** How it is now. */
+  public enum Life {
+    RUNNING,
+    /** Killed, or hung. */
+    SILENT,
+    STOPPED,
+    ONCE
+  }
+
+  public Life life(Instant now) {
+    return switch (state) {
+      case SERVICE ->
+          time.plus(HEARTBEAT.multipliedBy(6)).isBefore(now) ? Life.SILENT : Life.RUNNING;
+      case STOPPED -> Life.STOPPED;
+      case ONCE -> Life.ONCE;
+    };
+  }
+
   public static PollerStatus of(State state, Instant time, PollerConfig live) {
     PollerConfig.Loaded loaded = live.loaded();
     Config config = loaded.config();
@@ -63,8 +82,13 @@ public record PollerStatus(
   }
 
   public static Optional<PollerStatus> readFrom(Store store) {
-    return store
-        .read(tables -> tables.facts().find(Facts.Fact.POLLER))
+    return store.read(PollerStatus::readFrom);
+  }
+
+  public static Optional<PollerStatus> readFrom(Tables tables) {
+    return tables
+        .facts()
+        .find(Facts.Fact.POLLER)
         .map(text -> Json.read(text.getBytes(UTF_8)))
         .map(
             json ->
@@ -81,7 +105,7 @@ public record PollerStatus(
   }
 
   /** For how long no poller has been heard of. */
-  static Duration awayFor(Store store, Instant now) {
+  public static Duration awayFor(Store store, Instant now) {
     return readFrom(store)
         .map(last -> Duration.between(last.time, now).abs())
         .orElse(Duration.ZERO);
