@@ -30,6 +30,9 @@ spool_dir: /shared/bhealth/spool
 # jdbc:postgresql://db/bhealth?user=bhealth, with the password in the poller's ~/.pgpass.
 store: /var/lib/bhealth/bhealth.db
 
+# A CSV of names, racks and positions, for tickets. See docs/tickets.md.
+inventory_file:
+
 host:
   infiniband_path: /sys/class/infiniband
   proc_path: /proc

@@ -13,8 +13,8 @@
 !{int shown = 20;}
 @template.layout(frame = frame, title = "Congestion", section = "Fabric", content = @`
   <h1>Congestion <small>the last <a href="/congestion">hour</a>, <a href="/congestion?since=8h">8 hours</a> or <a href="/congestion?since=1d">day</a></small></h1>
-  @template.part.caveats(caveats = report.caveats())
-  @if(!report.windows().isEmpty())<p>${CongestionText.summary(report, style)}</p>@endif
+  @template.part.caveats(frame = frame, caveats = report.caveats())
+  @if(!report.windows().isEmpty())<p>${frame.prose(CongestionText.summary(report, style))}</p>@endif
   @for(TreeReport one : report.trees())
     !{Tree tree = one.tree();}
     <h2>${CongestionText.kind(tree)}: <a href="${Urls.ofSwitch(tree.root().from().port().node())}">${tree.root().toString()}</a></h2>
@@ -27,16 +27,16 @@
         <dd>
           @if(jobs.isEmpty())<span class="muted">no known job</span>@endif
           @for(TreeReport.Member member : jobs.stream().limit(shown).toList())
-            <div><a href="${Urls.job(member.job().id())}">job ${member.job().id().toString()}</a> ${member.job().user()} <span class="muted">${CongestionText.reasons(member.part())}</span></div>
+            <div><a href="${Urls.job(member.job().id())}">job ${member.job().id().toString()}</a> ${member.job().user()} <span class="muted">${frame.prose(CongestionText.reasons(member.part()))}</span></div>
           @endfor
           @if(jobs.size() > shown)<div class="muted">and ${jobs.size() - shown} more</div>@endif
         </dd>
       @endfor
       <dt>Victims</dt>
       <dd>
-        ${CongestionText.victims(tree)}
+        ${frame.prose(CongestionText.victims(tree))}
         @for(Flow victim : tree.victims().stream().limit(shown).toList())
-          <div>${victim.toString()} <span class="muted">${CongestionText.figures(victim)}</span></div>
+          <div>${frame.prose(victim.toString())} <span class="muted">${CongestionText.figures(victim)}</span></div>
         @endfor
         @if(tree.victims().size() > shown)<div class="muted"><code>bhealth congestion --all</code> lists the rest.</div>@endif
       </dd>

@@ -21,9 +21,9 @@
 !{FabricState fabric = report.state(); String[] answer = BadLinkWords.headline(report).split(":", 2);}
 @template.layout(frame = frame, title = "Fabric", section = "Fabric", assets = List.of("fabric.css"), content = @`
   <h1>Fabric @if(fabric.sweep() != null)<small>${Words.count(fabric.sweep().adapters(), "adapter")}, ${Words.count(fabric.sweep().row().portCount(), "port")}</small>@endif</h1>
-  @template.part.caveats(caveats = report.caveats())
+  @template.part.caveats(frame = frame, caveats = report.caveats())
   @if(fabric.sweep() == null)
-    <p class="banner unknown"><strong class="shape">Unknown:</strong> ${BadLinkWords.UNSWEPT}
+    <p class="banner unknown"><strong class="shape">Unknown:</strong> ${frame.prose(BadLinkWords.UNSWEPT)}
       Run <code>bhealth sweep</code>, or set <code>sweep.interval</code>.</p>
   @else
     <p class="banner lead ${Tone.of(answer[0]).css()}"><strong class="shape">${answer[0]}:</strong>${answer[1]}</p>

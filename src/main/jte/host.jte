@@ -31,9 +31,9 @@
 @param List<Chart> charts
 !{var host = report.summary(); var closed = report.closed(); var exemption = host.standing().exemption();}
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
-  <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a> · <a href="${Urls.host(host.name())}/ticket">ticket</a></small></h1>
+  <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a> · <a href="${Urls.ticket(host.name())}">ticket</a></small></h1>
   <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${frame.prose(HostWords.headline(host))}</span></p>
-  @template.part.caveats(caveats = report.caveats())
+  @template.part.caveats(frame = frame, caveats = report.caveats())
   <dl>
     <dt>LSF</dt><dd>${Objects.toString(host.standing().lsfStatus(), "no status is known")}</dd>
     @if(closed != null)
@@ -64,7 +64,7 @@
   @endfor
   @if(closed != null)
     <h2 id="way-back">The way back</h2>
-    @template.part.wayBack(closed = closed)
+    @template.part.wayBack(frame = frame, steps = closed.wayBack())
   @endif
   @template.host.ports(report = report)
   @template.host.cables(frame = frame, report = report)

@@ -12,7 +12,7 @@
 @param List<String> caveats
 @template.layout(frame = frame, title = "Hosts", section = "Hosts", content = @`
   <h1>Hosts <small>${hosts.total()}, those that need attention first</small></h1>
-  @template.part.caveats(caveats = caveats)
+  @template.part.caveats(frame = frame, caveats = caveats)
   <form class="filters" action="/hosts">
     <label>Name holds <input name="name" value="${name}" size="14" maxlength="200"></label>
     <label>Group

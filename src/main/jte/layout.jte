@@ -40,7 +40,7 @@
       @endfor
     </nav>
     <form action="/search" role="search">
-      <input type="search" name="q" value="${query}" maxlength="200" placeholder="Job id, host or user" aria-label="Job id, host or user" required>
+      <input type="search" name="q" value="${query}" maxlength="200" placeholder="Job, host, switch, GUID or user" aria-label="Job, host, switch, GUID or user" required>
       <button>Search</button>
     </form>
   @endif

@@ -17,7 +17,7 @@
   <h1>${Objects.toString(overview.cluster(), "Overview")} <small>${Words.count(overview.hostCount(), "host")}</small></h1>
   <p id="stale" class="banner bad" hidden><strong class="shape">Out of date:</strong> the poller does not answer. This is how things stood at ${frame.time(frame.now())}.</p>
   @template.part.service(frame = frame, status = status)
-  @template.part.caveats(caveats = overview.caveats())
+  @template.part.caveats(frame = frame, caveats = overview.caveats())
   @if(!overview.enforcing())
     <p class="banner unknown"><strong>Observe mode:</strong> bhealth records what it would do, and closes no host.</p>
   @endif

@@ -5,5 +5,5 @@
 !{String title = status == 404 ? "Not found" : "Not answered";}
 @template.layout(frame = frame, title = title, content = @`
   <h1>${title}</h1>
-  <p>${reason}</p>
+  <p>${frame.prose(reason)}</p>
 `)

@@ -34,7 +34,7 @@
     </form>
     @template.period.age(frame = frame, time = time, working = working)
   @endif
-  @template.part.caveats(caveats = PeriodWords.caveats(report, new Style(frame.zone(), false)))
+  @template.part.caveats(frame = frame, caveats = PeriodWords.caveats(report, new Style(frame.zone(), false)))
   <div class="tiles">
     @for(PeriodPage.Tile tile : page.tiles())
       <div class="tile"><b>${tile.figure()}</b> ${tile.what()} <small>${tile.change()}</small></div>
@@ -74,7 +74,7 @@
         </table></div>
       </div>
     @endif
-    @for(String caveat : PeriodWords.jobCaveats(jobs))<p class="muted">${caveat}</p>@endfor
+    @for(String caveat : PeriodWords.jobCaveats(jobs))<p class="muted">${frame.prose(caveat)}</p>@endfor
   @endif
 
   @if(closures != null)@template.period.cables(frame = frame, cables = report.cables())@endif

@@ -20,7 +20,7 @@
   <h1>Suspects <small>the last <a href="/suspects?since=14d">14</a>, <a href="/suspects">30</a> or <a href="/suspects?since=90d">90 days</a></small></h1>
   <p>Hosts and cables that keep turning up, from ${frame.span(from, to)}. This is advice: it closes nothing.</p>
   @template.period.age(frame = frame, time = time, working = working)
-  @template.part.caveats(caveats = caveats)
+  @template.part.caveats(frame = frame, caveats = caveats)
   @if(suspects.total() == 0)<p>No suspect was found.</p>@endif
   @for(SuspectReport report : suspects.items())
     !{Subject subject = report.suspect().subject();}
@@ -37,7 +37,7 @@
         <small>last seen ${report.suspect().lastSeen().toString()}</small>
       </h2>
       <dl class="signs">
-        @for(Sign sign : report.suspect().signs())<dt>${Labels.of(sign.kind())}</dt><dd>${sign.words()}</dd>@endfor
+        @for(Sign sign : report.suspect().signs())<dt>${Labels.of(sign.kind())}</dt><dd>${frame.prose(sign.words())}</dd>@endfor
         <dt>jobs</dt><dd>${report.jobs() == 0 && report.slotHours() == null ? PeriodWords.UNKNOWN : PeriodWords.number(report.jobs()) + (subject instanceof Subject.Wire ? " may have crossed it" : " ran there on those days")}</dd>
         <dt>slot-hours</dt><dd>${PeriodWords.number(report.slotHours())}</dd>
       </dl>

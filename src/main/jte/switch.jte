@@ -14,7 +14,7 @@
 @param FabricState.Judged judged
 @template.layout(frame = frame, title = judged.node().name(), section = "Fabric", assets = List.of("fabric.css"), content = @`
   <h1>${judged.node().name()} @template.part.status(word = Labels.of(judged.health())) <small>switch ${judged.node().guid()}</small></h1>
-  @template.part.caveats(caveats = report.caveats())
+  @template.part.caveats(frame = frame, caveats = report.caveats())
   @template.part.linkFindings(frame = frame, fabric = report.state(), links = links, whole = judged.node().unmeasured() == 0)
   <h2>Ports <small>${judged.node().isReached() ? judged.node().up() + " up, of" : "the last sweep did not reach the switch;"} ${judged.node().ports().size()} in use</small></h2>
   <div class="scroll"><table class="ports">

@@ -1,7 +1,6 @@
 @import io.bhealth.model.Finding
 @import io.bhealth.model.Words
 @import io.bhealth.report.Advice
-@import io.bhealth.report.ClosedHost
 @import io.bhealth.report.HostRanges
 @import io.bhealth.report.text.HostWords
 @import io.bhealth.report.text.Style
@@ -18,18 +17,18 @@
 @template.layout(frame = frame, title = "Repair ticket: " + ticket.subject(), section = ticket.host() == null ? "Fabric" : "Hosts", assets = List.of("ticket.css"), content = @`
   <h1>Repair ticket: ${ticket.subject()}</h1>
   <p class="banner lead ${Tone.of(answer[0]).css()}"><strong class="shape">${answer[0]}:</strong>${answer[1]}</p>
-  @template.part.caveats(caveats = ticket.caveats())
+  @template.part.caveats(frame = frame, caveats = ticket.caveats())
   <dl>
     @if(!ticket.advice().isEmpty())
-      <dt>Next</dt><dd>@for(Advice advice : ticket.advice())<div class="advice">${advice.text()}</div>@endfor</dd>
+      <dt>Next</dt><dd>@for(Advice advice : ticket.advice())<div class="advice">${frame.prose(advice.text())}</div>@endfor</dd>
     @endif
-    <dt>Mind</dt><dd>${TicketWords.care(ticket)}</dd>
+    <dt>Mind</dt><dd>${frame.prose(TicketWords.care(ticket))}</dd>
     <dt id="running">Running</dt>
     <dd class="list">
       @for(JobSummary job : ticket.running())
         <span>@template.part.link(frame = frame, url = Urls.job(job.id()), text = HostWords.running(job))</span>
       @endfor
-      ${TicketWords.otherJobs(ticket)}
+      ${frame.prose(TicketWords.otherJobs(ticket))}
     </dd>
     @if(ticket.host() == null && !ticket.hosts().isEmpty())
       <dt>Behind it</dt>
@@ -45,7 +44,7 @@
     @endif
   </dl>
   @for(Ticket.Connection cable : ticket.cables())
-    <h2>Cable from ${TicketWords.title(cable)}</h2>
+    <h2>Cable from ${frame.prose(TicketWords.title(cable))}</h2>
     <div class="ends">
       @template.ticket.facts(frame = frame, title = "One end", facts = TicketWords.of(cable.near()), end = cable.near())
       @template.ticket.facts(frame = frame, title = "The cable", facts = TicketWords.of(cable))
@@ -60,15 +59,12 @@
   @if(!ticket.tried().isEmpty())
     <dl class="card tried">
       @for(Ticket.Event event : TicketWords.latest(ticket))
-        <dt>${frame.time(event.time())}</dt><dd>${TicketWords.of(event)}</dd>
+        <dt>${frame.time(event.time())}</dt><dd><bdi>${TicketWords.of(event)}</bdi></dd>
       @endfor
     </dl>
   @endif
   <h2 id="proof">To prove the repair</h2>
   <div class="card proof">
-    @for(ClosedHost.Step step : ticket.proof())
-      <p>${step.text()}</p>
-      @for(String command : step.commands())<pre class="command">${command}</pre>@endfor
-    @endfor
+    @template.part.wayBack(frame = frame, steps = ticket.proof())
   </div>
 `)

@@ -28,9 +28,9 @@
     </strong>
     <span class="tag nowrap">${Labels.of(finding.kind())}</span>
   </p>
-  <p>${finding.message()}</p>
+  <p>${frame.prose(finding.message())}</p>
   <p class="facts">
-    <span>${BadLinkWords.seen(finding, since, new Style(frame.zone(), false))}</span>
+    <span>${frame.prose(BadLinkWords.seen(finding, since, new Style(frame.zone(), false)))}</span>
     @if(finding.host() != null)
       <a href="${Urls.jobsOn(finding.host())}">All jobs on the host</a>
     @elseif(cable.isBetweenSwitches())

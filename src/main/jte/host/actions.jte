@@ -16,9 +16,9 @@
       <td>${frame.time(decision.time())}</td>
       <td>@template.part.status(word = Labels.of(decision.action()))</td>
       <td class="wide">
-        ${decision.reason()}
+        ${frame.prose(decision.reason())}
         @for(Finding finding : decision.findings())
-          <div class="muted">${finding.place()}: ${finding.message()}@if(finding.evidence() != null) (${frame.span(finding.evidence().from(), finding.evidence().to())})@endif</div>
+          <div class="muted">${frame.prose(finding.place())}: ${frame.prose(finding.message())}@if(finding.evidence() != null) (${frame.span(finding.evidence().from(), finding.evidence().to())})@endif</div>
         @endfor
         @for(String cable : HostWords.cables(decision))<div class="muted">Cable in ${cable}</div>@endfor
       </td>
@@ -32,7 +32,7 @@
       <td>${frame.time(attempt.began())}</td>
       <td>@template.part.status(word = VerifyText.words(VerificationJudge.judge(attempt)))</td>
       <td class="name">${attempt.verification().trial().note()}</td>
-      <td class="wide">@for(String reason : VerifyText.reasons(attempt))<div>${reason}</div>@endfor</td>
+      <td class="wide">@for(String reason : VerifyText.reasons(attempt))<div>${frame.prose(reason)}</div>@endfor</td>
     </tr>
   @endfor
 `)

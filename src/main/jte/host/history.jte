@@ -24,7 +24,7 @@
       <td class="clip">@if(touch.job().user() == null)–@else<a href="${Urls.jobsOf(touch.job().user())}">${touch.job().user()}</a>@endif</td>
       <td>${frame.time(touch.job().start())}</td>
       <td>@template.part.status(word = Labels.of(touch.finding().severity()))</td>
-      <td class="wide">${HostWords.inJob(touch.finding())}</td>
+      <td class="wide">${frame.prose(HostWords.inJob(touch.finding()))}</td>
     </tr>
   @endfor
 `)
@@ -44,7 +44,7 @@
     @for(Cabling.SwitchRise rise : switchRises.items())
       <tr>
         <td>${frame.time(rise.step().to())}</td>
-        <td class="name">${rise.step().cable().switchPort().toString()}</td>
+        <td class="name">${frame.prose(rise.step().cable().switchPort().toString())}</td>
         <td>${rise.counter()}</td>
         <td class="wide">${HostWords.amount(rise)}</td>
       </tr>
@@ -67,7 +67,7 @@
       <tr>
         <td>${frame.time(change.time())}</td>
         <td>${change.port() == null ? "–" : change.port().toString()}</td>
-        <td class="wide">${change.message()}</td>
+        <td class="wide">${frame.prose(change.message())}</td>
       </tr>
     @endfor
   `)

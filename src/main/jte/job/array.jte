@@ -16,16 +16,16 @@
 @param Slice<JobSummary> slice
 !{JobWords words = ArrayText.words(array, new Style(frame.zone(), false));}
 !{String url = Urls.job(new JobId(array.id(), 0));}
-@template.layout(frame = frame, title = "Array " + array.id(), section = "Jobs", assets = List.of("job.css", "job.js"), content = @`
+@template.layout(frame = frame, title = "Array " + array.id(), section = "Jobs", assets = List.of("job.css"), content = @`
   <h1>
     Array ${array.id()}
     @template.part.status(word = Labels.of(array.verdict()))
     @if(array.isRunning())<small>so far: it still runs</small>@endif
   </h1>
-  @template.job.answer(sentence = Answers.of(array))
+  @template.job.answer(frame = frame, sentence = Answers.of(array))
   <div class="beside">
-    <dl>@template.job.fields(fields = words.heading())</dl>
-    <dl>@template.job.fields(fields = words.outcome())</dl>
+    <dl>@template.job.fields(frame = frame, fields = words.heading())</dl>
+    <dl>@template.job.fields(frame = frame, fields = words.outcome())</dl>
   </div>
   <div class="tiles">
     @for(var count : array.counts().entrySet())
@@ -43,7 +43,7 @@
           <td>@template.part.status(word = element.outcome())</td>
           <td>${element.running() ? "since " + frame.time(element.start()) : frame.span(element.start(), element.end())}</td>
           <td class="number">${element.hostCount()}</td>
-          <td class="wide">${element.headline()}</td>
+          <td class="wide">${frame.prose(element.headline())}</td>
         </tr>
       @endfor
     </table>

@@ -9,7 +9,7 @@
 @if(seen.siteSweeps())
   <h2>Switch path</h2>
   <dl>
-    @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${routes}</dd>@endfor
+    @for(String routes : seen.routesInWords())<dt>Routes</dt><dd>${frame.prose(routes)}</dd>@endfor
     <dt>Seen</dt><dd>${seen.cableEnds()}</dd>
   </dl>
 @endif

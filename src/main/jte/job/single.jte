@@ -28,16 +28,16 @@
 !{JobRun run = runs.get(number - 1);}
 !{JobSummary job = shown.summary();}
 !{String url = Urls.job(job.id());}
-@template.layout(frame = frame, title = "Job " + job.id(), section = "Jobs", assets = List.of("uPlot.min.css", "job.css", "uPlot.iife.min.js", "timeline.js", "job.js"), content = @`
+@template.layout(frame = frame, title = "Job " + job.id(), section = "Jobs", assets = List.of("uPlot.min.css", "job.css", "uPlot.iife.min.js", "timeline.js"), content = @`
   <h1>
     Job ${job.id().toString()}
     @template.part.status(word = job.outcome())
     @if(job.running())<small>so far: it still runs</small>@endif
     @if(number > 1)<small>an earlier run@if(!frame.standalone()); <a href="${url}">see the latest</a>@endif</small>@endif
   </h1>
-  @template.job.answer(sentence = Answers.of(shown, frame.zone()))
+  @template.job.answer(frame = frame, sentence = Answers.of(shown, frame.zone()))
   @if(!peers.isEmpty())
-    <dl id="peers" class="card">@template.job.fields(fields = List.of(new JobWords.Field("Peers", peers)))</dl>
+    <dl id="peers" class="card">@template.job.fields(frame = frame, fields = List.of(new JobWords.Field("Peers", peers)))</dl>
   @endif
   <div class="beside">
     <dl>
@@ -51,9 +51,9 @@
         <dt>User</dt>
         <dd>@template.part.link(frame = frame, url = Urls.jobsOf(job.user()), text = job.user())<span class="tag">queue ${job.queue()}, ${job.status()}</span></dd>
       @endif
-      @template.job.fields(fields = words.heading())
+      @template.job.fields(frame = frame, fields = words.heading())
     </dl>
-    <dl>@template.job.fields(fields = words.outcome())</dl>
+    <dl>@template.job.fields(frame = frame, fields = words.outcome())</dl>
   </div>
   @template.job.findings(frame = frame, findings = words.findings())
   @template.job.map(frame = frame, map = map, slice = slice)
@@ -61,7 +61,7 @@
   @template.job.path(frame = frame, path = path, seen = run.seen())
   @if(!words.links().isEmpty())
     <h2>Links</h2>
-    <dl class="card">@template.job.fields(fields = words.links())</dl>
+    <dl class="card">@template.job.fields(frame = frame, fields = words.links())</dl>
   @endif
   @if(runs.size() > 1)
     @template.job.runs(frame = frame, runs = runs, number = number, url = url)

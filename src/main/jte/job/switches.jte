@@ -17,7 +17,7 @@
         <td class="number">${node.links()}</td>
         <td class="wide">
           @for(Finding finding : node.findings().stream().limit(3).toList())
-            <div>@template.part.status(word = Labels.of(finding.severity())) ${finding.place()}: ${finding.summary()}</div>
+            <div>@template.part.status(word = Labels.of(finding.severity())) ${frame.prose(finding.place())}: ${finding.summary()}</div>
           @endfor
           @if(node.findings().size() > 3)<div class="muted">and ${node.findings().size() - 3} more</div>@endif
         </td>

@@ -18,7 +18,7 @@
 <p class="muted">
   The job's window is shaded, and hatching means unknown. Lines are averages between readings, with the errors that the hosts themselves counted.
   @if(timeline.traced().size() < hosts)
-    Load and gaps are those of ${timeline.traced().size()} of the ${hosts} hosts: ${HostRanges.of(timeline.traced())}.
+    Load and gaps are those of ${timeline.traced().size()} of the ${hosts} hosts: ${frame.prose(HostRanges.of(timeline.traced()))}.
   @endif
 </p>
 @if(!timeline.linkChanges().isEmpty())
@@ -51,7 +51,7 @@
           <td>@template.part.status(word = Labels.of(next.job().verdict()))</td>
           <td class="clip">${next.job().user()}</td>
           <td>${next.job().running() ? "since " + frame.time(next.job().start()) : frame.span(next.job().start(), next.job().end())}</td>
-          <td class="wide">${next.job().headline()}</td>
+          <td class="wide">${frame.prose(next.job().headline())}</td>
         </tr>
       @endfor
     </table>

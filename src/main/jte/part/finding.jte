@@ -13,14 +13,14 @@
     @template.part.status(word = severity)
     <strong>
       @if(finding.host() == null)
-        ${finding.place()}
+        ${frame.prose(finding.place())}
       @else
         @template.part.link(frame = frame, url = Urls.host(finding.host()), text = finding.place())
       @endif
     </strong>
     <span class="tag">${Labels.of(finding.kind())}</span>
   </p>
-  <p>${finding.message()}</p>
+  <p>${frame.prose(finding.message())}</p>
   <p class="facts">
     @if(finding.evidence() != null)<span>${frame.span(finding.evidence().from(), finding.evidence().to())}</span>@endif
     @if(finding.port() != null && finding.port().guid() != null)<span>GUID ${finding.port().guid()}</span>@endif

@@ -32,13 +32,13 @@
         <td>${frame.time(job.start())}</td>
         <td>${Objects.toString(ListText.ran(job), "–")}</td>
         <td class="number">${job.hostCount()}</td>
-        <td class="wide">${job.headline()}</td>
+        <td class="wide">${frame.prose(job.headline())}</td>
       @else
         <td>${frame.time(array.start())}</td>
         <td>${array.running() > 0 ? array.running() + " running" : Words.duration(Duration.between(array.start(), array.end()))}</td>
         <td class="number">–</td>
         <td class="wide">
-          @if(job.headline() != null)<a href="${Urls.job(job.id())}">${job.id().toString()}</a>: ${job.headline()}@endif
+          @if(job.headline() != null)<a href="${Urls.job(job.id())}">${job.id().toString()}</a>: ${frame.prose(job.headline())}@endif
           <span class="muted">(${String.join(", ", array.counts().entrySet().stream().map(count -> count.getValue() + " " + Labels.of(count.getKey())).toList())})</span>
         </td>
       @endif

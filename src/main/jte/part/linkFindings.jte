@@ -27,7 +27,7 @@
       @for(JobSummary job : link.jobs().stream().limit(mostJobs).toList())
         <a href="${Urls.job(job.id())}">${job.id().toString()}</a>
       @endfor
-      ${BadLinkWords.otherJobs(link, mostJobs)}
+      ${frame.prose(BadLinkWords.otherJobs(link, mostJobs))}
     </p>
     @if(link.cable().isBetweenSwitches() && !link.hosts().isEmpty())
       <details>
@@ -43,4 +43,4 @@
   `)
 @endfor
 @template.part.pager(slice = links, anchor = "#findings")
-<p class="muted">${BadLinkWords.basis(fabric, new Style(frame.zone(), false), frame.now())}</p>
+<p class="muted">${frame.prose(BadLinkWords.basis(fabric, new Style(frame.zone(), false), frame.now()))}</p>

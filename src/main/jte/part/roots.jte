@@ -9,7 +9,7 @@
 @param Frame frame
 @param RecentCongestion congestion
 !{List<RecentRoot> roots = congestion.roots();}
-<h2 id="congestion">Congestion trees <small>${CongestionText.summary(congestion, new Style(frame.zone(), false))} · <a href="/congestion">see windows, victims and jobs</a></small></h2>
+<h2 id="congestion">Congestion trees <small>${frame.prose(CongestionText.summary(congestion, new Style(frame.zone(), false)))} · <a href="/congestion">see windows, victims and jobs</a></small></h2>
 @if(!roots.isEmpty())
   <div class="scroll"><table class="tight">
     <thead><tr><th>Root</th><th>Kind</th><th>Load and wait</th><th>Victim links</th><th>Confidence</th><th>Windows</th></tr></thead>

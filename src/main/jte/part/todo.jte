@@ -8,7 +8,7 @@
   <a href="/incidents">Incidents</a> <a href="/suspects">Suspects</a> <a href="/congestion">Congestion</a> <a href="/report">The last week</a>
 </p>
 @for(var incident : status.incidents())
-  <p class="banner bad"><strong class="shape"><a href="/incidents">Incident ${incident.id()}</a></strong> since ${frame.time(incident.start())}:
+  <p class="banner bad"><strong class="shape"><a href="/incidents#incident-${incident.id()}">Incident ${incident.id()}</a></strong> since ${frame.time(incident.start())}:
     ${frame.prose(IncidentText.what(incident))}; ${incident.stillOut().size()} of ${incident.hosts().size()} hosts still out.</p>
 @endfor
 !{var todo = status.todo();}

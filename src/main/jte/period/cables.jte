@@ -15,9 +15,9 @@
       !{SwitchPort other = cable.otherEnd();}
       <tr>
         <td>
-          @template.period.name(frame = frame, href = cable.host() == null ? Urls.ofSwitch(cable.near().guid()) : Urls.host(cable.host()), text = cable.oneEnd())
+          @template.part.link(frame = frame, url = cable.host() == null ? Urls.ofSwitch(cable.near().guid()) : Urls.host(cable.host()), text = cable.oneEnd())
           @if(other == null)<span class="muted">to an unknown port</span>
-          @else to @template.period.name(frame = frame, href = Urls.ofSwitch(other.guid()), text = other.toString())@endif
+          @else to @template.part.link(frame = frame, url = Urls.ofSwitch(other.guid()), text = other.toString())@endif
         </td>
         <td data-label="Serial">@if(cable.serial() == null)<span class="muted">unknown</span>@else<span class="mono">${cable.serial()}</span>@endif</td>
         <td class="number" data-label="Host-hours closed">${cable.host() == null ? "-" : PeriodWords.number(cable.closed().hostHours())}</td>

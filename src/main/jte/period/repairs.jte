@@ -28,7 +28,7 @@
       <tbody>
       @for(ClosureSpan span : repairs.stillClosed().stream().limit(shown).toList())
         <tr>
-          <td>@template.period.name(frame = frame, href = Urls.host(span.host()), text = span.host())</td>
+          <td>@template.part.link(frame = frame, url = Urls.host(span.host()), text = span.host())</td>
           <td>${span.cause()}</td>
           <td class="number">${PeriodWords.closedFor(span, period)}</td>
         </tr>

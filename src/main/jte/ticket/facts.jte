@@ -21,7 +21,7 @@
         @else
           <strong>${fact.value()}</strong>
         @endif
-        @if(fact.hint() != null)<small>${fact.hint()}</small>@endif
+        @if(fact.hint() != null)<small>${frame.prose(fact.hint())}</small>@endif
       </dd>
     @endfor
   </dl>

@@ -39,7 +39,6 @@ import picocli.CommandLine.Parameters;
       "       bhealth exempt --list [--json]"
     })
 final class ExemptCommand extends Subcommand {
-  private static final int LONGEST_REASON = 500;
 
   @Parameters(
       arity = "0..1",
@@ -121,15 +120,9 @@ final class ExemptCommand extends Subcommand {
       throw CommandFailure.usage(
           "that ended at " + invocation.style().time(stop) + ", and the past cannot be exempted");
     }
-    if (why.isBlank() || why.length() > LONGEST_REASON) {
-      throw CommandFailure.usage("--reason must have 1 to " + LONGEST_REASON + " characters");
-    }
+    Signed signed = Signed.of("--reason", why);
     return new Exemption(
-        HostGlob.of(""),
-        start.isAfter(now) ? start : now,
-        stop,
-        why,
-        System.getProperty("user.name", "?"));
+        HostGlob.of(""), start.isAfter(now) ? start : now, stop, signed.text(), signed.author());
   }
 
   /** An end such as 17:00 is the first such time after the start. */

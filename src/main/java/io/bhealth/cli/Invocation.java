@@ -3,6 +3,7 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.ConfigFile;
+import io.bhealth.config.Home;
 import io.bhealth.config.NamedHosts;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.exec.Outcome;
@@ -230,6 +231,6 @@ final class Invocation {
 
   /** The installed tree: the directory that holds {@code bin} and {@code lib}. */
   Path home() {
-    return Path.of(System.getProperty("bhealth.home", "/opt/bhealth"));
+    return Home.path();
   }
 }

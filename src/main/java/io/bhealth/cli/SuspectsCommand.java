@@ -9,7 +9,6 @@ import io.bhealth.report.csv.Csv;
 import io.bhealth.report.json.SuspectJson;
 import io.bhealth.report.text.SuspectsText;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -19,9 +18,6 @@ import picocli.CommandLine.Mixin;
     name = "suspects",
     description = "Rank the hosts and cables that keep turning up, by default over 30 days.")
 final class SuspectsCommand extends Subcommand {
-  private static final Duration USUAL_WINDOW = Duration.ofDays(30);
-  private static final Duration SHORT_WINDOW = Duration.ofDays(7);
-
   @Mixin RangeOptions when = new RangeOptions();
   @Mixin ListOptions list = new ListOptions();
 
@@ -30,7 +26,7 @@ final class SuspectsCommand extends Subcommand {
     int limit = list.checkedLimit();
     Instant now = invocation.clock().instant();
     TimeRange range = when.resolve(invocation);
-    Instant from = range.start(USUAL_WINDOW, now);
+    Instant from = range.start(SuspectsQuery.USUAL_WINDOW, now);
     Limits limits = invocation.policy().limits();
     List<SuspectReport> suspects =
         invocation.read(
@@ -44,9 +40,7 @@ final class SuspectsCommand extends Subcommand {
     if (suspects.size() > limit) {
       list.reportCut(invocation, "the first " + limit);
     }
-    if (from.isAfter(range.end(now).minus(SHORT_WINDOW).plusSeconds(60))) {
-      invocation.message("a suspect needs evidence on several days, so under a week shows little");
-    }
+    SuspectsQuery.caveat(from, range.end(now)).ifPresent(invocation::message);
     return 0;
   }
 }

@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortName;
 import io.bhealth.report.KnownHosts;
+import io.bhealth.report.ProofLoad;
 import io.bhealth.store.Store;
 import io.bhealth.store.StoreException;
 import java.io.File;
@@ -27,23 +28,15 @@ final class VerifyAdvice {
   }
 
   /** The command to run there, with the ports that failed if the store can tell. */
-  static String forHost(Invocation invocation, Config config, String host) {
+  static String forHost(Config config, String host) {
     List<PortName> failed = failedPorts(config, host);
     PortName first = failed.isEmpty() ? new PortName("mlx5_0", 1) : failed.get(0);
     return "verify runs a load on the repaired host itself, and takes no host's name; nothing was run or"
         + " stored. On "
         + host
-        + ", run `sudo "
-        + invocation.home().resolve("bin/bhealth")
-        + " verify --port "
-        + first
-        + " -- ib_write_bw -d "
-        + first.device()
-        + " -i "
-        + first.number()
-        + " -b -D "
-        + config.verifyMinDuration().plusMinutes(1).toSeconds()
-        + " PEER`"
+        + ", run `"
+        + new ProofLoad(first, config.verifyMinDuration()).onHost()
+        + "`"
         + (failed.isEmpty() ? " with the port that failed" : "")
         + failed.stream()
             .skip(1)

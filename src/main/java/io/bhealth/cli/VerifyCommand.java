@@ -90,7 +90,7 @@ final class VerifyCommand extends Subcommand {
     if (VerifyAdvice.isHost(
         load.get(0),
         Objects.requireNonNull(spec).root().commandLine().getParseResult().originalArgs())) {
-      throw CommandFailure.usage(VerifyAdvice.forHost(invocation, config, load.get(0)));
+      throw CommandFailure.usage(VerifyAdvice.forHost(config, load.get(0)));
     }
     Duration limit = limit(config.verifyMinDuration());
     if (!new Privilege(config.host().stateDir()).isHeld()) {
@@ -167,8 +167,7 @@ final class VerifyCommand extends Subcommand {
       result.put("reasons", List.of(reason));
       invocation.printJson(result);
     }
-    invocation.message(
-        "not proven: " + reason + ". " + VerifyAdvice.forHost(invocation, config, "HOST"));
+    invocation.message("not proven: " + reason + ". " + VerifyAdvice.forHost(config, "HOST"));
     return NOT_PROVEN;
   }
 

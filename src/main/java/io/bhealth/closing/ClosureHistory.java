@@ -145,10 +145,10 @@ public record ClosureHistory(
    */
   private static boolean opensOurs(Decision decision) {
     return decision.action() == Decision.Action.OPEN
-        && !decision.reason().startsWith("opened by an administrator despite");
+        && !Opening.DESPITE_A_FAULT.gave(decision.reason());
   }
 
   private static ClosureSpan.End endBy(Decision opening) {
-    return new ClosureSpan.End(opening.time(), ClosureSpan.Ending.ofOpening(opening.reason()));
+    return new ClosureSpan.End(opening.time(), Opening.endingOf(opening.reason()));
   }
 }

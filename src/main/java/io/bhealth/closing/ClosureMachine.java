@@ -78,10 +78,10 @@ public final class ClosureMachine {
     Standing byPerson = standing.openedByPerson(seen.time(), seen.onHost());
     List<Finding> unseen = seen.unseen();
     String reason =
-        "opened by an administrator"
-            + (unseen.isEmpty()
-                ? ""
-                : " despite " + Decider.brief(unseen) + ", which arose behind their closure");
+        unseen.isEmpty()
+            ? Opening.BY_A_PERSON.reason("an administrator")
+            : Opening.DESPITE_A_FAULT.reason(
+                Decider.brief(unseen) + ", which arose behind their closure");
     Decision opening =
         new Decision(seen.time(), seen.host(), Decision.Action.OPEN, reason, unseen, List.of());
     return switch (standing.closure()) {

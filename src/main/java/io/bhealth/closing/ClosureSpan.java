@@ -38,19 +38,6 @@ public record ClosureSpan(
     LEFT_LSF,
     UNKNOWN;
 
-    /** By the reason that {@link Decider} gave. Any other is a person's. */
-    static Ending ofOpening(String reason) {
-      if (reason.startsWith("verified under load")) {
-        return VERIFIED;
-      }
-      if (reason.startsWith("links are back") || reason.startsWith("links as expected")) {
-        return BY_ITSELF;
-      }
-      return reason.startsWith("incident ") || reason.startsWith("the fault was that of")
-          ? RELEASED
-          : BY_HAND;
-    }
-
     public boolean isRepair() {
       return this == VERIFIED || this == BY_ITSELF || this == BY_HAND;
     }

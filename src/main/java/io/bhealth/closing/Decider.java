@@ -122,20 +122,22 @@ public final class Decider {
   private static Optional<String> reasonToReopen(HostCase host, Room room) {
     boolean cleared = host.standing().linkDownOnly() && host.failures().isEmpty();
     if (host.request() != null) {
-      return Optional.of(host.request().inWords());
+      return Optional.of(
+          Opening.BY_A_PERSON.reason(host.request().author() + ": " + host.request().reason()));
     } else if (host.namesake()) {
-      return Optional.of("the fault was that of a second machine with its name");
+      return Optional.of(Opening.NAMESAKE.reason(""));
     } else if (host.verifiedFor() != null) {
-      return Optional.of("verified under load for " + Words.duration(host.verifiedFor()));
+      return Optional.of(Opening.VERIFIED.reason(Words.duration(host.verifiedFor())));
     } else if (cleared && host.isAt(IncidentPart.Stage.BACK)) {
-      return Optional.of("links are back after incident " + host.incident());
+      return Optional.of(Opening.INCIDENT_OVER.reason(String.valueOf(host.incident())));
     } else if (cleared && host.linksGoodFor().compareTo(SETTLING) >= 0) {
-      return Optional.of("links as expected for " + Words.duration(host.linksGoodFor()));
+      return Optional.of(Opening.LINKS_BACK.reason(Words.duration(host.linksGoodFor())));
     }
     return host.standing().linkDownOnly()
             && host.isAt(IncidentPart.Stage.OUT)
             && room.releaseIfOverShare(host.host())
-        ? Optional.of("incident " + host.incident() + " must leave room under the cap")
+        ? Optional.of(
+            Opening.OVER_THE_SHARE.reason(host.incident() + " must leave room under the cap"))
         : Optional.empty();
   }
 

@@ -8,9 +8,4 @@ import java.time.Instant;
 public record OpenRequest(String host, Instant time, String author, String reason) {
   /** Whoever asked has stopped watching by then, and the host may be in another state. */
   public static final Duration LAPSES = Duration.ofMinutes(15);
-
-  /** The reason of the decision that carries it out. */
-  public String inWords() {
-    return "opened by " + author + ": " + reason;
-  }
 }

@@ -3,6 +3,7 @@ package io.bhealth.poller;
 import io.bhealth.model.RetentionPolicy;
 import io.bhealth.store.Expiry;
 import io.bhealth.store.Horizons;
+import io.bhealth.store.KeptHistory;
 import io.bhealth.store.Store;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,6 +43,7 @@ public final class Retention {
   public void trim() {
     Horizons horizons =
         store.write(tables -> tables.expiry().horizons(clock.instant(), policy.get()));
+    store.update(tables -> new KeptHistory(tables).beforeExpiry(horizons));
     repeat(expiry -> expiry.rounds(horizons));
     repeat(expiry -> expiry.jobs(horizons));
     Queue<String> hosts =

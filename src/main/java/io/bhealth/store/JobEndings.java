@@ -4,7 +4,6 @@ import io.bhealth.judge.Span;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.HostJob;
 import io.bhealth.model.Internal;
-import io.bhealth.model.json.Fields;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -110,11 +109,6 @@ public final class JobEndings {
   }
 
   private static HostJob read(ResultSet row) throws SQLException {
-    int slots = 0;
-    if (row.getString("hosts") != null) {
-      Fields hosts = Columns.table(row, "hosts");
-      slots = hosts.names().stream().mapToInt(hosts::integer).sum();
-    }
     HostJob.Outcome outcome =
         switch (Objects.toString(row.getString("status"), "")) {
           case "DONE" -> HostJob.Outcome.DONE;
@@ -128,6 +122,6 @@ public final class JobEndings {
         outcome,
         Columns.time(row, "start_time"),
         Columns.time(row, "end_time"),
-        slots);
+        PeriodRows.slots(row));
   }
 }

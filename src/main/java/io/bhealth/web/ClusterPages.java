@@ -1,6 +1,7 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.config.TimeRange;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Labels;
 import io.bhealth.model.json.Json;
@@ -12,9 +13,7 @@ import io.bhealth.report.congestion.RecentRoot;
 import io.bhealth.report.json.CongestionJson;
 import io.bhealth.report.json.OverviewJson;
 import io.javalin.http.Context;
-import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
 
 /** The overview, and congestion. */
 final class ClusterPages {
@@ -27,7 +26,7 @@ final class ClusterPages {
   Answer overview() {
     return pages.read(
         tables -> {
-          FabricState state = pages.fabric(tables);
+          FabricState state = pages.fabric().state(tables);
           ClusterStatus status = ClusterStatus.of(tables, pages.config(), state, pages.now());
           RecentCongestion congestion = RecentCongestion.of(tables, pages.now());
           return new Answer(
@@ -39,18 +38,23 @@ final class ClusterPages {
 
   ClusterStatus status() {
     return pages.read(
-        tables -> ClusterStatus.of(tables, pages.config(), pages.fabric(tables), pages.now()));
+        tables ->
+            ClusterStatus.of(tables, pages.config(), pages.fabric().state(tables), pages.now()));
   }
 
   /** The trees of a period, with their victims and jobs. */
   Answer congestion(Context request) {
-    Instant since =
-        Objects.requireNonNullElse(
-            new Parameters(request).since(pages.now()), pages.now().minus(RecentRoot.PERIOD));
+    TimeRange range = new Parameters(request).range(pages.clock());
     JobJudge judge = Judges.ofJobs(pages.config());
     CongestionReport report =
         pages.read(
-            tables -> CongestionReport.of(tables, judge, since, CongestionReport.Bounds.PAGE));
+            tables ->
+                CongestionReport.of(
+                    tables,
+                    judge,
+                    range.start(RecentRoot.PERIOD, pages.now()),
+                    range.end(),
+                    CongestionReport.Bounds.PAGE));
     return new Answer(
         "congestion.jte", Map.of("report", report), () -> CongestionJson.write(report));
   }

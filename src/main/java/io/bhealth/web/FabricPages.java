@@ -2,7 +2,6 @@ package io.bhealth.web;
 
 import io.bhealth.model.Finding;
 import io.bhealth.report.BadLink;
-import io.bhealth.report.FabricQuery;
 import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
 import io.bhealth.report.congestion.RecentCongestion;
@@ -13,7 +12,6 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The fabric, its switches, and the tickets for its cables. */
@@ -26,11 +24,9 @@ final class FabricPages {
   private static final int FINDING_ROWS = 20;
 
   private final Pages pages;
-  private final Supplier<FabricQuery> fabric;
 
   FabricPages(Pages pages) {
     this.pages = pages;
-    this.fabric = pages.live().derive(config -> new FabricQuery(config.limits()));
   }
 
   void register(RoutesConfig routes) {
@@ -51,7 +47,7 @@ final class FabricPages {
     if (subject == null) {
       throw Refusal.badRequest("link must name a switch and its port, such as leaf01/7");
     }
-    TicketQuery query = new TicketQuery(pages.config(), fabric.get(), pages.now());
+    TicketQuery query = new TicketQuery(pages.config(), pages.fabric(), pages.now());
     try {
       return TicketPage.answer(pages.read(tables -> query.find(tables, subject)));
     } catch (TicketQuery.NotFoundException e) {
@@ -63,7 +59,8 @@ final class FabricPages {
     Parameters parameters = new Parameters(request);
     return pages.read(
         tables -> {
-          FabricReport report = FabricReport.of(tables, fabric.get(), pages.config(), pages.now());
+          FabricReport report =
+              FabricReport.of(tables, pages.fabric(), pages.config(), pages.now());
           String wanted = parameters.text("switch");
           return wanted == null
               ? whole(tables, report, parameters)

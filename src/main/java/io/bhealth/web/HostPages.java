@@ -1,9 +1,11 @@
 package io.bhealth.web;
 
 import io.bhealth.config.Judges;
+import io.bhealth.config.TimeRange;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.model.HostGlob;
 import io.bhealth.report.HostGroup;
+import io.bhealth.report.HostPeriod;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.HostSummary;
@@ -22,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The list of hosts, and one host. */
 final class HostPages {
@@ -73,16 +74,23 @@ final class HostPages {
 
   Answer one(Context request) {
     Parameters parameters = new Parameters(request);
-    Instant since = parameters.since(pages.now());
+    TimeRange range = parameters.range(pages.clock());
     HostReport report =
-        pages.read(tables -> query(tables).report(known(tables, request.pathParam("name")), since));
+        pages.read(
+            tables ->
+                HostPeriod.report(
+                    tables,
+                    query(tables),
+                    known(tables, request.pathParam("name")),
+                    range,
+                    pages.now()));
     return new Answer(
         "host.jte",
         Map.of(
             "report",
             report,
             "charts",
-            charts(report.summary(), since),
+            charts(report.summary(), range),
             "events",
             latestFirst(parameters, "kernel_events", report.sources().events()),
             "decisions",
@@ -102,11 +110,12 @@ final class HostPages {
         () -> HostJson.write(report));
   }
 
-  private List<Chart> charts(HostSummary host, @Nullable Instant since) {
+  private List<Chart> charts(HostSummary host, TimeRange range) {
     Instant now = pages.now();
     // The host's clock may be ahead.
-    Instant to = Collections.max(List.of(now, Objects.requireNonNullElse(host.sampled(), now)));
-    Instant from = Objects.requireNonNullElse(since, now.minus(CHARTED));
+    Instant to =
+        range.end(Collections.max(List.of(now, Objects.requireNonNullElse(host.sampled(), now))));
+    Instant from = range.start(CHARTED, now);
     return Chart.of(
         pages.read(
             tables ->

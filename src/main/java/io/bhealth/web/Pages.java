@@ -4,7 +4,6 @@ import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Internal;
 import io.bhealth.report.FabricQuery;
-import io.bhealth.report.FabricState;
 import io.bhealth.report.KnownHosts;
 import io.bhealth.report.json.JsonOutput;
 import io.bhealth.report.json.StatusJson;
@@ -85,8 +84,8 @@ public final class Pages {
   }
 
   /** All pages share one decoded sweep. */
-  FabricState fabric(Tables tables) {
-    return fabric.get().state(tables);
+  FabricQuery fabric() {
+    return fabric.get();
   }
 
   ZoneId zone() {
@@ -113,7 +112,8 @@ public final class Pages {
   }
 
   void html(Context request, String template, Map<String, ?> parameters) {
-    Places places = read(tables -> new Places(KnownHosts.all(tables), fabric(tables).switches()));
+    Places places =
+        read(tables -> new Places(KnownHosts.all(tables), fabric().state(tables).switches()));
     html(request, template, parameters, places);
   }
 

@@ -8,7 +8,6 @@ import io.bhealth.report.text.Style;
 import io.javalin.http.Context;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,10 +89,6 @@ final class Parameters {
       throw Refusal.badRequest("until " + mistake.get());
     }
     return range.until();
-  }
-
-  @Nullable Instant since(Instant now) {
-    return time("since", Clock.fixed(now, ZoneId.systemDefault()));
   }
 
   /** The page of a list that the parameter {@code key} asks for. */

@@ -177,7 +177,7 @@ final class ReportPages {
   /** Latest first. */
   private Answer incidents(Context request) {
     Parameters parameters = new Parameters(request);
-    TimeRange range = parameters.range(Clock.fixed(pages.now(), pages.zone()));
+    TimeRange range = parameters.range(pages.clock());
     Slice<IncidentSummary> incidents =
         pages.read(
             tables -> {

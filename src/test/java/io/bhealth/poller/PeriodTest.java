@@ -10,7 +10,6 @@ import io.bhealth.model.CableId;
 import io.bhealth.model.PortSample;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Sample;
-import io.bhealth.store.KeptHistory;
 import io.bhealth.store.Store;
 import io.bhealth.testing.InMemory;
 import io.bhealth.testing.Jdbc;
@@ -235,11 +234,6 @@ class PeriodTest {
   }
 
   private void poll(Sample... samples) {
-    rig.store.update(
-        tables ->
-            new KeptHistory(tables)
-                .beforeExpiry(
-                    tables.expiry().horizons(rig.clock.instant(), rig.config.retention())));
     rig.poll(lsf, samples);
   }
 

@@ -4,7 +4,6 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Link;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.Sample;
-import io.bhealth.store.KeptHistory;
 import io.bhealth.testing.ScriptedHost;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,11 +84,6 @@ final class ScriptedMonth {
         (minute, due) -> {
           rig.clock.advance(Duration.between(rig.clock.instant(), time(minute)));
           due.forEach(Runnable::run);
-          rig.store.update(
-              tables ->
-                  new KeptHistory(tables)
-                      .beforeExpiry(
-                          tables.expiry().horizons(time(minute), rig.config.retention())));
           rig.poll(lsf, records.toArray(Sample[]::new));
           records.clear();
         });

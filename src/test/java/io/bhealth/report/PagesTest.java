@@ -40,12 +40,18 @@ class PagesTest {
   private static ScriptedFabric swept;
 
   private static StoredCluster cluster;
-  private static WebServer server;
+  static WebServer server;
 
   @BeforeAll
   static void fill(@TempDir Path dir) throws Exception {
-    cluster = new StoredCluster(dir);
     swept = new ScriptedFabric(4);
+    cluster = troubled(dir, swept);
+    server = serve(cluster);
+  }
+
+  /** Sixteen hosts, of which n1 is closed and n2 held, and a bad link between switches. */
+  static StoredCluster troubled(Path dir, ScriptedFabric swept) throws Exception {
+    StoredCluster cluster = new StoredCluster(dir);
     List<String> names = IntStream.rangeClosed(1, 16).mapToObj(n -> "n" + n).toList();
     cluster.each(names, ScriptedHost::sample);
     swept.describe("spine2", "spine" + MARKUP);
@@ -87,7 +93,7 @@ class PagesTest {
     cluster.lsfLists("ok", names.toArray(String[]::new));
     cluster.decide("n1", Decision.Action.CLOSE, "mlx5_0/1 symbol_error 500 in 15 min - job 2");
     cluster.decide("n2", Decision.Action.HOLD, "the cap is reached");
-    server = serve(cluster);
+    return cluster;
   }
 
   @AfterAll
@@ -263,7 +269,7 @@ class PagesTest {
     fabric.sweep(into.config, into.store, into.clock.instant());
   }
 
-  private static WebServer serve(StoredCluster stored) throws IOException {
+  static WebServer serve(StoredCluster stored) throws IOException {
     return WebServer.start(
         new Endpoint("127.0.0.1", 0),
         null,

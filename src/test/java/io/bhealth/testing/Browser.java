@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -99,10 +100,39 @@ public final class Browser implements AutoCloseable {
 
   /** As when the desktop changes its theme under an open page, which then gets two frames. */
   public void turnDark() {
-    Map<String, String> dark = Map.of("name", "prefers-color-scheme", "value", "dark");
-    post(
-        "/goog/cdp/execute",
-        Map.of("cmd", "Emulation.setEmulatedMedia", "params", Map.of("features", List.of(dark))));
+    turn("dark");
+  }
+
+  public void turn(String theme) {
+    Map<String, String> scheme = Map.of("name", "prefers-color-scheme", "value", theme);
+    emulate("setEmulatedMedia", Map.of("features", List.of(scheme)));
+  }
+
+  public void resize(int width, int height) {
+    emulate(
+        "setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  public void screenshot(Path file) throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.write(
+        file,
+        Base64.getDecoder()
+            .decode(
+                post(
+                        "/goog/cdp/execute",
+                        Map.of(
+                            "cmd",
+                            "Page.captureScreenshot",
+                            "params",
+                            Map.of("captureBeyondViewport", true)))
+                    .get("data")
+                    .asText()));
+  }
+
+  private void emulate(String what, Map<String, Object> parameters) {
+    post("/goog/cdp/execute", Map.of("cmd", "Emulation." + what, "params", parameters));
     run("return new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
   }
 
