@@ -166,10 +166,29 @@ verify:
   # Nor does one that keeps a port under this share of its rate.
   min_load: 20%
 
+# Who is told of closures, openings, incidents and bad links. See docs/notifications.md, and try
+# it with "bhealth notify --test".
 notify:
-  # Run at each closure, hold, opening and bad link between switches, with JSON on stdin.
-  # No shell reads it: [/usr/bin/mail, -s, "bhealth decision", root]
+  # Mail addresses, and the sender's.
+  mail: []
+  mail_from:
+  sendmail: /usr/sbin/sendmail
+  # Files that only the poller's account can read: Slack's webhook address, PagerDuty's
+  # integration key, and an address that takes JSON.
+  slack_file:
+  pagerduty_file:
+  webhook_file:
+  # Or those secrets themselves, for whoever reads this file to see.
+  slack:
+  pagerduty:
+  webhook:
+  pagerduty_url: https://events.pagerduty.com/v2/enqueue
+  # For those three, such as http://proxy:3128.
+  proxy:
+  # A program that gets the JSON on stdin. No shell reads it: [/usr/local/bin/tell, --quiet]
   command: []
+  # Notify would-close too, to rehearse.
+  would_close: false
   timeout: 10s
 
 lsf:

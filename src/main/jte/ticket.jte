@@ -16,7 +16,7 @@
 !{String[] answer = TicketWords.headline(ticket, new Style(frame.zone(), false)).split(":", 2);}
 @template.layout(frame = frame, title = "Repair ticket: " + ticket.subject(), section = ticket.host() == null ? "Fabric" : "Hosts", assets = List.of("ticket.css"), content = @`
   <h1>Repair ticket: ${ticket.subject()}</h1>
-  <p class="banner lead ${Tone.of(answer[0]).css()}"><strong class="shape">${answer[0]}:</strong>${answer[1]}</p>
+  <p class="banner lead ${Tone.of(answer[0]).css()}"><strong class="shape">${answer[0]}:</strong>${frame.prose(answer[1])}</p>
   @template.part.caveats(frame = frame, caveats = ticket.caveats())
   <dl>
     @if(!ticket.advice().isEmpty())

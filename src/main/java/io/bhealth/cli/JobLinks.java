@@ -3,22 +3,19 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.Endpoint;
+import io.bhealth.config.PagesAddress;
 import io.bhealth.config.WebConfig;
-import io.bhealth.host.Proc;
 import io.bhealth.model.JobId;
 import io.bhealth.report.JobAnswer;
 import io.bhealth.spool.PageTicket;
 import io.bhealth.spool.SiteKey;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
 
 /** Makes the address that {@code job --link} prints. */
 final class JobLinks {
   private static final Duration LIFETIME = Duration.ofDays(1);
-  private static final Set<String> ANY_ADDRESS = Set.of("0.0.0.0", "::");
 
   private JobLinks() {}
 
@@ -41,20 +38,17 @@ final class JobLinks {
         "anyone with this link can see the job's page until " + invocation.style().time(expires));
   }
 
-  private static String pagesAt(Invocation invocation, WebConfig web) throws IOException {
+  private static String pagesAt(Invocation invocation, WebConfig web) {
     Endpoint listen = web.listen();
     if (listen == null) {
       throw new CommandFailure(
           "the poller serves no pages, as web.listen is off; --html prints the page");
     }
-    if (web.url() != null) {
-      return web.url().toString();
-    }
-    if (Endpoint.isLoopback(listen.host())) {
+    if (web.url() == null && Endpoint.isLoopback(listen.host())) {
       invocation.message("only the poller's own host can open it, unless web.url names a proxy");
     }
-    String host =
-        ANY_ADDRESS.contains(listen.host()) ? new Proc(Path.of("/proc")).hostName() : listen.host();
-    return (web.tls() == null ? "http://" : "https://") + new Endpoint(host, listen.port());
+    return PagesAddress.of(web)
+        .orElseThrow(
+            () -> new CommandFailure("web.listen does not tell where the pages are: set web.url"));
   }
 }

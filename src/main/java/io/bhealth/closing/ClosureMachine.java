@@ -79,7 +79,7 @@ public final class ClosureMachine {
     List<Finding> unseen = seen.unseen();
     String reason =
         unseen.isEmpty()
-            ? Opening.BY_A_PERSON.reason("an administrator")
+            ? Opening.BY_SOME_ADMINISTRATOR
             : Opening.DESPITE_A_FAULT.reason(
                 Decider.brief(unseen) + ", which arose behind their closure");
     Decision opening =

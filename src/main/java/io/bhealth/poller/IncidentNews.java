@@ -84,7 +84,7 @@ final class IncidentNews {
               ids.size() > 1,
               ids,
               Announcement.titleOf(incidents),
-              Announcement.pageOf(at, "/"),
+              Announcement.pageOf(at, "/incidents"),
               null,
               Announcement.hostsIn(incidents),
               at),

@@ -70,17 +70,21 @@ public record ClosedHost(
         row.name(),
         decision,
         cause,
-        tables
-            .jobSummaries()
-            .list(new JobFilter(now, null, row.name(), Set.of(), MOST_JOBS, 0))
-            .stream()
-            .filter(JobSummary::running)
-            .toList(),
+        runningOn(tables, row.name(), now),
         wayOf(row, note),
         (failed.isEmpty()
                 ? ports.stream().filter(PortStatus::isInUse).map(PortStatus::name).toList()
                 : failed)
             .stream().map(port -> new ProofLoad(port, verifyFor)).toList());
+  }
+
+  public static List<JobSummary> runningOn(Tables tables, String host, Instant now) {
+    return tables
+        .jobSummaries()
+        .list(new JobFilter(now, null, host, Set.of(), MOST_JOBS, 0))
+        .stream()
+        .filter(JobSummary::running)
+        .toList();
   }
 
   static Way wayOf(HostRow row, ClosureNote note) {
@@ -106,6 +110,17 @@ public record ClosedHost(
   /** A sentence, and the commands that it leads up to. */
   public record Step(String text, List<String> commands) {}
 
+  /** The steps that prove at least one port. */
+  public static List<Step> toProve(List<ProofLoad> proofs, String where) {
+    return List.of(
+        new Step(
+            "After the repair, start this on a healthy host, PEER"
+                + (proofs.size() > 1 ? ", once for each port:" : ":"),
+            List.of(proofs.get(0).onPeer())),
+        new Step(
+            "Then prove it on " + where + ":", proofs.stream().map(ProofLoad::onHost).toList()));
+  }
+
   public List<Step> wayBack() {
     List<String> open = List.of("bhealth open " + host + " --reason TEXT");
     List<Step> steps = new ArrayList<>();
@@ -121,17 +136,8 @@ public record ClosedHost(
                       + ".",
               List.of()));
     } else if (!proofs.isEmpty()) {
-      steps.add(
-          new Step(
-              "After the repair, start this on a healthy host, PEER"
-                  + (proofs.size() > 1 ? ", once for each port:" : ":"),
-              List.of(proofs.get(0).onPeer())));
-      steps.add(
-          new Step(
-              "Then prove it on "
-                  + host
-                  + (way == Way.VERIFY ? ", which opens when this passes:" : ":"),
-              verifyCommands()));
+      steps.addAll(
+          toProve(proofs, host + (way == Way.VERIFY ? ", which opens when this passes" : "")));
     }
     steps.add(
         new Step(

@@ -1,5 +1,6 @@
 package io.bhealth.report;
 
+import io.bhealth.closing.Opening;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.Guest;
 import io.bhealth.judge.HostRun;
@@ -51,7 +52,7 @@ public record Viewer(@Nullable String user) {
             decision.time(),
             decision.host(),
             decision.action(),
-            JOBS_IN_A_REASON.matcher(decision.reason()).replaceAll(""),
+            JOBS_IN_A_REASON.matcher(Opening.impersonal(decision.reason())).replaceAll(""),
             decision.findings(),
             decision.jobs().stream().filter(own::equals).toList(),
             decision.incident());

@@ -18,8 +18,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,26 +52,12 @@ class VerifyIT {
     return command;
   }
 
-  /** The load waits while the test plays ten minutes on the host. */
   private Ran verify(String note, double load, Runnable meanwhile, String... options)
       throws Exception {
-    Path running = dir.resolve("running");
-    List<String> words = new ArrayList<>(List.of("verify", "--note", note));
-    words.addAll(List.of(options));
-    words.addAll(
-        List.of(
-            "--",
-            "sh",
-            "-c",
-            ": >\"$0\"; while [ -e \"$0\" ]; do sleep 0.05; done",
-            running.toString()));
-    CompletableFuture<Ran> ran =
-        CompletableFuture.supplyAsync(() -> host.bhealth(words.toArray(String[]::new)));
-    await(() -> Files.exists(running) || ran.isDone());
-    host.advance(Duration.ofMinutes(10), load);
-    meanwhile.run();
-    Files.deleteIfExists(running);
-    return ran.get();
+    return host.verify(
+        load,
+        meanwhile,
+        Stream.concat(Stream.of("--note", note), Stream.of(options)).toArray(String[]::new));
   }
 
   private static void await(BooleanSupplier condition) throws InterruptedException {

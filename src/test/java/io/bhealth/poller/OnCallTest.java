@@ -6,9 +6,14 @@ import static io.bhealth.testing.ScriptedHost.HALF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.bhealth.config.Judges;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
+import io.bhealth.report.JobAnswer;
+import io.bhealth.report.JobQuery;
+import io.bhealth.report.Viewer;
+import io.bhealth.report.json.JobJson;
 import io.bhealth.store.OpenRequests;
 import java.nio.file.Path;
 import java.util.List;
@@ -85,6 +90,26 @@ class OnCallTest {
     assertThat(rig.json("actions").at("/1/reason").asText())
         .startsWith("opened by " + ME)
         .endsWith(": known,slow");
+  }
+
+  @Test
+  void aJobsOwnerIsNotToldWhoOpenedItsHostOrWhy() throws Exception {
+    rig.lsf.run(new JobId(7, 0), "alice", "normal", "mpi", List.of("n1"));
+    rig.poll(rig.host("n1").start(7));
+    rig.host("n1").raise("symbol_error", 5000);
+    after(1);
+    rig.whilePolling("open", "n1", "--reason", "bob's deadline");
+
+    JobAnswer.Single job =
+        (JobAnswer.Single)
+            rig.store.read(
+                tables ->
+                    new JobQuery(tables, Judges.ofJobs(rig.config), rig.clock.instant())
+                        .find(new JobId(7, 0), Viewer.user("alice")));
+    assertThat(JobJson.write(job).toString())
+        .contains("opened by an administrator")
+        .doesNotContain("bob");
+    assertThat(rig.text("job 7", 0)).contains("bob's deadline");
   }
 
   @Test

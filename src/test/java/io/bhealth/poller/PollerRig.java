@@ -8,6 +8,7 @@ import io.bhealth.cli.Main;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Judges;
+import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.lsf.Dialect;
@@ -41,7 +42,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The real poller, store and spool, with the stand-in for LSF and a clock that the test moves. */
 final class PollerRig implements AutoCloseable {
@@ -99,8 +103,39 @@ final class PollerRig implements AutoCloseable {
 
   /** What a command prints, on either stream. */
   String text(String line, int exitStatus) {
+    return text(line.split(" "), exitStatus);
+  }
+
+  /**
+   * What a command prints beside a service, which takes its turn when it is asked to open a host.
+   */
+  String whilePolling(String... words) {
+    new PollerStatus(
+            PollerStatus.State.SERVICE,
+            clock.instant(),
+            config.closing().mode(),
+            "",
+            "",
+            "",
+            clock.instant(),
+            List.of(),
+            List.of())
+        .writeTo(store);
+    CompletableFuture<String> printed = CompletableFuture.supplyAsync(() -> text(words, 0));
+    while (!printed.isDone()) {
+      if (!AskedOpenings.waitingIn(store).isEmpty()) {
+        poll();
+      }
+      LockSupport.parkNanos(10_000_000);
+    }
+    return printed.join();
+  }
+
+  private String text(String[] words, int exitStatus) {
     StringWriter out = new StringWriter();
-    String[] arguments = ("--config " + file + " " + line).split(" ");
+    String[] arguments =
+        Stream.concat(Stream.of("--config", file.toString()), Stream.of(words))
+            .toArray(String[]::new);
     assertThat(Main.run(arguments, new PrintWriter(out), new PrintWriter(out), clock))
         .as("%s", out)
         .isEqualTo(exitStatus);

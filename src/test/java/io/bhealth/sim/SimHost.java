@@ -1,6 +1,7 @@
 package io.bhealth.sim;
 
 import io.bhealth.model.JobId;
+import io.bhealth.testing.Wait;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * A directory that stands in for an execution host: {@code sys}, {@code proc}, a {@code perfquery}
@@ -250,5 +252,26 @@ public final class SimHost {
     if (hasPrograms) {
       ports.forEach(port -> port.showCable(directory));
     }
+  }
+
+  /** Runs {@code verify}, whose load waits while ten minutes are played on the host. */
+  public Ran verify(double load, Runnable meanwhile, String... options) throws Exception {
+    Path running = directory().resolve("load-is-running");
+    List<String> words = new ArrayList<>(List.of("verify"));
+    words.addAll(List.of(options));
+    words.addAll(
+        List.of(
+            "--",
+            "sh",
+            "-c",
+            ": >\"$0\"; while [ -e \"$0\" ]; do sleep 0.05; done",
+            running.toString()));
+    CompletableFuture<Ran> ran =
+        CompletableFuture.supplyAsync(() -> bhealth(words.toArray(String[]::new)));
+    Wait.until("the load", () -> Files.exists(running) || ran.isDone());
+    advance(Duration.ofMinutes(10), load);
+    meanwhile.run();
+    Files.deleteIfExists(running);
+    return ran.get();
   }
 }

@@ -28,7 +28,6 @@ import io.bhealth.report.HostSummary;
 import io.bhealth.report.ProofLoad;
 import io.bhealth.report.text.VerifyText;
 import io.bhealth.store.Cables;
-import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
 import java.time.Duration;
@@ -37,7 +36,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Makes the ticket of a host from its report. */
@@ -66,14 +64,7 @@ final class HostTicket {
     HostTicket ticket = new HostTicket(report, racks);
     ClosedHost closed = report.closed();
     List<JobSummary> running =
-        closed != null
-            ? closed.running()
-            : tables
-                .jobSummaries()
-                .list(new JobFilter(now, null, host, Set.of(), Ticket.MOST_JOBS + 1, 0))
-                .stream()
-                .filter(JobSummary::running)
-                .toList();
+        closed != null ? closed.running() : ClosedHost.runningOn(tables, host, now);
     return new Ticket(
         host,
         report.summary(),
@@ -258,12 +249,6 @@ final class HostTicket {
               "No port of " + host + " is known. Have it report, and make this ticket again:",
               List.of("bhealth doctor")));
     }
-    return List.of(
-        new ClosedHost.Step(
-            "After the repair, start this on a healthy host, PEER"
-                + (loads.size() > 1 ? ", once for each port:" : ":"),
-            List.of(loads.get(0).onPeer())),
-        new ClosedHost.Step(
-            "Then prove it on " + host + ":", loads.stream().map(ProofLoad::onHost).toList()));
+    return ClosedHost.toProve(loads, host);
   }
 }
