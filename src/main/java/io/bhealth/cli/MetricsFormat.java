@@ -27,7 +27,7 @@ final class MetricsFormat {
 
   void print(List<Point> points, Config config, PrintWriter out) throws IOException {
     if (format == Format.DATADOG) {
-      DogStatsdText.lines(points, config.metrics().tags()).forEach(out::println);
+      DogStatsdText.lines(points, config.metrics()).forEach(out::println);
     } else {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       PrometheusText.write(points, text);

@@ -91,7 +91,7 @@ final class PollerOutputs implements AutoCloseable {
       tasks.add(new Task("listening for hosts", SECOND, () -> listenForHosts(forHosts)));
     }
     if (target != null) {
-      DogStatsd sender = new DogStatsd(target, config.metrics().tags());
+      DogStatsd sender = new DogStatsd(target, config.metrics());
       tasks.add(
           new Task("sending metrics", config.metrics().interval(), () -> sender.send(points())));
     }

@@ -34,6 +34,8 @@ final class RestartKeys {
           new Key("metrics.dogstatsd", config -> config.metrics().dogstatsd()),
           new Key("metrics.interval", config -> config.metrics().interval()),
           new Key("metrics.tags", config -> config.metrics().tags()),
+          new Key("metrics.dogstatsd_values", config -> config.metrics().sent().values()),
+          new Key("metrics.dogstatsd_exclude", config -> config.metrics().sent().excluded()),
           new Key("web.listen", config -> config.web().listen()),
           new Key("web.token_file", config -> config.web().tokenFile()));
 

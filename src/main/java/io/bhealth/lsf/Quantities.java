@@ -1,5 +1,6 @@
 package io.bhealth.lsf;
 
+import io.bhealth.model.Internal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +24,16 @@ public final class Quantities {
   private static final Map<String, Integer> SECONDS =
       Map.of("day", 86_400, "hour", 3600, "minute", 60, "second", 1);
 
+  private static final Pattern FIGURE = Pattern.compile(NUMBER + "\\D*");
+
   private Quantities() {}
+
+  /** The cell's one figure, whatever unit follows it: 15 for {@code 15G}. */
+  @Internal
+  public static @Nullable Double figure(String cell) {
+    Matcher figure = FIGURE.matcher(cell);
+    return figure.matches() ? Double.valueOf(figure.group(1)) : null;
+  }
 
   /** A count, a percentage or degrees, as written. */
   public static @Nullable Double number(String cell) {

@@ -31,7 +31,7 @@ final class CounterMetrics {
       roce_adp_retrans_to roce_slow_restart roce_slow_restart_cnps roce_slow_restart_trans
       send_wrs send_bytes recv_wrs recv_bytes
       rdma_read_wrs rdma_read_bytes rdma_read_wr_err rdma_read_resp_bytes
-      rdma_write_wrs rdma_write_bytes rdma_write_wr_err rdma_write_recv_bytes
+      rdma_write_wrs rdma_write_bytes rdma_write_wr_err rdma_write_recv_bytes retrans_bytes
       lifespan link_down_events_phy rx_buff_alloc_err rx_wqe_err rx_out_of_buffer
       rx_cqe_compress_blks rx_cqe_compress_pkts rx_mpwqe_filler rx_mpwqe_frag
       rx_vport_unicast_bytes rx_vport_unicast_packets
@@ -54,6 +54,10 @@ final class CounterMetrics {
     files.hwCounters().forEach(file -> pairs.put(file, pair(file, true)));
     files.counters().forEach(file -> pairs.put(file, pair(file, false)));
     return pairs;
+  }
+
+  static double unsigned(long value) {
+    return value < 0 ? value + 0x1p64 : (double) value;
   }
 
   private static Pair pair(String file, boolean hardware) {

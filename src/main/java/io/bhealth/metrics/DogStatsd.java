@@ -3,6 +3,8 @@ package io.bhealth.metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bhealth.config.Endpoint;
+import io.bhealth.config.MetricsConfig;
+import io.bhealth.model.Internal;
 import io.bhealth.model.metric.Point;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,8 +16,10 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Sends gauges to a DogStatsD listener over UDP, in whole lines. Nobody need be listening. */
+/** Sends metrics to a DogStatsD listener over UDP, in whole lines. Nobody need be listening. */
 public final class DogStatsd {
   /** Fits one Ethernet frame. A longer line goes alone. */
   private static final int DATAGRAM_BYTES = 1432;
@@ -24,19 +28,24 @@ public final class DogStatsd {
   private static final Duration GAP = Duration.ofNanos(250_000);
 
   private final Endpoint target;
-  private final List<String> siteTags;
+  private final Function<List<Point>, Stream<String>> text;
 
   public DogStatsd(Endpoint target, List<String> siteTags) {
     this.target = target;
-    this.siteTags = siteTags;
+    this.text = points -> DogStatsdText.lines(points, siteTags);
+  }
+
+  @Internal
+  public DogStatsd(Endpoint target, MetricsConfig config) {
+    this.target = target;
+    this.text = points -> DogStatsdText.lines(points, config);
   }
 
   public void send(List<Point> points) throws IOException {
     try (DatagramSocket socket = new DatagramSocket()) {
       var address = new InetSocketAddress(InetAddress.getByName(target.host()), target.port());
       ByteArrayOutputStream datagram = new ByteArrayOutputStream(DATAGRAM_BYTES);
-      for (Iterator<String> lines = DogStatsdText.lines(points, siteTags).iterator();
-          lines.hasNext(); ) {
+      for (Iterator<String> lines = text.apply(points).iterator(); lines.hasNext(); ) {
         byte[] line = (lines.next() + "\n").getBytes(UTF_8);
         if (datagram.size() + line.length > DATAGRAM_BYTES) {
           flush(datagram, socket, address);

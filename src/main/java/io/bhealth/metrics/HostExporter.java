@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Endpoint;
 import io.bhealth.config.MetricsConfig;
 import io.bhealth.exec.Workers;
+import io.bhealth.host.Deadline;
 import io.bhealth.host.Observer;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.metric.Point;
@@ -63,9 +64,10 @@ public final class HostExporter {
 
   private List<String> attempt(HostMetrics source, Duration time) {
     MetricsConfig outputs = config.metrics();
-    List<Point> points;
+    Endpoint target = outputs.dogstatsd();
+    HostMetrics.Look look;
     try {
-      points = source.collect(Observer.Totals.LAST_SAMPLE, time);
+      look = source.look(Observer.Totals.LAST_SAMPLE, target != null, Deadline.after(time));
     } catch (IOException e) {
       return List.of(FileProblems.describe(e));
     }
@@ -73,15 +75,20 @@ public final class HostExporter {
     Path textfile = outputs.textfile();
     if (textfile != null) {
       try {
-        Textfile.replace(textfile, points);
+        Textfile.replace(textfile, look.points());
       } catch (IOException e) {
         failures.add("cannot write metrics.textfile: " + FileProblems.describe(e));
       }
     }
-    Endpoint target = outputs.dogstatsd();
     if (target != null) {
+      List<Point> points = new ArrayList<>(look.points());
       try {
-        new DogStatsd(target, outputs.tags()).send(points);
+        points.addAll(new SentTotals(config.host()).take(look.totals()));
+      } catch (IOException e) {
+        failures.add("the .count series are not sent: " + FileProblems.describe(e));
+      }
+      try {
+        new DogStatsd(target, outputs).send(points);
       } catch (IOException e) {
         failures.add(FileProblems.describe(e));
       }

@@ -5,7 +5,6 @@ import io.bhealth.config.HostConfig;
 import io.bhealth.host.Deadline;
 import io.bhealth.host.Observer;
 import io.bhealth.ib.CounterSet;
-import io.bhealth.ib.PortAttributes.Attribute;
 import io.bhealth.model.Expectation;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
@@ -18,16 +17,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A host's InfiniBand metrics. Datadog's check tags every series with the port's description, while
- * Prometheus keeps that in one series, so most values have a metric for each.
+ * A host's InfiniBand metrics. Prometheus keeps a port's description in one series, while {@link
+ * InfinibandCheck} tags every series with it, so most values have a metric for each.
  */
 public final class HostMetrics {
   static final String PREFIX = "bhealth_infiniband_";
@@ -37,10 +32,6 @@ public final class HostMetrics {
   /** Each metric below enters itself. */
   private static final List<Metric> OF_PORTS = new ArrayList<>();
 
-  private static final Metric DATADOG_STATE = datadog("port_state", "The logical state's number.");
-  private static final Metric DATADOG_PHYS_STATE =
-      datadog("port_phys_state", "The physical state's number.");
-  private static final Metric DATADOG_RATE = datadog("port.rate", "The link's rate in bit/s.");
   private static final Metric INFO = prometheus("port_info", 1, "Describes the port. Always 1.");
   private static final Metric UP =
       prometheus("port_up", 1, "1 if the port is active, 0 if it is not or has gone missing.");
@@ -63,13 +54,14 @@ public final class HostMetrics {
   private static final Metric UNANSWERED =
       prometheus("unanswered_reads", 1, "Files and adapters that did not answer in time.");
 
-  private static final Pattern NUMBERED = Pattern.compile("(\\d{1,2}): *(.*)");
-  private static final Pattern NOT_IN_A_TAG = Pattern.compile("[^a-z0-9_.-]+");
-  private static final Pattern OUTER_UNDERSCORES = Pattern.compile("^_+|_+$");
+  /** The values now, and the totals whose rises are yet to be found. */
+  record Look(List<Point> points, List<SentTotals.Total> totals) {}
 
   private final Observer observer;
   private final Map<String, CounterMetrics.Pair> counters;
   private final List<String> excludeStatus;
+  private final InfinibandCheck check;
+  private final SentTotals sent;
 
   public HostMetrics(Config config) {
     HostConfig host = config.host();
@@ -80,11 +72,14 @@ public final class HostMetrics {
     this.observer = new Observer(config, files);
     this.counters = CounterMetrics.of(files);
     this.excludeStatus = config.metrics().excludeStatus();
+    this.check = new InfinibandCheck(config, files);
+    this.sent = new SentTotals(host);
   }
 
   /** Every metric that a host can give with the default keys. */
   public static List<Metric> catalogue() {
-    List<Metric> all = new ArrayList<>(OF_PORTS);
+    List<Metric> all = new ArrayList<>(InfinibandCheck.OF_PORTS);
+    all.addAll(OF_PORTS);
     for (CounterMetrics.Pair pair : CounterMetrics.of(CounterMetrics.defaults()).values()) {
       all.add(pair.register());
       all.add(pair.total());
@@ -94,20 +89,31 @@ public final class HostMetrics {
   }
 
   /** Reads the ports within the time given. It writes nothing. */
-  public synchronized List<Point> collect(Observer.Totals totals, Duration time)
+  public List<Point> collect(Observer.Totals totals, Duration time) throws IOException {
+    Deadline deadline = Deadline.after(time);
+    Look look = look(totals, true, deadline);
+    List<Point> points = new ArrayList<>(look.points());
+    points.addAll(sent.peek(look.totals(), deadline.left()));
+    return points;
+  }
+
+  /** Without Datadog's series it spares the reads of the GID tables, which are many. */
+  synchronized Look look(Observer.Totals totals, boolean forDatadog, Deadline deadline)
       throws IOException {
-    Observer.View view = observer.look(totals, Deadline.after(time));
-    List<Point> points = new ArrayList<>();
+    Observer.View view = observer.look(totals, deadline);
+    InfinibandCheck.Series datadog =
+        check.of(forDatadog ? view.ports() : List.of(), deadline.left().dividedBy(2));
+    List<Point> points = new ArrayList<>(datadog.gauges());
     for (Observer.Port port : view.ports()) {
       Map<String, String> labels = labels(port.status().name());
-      Map<String, String> tags = described(labels, port);
-      addLink(port.status(), labels, tags, points);
-      addStates(port, labels, tags, points);
-      addCounters(port, labels, tags, points);
+      addLink(port.status(), labels, PortTags.describing(port), points);
+      addState("state", STATE, PortTags.state(port), labels, points);
+      addState("phys_state", PHYS_STATE, PortTags.physicalState(port), labels, points);
+      addCounters(port, labels, points);
     }
     points.addAll(SourceMetrics.of(view));
     points.add(UNANSWERED.at(Map.of(), (double) view.unanswered()));
-    return points;
+    return new Look(points, datadog.totals());
   }
 
   static Map<String, String> labels(PortName port) {
@@ -121,98 +127,48 @@ public final class HostMetrics {
     Integer lanes = link.width();
     Expectation expected = port.expected();
     points.add(
-        INFO.at(with(with(tags, "guid", port.guid()), "pci_address", port.pciAddress()), 1.0));
+        INFO.at(
+            PortTags.with(
+                PortTags.with(tags, "guid", port.guid()), "pci_address", port.pciAddress()),
+            1.0));
     if (link.state() != LinkState.UNKNOWN) {
       points.add(UP.at(labels, link.state().isUp() ? 1.0 : 0.0));
     }
     points.add(EXPECTED.at(labels, expected == null ? 0.0 : 1.0));
     points.add(EXPECTED_RATE.at(labels, expected == null ? null : expected.rateGbps()));
     points.add(RATE.at(labels, rate));
-    points.add(DATADOG_RATE.at(tags, rate == null ? null : rate * 1e9));
+
     points.add(LANES.at(labels, lanes == null ? null : lanes.doubleValue()));
   }
 
-  private void addStates(
-      Observer.Port port,
+  private void addState(
+      String file,
+      Metric metric,
+      PortTags.@Nullable Numbered state,
       Map<String, String> labels,
-      Map<String, String> tags,
       List<Point> points) {
-    if (!excludeStatus.contains("state")) {
-      LinkState state = port.status().link().state();
-      int index = LinkState.BY_NUMBER.indexOf(state);
-      Double number = index < 0 ? null : Double.valueOf(index);
-      points.add(STATE.at(labels, number));
-      points.add(
-          DATADOG_STATE.at(with(tags, "port_state", number == null ? null : state.name()), number));
-    }
-    if (!excludeStatus.contains("phys_state")) {
-      Matcher state = NUMBERED.matcher(port.attributes().getOrDefault(Attribute.PHYS_STATE, ""));
-      Double number = state.matches() ? Double.valueOf(state.group(1)) : null;
-      points.add(PHYS_STATE.at(labels, number));
-      points.add(
-          DATADOG_PHYS_STATE.at(
-              with(tags, "port_phys_state", number == null ? null : state.group(2)), number));
+    if (!excludeStatus.contains(file)) {
+      points.add(metric.at(labels, state == null ? null : (double) state.number()));
     }
   }
 
-  private void addCounters(
-      Observer.Port port,
-      Map<String, String> labels,
-      Map<String, String> tags,
-      List<Point> points) {
+  private void addCounters(Observer.Port port, Map<String, String> labels, List<Point> points) {
     counters.forEach(
         (file, pair) -> {
           Long raw = port.reading().values().get(file);
           if (raw != null || port.reading().unreadable().contains(file)) {
-            points.add(pair.register().at(tags, unsigned(raw)));
-            points.add(pair.total().at(labels, unsigned(port.totals().get(file))));
+            Long total = port.totals().get(file);
+            points.add(
+                pair.total().at(labels, total == null ? null : CounterMetrics.unsigned(total)));
           }
           if (raw != null && Registers.isPinned(file, raw)) {
-            points.add(PINNED.at(with(labels, "counter", file), 1.0));
+            points.add(PINNED.at(PortTags.with(labels, "counter", file), 1.0));
           }
         });
   }
 
-  /** Spelt as Datadog's check spells them: {@code 1: CA} is {@code ca}. */
-  private static Map<String, String> described(Map<String, String> labels, Observer.Port port) {
-    Map<String, String> tags = new TreeMap<>(labels);
-    port.attributes()
-        .forEach(
-            (attribute, text) -> {
-              if (attribute != Attribute.PHYS_STATE) {
-                Matcher numbered = NUMBERED.matcher(text);
-                String value = numbered.matches() ? numbered.group(2) : text;
-                String tag = NOT_IN_A_TAG.matcher(value.toLowerCase(Locale.ROOT)).replaceAll("_");
-                tags.put(
-                    attribute.name().toLowerCase(Locale.ROOT),
-                    OUTER_UNDERSCORES.matcher(tag).replaceAll(""));
-              }
-            });
-    return tags;
-  }
-
-  private static Map<String, String> with(
-      Map<String, String> tags, String name, @Nullable String value) {
-    Map<String, String> more = new TreeMap<>(tags);
-    if (value != null) {
-      more.put(name, value);
-    }
-    return more;
-  }
-
-  private static @Nullable Double unsigned(@Nullable Long value) {
-    return value == null ? null : Double.valueOf(value < 0 ? value + 0x1p64 : (double) value);
-  }
-
-  private static Metric datadog(String name, String help) {
-    return listed(new Metric("infiniband." + name, null, Metric.Type.GAUGE, 1, help));
-  }
-
   private static Metric prometheus(String name, double toBaseUnit, String help) {
-    return listed(new Metric(null, PREFIX + name, Metric.Type.GAUGE, toBaseUnit, help));
-  }
-
-  private static Metric listed(Metric metric) {
+    Metric metric = new Metric(null, PREFIX + name, Metric.Type.GAUGE, toBaseUnit, help);
     OF_PORTS.add(metric);
     return metric;
   }

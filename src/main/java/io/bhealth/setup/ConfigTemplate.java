@@ -34,6 +34,7 @@ final class ConfigTemplate {
             sweeps == SweepProspect.Way.NONE ? null : SweepProspect.INTERVAL);
     text =
         setIn(text, "infiniband_diags", "  sudo", sweeps == SweepProspect.Way.SUDO ? true : null);
+    text = set(text, "  dogstatsd_values", "datadog");
     // The first bin_dir is that of lsf.
     text = set(text, "  bin_dir", layout.lsf().binDir());
     return set(text, "  profile", layout.lsf().profile());

@@ -20,6 +20,7 @@ final class Family {
   private final String prometheusPrefix;
   private final Map<String, String> tagColumns = new LinkedHashMap<>();
   private final List<Gauge> gauges = new ArrayList<>();
+  private boolean fromText;
 
   Family(String datadogPrefix, String prometheusPrefix) {
     this.datadogPrefix = "ibm_spectrum_lsf." + datadogPrefix + ".";
@@ -28,6 +29,14 @@ final class Family {
 
   Family tag(String name, String column) {
     tagColumns.put(name, column);
+    return this;
+  }
+
+  /**
+   * Datadog's check sends -1 for what a report in prose lacks, and nothing for a missing column.
+   */
+  Family fromText() {
+    fromText = true;
     return this;
   }
 
@@ -48,7 +57,7 @@ final class Family {
   }
 
   /** Of rows with the same tags only the first counts: Prometheus refuses a repeated series. */
-  List<Point> points(List<Row> rows, Map<String, String> common) {
+  List<Point> points(List<Row> rows, Map<String, String> common, boolean asDatadog) {
     List<Point> points = new ArrayList<>();
     Set<Map<String, String>> seen = new HashSet<>();
     for (Row row : rows) {
@@ -59,7 +68,13 @@ final class Family {
       for (Gauge gauge : gauges) {
         Map<String, String> own =
             gauge.taggedWithValue() ? tags(row, tags, Map.of("status", gauge.column())) : tags;
-        points.add(gauge.metric().at(own, gauge.unit().read().apply(row.get(gauge.column()))));
+        String cell = row.get(gauge.column());
+        Metric metric = gauge.metric();
+        points.add(
+            (asDatadog ? metric.forPrometheus() : metric).at(own, gauge.unit().read().apply(cell)));
+        if (asDatadog && (fromText || row.cells().containsKey(gauge.column()))) {
+          points.add(metric.forDatadog().at(own, gauge.unit().asDatadog().apply(cell)));
+        }
       }
     }
     return points;

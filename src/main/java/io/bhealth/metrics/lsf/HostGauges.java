@@ -19,7 +19,12 @@ final class HostGauges {
           .gauge("num_cpus", "cpus", "NCPUS", NUMBER, "Its CPUs, as LSF counts them.")
           .gauge("max_mem", "memory", "MAXMEM", MEGABYTES, "Its memory.")
           .gauge("max_swap", "swap", "MAXSWP", MEGABYTES, "Its swap space.")
-          .gauge("is_server", "server", "SERVER", is("yes|dyn"), "1 for a server, 0 for a client.")
+          .gauge(
+              "is_server",
+              "server",
+              "SERVER",
+              is("yes|dyn", "yes"),
+              "1 for a server, 0 for a client.")
           .gauge("num_procs", "processors", "NPROCS", NUMBER, "Its physical processors.")
           .gauge("num_cores", "cores_per_processor", "NCORES", NUMBER, "Cores in a processor.")
           .gauge("num_threads", "threads_per_core", "NTHREADS", NUMBER, "Threads in a core.")

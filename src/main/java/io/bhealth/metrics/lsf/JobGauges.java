@@ -54,6 +54,7 @@ final class JobGauges {
 
   static final Family DETAILS =
       new Family("job.completed.details", "job_completed")
+          .fromText()
           .tag("job_id", "JOBID")
           .tag("full_job_id", "FULL_ID")
           .tag("task_id", "TASK")

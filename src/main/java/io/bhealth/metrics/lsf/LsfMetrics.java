@@ -56,8 +56,9 @@ public final class LsfMetrics implements AutoCloseable {
     this.timeout = config.lsf().timeout();
     Map<LsfSource, Duration> intervals = new TreeMap<>(this.config.intervals());
     intervals.keySet().removeIf(source -> source.isPerJob() && this.config.maxJobs() == 0);
+    boolean asDatadog = config.metrics().sent().values().areDatadogs();
     intervals.forEach(
-        (name, every) -> sources.add(new Source(name, every, lifetime(every), clock)));
+        (name, every) -> sources.add(new Source(name, every, lifetime(every), asDatadog, clock)));
     this.shortestInterval =
         intervals.values().stream().min(Comparator.naturalOrder()).orElse(Duration.ZERO);
   }

@@ -41,16 +41,18 @@ final class Source {
   private final LsfSource name;
   private final Duration interval;
   private final Duration lifetime;
+  private final boolean asDatadog;
   private final Clock clock;
   private volatile @Nullable Instant started;
   private volatile boolean running;
   private volatile boolean skipped;
   private volatile @Nullable Result result;
 
-  Source(LsfSource name, Duration interval, Duration lifetime, Clock clock) {
+  Source(LsfSource name, Duration interval, Duration lifetime, boolean asDatadog, Clock clock) {
     this.name = name;
     this.interval = interval;
     this.lifetime = lifetime;
+    this.asDatadog = asDatadog;
     this.clock = clock;
   }
 
@@ -78,7 +80,7 @@ final class Source {
     String failure = null;
     try {
       LsfStatistics.Answer answer = question.ask();
-      points.addAll(Families.of(name).points(answer.rows(), common));
+      points.addAll(Families.of(name).points(answer.rows(), common, asDatadog));
       if (name.isPerJob()) {
         points.add(LEFT_OUT.at(tags, (double) answer.jobsLeftOut()));
       }

@@ -1,5 +1,6 @@
 package io.bhealth.model.metric;
 
+import io.bhealth.model.Internal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,13 @@ public record Metric(
     Type type,
     double toBaseUnit,
     String help) {
-  /** Its type for Prometheus. */
+  /** Its type for Prometheus. To DogStatsD all but a rise are gauges. */
   public enum Type {
     GAUGE,
-    COUNTER
+    COUNTER,
+    /** What a counter has gained since it was last sent. Only DogStatsD has these. */
+    @Internal
+    RISE
   }
 
   public static Metric gauge(String datadog, String prometheus, double toBaseUnit, String help) {
@@ -28,5 +32,16 @@ public record Metric(
 
   public Point at(Map<String, String> tags, @Nullable Double value) {
     return new Point(this, tags, value);
+  }
+
+  /** This metric in Prometheus alone, for when Datadog gets another value. */
+  @Internal
+  public Metric forPrometheus() {
+    return new Metric(null, prometheus, type, toBaseUnit, help);
+  }
+
+  @Internal
+  public Metric forDatadog() {
+    return new Metric(datadog, null, type, toBaseUnit, help);
   }
 }
