@@ -2,9 +2,11 @@ package io.bhealth.config;
 
 import io.bhealth.congestion.tuning.Setting;
 import io.bhealth.congestion.tuning.TuningPolicy;
+import io.bhealth.model.Internal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The keys under {@code congestion} that tuning reads.
@@ -19,6 +21,17 @@ public record TuningConfig(
     Setting firm,
     Setting gentle,
     TuningPolicy policy) {
+  /** Why {@code reloadCommand} must never run. It is no mistake, which would stop the poller. */
+  @Internal
+  public Optional<String> reloadHazard() {
+    return String.join(" ", reloadCommand)
+            .matches(
+                "(?s).*\\bsystemctl\\b[^;&|]*\\skill\\b[^;&|]*\\s['\"]?opensm(\\.service)?(?![\\w@.-]).*")
+        ? Optional.of(
+            "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian")
+        : Optional.empty();
+  }
+
   static TuningConfig read(Section congestion) {
     Value apply = congestion.get("apply");
     TuningConfig config =

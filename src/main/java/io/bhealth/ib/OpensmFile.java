@@ -9,12 +9,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 
 /** opensm.conf on disk. OpenSM may reread it at any moment, so it is only ever replaced whole. */
 public record OpensmFile(Path path) {
   private static final int MOST_BYTES = 1 << 20;
+  private static final FileTime UNREAD = FileTime.fromMillis(0);
 
   public OpensmOptions read() throws IOException {
     PosixFileAttributes file = Files.readAttributes(path, PosixFileAttributes.class);
@@ -51,6 +53,23 @@ public record OpensmFile(Path path) {
     try (FileChannel directory = FileChannel.open(requireNonNull(file.getParent()))) {
       directory.force(true);
     }
+  }
+
+  /** Sets the time of last access so far back that the next reader moves it, even with relatime. */
+  void markUnread() throws IOException {
+    Files.getFileAttributeView(path, PosixFileAttributeView.class).setTimes(null, UNREAD, null);
+  }
+
+  /** Whether anyone has read it since {@link #markUnread}. */
+  boolean wasRead() throws IOException {
+    return !Files.readAttributes(path, PosixFileAttributes.class).lastAccessTime().equals(UNREAD);
+  }
+
+  /** False where it is mounted with noatime. */
+  boolean showsReads() throws IOException {
+    markUnread();
+    read();
+    return wasRead();
   }
 
   /** A copy passes over an owner that it may not set. */

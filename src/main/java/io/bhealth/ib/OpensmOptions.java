@@ -1,6 +1,8 @@
 package io.bhealth.ib;
 
 import io.bhealth.congestion.tuning.Setting;
+import io.bhealth.model.Internal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -8,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,7 @@ public final class OpensmOptions {
   private static final String TIMER = "cc_ca_cong_setting_ccti_timer";
   private static final String SWITCH_MAP = "cc_sw_cong_setting_control_map";
   private static final String LEVEL_MAP = "cc_ca_cong_setting_control_map";
+  private static final String VICTIM_MASK = "cc_sw_cong_setting_victim_mask";
   private static final String TABLE = "cc_cct";
   private static final String ENABLED = "congestion_control";
   private static final Map<String, Integer> MOST =
@@ -42,6 +47,8 @@ public final class OpensmOptions {
   /** The bits of the switches' control map under which threshold and marking rate apply. */
   private static final int MARKING_BITS = 0x14;
 
+  private static final int VICTIM_MASK_BIT = 0x01;
+  private static final Pattern MASK = Pattern.compile("(?:0[xX])?(\\p{XDigit}{1,64})\\p{XDigit}*");
   private static final int LEVELS = 16;
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
   private static final Pattern WORD = Pattern.compile("[^\\s#]+|#");
@@ -93,6 +100,34 @@ public final class OpensmOptions {
     return word(TABLE, "(null)").equals("(null)")
         ? Optional.of("congestion control is off at the adapters: " + TABLE + " has no delays")
         : Optional.empty();
+  }
+
+  /**
+   * Whether switches mark packets at this port while it waits for credit, as one that faces a slow
+   * receiver does. OpenSM ignores a mask that is not hexadecimal, and digits past the 64th.
+   */
+  @Internal
+  public boolean marksWhileWaiting(int port) {
+    Matcher mask = MASK.matcher(word(VICTIM_MASK, "0"));
+    return (value(SWITCH_MAP) & VICTIM_MASK_BIT) != 0
+        && mask.matches()
+        && new BigInteger(mask.group(1), 16).testBit(port);
+  }
+
+  /** What tuning reads, on the same lines. Keys, comments and all other options are left out. */
+  String congestionLines() {
+    StringBuilder kept = new StringBuilder();
+    for (String line : lines) {
+      List<String> words = wordsOf(line).stream().map(MatchResult::group).toList();
+      String name = words.isEmpty() ? "" : nameOf(words.get(0));
+      if (NVIDIA.contains(name)) {
+        kept.append(name);
+      } else if (isRead(name)) {
+        kept.append(String.join(" ", words));
+      }
+      kept.append('\n');
+    }
+    return kept.toString();
   }
 
   /** A setting as options, for each service level that has congestion control. */
@@ -149,7 +184,7 @@ public final class OpensmOptions {
     return new OpensmOptions(String.join("", edited));
   }
 
-  private static void validate(String option, int value) {
+  static void validate(String option, int value) {
     boolean tuned =
         option.matches(
             THRESHOLD + "|" + MARKING_RATE + "|(" + INCREASE + "|" + TIMER + ") (\\d|1[0-5])");
@@ -159,23 +194,19 @@ public final class OpensmOptions {
   }
 
   private void read(int line) {
-    List<java.util.regex.MatchResult> words =
-        WORD.matcher(lines.get(line))
-            .results()
-            .takeWhile(word -> !word.group().equals("#"))
-            .toList();
+    List<MatchResult> words = wordsOf(lines.get(line));
     if (words.isEmpty()) {
       return;
     }
     String written = words.get(0).group();
-    String name = written.replace(BYTE_ORDER_MARK, "").toLowerCase(Locale.ROOT);
+    String name = nameOf(written);
     if (NVIDIA.contains(name) && nvidiaOption == null) {
       nvidiaOption = name;
     }
-    Integer most = MOST.get(name);
-    if (most == null && !name.equals(ENABLED) && !name.equals(TABLE)) {
+    if (!isRead(name)) {
       return;
     }
+    Integer most = MOST.get(name);
     String where = "line " + (line + 1) + ": ";
     if (!written.equals(name)) {
       faults.add(
@@ -205,6 +236,18 @@ public final class OpensmOptions {
           new Place(
               perLevel ? name + " " + level : name, line, word.start(), word.end(), word.group()));
     }
+  }
+
+  private static List<MatchResult> wordsOf(String line) {
+    return WORD.matcher(line).results().takeWhile(word -> !word.group().equals("#")).toList();
+  }
+
+  private static String nameOf(String written) {
+    return written.replace(BYTE_ORDER_MARK, "").toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean isRead(String name) {
+    return MOST.containsKey(name) || List.of(ENABLED, TABLE, VICTIM_MASK).contains(name);
   }
 
   private String word(String option, String otherwise) {

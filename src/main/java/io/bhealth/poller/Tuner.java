@@ -3,6 +3,8 @@ package io.bhealth.poller;
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.TuningConfig;
+import io.bhealth.congestion.Congestion;
+import io.bhealth.congestion.Tree;
 import io.bhealth.congestion.tuning.Advice;
 import io.bhealth.congestion.tuning.Change;
 import io.bhealth.congestion.tuning.History;
@@ -11,12 +13,13 @@ import io.bhealth.congestion.tuning.Setting;
 import io.bhealth.congestion.tuning.Step;
 import io.bhealth.congestion.tuning.TuningPolicy;
 import io.bhealth.exec.Runner;
-import io.bhealth.ib.OpensmFile;
+import io.bhealth.ib.Opensm;
 import io.bhealth.ib.OpensmOptions;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.FileProblems;
 import io.bhealth.poller.Tuning.Result;
 import io.bhealth.store.Store;
+import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -39,6 +42,7 @@ public final class Tuner {
   private final TuningConfig config;
   private final String location;
   private final Store store;
+  private final Opensm opensm;
   private final Retuning retuning;
   private final JobJudge judge;
   private final Clock clock;
@@ -48,7 +52,14 @@ public final class Tuner {
     this.config = config.tuning();
     this.location = config.store();
     this.store = store;
-    this.retuning = new Retuning(config.tuning(), store, runner, clock);
+    this.opensm =
+        Opensm.of(
+            this.config.opensmConf(),
+            this.config.reloadCommand(),
+            this.config.reloadTimeout(),
+            runner,
+            store::confirmLead);
+    this.retuning = new Retuning(opensm, store, clock);
     this.clock = clock;
     this.by = by;
     this.judge = Judges.ofJobs(config);
@@ -66,9 +77,13 @@ public final class Tuner {
   }
 
   private Tuning decide(Request request) throws IOException {
+    Optional<String> hazard = config.reloadHazard();
+    if (config.apply() && hazard.isPresent()) {
+      return declined(hazard.get() + "; use libexec/bhealth-opensm instead (docs/tuning.md)");
+    }
     OpensmOptions options;
     try {
-      options = new OpensmFile(config.opensmConf()).read();
+      options = opensm.read();
     } catch (IOException e) {
       return declined("cannot read congestion.opensm_conf: " + FileProblems.describe(e));
     }
@@ -82,15 +97,26 @@ public final class Tuner {
       if (!config.apply()) {
         return declined("a change was cut short; set congestion.apply to have it settled");
       }
-      Tuning recovered = Tuning.of(last, retuning.recover(last));
+      Tuning recovered = Tuning.of(last, retuning.recover(last, options));
       boolean asked = last.step() == Step.ROLLBACK && recovered.result() == Result.APPLIED;
       return request == Request.FOLLOW_POLICY || (request == Request.ROLL_BACK && asked)
           ? recovered
           : decide(request);
     }
     boolean edited = history.lastApplied().filter(ours -> !options.has(ours.after())).isPresent();
+    boolean harmed = history.last().map(Change::problem).orElse("").contains(Opensm.ENDED);
     if (request == Request.RESUME) {
-      return edited ? resume(options) : Tuning.without(Result.UNCHANGED, "tuning is not paused");
+      if (edited) {
+        return resume(options, "tuning goes on from the edited values");
+      }
+      return harmed
+          ? resume(options, "tuning goes on after a reload that ended OpenSM")
+          : Tuning.without(Result.UNCHANGED, "tuning is not paused");
+    }
+    if (harmed && config.apply() && request == Request.FOLLOW_POLICY) {
+      return declined(
+          Opensm.ENDED
+              + " of the last change; correct the cause, then run `bhealth congestion tune --resume`");
     }
     if (edited && (config.apply() || request == Request.ROLL_BACK)) {
       return declined(
@@ -100,7 +126,7 @@ public final class Tuner {
     Advice advice =
         request == Request.ROLL_BACK
             ? new Advice(Step.ROLLBACK, "asked for with --rollback")
-            : advise(inForce(options), edited ? new History(List.of()) : history);
+            : advise(options, edited ? new History(List.of()) : history);
     Step step = advice.step();
     if (step == null) {
       return Tuning.without(Result.UNCHANGED, advice.reason());
@@ -121,19 +147,22 @@ public final class Tuner {
     if (!config.apply()) {
       return new Tuning(Result.ADVISED, step, reason, before, after);
     }
+    Optional<String> obstacle = opensm.obstacle();
+    if (obstacle.isPresent()) {
+      return declined(obstacle.get());
+    }
     Change intent =
         store.write(
             tables ->
                 tables.tuningChanges().intend(clock.instant(), step, before, after, reason, by));
-    return Tuning.of(intent, retuning.carryOut(intent, options));
+    return Tuning.of(intent, retuning.carryOut(intent));
   }
 
-  private Tuning resume(OpensmOptions options) {
+  private Tuning resume(OpensmOptions options, String reason) {
     if (!config.apply()) {
       return declined("--resume needs congestion.apply");
     }
     Map<String, Integer> values = options.valuesOf(options.optionsFor(config.firm()).keySet());
-    String reason = "tuning goes on from the edited values";
     return store.write(
         tables -> {
           Change change =
@@ -146,20 +175,42 @@ public final class Tuner {
   }
 
   /** On a connection of its own: reading a large fabric's sweeps must not hold up the poller. */
-  private Advice advise(@Nullable Step inForce, History history) {
+  private Advice advise(OpensmOptions options, History history) {
     TuningPolicy policy = config.policy();
     try (Store reader = Store.open(location)) {
       return reader.read(
-          tables ->
-              policy.advise(
-                  inForce,
-                  history,
-                  tables.congestion().latestLive(policy.windowsNeeded()).stream()
-                      .map(Observation::of)
-                      .toList(),
-                  new EndedJobs(tables, judge),
-                  clock.instant()));
+          tables -> {
+            List<Congestion> windows = tables.congestion().latestLive(policy.windowsNeeded());
+            int ports = tables.sweeps().latest(1).stream().mapToInt(SweepRow::portCount).sum();
+            Advice advice =
+                policy.advise(
+                    inForce(options),
+                    history,
+                    windows.stream().map(window -> Observation.of(window, ports)).toList(),
+                    new EndedJobs(tables, judge),
+                    clock.instant());
+            return windows.isEmpty() || advice.step() == Step.ROLLBACK
+                ? advice
+                : new Advice(
+                    advice.step(),
+                    advice.reason() + unmarked(windows.get(windows.size() - 1), options));
+          });
     }
+  }
+
+  /** A port that faces a slow receiver waits for credit, and so counts as a victim itself. */
+  private static String unmarked(Congestion window, OpensmOptions options) {
+    return window.trees().stream()
+        .filter(tree -> tree.kind() == Tree.Kind.SLOW_RECEIVER && tree.spreads())
+        .map(tree -> tree.root().from())
+        .filter(root -> !options.marksWhileWaiting(root.port().port()))
+        .findFirst()
+        .map(
+            root ->
+                "; OpenSM's victim mask leaves out "
+                    + root
+                    + ", so no setting slows the senders to its slow receiver")
+        .orElse("");
   }
 
   private @Nullable Step inForce(OpensmOptions options) {

@@ -8,16 +8,15 @@ import io.bhealth.config.ConfigFile;
 import io.bhealth.congestion.tuning.Step;
 import io.bhealth.sim.FatTree;
 import io.bhealth.sim.Ibsim;
+import io.bhealth.sim.OpensmLoop;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.store.Store;
 import io.bhealth.testing.Requires;
-import io.bhealth.testing.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,23 +48,23 @@ class TuningIT {
     Path conf = Files.createSymbolicLink(folder.resolve("opensm.conf"), real);
     Path broken = folder.resolve("broken");
     SimCluster cluster = new SimCluster(folder.resolve("cluster"), 1);
-    try (Ibsim fabric =
-        Ibsim.withoutSubnetManager(folder.resolve("fabric"), new FatTree(4, 2, 1))) {
-      Process opensm = fabric.startSubnetManager("-F", conf.toString());
+    try (Ibsim fabric = Ibsim.withoutSubnetManager(folder.resolve("fabric"), new FatTree(4, 2, 1));
+        OpensmLoop opensm = new OpensmLoop(fabric, conf)) {
       fabric.serve(cluster);
       Path reload =
           Files.writeString(
               folder.resolve("reload"),
-              "test ! -e '%s' && kill -HUP %d%n".formatted(broken, opensm.pid()));
+              "test ! -e '%s' && kill -HUP %d%n".formatted(broken, opensm.daemon.pid()));
       cluster.configureManagement(
           "congestion: {apply: true, firm_after: 1, min_interval: 1s, opensm_conf: '%s', reload_command: [sh, '%s']}"
               .formatted(conf, reload));
       cluster.bhealth("sweep").ok();
       // A slow receiver on leaf02, and waiting all the way back to leaf01.
+      fabric.console("Error \"n04\"[1] 100 18"); // A hung host, whose counters never come.
       fabric.set("leaf02", 1, "PortXmitWait", 4_000_000_000L);
       fabric.set("spine01", 2, "PortXmitWait", 4_000_000_000L);
       fabric.set("leaf01", 3, "PortXmitWait", 4_000_000_000L);
-      cluster.bhealth("sweep").ok();
+      assertThat(cluster.bhealth("sweep").stdout()).containsIgnoringCase("partial");
 
       Files.createFile(broken);
       assertThat(cluster.bhealth("congestion", "tune").stdout()).contains("Could not apply firm");
@@ -74,7 +73,7 @@ class TuningIT {
       Thread.sleep(1000); // min_interval
 
       cluster.poll();
-      awaitLoaded(THRESHOLD + " = 10", 1);
+      opensm.awaitLoaded(THRESHOLD + " = 10", 1);
       String firm = SITE.replace("0x02 ", "0x0a ").replace(" 77", " 3").replace("0 20", "0 50");
       assertThat(Files.readString(real)).isEqualTo(firm);
       assertThat(conf).isSymbolicLink();
@@ -95,7 +94,7 @@ class TuningIT {
       Files.writeString(real, firm);
 
       cluster.bhealth("congestion", "tune", "--rollback").ok();
-      awaitLoaded(THRESHOLD + " = 2", 2);
+      opensm.awaitLoaded(THRESHOLD + " = 2", 2);
       assertThat(Files.readString(real)).isEqualTo(SITE);
 
       // A crash between the rewrite and the reload.
@@ -115,16 +114,15 @@ class TuningIT {
       Files.writeString(real, SITE.replace("0x02 ", "0x07 "));
       assertThat(cluster.query("congestion", "tune").at("/changes/0/state").asText())
           .isEqualTo("applied");
-      awaitLoaded(THRESHOLD + " = 7", 1);
-      assertThat(opensm.isAlive()).isTrue();
-    }
-  }
+      opensm.awaitLoaded(THRESHOLD + " = 7", 1);
+      assertThat(opensm.shell.children()).containsExactly(opensm.daemon);
 
-  private void awaitLoaded(String option, int times) throws Exception {
-    Path out = folder.resolve("fabric/opensm.out");
-    Pattern line = Pattern.compile("Loading Cached Option:" + option + "\\b");
-    Wait.until(
-        () -> line.matcher(Files.readString(out)).results().count() >= times,
-        () -> Files.readString(out));
+      // What signalling Red Hat's unit does, hidden in a script.
+      Files.writeString(reload, "kill -HUP " + opensm.shell.pid());
+      JsonNode harm = cluster.bhealth("congestion", "tune", "--rollback", "--json").json();
+      assertThat(harm.at("/changes/0/state").asText()).isEqualTo("failed");
+      assertThat(harm.get("reason").asText()).contains("its launcher ended");
+      assertThat(Files.readString(real)).isEqualTo(SITE.replace("0x02 ", "0x07 "));
+    }
   }
 }

@@ -38,6 +38,15 @@ final class CongestedFabric {
     fabric.sweep(cluster.config, cluster.store, cluster.clock.instant());
   }
 
+  void sweepWithout(String silentNode) {
+    ScriptedFabric.store(
+        cluster.store,
+        fabric.read(cluster.clock.instant(), silentNode),
+        fabric.forwarding(),
+        null,
+        null);
+  }
+
   void dump(Path dir) throws IOException {
     load(dir, DumpText.of(fabric.read(cluster.clock.instant())));
   }

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bhealth.sim.StandInOpensm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,17 +29,20 @@ class TuneCommandTest {
   private StoredCluster cluster;
   private CongestedFabric fabric;
   private Path conf;
+  private StandInOpensm opensm;
 
   @BeforeEach
   void open() throws Exception {
     cluster = new StoredCluster(dir);
     fabric = new CongestedFabric(cluster);
     conf = Files.writeString(dir.resolve("opensm.conf"), SITE);
+    opensm = new StandInOpensm(dir.resolve("sm"), conf);
     configure(true);
   }
 
   @AfterEach
   void close() {
+    opensm.close();
     cluster.close();
   }
 
@@ -54,7 +58,7 @@ class TuneCommandTest {
             "Nothing was changed");
     assertThat(cluster.json("congestion", "tune").get("changes")).isEmpty();
     assertThat(conf).hasContent(SITE);
-    assertThat(dir.resolve("reloaded")).doesNotExist();
+    assertThat(opensm.loaded()).isEmpty();
   }
 
   @Test
@@ -135,7 +139,7 @@ class TuneCommandTest {
       assertThat(output.out()).as(line).contains("Declined", "line 1: ");
       assertThat(Files.readString(conf)).isEqualTo(line + "\n" + SITE);
     }
-    assertThat(dir.resolve("reloaded")).doesNotExist();
+    assertThat(opensm.loaded()).isEmpty();
   }
 
   private void twoWindowsWithVictims() {
@@ -155,7 +159,7 @@ class TuneCommandTest {
   private void configure(boolean apply) throws IOException {
     Files.writeString(
         dir.resolve("bhealth.yaml"),
-        "store: store.db\ncongestion: {apply: %s, opensm_conf: '%s', reload_command: [touch, '%s']}\n"
-            .formatted(apply, conf, dir.resolve("reloaded")));
+        "store: store.db\ncongestion: {apply: %s, opensm_conf: '%s', reload_command: [kill, -HUP, '%d']}\n"
+            .formatted(apply, conf, opensm.pid()));
   }
 }

@@ -4,6 +4,7 @@ import io.bhealth.congestion.Confidence;
 import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.Flow;
 import io.bhealth.congestion.Tree;
+import io.bhealth.model.Internal;
 import java.time.Instant;
 
 /**
@@ -22,9 +23,23 @@ public record Observation(Instant from, Instant to, Sight sight, int victimLinks
     TREE_WITH_VICTIMS
   }
 
+  /** Some host is always hung and some counter full, and a tree shows on several ports. */
+  private static final int FEW_PORTS = 2;
+
+  private static final double FEW_PORTS_SHARE = 0.01;
+
+  /** For a fabric of unknown size. */
   public static Observation of(Congestion window) {
+    return of(window, 0);
+  }
+
+  /** A switch that a sweep missed counts through its unmeasured ports. */
+  @Internal
+  public static Observation of(Congestion window, int fabricPorts) {
+    boolean gaps = window.unmeasured() > Math.max(FEW_PORTS, FEW_PORTS_SHARE * fabricPorts);
     Double gbps = window.throughputGbps();
-    if (gbps == null || window.partial() || window.deliveredBytes().isLowerBound()) {
+    // Whatever a partial sweep missed, its traffic is called a lower bound.
+    if (gbps == null || (window.partial() ? gaps : window.deliveredBytes().isLowerBound())) {
       return new Observation(window.from(), window.to(), Sight.UNKNOWN, 0, 0);
     }
     long victims =
@@ -37,7 +52,7 @@ public record Observation(Instant from, Instant to, Sight sight, int victimLinks
     Sight sight;
     if (victims > 0) {
       sight = Sight.TREE_WITH_VICTIMS;
-    } else if (window.unmeasured() > 0 || window.trees().stream().anyMatch(Tree::spreads)) {
+    } else if (gaps || window.trees().stream().anyMatch(Tree::spreads)) {
       sight = Sight.UNKNOWN;
     } else {
       sight = window.trees().isEmpty() ? Sight.NO_TREE : Sight.TREE_WITHOUT_VICTIMS;

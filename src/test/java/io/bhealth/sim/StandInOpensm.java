@@ -1,0 +1,49 @@
+package io.bhealth.sim;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** A process named opensm that copies its file at each SIGHUP, where OpenSM would load it. */
+public final class StandInOpensm implements AutoCloseable {
+  private final Process process;
+  private final Path loaded;
+
+  public StandInOpensm(Path folder, Path conf) throws IOException {
+    Path script = Files.createDirectories(folder).resolve("opensm");
+    loaded = folder.resolve("loaded");
+    // A signal ends a read as the end of input does.
+    Files.writeString(
+        script,
+        """
+        #!/bin/sh
+        trap 'cat "$2" >"${0%/*}/loaded"; signalled=1' HUP
+        echo
+        while signalled=; read -r line || [ -n "$signalled" ]; do :; done
+        """);
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
+    process =
+        new ProcessBuilder(
+                List.of("env", "--default-signal=HUP", script.toString(), "-F", conf.toString()))
+            .start();
+    if (process.getInputStream().read() < 0) {
+      throw new IOException("the stand-in for OpenSM did not start");
+    }
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** The file as it last read it; empty if it was never signalled. */
+  public String loaded() throws IOException {
+    return Files.exists(loaded) ? Files.readString(loaded) : "";
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}
