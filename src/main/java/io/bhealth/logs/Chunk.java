@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bhealth.model.JobId;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
-import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts the bytes after a cursor into entries. What it leaves is read again the next time. */
 final class Chunk {
@@ -17,7 +17,11 @@ final class Chunk {
 
   static final int BYTES = 16 * MOST_ENTRY_BYTES;
 
-  private static final Pattern JOB = Pattern.compile("\\b[Jj]ob <(\\d{1,10}(?:\\[\\d{1,9}])?)>");
+  private static final String ID = "(\\d{1,10}(?:\\[\\d{1,9}])?)";
+  private static final Pattern JOB = Pattern.compile("\\b[Jj]ob <" + ID + ">");
+
+  /** Lava's daemons also write the id bare. */
+  private static final Pattern BARE_JOB = Pattern.compile("\\b[Jj]ob " + ID + "(?!\\w|\\.\\d)");
 
   /** What the end of the bytes is known to end. */
   enum Ending {
@@ -99,7 +103,7 @@ final class Chunk {
       }
       if (next - from > MOST_ENTRY_BYTES
           || bytes[to - 1] != '\n'
-          || Heading.parse(text(to, next), zone).isPresent()) {
+          || Heading.starts(text(to, next))) {
         return to;
       }
       to = next;
@@ -127,18 +131,27 @@ final class Chunk {
   }
 
   private LogEntry message(String text, boolean midLine) {
-    Optional<Heading> own =
-        midLine ? Optional.empty() : Heading.parse(text.split("\n", 2)[0], zone);
-    heading = own.orElse(heading);
-    Matcher job = JOB.matcher(text);
+    String firstLine = text.split("\n", 2)[0];
+    boolean starts = !midLine && Heading.starts(firstLine);
+    if (starts) {
+      heading = heading.next(firstLine, file.modified(), zone);
+    }
     return new LogEntry(
         file.path(),
         name,
         heading.time(),
         heading.level(),
         heading.pid(),
-        job.find() ? JobId.parse(job.group(1)).orElseThrow() : null,
-        text.substring(own.map(Heading::length).orElse(0)),
-        own.isEmpty() && cursor.offset() > 0);
+        job(text),
+        text.substring(starts ? heading.length() : 0),
+        !starts && cursor.offset() > 0);
+  }
+
+  private @Nullable JobId job(String text) {
+    return (heading.yearless() ? Stream.of(JOB, BARE_JOB) : Stream.of(JOB))
+        .flatMap(form -> form.matcher(text).results().limit(1))
+        .findFirst()
+        .flatMap(found -> JobId.parse(found.group(1)))
+        .orElse(null);
   }
 }

@@ -23,6 +23,11 @@ public record LogEntry(
     boolean continued) {
   public static final String SOURCE = "ibm_spectrum_lsf";
 
+  /** False for a daemon's message whose heading was not understood. A job's line needs none. */
+  private boolean isUnderstood() {
+    return name.job() != null || pid != null;
+  }
+
   /** Every field is always there, and null if unknown. */
   public Map<String, @Nullable Object> json(String service) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
@@ -37,6 +42,7 @@ public record LogEntry(
     json.put("pid", pid);
     json.put("file", file.toString());
     json.put("continued", continued);
+    json.put("understood", isUnderstood());
     json.put("message", message);
     return json;
   }

@@ -77,6 +77,7 @@ public final class Positions {
     Json.putIfPresent(json, "time", time == null ? null : time.toEpochMilli());
     Json.putIfPresent(json, "level", cursor.heading().level());
     Json.putIfPresent(json, "pid", cursor.heading().pid());
+    Json.putIfPresent(json, "yearless", cursor.heading().yearless() ? true : null);
     Instant missing = cursor.missingSince();
     Json.putIfPresent(json, "missing_since", missing == null ? null : missing.toEpochMilli());
     return json;
@@ -92,7 +93,8 @@ public final class Positions {
             json.has("time") ? Instant.ofEpochMilli(json.number("time")) : null,
             json.textOrNull("level"),
             json.has("pid") ? json.number("pid") : null,
-            0);
+            0,
+            json.has("yearless"));
     return new Cursor(
         json.text("origin"),
         json.number("inode"),
