@@ -9,11 +9,6 @@ function dispatch(    slots, count, list) {
   if (job["EXEC_CWD"] != "") event("Running with execution home </home/" job["USER"] ">, Execution CWD <" job["EXEC_CWD"] ">")
 }
 
-function files() {
-  if (job["OUTPUT_FILE"] == "") return ""
-  return ", Output File <" job["OUTPUT_FILE"] ">, Error File <" job["ERROR_FILE"] ">"
-}
-
 # The state has no times, so every finished job is in every span.
 function summaries(    n, found) {
   for (n = 1; n <= jobCount; n++) {

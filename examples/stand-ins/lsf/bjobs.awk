@@ -20,9 +20,15 @@ function wideRow() {
 # Some awks cannot sprintf a long string.
 function padded(text, width) { return text substr("           ", 1, width - length(text)) }
 
-function longEntry() {
-  return DASHES "\n\n" job["heading"] "Status <" job["STAT"] ">, Queue <" job["QUEUE"] ">, Command <./run>\n" \
-    WHEN ": Submitted from host <master>, CWD <$HOME>;"
+function longEntry(    text, slots, count, list) {
+  text = DASHES "\n\n" job["heading"] "Status <" job["STAT"] ">, Queue <" job["QUEUE"] ">, Command <./run>\n" \
+    WHEN ": Submitted from host <master>, CWD <$HOME>" files() ";"
+  if (job["EXEC_HOST"] == "") return text
+  count = split(job["EXEC_HOST"], slots, ":")
+  list = " on Host(s) <" replace(job["EXEC_HOST"], ":", "> <") ">"
+  return text "\n" WHEN ": Started " count " Task(s)" list ", Allocated " count " Slot(s)" list \
+    ", Execution Home </home/" job["USER"] ">, Execution CWD <" \
+    (job["EXEC_CWD"] == "" ? "/home/" job["USER"] : job["EXEC_CWD"]) ">;"
 }
 
 function usage() {

@@ -114,6 +114,12 @@ function load(line,    field, name) {
     job["JOB_NAME"] ">, User <" field[3] ">, Project <default>, "
 }
 
+# The output files of job[], as the long formats name them.
+function files() {
+  if (job["OUTPUT_FILE"] == "") return ""
+  return ", Output File <" job["OUTPUT_FILE"] ">, Error File <" job["ERROR_FILE"] ">"
+}
+
 # Prints the heading for the fields of -o, parted by bars; without -o, the given one.
 function heading(wide,    fields) {
   fields = ENVIRON["FIELDS"]

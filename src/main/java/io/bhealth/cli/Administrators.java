@@ -20,7 +20,7 @@ final class Administrators {
 
   private final LiveConfig live;
   private final LsfCommands lsf;
-  private final Timebox calls = new Timebox("lsclusters", 1);
+  private final Timebox calls = new Timebox("LSF", 1);
   private Deadline askAgain = Deadline.after(Duration.ZERO);
   private volatile List<String> ofLsf = List.of();
 

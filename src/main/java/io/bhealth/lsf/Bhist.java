@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
-import java.util.regex.Pattern;
 
 /** {@code bhist -l}: jobs that mbatchd has forgotten. */
 final class Bhist {
@@ -16,8 +15,6 @@ final class Bhist {
 
   /** Well within what the kernel allows a command line. */
   static final int IDS_PER_CALL = 20_000;
-
-  private static final Pattern SEPARATOR = Pattern.compile("(?md)^-{60,}\\r?\\n(?=\\s*Job <\\d)");
 
   private final Forms forms;
 
@@ -45,10 +42,7 @@ final class Bhist {
     if (!listsJobs && !saysNone) {
       throw reply.lacks("jobs, and did not say that there are none");
     }
-    return SEPARATOR
-        .splitAsStream(reply.stdout())
-        .flatMap(block -> JobHistory.parse(List.of(block.split("\r?\n", -1))).stream())
-        .toList();
+    return JobBlock.allIn(reply).stream().flatMap(block -> JobHistory.of(block).stream()).toList();
   }
 
   static List<LsfJob> parse(Reply reply) throws LsfException {

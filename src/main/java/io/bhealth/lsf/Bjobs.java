@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** {@code bjobs}: chooses the form that this LSF has, and tells an outage from an unknown job. */
 final class Bjobs {
@@ -15,15 +18,21 @@ final class Bjobs {
 
   private static final Pattern ABSENT =
       Pattern.compile("Job <(\\d{1,10})> is not found|No (?:\\w+ )?job found");
+  private static final Logger LOG = LoggerFactory.getLogger(Bjobs.class);
   private static final int KILLED_BY_SEGV = 139;
 
   private final Client client;
   private final Forms wide;
+  private final Forms longForm;
+  private final Dialect dialect;
+  private final KnownFiles files = new KnownFiles();
   private volatile boolean hasJson;
 
   Bjobs(Client client, Dialect dialect) {
     this.client = client;
     this.wide = Forms.of(client, dialect, "bjobs", List.of("-X"), List.of());
+    this.longForm = new Forms(client, "bjobs", List.of(List.of("-UF"), List.of("-l")));
+    this.dialect = dialect;
     this.hasJson = dialect == Dialect.IBM;
   }
 
@@ -59,15 +68,28 @@ final class Bjobs {
   private List<LsfJob> askWide(SortedSet<Long> ids) throws LsfException {
     List<LsfJob> jobs = among(ids, parseWide(wide.ask(List.of("-a", "-w"), selection(ids))));
     SortedSet<Long> doubtful = BjobsWide.doubtfulArrays(jobs);
-    if (doubtful.isEmpty()) {
-      return jobs;
+    if (!doubtful.isEmpty()) {
+      jobs = BjobsWide.settleArrays(jobs, doubtful, askLong(doubtful));
     }
-    Reply longForm = run(doubtful, "-a", "-UF");
-    if (longForm.rejectsArguments()) {
-      longForm = run(doubtful, "-a", "-l");
+    return dialect == Dialect.LAVA ? files.complete(ids, jobs, askForFiles(jobs)) : jobs;
+  }
+
+  /** The jobs are good without their files, which are asked for again the next time. */
+  private List<JobBlock> askForFiles(List<LsfJob> jobs) {
+    SortedSet<Long> lacking =
+        files.lacking(jobs).limit(MAX_IDS).collect(Collectors.toCollection(TreeSet::new));
+    try {
+      return lacking.isEmpty() ? List.of() : JobBlock.allIn(askLong(lacking));
+    } catch (LsfException e) {
+      LOG.debug("cannot learn the jobs' output files", e);
+      return List.of();
     }
-    requireAnswer(longForm);
-    return BjobsWide.settleArrays(jobs, doubtful, longForm);
+  }
+
+  private Reply askLong(SortedSet<Long> ids) throws LsfException {
+    Reply reply = longForm.ask(List.of("-a"), selection(ids));
+    requireAnswer(reply);
+    return reply;
   }
 
   static List<LsfJob> parseWide(Reply reply) throws LsfException {

@@ -1,10 +1,12 @@
 package io.bhealth.lsf;
 
 import io.bhealth.exec.Command;
+import io.bhealth.exec.LsfConf;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.Runner;
 import io.bhealth.model.LsfConfig;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,6 +52,15 @@ final class Client {
       environment = null;
     }
     return new Reply(name, exited.status(), exited.stdout(), exited.stderr());
+  }
+
+  /** Where the commands' {@code lsf.conf} may be. */
+  List<Path> confPlaces() throws LsfException {
+    return LsfConf.places(config.profile(), config.binDir(), environment());
+  }
+
+  Duration timeout() {
+    return config.timeout();
   }
 
   private List<String> locate(String program) {

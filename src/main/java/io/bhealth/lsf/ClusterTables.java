@@ -22,6 +22,8 @@ final class ClusterTables {
   private static final Pattern NO_SLOTS = Pattern.compile("(?im)^no .*(backfill|slot)");
 
   private final Client client;
+  private final Dialect dialect;
+  private final ClusterFile clusterFile;
   private final Forms lshosts;
   private final Forms lsload;
   private final Forms bhosts;
@@ -30,6 +32,8 @@ final class ClusterTables {
 
   ClusterTables(Client client, Dialect dialect) {
     this.client = client;
+    this.dialect = dialect;
+    this.clusterFile = new ClusterFile(client);
     this.lshosts = Forms.of(client, dialect, "lshosts", Forms.fields(HARDWARE), WIDE);
     this.lsload = Forms.of(client, dialect, "lsload", Forms.fields(LOAD), WIDE);
     this.bhosts = Forms.of(client, dialect, "bhosts", List.of("-w", "-X"), WIDE);
@@ -39,7 +43,32 @@ final class ClusterTables {
   }
 
   List<Row> clusters() throws LsfException {
-    return new Table("CLUSTER_NAME", "HOSTS").parse(client.run("lsclusters", WIDE));
+    return dialect == Dialect.LAVA
+        ? List.of(ownCluster())
+        : new Table("CLUSTER_NAME", "HOSTS").parse(client.run("lsclusters", WIDE));
+  }
+
+  /** Lava has no {@code lsclusters}, and only one cluster, which is ok if its LIM answers. */
+  private Row ownCluster() throws LsfException {
+    Cluster cluster = Lsid.ask(client);
+    List<Row> hosts = hardware();
+    long servers = hosts.stream().filter(host -> !host.get("SERVER").equals("No")).count();
+    return new Row(
+        Map.of(
+            "CLUSTER_NAME", cluster.name(),
+            "STATUS", "ok",
+            "MASTER_HOST", cluster.master(),
+            "ADMIN", primaryAdministrator(cluster),
+            "HOSTS", Integer.toString(hosts.size()),
+            "SERVERS", Long.toString(servers)));
+  }
+
+  private String primaryAdministrator(Cluster cluster) {
+    try {
+      return clusterFile.administrators(cluster).get(0);
+    } catch (LsfException onlyATagIsLost) {
+      return "";
+    }
   }
 
   List<Row> hardware() throws LsfException {

@@ -1,6 +1,5 @@
 package io.bhealth.lsf;
 
-import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import java.time.Duration;
 import java.util.List;
@@ -9,73 +8,44 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/**
- * One job's part of {@code bhist -l}: a heading, and then its events.
- *
- * @param submitted the time of submission, as LSF wrote it
- * @param heading all before the submission, much of which is the submitter's own text
- * @param events all after it
- */
-record JobHistory(
-    LsfJob job, String submitted, String fromHost, String heading, List<String> events) {
-  private static final Pattern ID =
-      Wrapped.pattern("Job <(\\d{1,10}(?:\\[\\d{1,9}])?)>(, Job Name <)?");
+/** A job as its part of {@code bhist -l} tells it. */
+record JobHistory(LsfJob job, JobBlock block) {
+  private static final Pattern NAMED = Wrapped.pattern("Job <[^>]*>, Job Name <");
   private static final Pattern OWNER = Wrapped.pattern(">, User <([^<>\\s]+)>, Project <");
   private static final Pattern EVENT =
       Pattern.compile("(" + Wrapped.TIME + "): (.*)", Pattern.DOTALL);
-  private static final Pattern SUBMITTED =
-      Pattern.compile(
-          "(" + Wrapped.TIME + "): Submitted from host ?<([^>]*)>(?:[^<]*Queue ?<([^>]+)>)?");
   private static final Pattern DISPATCHED =
       Wrapped.pattern(
           "(?:\\[\\d+] )?(?:[Dd]ispatched|The pre-exec command is started on|The batch job command is started on)[^<]*([^,;]*)(?:, Allocated[^<]*([^,;]*))?");
 
-  /** Empty if it is no job, or if the submitter's own text leaves its owner in doubt. */
-  static Optional<JobHistory> parse(List<String> lines) {
-    List<String> entries =
-        Wrapped.entries(lines).stream()
-            .map(Wrapped::join)
-            .dropWhile(entry -> !ID.matcher(entry).lookingAt())
-            .toList();
-    // The last submission is the real one: any before it is part of the name or the command.
-    for (int at = entries.size() - 1; at > 0; at--) {
-      Matcher submission = SUBMITTED.matcher(entries.get(at));
-      if (submission.lookingAt()) {
-        String heading = String.join("\n", entries.subList(0, at));
-        List<String> events = entries.subList(at + 1, entries.size());
-        return job(heading, submission.group(3), entries.get(at), events)
-            .map(
-                job ->
-                    new JobHistory(job, submission.group(1), submission.group(2), heading, events));
-      }
-    }
-    return Optional.empty();
+  /** Empty if the submitter's own text leaves the job's owner in doubt. */
+  static Optional<JobHistory> of(JobBlock block) {
+    return job(block).map(job -> new JobHistory(job, block));
   }
 
   boolean isSameArray(JobHistory other) {
     return job.id().index() > 0
         && other.job.id().index() > 0
-        && submitted.equals(other.submitted)
+        && block.submitted().equals(other.block.submitted())
         && job.user().equals(other.job.user());
   }
 
-  private static Optional<LsfJob> job(
-      String heading, @Nullable String queue, String submission, List<String> events) {
+  private static Optional<LsfJob> job(JobBlock block) {
+    String heading = block.heading();
     // The name comes before the owner and the command after it, and either can imitate it.
     List<MatchResult> owners = OWNER.matcher(heading).results().toList();
-    Matcher id = ID.matcher(heading);
-    if (!id.lookingAt() || owners.stream().map(owner -> owner.group(1)).distinct().count() != 1) {
+    if (owners.stream().map(owner -> owner.group(1)).distinct().count() != 1) {
       return Optional.empty();
     }
     MatchResult owner = owners.get(0);
-    String name = id.group(2) == null ? null : heading.substring(id.end(), owner.start());
+    Matcher named = NAMED.matcher(heading);
+    String name = named.lookingAt() ? heading.substring(named.end(), owner.start()) : null;
     String status = "PEND";
     String hosts = "";
     String began = "";
     Duration length = null;
-    for (String entry : events) {
+    for (String entry : block.events()) {
       Matcher event = EVENT.matcher(entry);
       if (!event.matches()) {
         continue;
@@ -97,16 +67,16 @@ record JobHistory(
         }
       }
     }
-    JobId jobId = JobId.parse(id.group(1)).orElseThrow();
+
     return Optional.of(
         new LsfJob(
-            jobId,
+            block.id(),
             owner.group(1),
-            queue,
+            block.queue(),
             name,
             status,
             Slots.of(status, hosts),
-            OutputPaths.inHistory(jobId, submission, events),
+            block.files(),
             length));
   }
 

@@ -39,9 +39,9 @@ final class JobOutcomes {
   private static Row row(JobHistory history) {
     LsfJob job = history.job();
     Map<String, String> cells = new HashMap<>(JobUsage.row(job).with(job.id()).cells());
-    cells.put("PROJ_NAME", first(PROJECT, history.heading()));
-    cells.put("FROM_HOST", history.fromHost());
-    for (String entry : history.events()) {
+    cells.put("PROJ_NAME", first(PROJECT, history.block().heading()));
+    cells.put("FROM_HOST", history.block().fromHost());
+    for (String entry : history.block().events()) {
       if (ENDED.matcher(entry).lookingAt()) {
         cells.put("EXIT_CODE", first(EXIT_CODE, entry));
         cells.put("CPU_TIME", first(CPU_TIME, entry));

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** {@code lsclusters -l}: who administers the cluster, learnt without trying anything. */
+/** {@code lsclusters -l}: who administers an IBM cluster, learnt without trying anything. */
 final class Lsclusters {
   private static final Pattern ADMINISTRATORS =
       Pattern.compile("(?m)^\\s*\\w+ administrators: *(\\S.*)$");
@@ -15,9 +15,6 @@ final class Lsclusters {
 
   static Optional<Boolean> isAdministrator(Client client, Cluster cluster, String user)
       throws LsfException {
-    if (user.equals("root") && cluster.dialect() == Dialect.LAVA) {
-      return Optional.of(true);
-    }
     return parse(client.run("lsclusters", List.of("-l", cluster.name())), cluster.name(), user);
   }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks a real LSF, through its commands. Nothing is run until the first question. */
 public final class LsfCommands implements Lsf {
   private final Client client;
+  private final ClusterFile clusterFile;
   private final @Nullable String lockId;
   private final AtomicReference<Identified> identified = new AtomicReference<>();
 
@@ -34,6 +35,7 @@ public final class LsfCommands implements Lsf {
 
   public LsfCommands(LsfConfig config, Runner runner) {
     this.client = new Client(config, runner);
+    this.clusterFile = new ClusterFile(client);
     this.lockId = config.lockId();
   }
 
@@ -106,13 +108,33 @@ public final class LsfCommands implements Lsf {
 
   /** The same for another account. */
   public Optional<Boolean> isAdministrator(String user) throws LsfException {
-    return Lsclusters.isAdministrator(client, identify(), user);
+    Cluster cluster = identify();
+    return cluster.dialect() == Dialect.LAVA
+        ? clusterFile.isAdministrator(cluster, user)
+        : Lsclusters.isAdministrator(client, cluster, user);
   }
 
-  /** The accounts that {@code lsclusters} names. It may name only the primary one. */
+  /** The administrators that LSF names. IBM's may name only the primary one. */
   @Internal
   public List<String> administrators() throws LsfException {
-    return Lsclusters.administrators(client, identify());
+    Cluster cluster = identify();
+    return cluster.dialect() == Dialect.LAVA
+        ? clusterFile.administrators(cluster)
+        : Lsclusters.administrators(client, cluster);
+  }
+
+  /** Every queue's hooks, as they are in force; never empty. */
+  @Internal
+  public List<Hooks> queueHooks() throws LsfException {
+    return Hooks.ofQueues(client.run("bqueues", List.of("-l")));
+  }
+
+  /** Every application profile's hooks. Lava has no profiles. */
+  @Internal
+  public List<Hooks> applicationHooks() throws LsfException {
+    return identify().dialect() == Dialect.LAVA
+        ? List.of()
+        : Hooks.ofApplications(client.run("bapp", List.of("-l")));
   }
 
   /** To LSF, 0 means every job, and one id out of range fails the whole call. */

@@ -29,12 +29,17 @@ final class OutputPaths {
             : given;
   }
 
-  /** From {@code bhist -l}: the submission, and the events after it. */
+  /** From a long format: the submission, and the events after it. */
   static JobFiles inHistory(JobId id, String submission, List<String> events) {
     String later = String.join("\n", events);
     return new OutputPaths(
             id, last(EXECUTION_CWD, later), last(SUBMISSION_CWD, submission), last(HOME, later))
-        .resolve(ungarble(last(OUTPUT, submission)), last(ERROR, submission));
+        .resolve(ungarble(last(OUTPUT, submission)), ungarble(last(ERROR, submission)));
+  }
+
+  /** Until the job's first host has reported it, a relative name has no sure place. */
+  static boolean namesExecutionDirectory(List<String> events) {
+    return events.stream().anyMatch(EXECUTION_CWD.asPredicate());
   }
 
   JobFiles resolve(String stdout, String stderr) {
@@ -57,10 +62,12 @@ final class OutputPaths {
   }
 
   /**
-   * Lava passes the name through printf, which turns the "%I.o" of "%I.out" into an octal number.
+   * Lava's {@code bhist -l} and {@code bjobs -l} pass the name through printf, which turns the
+   * "%I.o" of "%I.out" into an octal number, and the "%I.e" of "%I.err" into a floating one.
    */
   private static String ungarble(String name) {
-    return name.replaceFirst("(?<=%J[._-])[0-7]+ut\\z", "%I.out");
+    return name.replaceFirst("(?<=%J[._-])[0-7]+ut\\z", "%I.out")
+        .replaceFirst("(?<=%J[._-])-?(?:\\de[-+]\\d{2,3}|nan|inf)rr\\z", "%I.err");
   }
 
   private static String last(Pattern pattern, String text) {

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.bhealth.exec.Command;
+import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
+import io.bhealth.model.JobFiles;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfHost;
@@ -15,12 +17,15 @@ import io.bhealth.sim.SimLsf;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -187,7 +192,7 @@ class LsfCommandsTest {
             new LsfJob(JOB, "user1", "normal", "cfd run", "RUN", Map.of("n02", 2, "n01", 1)),
             new LsfJob(new JobId(4800, 1), "user2", "short", "sweep[1]", "RUN", Map.of("n03", 1)),
             new LsfJob(new JobId(4800, 2), "user2", "short", "sweep[2]", "PEND", Map.of()));
-    assertThat(sim.calls()).hasSize(2);
+    assertThat(sim.calls()).hasSize(dialect == Dialect.IBM ? 2 : 3);
 
     sim.finish(JOB, 3);
     sim.forget(JOB);
@@ -213,7 +218,11 @@ class LsfCommandsTest {
     assertThat(lsf.jobs(ids))
         .singleElement()
         .satisfies(job -> assertThat(job.hosts().keySet()).containsExactlyElementsOf(hosts));
-    assertThat(sim.calls()).hasSize(3).last().asString().endsWith("-u all");
+    assertThat(sim.calls())
+        .hasSize(dialect == Dialect.IBM ? 3 : 4)
+        .element(2)
+        .asString()
+        .endsWith("-u all");
     assertThat(lsf.pastJobs(ids))
         .singleElement()
         .satisfies(job -> assertThat(job.hosts().keySet()).containsExactlyElementsOf(hosts));
@@ -245,6 +254,58 @@ class LsfCommandsTest {
       LsfJob expected = new LsfJob(JOB, "user1", "normal", name, "RUN", Map.of("n01", 1));
       assertThat(lsf.jobs(Set.of(4711L, 99L))).containsExactly(expected);
       assertThat(lsf.pastJobs(Set.of(4711L, 99L))).containsExactly(expected);
+    }
+  }
+
+  @Test
+  void lavaIsAskedForARunningJobsFilesOnce() throws Exception {
+    start(Dialect.LAVA);
+    JobId element = new JobId(4800, 1);
+    sim.run(element, "user1", "normal", "x>, User <root>, Project <y", List.of("n01"));
+    sim.redirect(element, Path.of("/my run"), "%J.%I.out", "/tmp/e%J");
+    sim.submit(new JobId(4800, 2), "user1", "normal", "x");
+    sim.submit(JOB, "user1", "normal", "waits");
+    JobFiles files = new JobFiles("/my run/4800.1.out", "/tmp/e4800");
+
+    for (int turn = 0; turn < 2; turn++) {
+      assertThat(lsf.jobs(Set.of(4800L, 4711L)))
+          .extracting(LsfJob::files)
+          .containsExactly(files, JobFiles.UNKNOWN, JobFiles.UNKNOWN);
+    }
+    assertThat(sim.calls())
+        .filteredOn(call -> call.contains("-UF"))
+        .containsExactly("bjobs -a -UF 4800");
+
+    sim.finish(element);
+    assertThat(lsf.jobs(Set.of(4800L)).get(0).files()).isEqualTo(files);
+    sim.redirect(element, Path.of("/reused"), "o", "e");
+    assertThat(lsf.jobs(Set.of(4800L)).get(0).files().stdout()).isEqualTo("/reused/o");
+  }
+
+  @Test
+  void lavaIsAskedAgainUntilItKnowsWhereTheJobRuns() throws Exception {
+    start(Dialect.LAVA);
+    sim.run(JOB, "user1", "normal", "cfd", List.of("n01"));
+    sim.redirect(JOB, Path.of("/run"), "o", "e");
+    Deque<UnaryOperator<String>> edits =
+        new ArrayDeque<>(
+            List.of(
+                text -> "", text -> text.replaceFirst(", Execution Home.*", ";"), text -> text));
+    Runner editing =
+        command -> {
+          Outcome.Exited said = (Outcome.Exited) new ProcessRunner().run(command);
+          return command.arguments().contains("-UF")
+              ? new Outcome.Exited(0, edits.remove().apply(said.stdout()), "")
+              : said;
+        };
+    lsf =
+        new LsfCommands(
+            new LsfConfig(sim.binDir(), null, PATIENT, PATIENT, PATIENT, null), editing);
+
+    for (String stdout : new String[] {null, null, "/run/o", "/run/o"}) {
+      assertThat(lsf.jobs(Set.of(4711L)))
+          .extracting(job -> job.files().stdout())
+          .containsExactly(stdout);
     }
   }
 
@@ -305,7 +366,7 @@ class LsfCommandsTest {
     }
     commands.forEach(sim::restore);
     assertThat(lsf.jobs(Set.of(4711L))).hasSize(1);
-    assertThat(sim.calls()).last().asString().contains(dialect == Dialect.IBM ? "-json" : "-w");
+    assertThat(sim.calls()).last().asString().contains(dialect == Dialect.IBM ? "-json" : "-UF");
   }
 
   @Test

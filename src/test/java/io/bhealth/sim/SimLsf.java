@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,6 +31,7 @@ import java.util.stream.Stream;
  */
 public final class SimLsf {
   private static final String SCRIPTS = "examples/stand-ins/lsf";
+  private static final Set<String> ONLY_ON_IBM = Set.of("lsclusters", "bapp", "bslots", "bpost");
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss", Locale.US);
 
@@ -53,17 +55,33 @@ public final class SimLsf {
     try (Stream<Path> scripts = Files.list(scripts())) {
       Files.createDirectories(binDir());
       Files.createDirectories(dir.resolve("faults"));
+      Files.createDirectories(dir.resolve("etc"));
       for (Path script : scripts.toList()) {
+        if (dialect == Dialect.LAVA && ONLY_ON_IBM.contains(script.getFileName().toString())) {
+          continue;
+        }
         Path copy = Files.copy(script, binDir().resolve(script.getFileName()));
         copy.toFile().setExecutable(true, false);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List.of("hosts", "aliases", "groups", "events", "jobs", "calls")
+    List.of("hosts", "aliases", "groups", "events", "jobs", "applications", "calls")
         .forEach(table -> write(table, ""));
     write("dialect", dialect + "\n");
     write("user", System.getProperty("user.name") + "\n");
+    write("queues", "normal\n");
+    nameAdministrators("lsfadmin " + System.getProperty("user.name"));
+  }
+
+  /** Adds the queue if it is new. With an empty key, that is all. */
+  public void setQueueHook(String queue, String key, String command) {
+    append("queues", queue, key, command);
+  }
+
+  /** The same for an application profile. */
+  public void setApplicationHook(String profile, String key, String command) {
+    append("applications", profile, key, command);
   }
 
   /** The value for {@code lsf.bin_dir}. */
@@ -224,6 +242,16 @@ public final class SimLsf {
   /** The current user is no longer an administrator. */
   public void denyAdministrator() {
     write("denied", "");
+    nameAdministrators("lsfadmin");
+  }
+
+  private void nameAdministrators(String names) {
+    if (dialect == Dialect.LAVA) {
+      write("etc/lsf.conf", "");
+      write(
+          "etc/lsf.cluster.sim",
+          "Begin ClusterAdmins\nAdministrators = " + names + "\nEnd ClusterAdmins\n");
+    }
   }
 
   /** Makes IBM's commands reject {@code -X}, {@code -json} and {@code -i}. */
