@@ -116,6 +116,7 @@ public final class Doctor {
     check(Role.MANAGEMENT, "poller", PollerCheck::of);
     check(Role.MANAGEMENT, "lsf", unused -> lsf.reachable(), lsfDeadline);
     check(Role.MANAGEMENT, "lsf-admin", unused -> lsf.administrator(), lsfDeadline);
+    check(Role.MANAGEMENT, "queues", unused -> lsf.queues(), lsfDeadline);
     check(Role.MANAGEMENT, "hosts", HostsCheck::closable);
     check(Role.MANAGEMENT, "notify", NotifyCheck::of);
     check(Role.MANAGEMENT, "sweeps", unused -> SweepChecks.schedule(site, SweepProspect.DEVICES));

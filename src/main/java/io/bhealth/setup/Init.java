@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Internal;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
@@ -18,6 +19,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 
@@ -62,7 +64,8 @@ public final class Init {
     SweepProspect sweeps = prospect.in(layout);
     Snippet.requireQuotable(machine.home());
     Snippet.requireQuotable(layout.directory());
-    Map<Snippet, String> snippets = snippets();
+    Dialect dialect = layout.lsf().dialect(new ProcessRunner()).orElse(null);
+    Map<Snippet, String> snippets = snippets(Objects.requireNonNullElse(dialect, Dialect.IBM));
     Map<Path, String> files = new LinkedHashMap<>();
     files.put(layout.configFile(), ConfigTemplate.fill(machine.home(), layout, ways, sweeps.way()));
     if (sweeps.way() == SweepProspect.Way.SUDO) {
@@ -96,17 +99,21 @@ public final class Init {
       Files.writeString(file.getKey(), file.getValue(), StandardOpenOption.CREATE_NEW);
       Files.setPosixFilePermissions(file.getKey(), PosixFilePermissions.fromString("rw-r--r--"));
     }
-    return new Instructions(layout, machine, ways, snippets, unitsInstalled, sweeps)
+    return new Instructions(layout, machine, ways, snippets, unitsInstalled, sweeps, dialect)
         .write(keyKept, storeDirectoryIsOurs);
   }
 
-  private Map<Snippet, String> snippets() throws IOException {
+  private Map<Snippet, String> snippets(Dialect dialect) throws IOException {
     Map<Snippet, String> snippets = new EnumMap<>(Snippet.class);
     for (Snippet snippet : Snippet.values()) {
       String text = snippet.render(machine.home(), layout.configFile());
       snippets.put(
           snippet,
-          snippet == Snippet.POLL_SERVICE ? text.replace("User=lsfadmin", accountLines()) : text);
+          switch (snippet) {
+            case POLL_SERVICE -> text.replace("User=lsfadmin", accountLines());
+            case QUEUES -> Hook.rekey(text, dialect);
+            default -> text;
+          });
     }
     return snippets;
   }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Endpoint;
+import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code init} prints: what it made, then the steps that it leaves to the administrator. */
 final class Instructions {
@@ -19,6 +21,10 @@ final class Instructions {
   private final Map<Snippet, String> snippets;
   private final boolean unitsInstalled;
   private final SweepProspect sweeps;
+
+  /** Null if no LSF was found, or it did not answer. */
+  private final @Nullable Dialect dialect;
+
   private final List<String> lines = new ArrayList<>();
 
   Instructions(
@@ -27,7 +33,9 @@ final class Instructions {
       Ways ways,
       Map<Snippet, String> snippets,
       boolean unitsInstalled,
-      SweepProspect sweeps) {
+      SweepProspect sweeps,
+      @Nullable Dialect dialect) {
+    this.dialect = dialect;
     this.ways = ways;
     this.sweeps = sweeps;
     this.unitsInstalled = unitsInstalled;
@@ -48,8 +56,7 @@ final class Instructions {
     say("", "3. As root, check the management host, and then an execution host:", "");
     command(bhealth() + " doctor --role management");
     command(bhealth() + " doctor --role execution");
-    say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
-    show(Snippet.QUEUES);
+    queues();
     if (!ways.urls().isEmpty()) {
       loginNodes();
     }
@@ -147,9 +154,12 @@ final class Instructions {
           "or set spool_dir to a shared directory of mode 0777.");
     }
     if (!layout.lsf().found()) {
-      say("", "Set lsf.profile to LSF's conf/profile.lsf before you start the poller.");
+      say(
+          "",
+          "Set lsf.profile to LSF's conf/profile.lsf before you start the poller.",
+          "Volclava's is etc/volclava.sh.");
     }
-    if (layout.pollerUser().equals(Machine.ROOT)) {
+    if (layout.pollerUser().equals(Machine.ROOT) && dialect != Dialect.LAVA) {
       say(
           "",
           "Current LSF refuses badmin to root. For a real LSF, start afresh with --poller-user.");
@@ -201,6 +211,21 @@ final class Instructions {
         "   The agent's hooks need curl. The timer and the sudo rule stand in while it is away:",
         "");
     enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
+  }
+
+  private void queues() {
+    say("", "4. Add these lines to each queue in lsb.queues, and run badmin reconfig:");
+    show(Snippet.QUEUES);
+    if (dialect == null) {
+      say(
+          "",
+          "   Those keys are IBM's. Volclava and OpenLava ignore them: there, write PRE_EXEC and POST_EXEC.");
+    } else if (dialect == Dialect.LAVA) {
+      say(
+          "",
+          "   This scheduler runs them on a job's first host only. The samples of step 2 measure the others.");
+    }
+    say("", "   Then doctor --role management names any queue that still lacks them.");
   }
 
   private void loginNodes() {

@@ -9,10 +9,15 @@ import io.bhealth.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Checks that the poller can ask LSF, and may close hosts. Nothing is closed to find out. */
+/**
+ * Checks that the poller can ask LSF and may close hosts, and that the queues run the hooks.
+ * Nothing is closed to find out.
+ */
 final class LsfChecks {
   private static final String NAME_THE_PROFILE =
-      "set lsf.profile to LSF's conf/profile.lsf, or lsf.bin_dir to the directory of lsid";
+      "set lsf.profile to LSF's conf/profile.lsf (Volclava's etc/volclava.sh), or lsf.bin_dir to the"
+          + " directory of lsid";
+  private static final Result UNANSWERED = Result.unknown("needs an answer from LSF", null);
 
   private final Site site;
   private final LsfCommands lsf;
@@ -69,7 +74,7 @@ final class LsfChecks {
         "run the poller as an account under ClusterAdmins in lsf.cluster.<name>, other than root"
             + " (--poller-user names the one to check)";
     if (!answered) {
-      return Result.unknown("needs an answer from LSF", null);
+      return UNANSWERED;
     }
     try {
       return lsf.isAdministrator(user)
@@ -83,5 +88,9 @@ final class LsfChecks {
     } catch (LsfException e) {
       return Result.unknown(String.valueOf(e.getMessage()), remedy);
     }
+  }
+
+  Result queues() {
+    return answered ? QueueCheck.of(lsf, site.configFile()) : UNANSWERED;
   }
 }

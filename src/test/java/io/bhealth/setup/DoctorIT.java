@@ -37,7 +37,9 @@ class DoctorIT {
   void whatInitPrintsMeasuresAnOrdinaryUsersJobAndPassesEveryCheck() throws Exception {
     run(Requires.program("visudo").toString(), "-c", "-f", bench.folder + "/sudoers").ok();
     for (String line : bench.printed("lsb.queues").lines().toList()) {
-      assertThat(bench.as(USER, "sh", "-c", line.split(" = ", 2)[1]).ok().stderr()).isEmpty();
+      String[] setting = line.split(" = ", 2);
+      assertThat(bench.as(USER, "sh", "-c", setting[1]).ok().stderr()).isEmpty();
+      bench.cluster.lsf().setQueueHook("normal", setting[0], setting[1]);
     }
     assertThat(new Spool(spool, SiteKey.read(key)).backlog()).isEqualTo(2);
     String unit = bench.printed("bhealth-poll.service");
@@ -60,7 +62,7 @@ class DoctorIT {
     // Where the real program is installed, it finds no adapter.
     assertThat(checks.remove("mlxlink"))
         .containsAnyOf("read 0 of 2 ports", "skipped: not installed");
-    assertThat(checks).hasSize(18).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
+    assertThat(checks).hasSize(19).allSatisfy((name, found) -> assertThat(found).startsWith("ok"));
     assertThat(checks(bench.doctor(POLLER).ok()).get("lsf-admin")).startsWith("ok");
     Map<String, String> asUser = checks(bench.doctor(USER).ok());
     assertThat(asUser.get("sudo")).startsWith("ok");
