@@ -236,8 +236,16 @@ metrics:
   # Where each host writes its InfiniBand metrics for node_exporter, such as
   # /var/lib/prometheus/node-exporter/bhealth.prom
   textfile:
-  # Where hosts and the poller send DogStatsD, such as 127.0.0.1:8125.
+  # Where hosts and the poller send DogStatsD, such as 127.0.0.1:8125. Datadog may bill every series
+  # as a custom metric, about 450 for one GPU host: read docs/datadog.md first.
   dogstatsd:
+  # datadog sends the numbers that Datadog's own checks send, which its dashboards and monitors
+  # expect; datadog2 is for version 2 of its infiniband check. bhealth converts units: 15G is 15360.
+  dogstatsd_values: bhealth
+  # Families of metrics not to send as DogStatsD, such as [ib_hw_counters, lsf_jobs].
+  dogstatsd_exclude: []
+  # monotonic_count sends InfiniBand's counters as Datadog's .count series; both sends both forms.
+  collection_type: gauge
   # How often the poller sends. Hosts send after each sample of the timer or agent.
   interval: 15s
   # Added to every DogStatsD line, such as ["env:prod"].
@@ -286,7 +294,8 @@ congestion:
   # Let `congestion tune` and the poller change OpenSM's congestion control. Otherwise only advise.
   apply: false
   opensm_conf: /etc/opensm/opensm.conf
-  # Has OpenSM reread that file, such as [sudo, -n, systemctl, kill, --signal=HUP, opensm].
+  # Has OpenSM reread that file. Use [sudo, -n, /opt/bhealth/libexec/bhealth-opensm], which also
+  # writes it, under the rule in sudoers-opensm.
   reload_command: []
   reload_timeout: 30s
   # The values for when a tree has victims, and for when none has.

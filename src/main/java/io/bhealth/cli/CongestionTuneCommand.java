@@ -27,7 +27,7 @@ final class CongestionTuneCommand extends Subcommand {
   @Option(names = "--rollback", description = "Restore the values that the last change replaced.")
   boolean rollback;
 
-  @Option(names = "--resume", description = "Tune on after someone has edited the values.")
+  @Option(names = "--resume", description = "Tune on after an edit, or a reload that ended OpenSM.")
   boolean resume;
 
   @Option(names = "--json", description = "Print JSON.")

@@ -122,6 +122,7 @@ public final class Doctor {
     check(Role.MANAGEMENT, "sweeps", unused -> SweepChecks.schedule(site, SweepProspect.DEVICES));
     check(Role.MANAGEMENT, "sweep-tools", SweepChecks::tools);
     check(Role.MANAGEMENT, "sweep-access", SweepChecks::access);
+    check(Role.MANAGEMENT, "tuning", TuningCheck::of);
   }
 
   private void check(String name, Check check) {

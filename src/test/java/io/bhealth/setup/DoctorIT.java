@@ -57,6 +57,7 @@ class DoctorIT {
     assertThat(checks.remove("sweeps")).startsWith("skipped");
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
+    assertThat(checks.remove("tuning")).startsWith("skipped");
     assertThat(checks.remove("kernel-log")).startsWith("skipped");
     assertThat(checks.remove("ethtool")).startsWith("skipped");
     // Where the real program is installed, it finds no adapter.

@@ -35,6 +35,17 @@ class LayoutTest {
     assertThat(ConfigFile.read(file).lsf().profile()).isEqualTo(profile);
   }
 
+  @Test
+  void aNewSiteSendsDatadogTheValuesOfItsOwnChecks(@TempDir Path conf) throws Exception {
+    Layout layout = Layout.plan(IN_ETC, machine(Map.of()));
+    String text =
+        ConfigTemplate.fill(Path.of("."), layout, Ways.SPOOL_ALONE, SweepProspect.Way.NONE);
+
+    Path file = Files.writeString(conf.resolve("c.yaml"), text);
+
+    assertThat(ConfigFile.read(file).metrics().sent().values().name()).isEqualTo("DATADOG");
+  }
+
   private static Machine machine(Map<String, String> environment) {
     return new Machine(Path.of("/opt/bhealth"), "lsfadmin", environment);
   }

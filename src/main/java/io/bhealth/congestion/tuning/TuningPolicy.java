@@ -72,7 +72,7 @@ public record TuningPolicy(
     List<Observation> since = recent.stream().filter(w -> !w.from().isBefore(changed)).toList();
     Advice wanted =
         applied
-            .flatMap(change -> worsening(change, recent, since, departures))
+            .flatMap(change -> worsening(change, recent, known(since), departures))
             .map(reason -> new Advice(Step.ROLLBACK, reason))
             .orElseGet(() -> react(inForce, since));
     return wanted.step() == null ? wanted : whenAllowed(wanted, history, now);
@@ -127,9 +127,6 @@ public record TuningPolicy(
     List<Observation> before =
         earlier.subList(Math.max(0, earlier.size() - TRIAL_WINDOWS), earlier.size());
     // A later window that is no worse acquits it too.
-    if (!since.stream().allMatch(Observation::isKnown)) {
-      return Optional.empty();
-    }
     String trial = " in the " + Words.count(since.size(), "window") + " after the change";
     if (change.step() == Step.GENTLE && since.stream().allMatch(Observation::hasVictims)) {
       return Optional.of("a tree had victims" + trial + " to gentle");
@@ -154,6 +151,10 @@ public record TuningPolicy(
     return fewest > WORSE_VICTIMS * victims && best <= rate
         ? Optional.of("victim links rose from " + victims + " to " + fewest + trial + " to firm")
         : Optional.empty();
+  }
+
+  private static List<Observation> known(List<Observation> windows) {
+    return windows.stream().filter(Observation::isKnown).toList();
   }
 
   private Advice whenAllowed(Advice wanted, History history, Instant now) {
