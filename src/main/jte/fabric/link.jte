@@ -1,6 +1,5 @@
 @import gg.jte.Content
 @import io.bhealth.model.Finding
-@import io.bhealth.model.FindingKind
 @import io.bhealth.model.Labels
 @import io.bhealth.report.text.BadLinkWords
 @import io.bhealth.report.text.Style
@@ -36,7 +35,7 @@
     @elseif(cable.isBetweenSwitches())
       <a href="${Urls.ticket(cable.switchPort())}#running">Jobs that cross it now</a>
     @endif
-    @if(finding.kind() != FindingKind.CONGESTION)
+    @if(finding.kind().needsRepair())
       <a href="${finding.host() == null ? Urls.ticket(cable.switchPort()) : Urls.ticket(finding.host())}">Repair ticket</a>
     @endif
   </p>

@@ -174,6 +174,12 @@ public enum FindingKind {
     };
   }
 
+  /** Congestion and gaps in measuring are nothing to repair. */
+  @Internal
+  public boolean needsRepair() {
+    return this != CONGESTION && this != UNMEASURED;
+  }
+
   /** Whether this is a state of the link, which stands until it changes, rather than a rise. */
   public boolean isLinkState() {
     return this == LINK_DOWN || this == LINK_DEGRADED;

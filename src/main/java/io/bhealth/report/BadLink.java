@@ -3,14 +3,15 @@ package io.bhealth.report;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.store.JobSummary;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +34,18 @@ public record BadLink(
     return requireNonNull(finding.cable());
   }
 
-  /** Congestion is no reason to touch a cable. */
-  public boolean needsRepair() {
-    return finding.kind() != FindingKind.CONGESTION;
+  /**
+   * The bad links among some findings: the worst finding of each cable that needs a repair, worst
+   * first. Whatever counts or names bad links does it by this.
+   */
+  public static List<Finding> among(List<Finding> findings) {
+    Map<FabricEnd, Finding> worst = new LinkedHashMap<>();
+    findings.stream()
+        .filter(finding -> finding.cable() != null && finding.kind().needsRepair())
+        .sorted(Finding::worstFirst)
+        .forEachOrdered(
+            finding -> worst.putIfAbsent(requireNonNull(finding.cable()).identity(), finding));
+    return List.copyOf(worst.values());
   }
 
   static boolean endsAt(Cable cable, FabricEnd end) {
@@ -45,8 +55,6 @@ public record BadLink(
 
   /** The same from either end of a cable. */
   public static FabricEnd identity(Cable cable) {
-    SwitchPort far = cable.farSwitch();
-    FabricEnd near = cable.switchPort().end();
-    return far == null || near.compareTo(far.end()) < 0 ? near : far.end();
+    return cable.identity();
   }
 }

@@ -4,6 +4,7 @@ import io.bhealth.evaluator.CableFindings;
 import io.bhealth.judge.CableJudge;
 import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.NaturalOrder;
@@ -32,7 +33,16 @@ public final class FabricQuery {
     this.judge = new CableJudge(limits);
   }
 
-  /** Without the errors on hosts' cables, which {@link FabricState#withErrorsOf} adds. */
+  /**
+   * What {@code fabric} lists: the last sweep, with what stands against these hosts' cables at
+   * either end.
+   */
+  @Internal
+  public FabricState listed(Tables tables, List<HostSummary> hosts) {
+    return state(tables).withErrorsOf(hosts).plus(HostEnds.of(tables, hosts));
+  }
+
+  /** Without the errors on hosts' cables, which {@link #listed} adds. */
   public synchronized FabricState state(Tables tables) {
     SweepRow last = tables.sweeps().lastExamined().orElse(null);
     if (last == null) {

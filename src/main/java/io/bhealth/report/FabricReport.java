@@ -43,7 +43,7 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
   public static FabricReport of(Tables tables, FabricQuery query, Config config, Instant now) {
     HostJudge judge = Judges.ofHosts(StoredMembers.widen(tables, config));
     List<HostSummary> hosts = new HostQuery(tables, judge, now).list(name -> true);
-    FabricState state = query.state(tables).withErrorsOf(hosts).plus(HostEnds.of(tables, hosts));
+    FabricState state = query.listed(tables, hosts);
     List<String> caveats = new ArrayList<>();
     boolean waiting = tables.sweeps().nextToExamine().isPresent();
     if (waiting) {
@@ -161,8 +161,7 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
   /** Both are on one host, or both on none. */
   private static boolean isSamePlace(Finding inJob, Finding listed) {
     if (inJob.cable() != null) {
-      return BadLink.identity(inJob.cable())
-          .equals(BadLink.identity(requireNonNull(listed.cable())));
+      return inJob.cable().identity().equals(requireNonNull(listed.cable()).identity());
     }
     return inJob.port() != null
         && listed.port() != null

@@ -1,5 +1,6 @@
 package io.bhealth.model.fabric;
 
+import io.bhealth.model.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,13 @@ public record Cable(
 
   public boolean isBetweenSwitches() {
     return farSwitch != null;
+  }
+
+  /** The same from either end. */
+  @Internal
+  public FabricEnd identity() {
+    FabricEnd near = switchPort.end();
+    return farSwitch == null || near.compareTo(farSwitch.end()) < 0 ? near : farSwitch.end();
   }
 
   /** {@code leaf01 port 7 to spine01 port 1}, or just the switch end of a host's cable. */

@@ -132,8 +132,7 @@ final class WorstCables {
     if (finding.kind().isOfCable() && (betweenSwitches || host != null)) {
       Place place =
           betweenSwitches
-              ? new Place(
-                  null, null, Subject.Wire.of(requireNonNull(cable)).cable().switchPort().end())
+              ? new Place(null, null, requireNonNull(cable).identity())
               : new Place(host, port == null ? null : port.name(), null);
       faults.computeIfAbsent(place, unused -> new ArrayList<>()).add(fault);
     }

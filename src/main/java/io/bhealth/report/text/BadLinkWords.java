@@ -13,7 +13,6 @@ import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The phrases about the fabric that its report and its pages share. */
@@ -31,10 +30,14 @@ public final class BadLinkWords {
       return "UNKNOWN: " + UNSWEPT;
     }
     List<Finding> findings = report.onCables();
-    long bad = cables(findings, finding -> finding.kind() != FindingKind.CONGESTION);
-    long between =
-        cables(state.betweenSwitches(), finding -> finding.kind() != FindingKind.CONGESTION);
-    long congested = cables(findings, finding -> finding.kind() == FindingKind.CONGESTION);
+    int bad = BadLink.among(findings).size();
+    int between = BadLink.among(state.betweenSwitches()).size();
+    long congested =
+        findings.stream()
+            .filter(finding -> finding.kind() == FindingKind.CONGESTION)
+            .map(finding -> requireNonNull(finding.cable()).identity())
+            .distinct()
+            .count();
     if (findings.isEmpty()) {
       if (state.comparedWith() == null) {
         return "UNKNOWN: no link that was seen is down or slow, but errors show only with a second sweep.";
@@ -92,13 +95,5 @@ public final class BadLinkWords {
     return rest > 0
         ? "and " + (link.moreJobs() ? "at least " : "") + rest + " more"
         : link.moreJobs() ? "and perhaps more" : "";
-  }
-
-  private static long cables(List<Finding> findings, Predicate<Finding> counts) {
-    return findings.stream()
-        .filter(counts)
-        .map(finding -> BadLink.identity(requireNonNull(finding.cable())))
-        .distinct()
-        .count();
   }
 }

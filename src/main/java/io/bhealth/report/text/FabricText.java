@@ -98,9 +98,7 @@ public final class FabricText {
         links.stream()
             .collect(
                 Collectors.groupingBy(
-                    link -> BadLink.identity(link.cable()),
-                    LinkedHashMap::new,
-                    Collectors.toList()))
+                    link -> link.cable().identity(), LinkedHashMap::new, Collectors.toList()))
             .values();
     cables.stream().limit(all ? Long.MAX_VALUE : LINKS).forEach(this::cable);
     if (!all && cables.size() > LINKS) {
@@ -145,7 +143,7 @@ public final class FabricText {
     }
     String place = report.argument(cable.switchPort());
     page.field("", "All jobs that cross it: `bhealth jobs --link " + place + "`");
-    if (links.stream().anyMatch(BadLink::needsRepair)) {
+    if (links.stream().anyMatch(link -> link.finding().kind().needsRepair())) {
       page.field(
           "",
           "For the repair: `bhealth ticket "

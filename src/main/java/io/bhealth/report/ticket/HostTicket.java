@@ -92,7 +92,7 @@ final class HostTicket {
     return Stream.of(
             host.failures(), past, host.spentFaults(), Finding.beyond(host.findings(), past))
         .flatMap(List::stream)
-        .filter(Ticket::isToRepair)
+        .filter(finding -> finding.kind().needsRepair())
         .distinct()
         .toList();
   }

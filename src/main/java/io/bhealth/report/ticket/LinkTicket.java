@@ -71,7 +71,7 @@ final class LinkTicket {
                 null,
                 null)),
         report.at(near.end(), new CableJudge(config.limits()).rises(steps, time -> true)).stream()
-            .filter(Ticket::isToRepair)
+            .filter(finding -> finding.kind().needsRepair())
             .toList(),
         changes(steps, port),
         far == null ? List.of() : report.tiers().hostsBehind(near, far),

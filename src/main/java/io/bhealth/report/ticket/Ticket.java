@@ -2,7 +2,6 @@ package io.bhealth.report.ticket;
 
 import io.bhealth.model.CableId;
 import io.bhealth.model.Finding;
-import io.bhealth.model.FindingKind;
 import io.bhealth.model.Internal;
 import io.bhealth.model.KnownCable;
 import io.bhealth.model.Link;
@@ -91,10 +90,5 @@ public record Ticket(
 
   public List<Advice> advice() {
     return Advice.on(evidence);
-  }
-
-  /** Congestion and gaps in measuring are nothing to repair. */
-  static boolean isToRepair(Finding finding) {
-    return finding.kind() != FindingKind.CONGESTION && finding.kind() != FindingKind.UNMEASURED;
   }
 }
