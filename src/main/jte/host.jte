@@ -29,16 +29,17 @@
 @param Slice<HostChange> hostChanges
 @param Slice<Observation> events
 @param List<Chart> charts
+@param io.bhealth.config.TimeRange range
 !{var host = report.summary(); var closed = report.closed(); var exemption = host.standing().exemption();}
 @template.layout(frame = frame, title = host.name(), section = "Hosts", content = @`
   <h1>${host.name()} <small><a href="${Urls.jobsOn(host.name())}">all its jobs</a> · <a href="${Urls.ticket(host.name())}">ticket</a></small></h1>
-  <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${frame.prose(HostWords.headline(host))}</span></p>
+  <p class="banner lead ${Tone.of(Labels.of(host.health())).css()}"><span class="shape">${frame.linked(HostWords.headline(host))}</span></p>
   @template.part.caveats(frame = frame, caveats = report.caveats())
   <dl>
     <dt>LSF</dt><dd>${Objects.toString(host.standing().lsfStatus(), "no status is known")}</dd>
     @if(closed != null)
-      <dt>Closed for</dt><dd>${frame.prose(host.closeReason())}</dd>
-      <dt>Since</dt><dd>${frame.time(closed.since())}, ${frame.age(closed.since())}</dd>
+      <dt>Closed for</dt><dd>${frame.prose(closed.reason())}</dd>
+      @if(closed.since() != null)<dt>Since</dt><dd>${frame.time(closed.since())}, ${frame.age(closed.since())}</dd>@endif
       <dt>Still running</dt><dd>@for(var job : closed.running())<a href="${Urls.job(job.id())}">${HostWords.running(job)}</a> @else no job that bhealth knows of@endfor</dd>
     @endif
     @for(var note : host.remarks())<dt>Noted</dt><dd class="remark">${HostWords.remark(note, frame::time)}</dd>@endfor
@@ -71,7 +72,7 @@
   @template.host.charts(charts = charts)
 
   <p class="filters history">
-    <span class="muted">History since ${frame.time(report.since())}, latest first. Show</span>
+    <span class="muted">History since ${frame.time(report.since())}@if(range.until() != null), up to ${frame.time(range.until())}@endif, latest first. Show</span>
     @for(int days : List.of(1, 7, 30, 365))<a href="${Urls.host(host.name())}?since=${days}d">${days} d</a>@endfor
   </p>
   @template.host.actions(frame = frame, decisions = decisions, attempts = attempts)

@@ -16,7 +16,7 @@
       <td>${frame.time(decision.time())}</td>
       <td>@template.part.status(word = Labels.of(decision.action()))</td>
       <td class="wide">
-        ${frame.prose(decision.reason())}
+        ${frame.linked(decision.reason())}
         @for(Finding finding : decision.findings())
           <div class="muted">${frame.prose(finding.place())}: ${frame.prose(finding.message())}@if(finding.evidence() != null) (${frame.span(finding.evidence().from(), finding.evidence().to())})@endif</div>
         @endfor

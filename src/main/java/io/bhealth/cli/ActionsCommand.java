@@ -29,17 +29,16 @@ final class ActionsCommand extends Subcommand {
   public Integer call() throws ConfigException, IOException {
     int limit = list.checkedLimit();
     TimeRange range = when.resolve(invocation);
-    int fetched = range.until() == null ? limit + 1 : Integer.MAX_VALUE;
     List<Decision> decisions =
-        invocation
-            .read(
-                tables ->
-                    tables
-                        .decisions()
-                        .since(range.start(), HostChoice.filter(invocation, tables, host), fetched))
-            .stream()
-            .filter(decision -> !decision.time().isAfter(range.end()))
-            .toList();
+        invocation.read(
+            tables ->
+                tables
+                    .decisions()
+                    .between(
+                        range.start(),
+                        range.end(),
+                        HostChoice.filter(invocation, tables, host),
+                        limit + 1));
     boolean cut = decisions.size() > limit;
     list.print(
         invocation,

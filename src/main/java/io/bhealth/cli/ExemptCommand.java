@@ -104,11 +104,17 @@ final class ExemptCommand extends Subcommand {
 
   /** The exemption, for no host yet. */
   private Exemption terms(String why, Instant now) {
+    Clock clock = invocation.clock();
+    String first = from;
+    String last = until;
     Instant start =
-        from == null ? now : SinceOption.parse("--from", from, invocation.clock(), now::plus);
+        first == null
+            ? now
+            : SinceOption.of("--from", () -> Times.parse(first, clock, Times.Direction.FORWARD));
     Instant stop =
-        until != null
-            ? SinceOption.parse("--until", until, clockFor(until, start), now::plus)
+        last != null
+            ? SinceOption.of(
+                "--until", () -> Times.parseEnd(last, first, clock, Times.Direction.FORWARD))
             : start.plus(requireNonNull(length));
     if (stop.isBefore(start.plusSeconds(1))) {
       throw CommandFailure.usage(
@@ -123,12 +129,6 @@ final class ExemptCommand extends Subcommand {
     Signed signed = Signed.of("--reason", why);
     return new Exemption(
         HostGlob.of(""), start.isAfter(now) ? start : now, stop, signed.text(), signed.author());
-  }
-
-  /** An end such as 17:00 is the first such time after the start. */
-  private Clock clockFor(String time, Instant start) {
-    Clock clock = invocation.clock();
-    return Times.isTimeOfDay(time) ? Clock.fixed(start, clock.getZone()) : clock;
   }
 
   private void list(Instant now) throws ConfigException {

@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "hosts", description = "List hosts, those that need attention first.")
 final class HostsCommand extends Subcommand {
-  private record Answer(List<HostSummary> hosts, List<String> caveats) {}
+  private record Answer(List<HostSummary> hosts, List<String> caveats, boolean allKnown) {}
 
   @Parameters(
       paramLabel = "HOSTS",
@@ -58,11 +58,15 @@ final class HostsCommand extends Subcommand {
         invocation.read(
             tables -> {
               DeadRules.in(policy, tables.hosts().names()).forEach(invocation::message);
-              named.forEach(word -> HostChoice.filter(invocation, tables, word));
+              boolean known =
+                  named.stream()
+                      .filter(word -> "".equals(HostChoice.filter(invocation, tables, word)))
+                      .toList()
+                      .isEmpty();
               HostQuery query = new HostQuery(tables, judge, now);
               Predicate<String> wanted = wanted(tables, glob);
               return new Answer(
-                  retired ? query.retired(wanted) : query.list(wanted), query.caveats());
+                  retired ? query.retired(wanted) : query.list(wanted), query.caveats(), known);
             });
     List<HostSummary> hosts =
         answer.hosts().stream()
@@ -86,7 +90,7 @@ final class HostsCommand extends Subcommand {
     if (hosts.size() > limit) {
       list.reportCut(invocation, limit + " of " + hosts.size() + " hosts");
     }
-    return 0;
+    return answer.allKnown() ? 0 : 1;
   }
 
   private Predicate<String> wanted(Tables tables, @Nullable HostGlob glob) {

@@ -91,7 +91,7 @@ final class OpenCommand extends Subcommand {
               tables -> {
                 List<HostSummary> all = new HostQuery(tables, judge, now).list(hosts::contains);
                 all.stream()
-                    .filter(host -> host.standing().closure().takesRoom())
+                    .filter(OpenCommand::isOurs)
                     .forEach(
                         host ->
                             new OpenRequests(tables)
@@ -101,10 +101,7 @@ final class OpenCommand extends Subcommand {
                 return all;
               });
       List<String> asked =
-          found.stream()
-              .filter(host -> host.standing().closure().takesRoom())
-              .map(HostSummary::name)
-              .toList();
+          found.stream().filter(OpenCommand::isOurs).map(HostSummary::name).toList();
       Map<String, String> answers =
           await(store, asked, poller == PollerStatus.Life.RUNNING ? patience : Duration.ZERO);
       hosts.forEach(
@@ -122,6 +119,10 @@ final class OpenCommand extends Subcommand {
                         || (one.result == Result.WAITING && poller != PollerStatus.Life.ONCE))
         ? 1
         : 0;
+  }
+
+  private static boolean isOurs(HostSummary host) {
+    return "bhealth".equals(host.standing().closedBy());
   }
 
   private static Map<String, String> await(Store store, List<String> hosts, Duration patience)
@@ -146,11 +147,17 @@ final class OpenCommand extends Subcommand {
               + (standing.comment() == null ? "" : " (\"" + standing.comment() + "\")")
               + ", which only `badmin hopen` undoes");
     } else if (standing.closure() == Closure.NONE) {
-      return new Outcome(Result.ALREADY_OPEN, "bhealth does not have it closed");
+      return new Outcome(
+          Result.ALREADY_OPEN,
+          "bhealth does not have it closed"
+              + (standing.isUnavailable() ? ", but LSF shows it " + standing.lsfStatus() : ""));
+    } else if (standing.closure() == Closure.CLOSING) {
+      return new Outcome(
+          Result.REFUSED, "not opened: it is just being closed, so ask again in a moment");
     } else if (answer == null) {
       String why =
           switch (poller) {
-            case RUNNING -> "the poller has not answered yet, and `bhealth status` may say why";
+            case RUNNING -> "the poller has not answered yet, as when LSF is slow or down";
             case ONCE -> "it waits for the next `poll --once`";
             case STOPPED, SILENT -> "the poller is not running";
           };

@@ -1,6 +1,7 @@
 package io.bhealth.cli;
 
 import io.bhealth.config.TimeRange;
+import io.bhealth.config.Times;
 import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,14 @@ final class RangeOptions {
 
   TimeRange resolve(Invocation invocation) {
     Clock now = Clock.fixed(invocation.clock().instant(), invocation.clock().getZone());
+    String end = until;
     TimeRange range =
         new TimeRange(
             since.resolve(now),
-            until == null ? null : SinceOption.parse("--until", until, now, now.instant()::minus));
+            end == null
+                ? null
+                : SinceOption.of(
+                    "--until", () -> Times.parseEnd(end, since.text, now, Times.Direction.BACK)));
     Optional<String> mistake = range.mistake(invocation.style()::time);
     if (mistake.isPresent()) {
       throw CommandFailure.usage("--until " + mistake.get());

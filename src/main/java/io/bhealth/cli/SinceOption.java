@@ -2,9 +2,8 @@ package io.bhealth.cli;
 
 import io.bhealth.config.Times;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,15 +16,16 @@ final class SinceOption {
   @Nullable String text;
 
   @Nullable Instant resolve(Clock clock) {
-    return text == null ? null : parse("--since", text, clock, clock.instant()::minus);
+    String typed = text;
+    return typed == null
+        ? null
+        : of("--since", () -> Times.parse(typed, clock, Times.Direction.BACK));
   }
 
-  /** Any option's WHEN. {@code fromNow} says which way a duration counts. */
-  static Instant parse(
-      String option, String text, Clock clock, Function<Duration, Instant> fromNow) {
-    boolean forward = fromNow.apply(Duration.ofDays(1)).isAfter(fromNow.apply(Duration.ZERO));
+  /** Any option's WHEN, with its mistake put down to the option. */
+  static Instant of(String option, Supplier<Instant> parser) {
     try {
-      return Times.parse(text, clock, forward ? Times.Direction.FORWARD : Times.Direction.BACK);
+      return parser.get();
     } catch (IllegalArgumentException e) {
       throw CommandFailure.usage(option + " " + e.getMessage());
     }

@@ -25,7 +25,7 @@ final class StatusCommand extends Subcommand {
                 ClusterStatus.of(
                     tables,
                     policy,
-                    new FabricQuery(policy.limits()).state(tables),
+                    new FabricQuery(policy.limits()),
                     invocation.clock().instant()));
     if (json) {
       invocation.printJson(StatusJson.write(status));

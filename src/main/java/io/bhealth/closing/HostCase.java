@@ -37,6 +37,23 @@ public record HostCase(
         host, lsf, standing, List.of(), List.of(), false, Duration.ZERO, null, null, true, null);
   }
 
+  /** Of a host whose evidence cannot be judged now. A person's opening needs none. */
+  @Internal
+  public static HostCase askedToOpen(LsfHost lsf, Standing standing, OpenRequest request) {
+    return new HostCase(
+        request.host(),
+        lsf,
+        standing,
+        List.of(),
+        List.of(),
+        false,
+        Duration.ZERO,
+        null,
+        null,
+        false,
+        request);
+  }
+
   /** Of a host that is in no incident. */
   public HostCase(
       String host,
@@ -61,6 +78,14 @@ public record HostCase(
   /** Whether it is to be closed, as far as the mode and the cap allow. */
   boolean callsForClosing() {
     return !failures.isEmpty() && Guard.of(standing.closure(), lsf.isOpen(), exempt) == Guard.NONE;
+  }
+
+  /** Whether nothing but its links is behind its closure, hold or would-close. */
+  @Internal
+  public boolean wasDecidedOnForItsIncident() {
+    return standing.closure() == Closure.OURS
+        ? standing.linkDownOnly()
+        : standing.episode() != null;
   }
 
   /** Whether it is ours to keep closed for a fault that no incident accounts for. */

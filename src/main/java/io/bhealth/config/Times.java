@@ -20,6 +20,7 @@ import java.time.format.TextStyle;
 import java.time.temporal.TemporalAdjuster;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -48,6 +49,8 @@ public final class Times {
 
   private static final String TIME = "(?<time>\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)";
   private static final Pattern TIME_OF_DAY = Pattern.compile(TIME);
+  private static final Pattern HALF_DAY =
+      Pattern.compile("(?<![\\d:])(1[0-2]|0?[1-9])(:\\d\\d)? ?([ap])m\\b");
   private static final Pattern ISO =
       Pattern.compile(
           "(?<date>\\d{4}-\\d\\d-\\d\\d)(?:[t ]" + TIME + " ?(?<zone>z|utc|[+-][\\d:]+)?)?");
@@ -93,13 +96,24 @@ public final class Times {
     return new Times(text, ZonedDateTime.now(clock), direction).read(plain(text)).toInstant();
   }
 
-  /** Whether the text is a time such as {@code 02:00}, which leaves the day open. */
-  public static boolean isTimeOfDay(String text) {
-    return TIME_OF_DAY.matcher(plain(text)).matches();
+  /** The same for the end of a period. After a start with a time of day, 17:00 is the next such. */
+  public static Instant parseEnd(
+      String text, @Nullable String start, Clock clock, Direction direction) {
+    return start != null
+            && (direction == Direction.FORWARD || start.contains(":"))
+            && TIME_OF_DAY.matcher(plain(text)).matches()
+        ? parse(
+            text, Clock.fixed(parse(start, clock, direction), clock.getZone()), Direction.FORWARD)
+        : parse(text, clock, direction);
   }
 
   private static String plain(String text) {
-    return text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " ");
+    return HALF_DAY
+        .matcher(text.strip().toLowerCase(Locale.ROOT).replaceAll("\\s+", " "))
+        .replaceAll(
+            time ->
+                (number(time.group(1)) % 12 + (time.group(3).equals("p") ? 12 : 0))
+                    + Objects.toString(time.group(2), ":00"));
   }
 
   private ZonedDateTime read(String text) {
@@ -186,13 +200,21 @@ public final class Times {
   /** With a day's grace, so that tomorrow's date as an end does not mean last year's. */
   private LocalDate nearest(MonthDay day) {
     LocalDate edge = now.toLocalDate().minusDays(direction.sign);
-    return IntStream.rangeClosed(0, MOST_YEARS)
-        .map(years -> edge.getYear() + years * direction.sign)
-        .filter(day::isValidYear)
-        .mapToObj(day::atYear)
-        .filter(date -> direction == Direction.BACK ? !date.isAfter(edge) : !date.isBefore(edge))
-        .findFirst()
-        .orElseThrow();
+    LocalDate found =
+        IntStream.rangeClosed(0, MOST_YEARS)
+            .map(years -> edge.getYear() + years * direction.sign)
+            .filter(day::isValidYear)
+            .mapToObj(day::atYear)
+            .filter(
+                date -> direction == Direction.BACK ? !date.isAfter(edge) : !date.isBefore(edge))
+            .findFirst()
+            .orElseThrow();
+    // Looking ahead, a date that has just passed is a slip, and would exempt hosts for a year.
+    if (found.isAfter(edge.plusMonths(6))) {
+      throw mistake(
+          "would be " + found + ", over half a year from now; if that is meant, give the year");
+    }
+    return found;
   }
 
   private ZonedDateTime relative(String text) {
@@ -205,7 +227,8 @@ public final class Times {
   }
 
   private ZonedDateTime shifted(String length, Direction way) {
-    String counted = length.replaceFirst("^an? ", "1 ");
+    String counted =
+        length.replaceFirst(way == Direction.BACK ? "^(an?|last) " : "^(an?|next) ", "1 ");
     Matcher months = MONTHS.matcher(counted);
     if (months.matches()) {
       return now.plusMonths((long) way.sign * number(months.group(1)));

@@ -41,6 +41,9 @@ public record PollerStatus(
   /** A service says so again this often. */
   public static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
+  /** Whatever runs {@code poll --once} has stopped, if it has not for this long. */
+  private static final Duration BETWEEN_SINGLE_TURNS = Duration.ofHours(1);
+
   /** How it runs. A service that was killed could not say that it stopped. */
   public enum State {
     SERVICE,
@@ -62,7 +65,7 @@ public record PollerStatus(
       case SERVICE ->
           time.plus(HEARTBEAT.multipliedBy(6)).isBefore(now) ? Life.SILENT : Life.RUNNING;
       case STOPPED -> Life.STOPPED;
-      case ONCE -> Life.ONCE;
+      case ONCE -> time.plus(BETWEEN_SINGLE_TURNS).isBefore(now) ? Life.STOPPED : Life.ONCE;
     };
   }
 

@@ -209,6 +209,7 @@ final class ClosingRound {
         .forEach(
             (host, inLsf) -> {
               HostAssessment found = judged.get(host);
+              OpenRequest request = tracker.asked().byHost().get(host);
               if (roster.wasClosedForANamesake(host)) {
                 cases.add(HostCase.closedForANamesake(host, inLsf, standings.row(host).standing()));
               } else if (found != null && found.known() && roster.doubtAbout(host).isEmpty()) {
@@ -224,7 +225,9 @@ final class ClosingRound {
                         found.verifiedFor(),
                         found.part(),
                         false,
-                        tracker.asked().byHost().get(host)));
+                        request));
+              } else if (request != null && roster.doubtAbout(host).isEmpty()) {
+                cases.add(HostCase.askedToOpen(inLsf, standings.row(host).standing(), request));
               }
             });
     failing =
@@ -241,6 +244,12 @@ final class ClosingRound {
               .decisions()
               .takeOutOfIncidents(
                   cases.stream().filter(HostCase::failsAlone).map(HostCase::host).toList());
+          // A round may decide on a host just as its incident is found, and so miss that.
+          for (HostCase host : cases) {
+            if (host.part() != null && host.wasDecidedOnForItsIncident()) {
+              tables.decisions().putIntoIncident(host.host(), host.part().incident());
+            }
+          }
         });
 
     Room room =
@@ -274,7 +283,9 @@ final class ClosingRound {
                     .isAfter(standings.row(host).time()));
     tracker.unseen().follow(judged, now);
     obstacles.note(policy, tracker, cases, judged, enforcer::isStuck);
-    tracker.asked().answerTheSettled(tracker, enforcer::isStuck);
+    tracker
+        .asked()
+        .answerTheSettled(tracker, host -> enforcer.isStuck(host) || !enforcer.isPermitted());
     tracker.noteOurClosures();
     othersClosures.follow(tracker, now);
     return failure;

@@ -68,6 +68,24 @@ public record Advice(Area area, String text) {
         array.isRunning());
   }
 
+  /** On some findings of a host. In an incident, its links are not to blame. */
+  @Internal
+  public static List<Advice> on(HostSummary host, List<Finding> findings) {
+    if (host.incident() == null) {
+      return on(findings);
+    }
+    Advice shared =
+        new Advice(
+            Area.HARDWARE,
+            "leave its cables alone, and find the one cause of incident "
+                + host.incident()
+                + ", such as a switch or the subnet manager. `bhealth incidents` lists the other hosts.");
+    return Stream.concat(
+            Stream.of(shared),
+            on(findings.stream().filter(one -> !one.kind().isLinkState()).toList()).stream())
+        .toList();
+  }
+
   /** One piece for each kind of finding, in the findings' order. It names the first such place. */
   public static List<Advice> on(List<Finding> findings) {
     Map<Advice, List<Finding>> alike =

@@ -20,10 +20,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A host that bhealth has closed: why, and how it gets back. It holds however old the evidence is.
  *
+ * @param decision null for a closure that only LSF remembers, as after a restored backup
+ * @param incident that which its links are out with
  * @param cause what it was closed for, and what has failed since
  * @param running the jobs that still run there
  * @param proofs one for each port that has to pass
@@ -31,7 +34,8 @@ import java.util.stream.Stream;
 @Internal
 public record ClosedHost(
     String host,
-    Decision decision,
+    @Nullable Decision decision,
+    @Nullable Long incident,
     List<Finding> cause,
     List<JobSummary> running,
     Way way,
@@ -46,22 +50,19 @@ public record ClosedHost(
     BY_HAND
   }
 
-  /** {@code failures} and {@code ports} are today's. */
   static ClosedHost of(
       Tables tables,
       HostRow row,
-      Decision decision,
+      @Nullable Decision decision,
       ClosureNote note,
-      List<Finding> failures,
+      HostSummary today,
       List<PortStatus> ports,
       Instant now) {
+    List<Finding> first = decision == null ? List.of() : decision.findings();
     List<Finding> cause =
-        Stream.concat(
-                decision.findings().stream(),
-                Finding.beyond(note.unseen(), decision.findings()).stream())
-            .toList();
+        Stream.concat(first.stream(), Finding.beyond(note.unseen(), first).stream()).toList();
     List<PortName> failed =
-        PortsToday.of(Stream.concat(cause.stream(), failures.stream()).toList(), ports);
+        PortsToday.of(Stream.concat(cause.stream(), today.failures().stream()).toList(), ports);
     Duration verifyFor =
         note.reopening() == null
             ? ConfigFile.defaults().verifyMinDuration()
@@ -69,6 +70,7 @@ public record ClosedHost(
     return new ClosedHost(
         row.name(),
         decision,
+        today.incident(),
         cause,
         runningOn(tables, row.name(), now),
         wayOf(row, note),
@@ -94,12 +96,14 @@ public record ClosedHost(
     return row.standing().linkDownOnly() ? Way.BY_ITSELF : Way.VERIFY;
   }
 
-  public Instant since() {
-    return decision.time();
+  public @Nullable Instant since() {
+    return decision == null ? null : decision.time();
   }
 
-  public List<Advice> advice() {
-    return Advice.on(cause);
+  public String reason() {
+    return decision == null
+        ? "a cause that this store does not have; `bhosts -l` shows it"
+        : decision.reason();
   }
 
   /** The commands to type on the host. */
@@ -114,9 +118,9 @@ public record ClosedHost(
   public static List<Step> toProve(List<ProofLoad> proofs, String where) {
     return List.of(
         new Step(
-            "After the repair, start this on a healthy host, PEER"
-                + (proofs.size() > 1 ? ", once for each port:" : ":"),
-            List.of(proofs.get(0).onPeer())),
+            "After the repair, start this on a healthy host like it, PEER"
+                + (proofs.size() > 1 ? ", for one port at a time:" : ":"),
+            proofs.stream().map(ProofLoad::onPeer).toList()),
         new Step(
             "Then prove it on " + where + ":", proofs.stream().map(ProofLoad::onHost).toList()));
   }
@@ -127,12 +131,12 @@ public record ClosedHost(
     if (way == Way.BY_ITSELF) {
       steps.add(
           new Step(
-              decision.incident() == null
+              incident == null
                   ? "It opens by itself when its links have been back for "
                       + Words.duration(Decider.SETTLING)
                       + "."
                   : "It opens by itself when its links are back with the others of incident "
-                      + decision.incident()
+                      + incident
                       + ".",
               List.of()));
     } else if (!proofs.isEmpty()) {

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import io.bhealth.closing.Closure;
 import io.bhealth.config.Config;
+import io.bhealth.evaluator.Contained;
 import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.evaluator.PollerStatus;
 import io.bhealth.model.Finding;
@@ -36,12 +37,14 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public record ClusterStatus(
     Overview overview,
+    FabricState fabric,
     Instant now,
     @Nullable PollerStatus poller,
     String mode,
     @Nullable Instant lsfAnswered,
     @Nullable String sweepProblem,
     boolean sweepsInDoubt,
+    boolean badminFails,
     List<IncidentSummary> incidents,
     List<Notifications.Queue> notifications) {
 
@@ -50,19 +53,28 @@ public record ClusterStatus(
   /** Something that only a person can do. Commands stand in backticks. */
   public record Todo(String text, List<String> hosts) {}
 
-  public static ClusterStatus of(Tables tables, Config config, FabricState fabric, Instant now) {
+  public static ClusterStatus of(Tables tables, Config config, FabricQuery sweeps, Instant now) {
+    return Contained.attempt(
+        () -> of(tables, config, sweeps.state(tables), null, now),
+        damage -> of(tables, config, FabricState.UNSWEPT, damage.message(), now));
+  }
+
+  private static ClusterStatus of(
+      Tables tables, Config config, FabricState fabric, @Nullable String damage, Instant now) {
     PollerStatus poller = PollerStatus.readFrom(tables).orElse(null);
     SweepFailures sweeps = SweepFailures.read(tables);
     return new ClusterStatus(
         Overview.of(tables, config, fabric, now),
+        fabric,
         now,
         poller,
         poller != null && poller.life(now) == PollerStatus.Life.RUNNING
             ? poller.mode()
             : config.closing().mode(),
         tables.facts().find(Facts.Fact.LSF_ANSWERED).map(Instant::parse).orElse(null),
-        sweeps.inARow() == 0 || config.sweep().interval() == null ? null : sweeps.problem(),
+        sweeps.inARow() == 0 || config.sweep().interval() == null ? damage : sweeps.problem(),
         !fabric.caveats(config.sweep(), now).isEmpty(),
+        tables.facts().find(Facts.Fact.BADMIN_FAILURE).filter(text -> !text.isEmpty()).isPresent(),
         tables.incidents().since(now, MOST_INCIDENTS).stream()
             .flatMap(id -> IncidentSummary.read(tables, id).stream())
             .filter(incident -> incident.end() == null)
@@ -111,12 +123,7 @@ public record ClusterStatus(
       }
     }
     alike.forEach((text, hosts) -> todo.add(new Todo(text, hosts)));
-    long links =
-        overview.linkFaults().stream()
-            .filter(finding -> finding.isFailure() || finding.kind().isLinkState())
-            .map(Finding::place)
-            .distinct()
-            .count();
+    int links = BadLink.among(overview.linkFaults()).size();
     if (links > 0) {
       todo.add(
           new Todo(
@@ -135,6 +142,17 @@ public record ClusterStatus(
       own.add("mend the configuration, which the poller has rejected: `bhealth doctor`");
     } else if (poller != null && !poller.awaitingRestart().isEmpty()) {
       own.add("restart the poller, for the new " + String.join(", ", poller.awaitingRestart()));
+    }
+    if (life() != PollerStatus.Life.STOPPED
+        && (lsfAnswered == null || HostQuery.isLsfQuiet(lsfAnswered, now))) {
+      own.add(
+          "find out why LSF does not answer the poller, which can close and open nothing: `bhealth doctor`");
+    }
+    if (badminFails) {
+      own.add("find out why badmin fails: the poller's log has what it said");
+    }
+    if (sweepProblem != null) {
+      own.add("mend the sweeps: `bhealth sweep` shows what fails");
     }
     if (notifications.stream().anyMatch(ClusterStatus::isFailing)) {
       own.add("mend the notifications: `bhealth notify --test`");

@@ -15,6 +15,7 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostIdentity.Presence;
 import io.bhealth.model.HostNote;
+import io.bhealth.model.IncidentPart;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.NaturalOrder;
@@ -92,7 +93,7 @@ public final class HostQuery {
     Map<Integer, List<HostSummary>> byUrgency =
         Stream.concat(
                 rows.stream()
-                    .map(row -> summary(row, requireNonNull(judged.get(row.name())).health())),
+                    .map(row -> summary(row, requireNonNull(judged.get(row.name())), List.of())),
                 KnownHosts.unheard(tables).stream().filter(wanted).map(this::unheard))
             .collect(Collectors.groupingBy(HostQuery::rank, TreeMap::new, Collectors.toList()));
     return byUrgency.values().stream()
@@ -148,8 +149,9 @@ public final class HostQuery {
     List<Rise> rises = readable(damage, () -> tables.rises().since(name, from));
     List<LinkChange> changes = readable(damage, () -> tables.linkChanges().since(name, from));
     damage.removeAll(judged.health().findings());
+    HostSummary summary = row == null ? unheard(name) : summary(row, judged, List.copyOf(damage));
     return new HostReport(
-        row == null ? unheard(name) : summary(row, judged.health().plus(List.copyOf(damage))),
+        summary,
         ports,
         from,
         rises,
@@ -164,19 +166,10 @@ public final class HostQuery {
             .flatMap(tables.samples()::newestOf)
             .map(sample -> HostSources.of(tables, sample, from, now))
             .orElse(HostSources.NONE),
-        Optional.ofNullable(row)
-            .flatMap(this::ourClosure)
-            .map(
-                decision ->
-                    ClosedHost.of(
-                        tables,
-                        requireNonNull(row),
-                        decision,
-                        noteOf(name),
-                        judged.health().failures(),
-                        ports,
-                        now))
-            .orElse(null));
+        row == null || row.standing().closure() != Closure.OURS
+            ? null
+            : ClosedHost.of(
+                tables, row, ourClosure(row).orElse(null), noteOf(name), summary, ports, now));
   }
 
   /** A part of the history that is damaged is left out, and said to be. */
@@ -256,7 +249,8 @@ public final class HostQuery {
             .findFirst();
   }
 
-  private HostSummary summary(HostRow row, HostHealth health) {
+  private HostSummary summary(HostRow row, HostAssessment judged, List<Finding> damage) {
+    HostHealth health = judged.health().plus(damage);
     ClosureNote note = noteOf(row.name());
     HostStanding standing = HostStanding.of(row, note, exemptions, now);
     Decision ours = ourClosure(row).orElse(null);
@@ -269,7 +263,10 @@ public final class HostQuery {
         ours == null ? standing : standing.closedAt(ours.time()),
         ours == null ? null : ours.reason(),
         presenceOf(row.name()),
-        remarks.getOrDefault(row.name(), List.of()));
+        remarks.getOrDefault(row.name(), List.of()),
+        judged.part() == null || judged.part().stage() == IncidentPart.Stage.BACK
+            ? null
+            : judged.part().incident());
   }
 
   private HostSummary unheard(String name) {
@@ -285,6 +282,7 @@ public final class HostQuery {
         HostStanding.ofUnheard(name, noteOf(name), exemptions, now),
         null,
         presenceOf(name),
-        remarks.getOrDefault(name, List.of()));
+        remarks.getOrDefault(name, List.of()),
+        null);
   }
 }

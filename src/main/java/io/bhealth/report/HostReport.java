@@ -71,6 +71,7 @@ public record HostReport(
   @Internal
   public List<Advice> advice() {
     return Advice.on(
+        summary,
         Stream.of(summary.failures(), pastCause(), summary.findings(), summary.spentFaults())
             .flatMap(List::stream)
             .toList());

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param spentFaults link faults with which a person has opened it
  * @param closeReason why bhealth has it closed
  * @param presence whether it is still in the cluster, and expected to report
+ * @param incident that which accounts for all its faults
  * @param remarks people's notes, oldest first
  */
 public record HostSummary(
@@ -32,7 +33,8 @@ public record HostSummary(
     HostStanding standing,
     @Nullable String closeReason,
     @Internal HostIdentity.Presence presence,
-    @Internal List<HostNote> remarks) {
+    @Internal List<HostNote> remarks,
+    @Internal @Nullable Long incident) {
   public HostSummary(
       String name,
       @Nullable String links,
@@ -50,7 +52,8 @@ public record HostSummary(
         standing,
         closeReason,
         HostIdentity.Presence.HERE,
-        List.of());
+        List.of(),
+        null);
   }
 
   /** In order of need for attention. */
@@ -107,6 +110,9 @@ public record HostSummary(
     List<Finding> faults = findings.stream().filter(finding -> !isSilence(finding)).toList();
     if (!faults.isEmpty()) {
       notes.add(brief(faults));
+    }
+    if (incident != null) {
+      notes.add("part of incident " + incident);
     }
     if (closeReason != null && health() != Health.FAIL) {
       notes.add("closed for " + closeReason);

@@ -2,19 +2,15 @@ package io.bhealth.report;
 
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
+import io.bhealth.model.Limits;
 import io.bhealth.model.NaturalOrder;
-import io.bhealth.model.fabric.FabricEnd;
-import io.bhealth.model.fabric.FabricPort;
-import io.bhealth.model.fabric.Sweep;
-import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.Tables;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +38,12 @@ public record Matches(
   }
 
   public static Matches of(Tables tables, String word) {
+    return of(tables, word, new FabricQuery(Limits.defaults()));
+  }
+
+  /** The same with the switches that a query has kept. */
+  @Internal
+  public static Matches of(Tables tables, String word, FabricQuery fabric) {
     if (word.isEmpty()) {
       return new Matches(null, List.of(), null);
     }
@@ -50,24 +52,31 @@ public record Matches(
     boolean hasJobs =
         !tables.jobSummaries().list(new JobFilter(null, word, null, Set.of(), 1, 0)).isEmpty();
     String user = hasJobs ? word : null;
-    Optional<Sweep> sweep =
+    List<Switch> switches =
         job != null
-            ? Optional.empty()
-            : tables.sweeps().lastExamined().map(tables.sweeps()::topology);
-    Set<FabricEnd> named = sweep.map(last -> SwitchJobs.ports(last, word)).orElse(Set.of());
+            ? List.of()
+            : fabric.state(tables).switches().stream()
+                .map(node -> new Switch(node.guid(), node.name()))
+                .toList();
+    List<Switch> named =
+        switches.stream()
+            .filter(
+                node ->
+                    Stream.of(word, word.replaceFirst("(/| port )\\d+$", ""))
+                        .anyMatch(name -> SwitchName.matches(name, node.name(), node.guid())))
+            .toList();
     List<String> hosts =
         named.isEmpty() || TypedGuid.parse(word).isEmpty()
             ? KnownHosts.find(tables, word).stream().toList()
             : List.of();
     if (job != null || !hosts.isEmpty() || !named.isEmpty()) {
-      return new Matches(
-          job, hosts, user, switches(sweep, port -> named.contains(port.end())), null);
+      return new Matches(job, hosts, user, named, null);
     }
     return new Matches(
         null,
         holding(tables, word),
         user,
-        switches(sweep, port -> holds(port.nodeName(), word)),
+        switches.stream().filter(node -> holds(node.name(), word)).toList(),
         hasJobs ? null : id.orElse(null));
   }
 
@@ -79,17 +88,6 @@ public record Matches(
   @Internal
   public boolean isCertain() {
     return count() == 1 && unknownJob == null;
-  }
-
-  private static List<Switch> switches(Optional<Sweep> sweep, Predicate<FabricPort> wanted) {
-    return sweep.stream()
-        .flatMap(last -> last.ports().values().stream())
-        .map(SweptPort::port)
-        .filter(port -> port.onSwitch() && wanted.test(port))
-        .map(port -> new Switch(port.end().node(), port.nodeName()))
-        .distinct()
-        .sorted(Comparator.comparing(Switch::name, NaturalOrder::compare))
-        .toList();
   }
 
   private static boolean holds(String name, String word) {

@@ -13,20 +13,18 @@ public record ProofLoad(PortName port, Duration verifyFor) {
         + Home.path().resolve("bin/bhealth")
         + " verify --port "
         + port
-        + " -- ib_write_bw -d "
-        + port.device()
-        + " -i "
-        + port.number()
-        + flags()
+        + " -- "
+        + onPeer()
         + " PEER";
   }
 
-  /** The peer's adapter may have any name, so it takes its first. */
+  /** On a fabric of several rails, the peer has to use the same one. */
   public String onPeer() {
-    return "ib_write_bw" + flags();
-  }
-
-  private String flags() {
-    return " -b -D " + verifyFor.plusMinutes(1).toSeconds();
+    return "ib_write_bw -d "
+        + port.device()
+        + " -i "
+        + port.number()
+        + " -b -D "
+        + verifyFor.plusMinutes(1).toSeconds();
   }
 }

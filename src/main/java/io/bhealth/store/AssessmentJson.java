@@ -2,6 +2,8 @@ package io.bhealth.store;
 
 import io.bhealth.judge.HostAssessment;
 import io.bhealth.judge.HostHealth;
+import io.bhealth.model.IncidentPart;
+import io.bhealth.model.Labels;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
@@ -22,6 +24,10 @@ final class AssessmentJson {
     Json.putIfPresent(json, "spent_faults", Json.list(health.spentFaults(), FindingJson::write));
     Json.putIfPresent(json, "prompt", host.prompt() ? true : null);
     Json.putIfPresent(json, "obstacle", host.obstacle());
+    if (host.part() != null) {
+      json.put("incident", host.part().incident());
+      json.put("stage", Labels.of(host.part().stage()));
+    }
     return json;
   }
 
@@ -37,6 +43,9 @@ final class AssessmentJson {
         null,
         json.textOrNull("obstacle"),
         false,
-        null);
+        json.has("incident")
+            ? new IncidentPart(
+                json.number("incident"), json.label("stage", IncidentPart.Stage.class))
+            : null);
   }
 }

@@ -1,5 +1,6 @@
 package io.bhealth.store;
 
+import io.bhealth.judge.Span;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Internal;
 import io.bhealth.model.JobId;
@@ -49,11 +50,16 @@ public final class Decisions {
 
   /** The last decisions since some time, oldest first, on all hosts or on some parted by commas. */
   public List<Decision> since(Instant since, @Nullable String host, int limit) {
-    String tail = "confirmed = 1 AND time >= ? ORDER BY time DESC, id DESC LIMIT ?";
+    return between(since, Span.OPEN, host, limit);
+  }
+
+  @Internal
+  public List<Decision> between(Instant since, Instant until, @Nullable String host, int limit) {
+    String tail = "confirmed = 1 AND time BETWEEN ? AND ? ORDER BY time DESC, id DESC LIMIT ?";
     List<Stored> latestFirst =
         host == null
-            ? list(tail, since, limit)
-            : list("host IN (?) AND " + tail, List.of(host.split(",", -1)), since, limit);
+            ? list(tail, since, until, limit)
+            : list("host IN (?) AND " + tail, List.of(host.split(",", -1)), since, until, limit);
     return latestFirst.stream()
         .sorted(
             Comparator.comparing((Stored stored) -> stored.decision().time())
@@ -97,6 +103,15 @@ public final class Decisions {
     sql.execute(
         "UPDATE decision SET incident = NULL, announced = 0 WHERE incident IS NOT NULL AND id IN (SELECT MAX(id) FROM decision WHERE host IN (?) GROUP BY host)",
         hosts);
+  }
+
+  /** An incident has turned out to account for what was last decided on a host. */
+  @Internal
+  public void putIntoIncident(String host, long incident) {
+    sql.execute(
+        "UPDATE decision SET incident = ? WHERE incident + 0 IS NULL AND action <> 'open' AND id = (SELECT MAX(id) FROM decision WHERE host = ?)",
+        incident,
+        host);
   }
 
   public List<Stored> unannounced() {

@@ -58,12 +58,7 @@ public final class ObservationRows {
         Columns.text(body));
   }
 
-  /** The newest of a host's events, oldest first. */
-  public List<Observation> eventsSince(String host, Instant since, int most) {
-    return events(host, new Span(since, Span.OPEN), most);
-  }
-
-  /** The same within a period. */
+  /** The newest of a host's events within a period, oldest first. */
   public List<Observation> events(String host, Span period, int most) {
     return DamagedException.skipping(
         sql,

@@ -26,8 +26,9 @@ final class ClusterPages {
   Answer overview() {
     return pages.read(
         tables -> {
-          FabricState state = pages.fabric().state(tables);
-          ClusterStatus status = ClusterStatus.of(tables, pages.config(), state, pages.now());
+          ClusterStatus status =
+              ClusterStatus.of(tables, pages.config(), pages.fabric(), pages.now());
+          FabricState state = status.fabric();
           RecentCongestion congestion = RecentCongestion.of(tables, pages.now());
           return new Answer(
               "overview.jte",
@@ -38,8 +39,7 @@ final class ClusterPages {
 
   ClusterStatus status() {
     return pages.read(
-        tables ->
-            ClusterStatus.of(tables, pages.config(), pages.fabric().state(tables), pages.now()));
+        tables -> ClusterStatus.of(tables, pages.config(), pages.fabric(), pages.now()));
   }
 
   /** The trees of a period, with their victims and jobs. */

@@ -23,7 +23,13 @@ public record Frame(ZoneId zone, Instant now, boolean standalone, @Internal Plac
   /** For bhealth's own sentences. What a user wrote is printed as it is. */
   @Internal
   public Content prose(@Nullable String text) {
-    return new Prose(Objects.toString(text, ""), places);
+    return new Prose(Objects.toString(text, ""), true, places);
+  }
+
+  /** For one that may quote a person, and so has to keep every character. */
+  @Internal
+  public Content linked(@Nullable String text) {
+    return new Prose(Objects.toString(text, ""), false, places);
   }
 
   /** {@code 2026-01-01 09:00:00 +01:00}. */

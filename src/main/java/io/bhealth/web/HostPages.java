@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,30 +85,31 @@ final class HostPages {
                     known(tables, request.pathParam("name")),
                     range,
                     pages.now()));
-    return new Answer(
-        "host.jte",
-        Map.of(
-            "report",
-            report,
-            "charts",
-            charts(report.summary(), range),
-            "events",
-            latestFirst(parameters, "kernel_events", report.sources().events()),
-            "decisions",
-            latestFirst(parameters, "decisions", report.decisions()),
-            "attempts",
-            latestFirst(parameters, "verifications", report.repairs().attempts()),
-            "jobs",
-            latestFirst(parameters, "jobs", report.jobs()),
-            "rises",
-            latestFirst(parameters, "rises", report.rises()),
-            "switchRises",
-            latestFirst(parameters, "switch_rises", report.cabling().rises()),
-            "changes",
-            latestFirst(parameters, "link_changes", report.linkChanges()),
-            "hostChanges",
-            latestFirst(parameters, "changes", report.changes())),
-        () -> HostJson.write(report));
+    Map<String, Object> parts =
+        new HashMap<>(
+            Map.of(
+                "report",
+                report,
+                "charts",
+                charts(report.summary(), range),
+                "events",
+                latestFirst(parameters, "kernel_events", report.sources().events()),
+                "decisions",
+                latestFirst(parameters, "decisions", report.decisions()),
+                "attempts",
+                latestFirst(parameters, "verifications", report.repairs().attempts()),
+                "jobs",
+                latestFirst(parameters, "jobs", report.jobs()),
+                "rises",
+                latestFirst(parameters, "rises", report.rises()),
+                "switchRises",
+                latestFirst(parameters, "switch_rises", report.cabling().rises()),
+                "changes",
+                latestFirst(parameters, "link_changes", report.linkChanges()),
+                "hostChanges",
+                latestFirst(parameters, "changes", report.changes())));
+    parts.put("range", range);
+    return new Answer("host.jte", parts, () -> HostJson.write(report));
   }
 
   private List<Chart> charts(HostSummary host, TimeRange range) {

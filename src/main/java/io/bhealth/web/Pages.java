@@ -2,6 +2,8 @@ package io.bhealth.web;
 
 import io.bhealth.config.Config;
 import io.bhealth.config.LiveConfig;
+import io.bhealth.evaluator.Contained;
+import io.bhealth.host.Deadline;
 import io.bhealth.model.Internal;
 import io.bhealth.report.FabricQuery;
 import io.bhealth.report.KnownHosts;
@@ -16,8 +18,10 @@ import io.javalin.http.Context;
 import io.javalin.http.NotFoundResponse;
 import java.io.UncheckedIOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -32,6 +36,10 @@ public final class Pages {
   /** Fewer than the server has threads, so that slow pages leave some for scrapes. */
   private static final int MOST_READERS = 16;
 
+  private static final Duration PLACES_STAND = Duration.ofSeconds(30);
+
+  private volatile Places places = Places.NONE;
+  private volatile Deadline placesExpire = Deadline.after(Duration.ZERO);
   private final Semaphore readers = new Semaphore(MOST_READERS);
   private final LiveConfig config;
   private final Supplier<FabricQuery> fabric;
@@ -112,13 +120,26 @@ public final class Pages {
   }
 
   void html(Context request, String template, Map<String, ?> parameters) {
-    Places places =
-        read(tables -> new Places(KnownHosts.all(tables), fabric().state(tables).switches()));
-    html(request, template, parameters, places);
+    html(request, template, parameters, places());
   }
 
-  private void html(Context request, String template, Map<String, ?> parameters, Places places) {
-    Frame frame = new Frame(clock.getZone(), now(), false, places);
+  /** A new host can wait a moment for its links, and a damaged sweep costs only the switches'. */
+  private Places places() {
+    if (placesExpire.left().isZero()) {
+      placesExpire = Deadline.after(PLACES_STAND);
+      places =
+          read(
+              tables ->
+                  new Places(
+                      KnownHosts.all(tables),
+                      Contained.attempt(
+                          () -> fabric().state(tables).switches(), damage -> List.of())));
+    }
+    return places;
+  }
+
+  private void html(Context request, String template, Map<String, ?> parameters, Places linked) {
+    Frame frame = new Frame(clock.getZone(), now(), false, linked);
     request
         .contentType("text/html; charset=utf-8")
         .result(Prefix.of(request).inPage(Templates.render(template, frame, parameters)));

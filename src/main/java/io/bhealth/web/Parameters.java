@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,9 +69,13 @@ final class Parameters {
 
   /** Any time that {@link Times} reads, looking back. */
   @Nullable Instant time(String name, Clock clock) {
+    return time(name, value -> Times.parse(value, clock, Times.Direction.BACK));
+  }
+
+  private @Nullable Instant time(String name, Function<String, Instant> parser) {
     String value = text(name);
     try {
-      return value == null ? null : Times.parse(value, clock, Times.Direction.BACK);
+      return value == null ? null : parser.apply(value);
     } catch (IllegalArgumentException e) {
       throw Refusal.badRequest(name + " must be a time, but " + e.getMessage());
     }
@@ -83,7 +88,14 @@ final class Parameters {
   }
 
   @Nullable Instant until(@Nullable Instant since, Clock clock) {
-    TimeRange range = new TimeRange(since, time("until", clock));
+    TimeRange range =
+        new TimeRange(
+            since,
+            time(
+                "until",
+                end ->
+                    Times.parseEnd(
+                        end, since == null ? null : text("since"), clock, Times.Direction.BACK)));
     Optional<String> mistake = range.mistake(new Style(clock.getZone(), false)::time);
     if (mistake.isPresent()) {
       throw Refusal.badRequest("until " + mistake.get());

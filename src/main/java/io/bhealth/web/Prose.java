@@ -4,14 +4,14 @@ import gg.jte.Content;
 import gg.jte.TemplateOutput;
 import gg.jte.html.HtmlTemplateOutput;
 
-/** One of bhealth's own sentences: commands between backticks are code, and places are links. */
-record Prose(String text, Places places) implements Content {
+/** A sentence whose places are links. In bhealth's own, commands between backticks are code. */
+record Prose(String text, boolean hasCode, Places places) implements Content {
   @Override
   public void writeTo(TemplateOutput output) {
     HtmlTemplateOutput html = (HtmlTemplateOutput) output;
     html.setContext("p", null);
     String[] parts = text.split("`", -1);
-    if (parts.length % 2 == 0) {
+    if (!hasCode || parts.length % 2 == 0) {
       parts = new String[] {text};
     }
     for (int i = 0; i < parts.length; i++) {

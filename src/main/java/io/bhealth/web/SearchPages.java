@@ -84,7 +84,7 @@ final class SearchPages {
 
   private Matches matches(Context request) {
     String word = word(request);
-    return pages.read(tables -> Matches.of(tables, word));
+    return pages.read(tables -> Matches.of(tables, word, pages.fabric()));
   }
 
   private static Answer answer(Context request, Matches matches) {

@@ -2,6 +2,7 @@ package io.bhealth.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Clock;
 import java.time.Instant;
@@ -36,23 +37,38 @@ class TimesTest {
     "2026-01-05t08:20:00.5z, 2026-01-05T09:20:00.5, 2026-01-05T09:20:00.5",
     "2026-01-05 08:20 UTC, 2026-01-05T09:20, 2026-01-05T09:20",
     "2026-01-05T08:20-05:00, 2026-01-05T14:20, 2026-01-05T14:20",
-    "Jan  2 09:59, 2026-01-02T09:59, 2027-01-02T09:59",
+    "Jan  2 09:59, 2026-01-02T09:59,",
     "Jan  6 09:59 L, 2026-01-06T09:59, 2026-01-06T09:59",
-    "Dec 28 19:56, 2025-12-28T19:56, 2026-12-28T19:56",
-    "Feb 29, 2024-02-29T00:00, 2028-02-29T00:00",
+    "Dec 28 19:56, 2025-12-28T19:56,",
+    "Feb 29, 2024-02-29T00:00,",
     "Apr  9 20:32:55 2018, 2018-04-09T20:32:55, 2018-04-09T20:32:55",
     "Sun Jan  4 12:28:51:, 2026-01-04T12:28:51, 2026-01-04T12:28:51",
     "Mon Aug  4 12:28:51 2014:, 2014-08-04T12:28:51, 2014-08-04T12:28:51",
     "2026/01/04/08:05, 2026-01-04T08:05, 2026-01-04T08:05",
     "2026/1/4/8:, 2026-01-04T08:00, 2026-01-04T08:00",
-    "12/31, 2025-12-31T00:00, 2026-12-31T00:00",
+    "12/31, 2025-12-31T00:00,",
     ".-2, 2026-01-03T09:00, 2026-01-03T09:00"
   })
   void readsWhatPeopleAndLsfWrite(String text, LocalDateTime back, LocalDateTime forward) {
     assertThat(Times.parse(text, CLOCK, Times.Direction.BACK))
         .isEqualTo(back.atZone(CLOCK.getZone()).toInstant());
-    assertThat(Times.parse(text, CLOCK, Times.Direction.FORWARD))
-        .isEqualTo(forward.atZone(CLOCK.getZone()).toInstant());
+    if (forward == null) {
+      assertThatThrownBy(() -> Times.parse(text, CLOCK, Times.Direction.FORWARD))
+          .hasMessageContaining("give the year");
+    } else {
+      assertThat(Times.parse(text, CLOCK, Times.Direction.FORWARD))
+          .isEqualTo(forward.atZone(CLOCK.getZone()).toInstant());
+    }
+  }
+
+  @Test
+  void anEndIsOnTheDayOfAStartThatHasATime() {
+    assertThat(Times.parseEnd("4am", "Jan 3 02:00", CLOCK, Times.Direction.BACK))
+        .isEqualTo("2026-01-03T03:00:00Z");
+    assertThat(Times.parseEnd("10:00", "02:00", CLOCK, Times.Direction.BACK))
+        .isEqualTo("2026-01-05T09:00:00Z");
+    assertThat(Times.parseEnd("04:00", "2d", CLOCK, Times.Direction.BACK))
+        .isEqualTo("2026-01-05T03:00:00Z");
   }
 
   @Test

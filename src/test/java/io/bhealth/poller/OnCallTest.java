@@ -220,9 +220,48 @@ class OnCallTest {
             "[\"n6\"] repair, then `bhealth verify`");
     assertThat(rig.text("status", 0).lines()).hasSizeLessThanOrEqualTo(24);
 
+    assertThat(rig.text("host n1", 0))
+        .contains("part of incident 1", "leave its cables alone")
+        .doesNotContain("check the cable");
+
     ALL.forEach(host -> rig.host(host).link(FULL));
     after(1);
     assertThat(rig.json("status").get("incidents")).isEmpty();
+  }
+
+  @Test
+  void aClosureThatMissedItsIncidentJoinsIt() throws Exception {
+    ALL.subList(0, 4).forEach(host -> rig.host(host).raise("link_downed", 1).link(DOWN));
+    after(1);
+    rig.store.update(tables -> tables.decisions().takeOutOfIncidents(ALL));
+    after(1);
+
+    assertThat(rig.json("incidents").at("/0/closed"))
+        .map(JsonNode::asText)
+        .isEqualTo(ALL.subList(0, 4));
+  }
+
+  @Test
+  void aClosureThatOnlyLsfRemembersHasAWayBack() throws Exception {
+    rig.lsf.closeByAdministrator("n1", "bhealth - mlx5_0/1 symbol_error 500 in 15 min");
+    after(1);
+
+    assertThat(rig.text("host n1", 0))
+        .contains("a cause that this store does not have", "verify --port mlx5_0/1");
+    assertThat(rig.whilePolling("open", "n1", "--reason", "x")).isEqualTo("n1: opened.\n");
+  }
+
+  @Test
+  void openIsRefusedAtOnceIfLsfDeniesThePoller() throws Exception {
+    rig.host("n1").link(HALF);
+    after(1);
+    rig.lsf.denyAdministrator();
+    rig.text("open n1 --reason x", 1);
+    after(1);
+
+    assertThat(rig.store.read(tables -> new OpenRequests(tables).answers(ALL)).get("n1"))
+        .startsWith("badmin hopen failed");
+    assertThat(rig.text("status", 0)).contains("find out why badmin fails");
   }
 
   private void after(int minutes) {

@@ -62,6 +62,7 @@ abstract class OnSimulatedHosts {
     assertThat(
             banner
                 .substring(0, banner.indexOf("</p>"))
+                .replaceAll("</?code>", "`")
                 .replaceAll("<[^>]*>", "")
                 .replace("&#39;", "'"))
         .endsWith(sentence);

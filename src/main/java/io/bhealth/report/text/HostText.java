@@ -128,7 +128,9 @@ public final class HostText {
     ClosedHost closed = report.closed();
     if (closed != null) {
       page.field(
-          "Closed", "since " + style.time(closed.since()) + ": " + closed.decision().reason());
+          "Closed",
+          (closed.since() == null ? "for " : "since " + style.time(closed.since()) + ": ")
+              + closed.reason());
       page.field(
           "Running",
           closed.running().isEmpty()

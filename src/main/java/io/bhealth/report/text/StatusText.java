@@ -54,6 +54,15 @@ public final class StatusText {
     Folding folding = new Folding(false);
     parts(status).forEach(part -> page.field(part.name(), part.text()));
     page.field("Hosts", counts(overview));
+    List<String> exempt =
+        overview.hosts().values().stream()
+            .flatMap(List::stream)
+            .filter(host -> host.standing().exemption() != null)
+            .map(HostSummary::name)
+            .toList();
+    if (!exempt.isEmpty()) {
+      page.field("Exempt", folding.hosts(exempt) + "; `bhealth exempt --list` says until when");
+    }
     page.field("Note", overview.caveats());
     closed(page, status, style);
     if (!status.closedByOthers().isEmpty()) {
@@ -66,8 +75,9 @@ public final class StatusText {
     page.line("Open incidents:" + (status.incidents().isEmpty() ? " none" : ""));
     for (IncidentSummary one : status.incidents().stream().limit(ROWS).toList()) {
       page.field(
-          "  " + one.id(),
-          "since "
+          "Incident",
+          one.id()
+              + ", since "
               + style.time(one.start())
               + ": "
               + IncidentText.what(one)
@@ -108,7 +118,9 @@ public final class StatusText {
           host.name(),
           since == null ? null : style.time(since),
           HostWords.way(host),
-          Objects.toString(host.closeReason(), "not yet confirmed")
+          Objects.toString(
+                  host.closeReason(),
+                  host.standing().closure().isInDoubt() ? "not yet confirmed" : "not on record")
               + HostWords.latestRemark(host, status.now()).map(note -> "; " + note).orElse(""));
     }
     if (!closed.isEmpty()) {
