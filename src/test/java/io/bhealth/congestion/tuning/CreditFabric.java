@@ -1,238 +1,230 @@
 package io.bhealth.congestion.tuning;
 
-import io.bhealth.congestion.PortTraffic;
-import io.bhealth.congestion.TrafficWindow;
-import io.bhealth.model.Delta;
-import io.bhealth.model.Labels;
-import io.bhealth.model.fabric.FabricEnd;
-import io.bhealth.model.fabric.FabricPort;
-import io.bhealth.model.fabric.Forwarding;
-import io.bhealth.sim.FatTree;
-import io.bhealth.sim.FatTree.Level;
-import io.bhealth.sim.FatTree.Node;
+import static io.bhealth.congestion.tuning.ModelLinks.COUNT;
+import static io.bhealth.congestion.tuning.ModelLinks.DOWN;
+import static io.bhealth.congestion.tuning.ModelLinks.HOSTS;
+import static io.bhealth.congestion.tuning.ModelLinks.UP;
+
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model of 16 hosts on four leaves and two spines, packet by packet. A link sends one packet in a
- * slot, if it has a credit for the buffer at its far end. A switch port whose queue is over the
- * threshold sets FECN, unless it has just lacked credit itself; the BECN moves the flow up a linear
- * table of delays, and a timer moves it down. Nothing is dropped.
+ * A fabric, packet by packet. A link sends one packet in a slot, if it has a credit for the buffer
+ * at its far end. A switch port whose queue is over the threshold sets FECN, unless it has just
+ * lacked credit itself; ports that face an adapter mark even then, as under a victim mask. Nothing
+ * is dropped.
  */
 final class CreditFabric {
-  static final int HOSTS = 16;
-  static final int PER_LEAF = 4;
-  static final int LINKS = 48;
-  static final int SLOTS = 1000;
+  /** Twice as long again is then measured. */
+  static final Duration WARM_UP = Duration.ofMillis(2);
 
-  private static final int SPINES = 2;
-  private static final int UP = 2 * HOSTS;
-  private static final int DOWN = UP + 8;
   private static final int CREDITS = 16;
   private static final int RING = 128;
   private static final int BECN_DELAY = 8;
-  private static final int CCTI_LIMIT = 127;
 
-  /** Each step of the table adds this many slots between a flow's packets. */
-  private static final double STEP_DELAY = 0.125;
-
+  // A packet is an int: its flow, whether it is marked, and how many links it has crossed.
+  private static final int FLOW = 0xff;
   private static final int MARKED = 1 << 8;
-  private static final FatTree TREE =
-      new FatTree(HOSTS, PER_LEAF, SPINES, PER_LEAF + 1, FatTree.HDR, CreditFabric::node);
-  private static final Forwarding ROUTES = TREE.forwarding();
-  private static final Map<FabricEnd, FabricPort> PORTS =
-      TREE.ports().stream().collect(Collectors.toMap(FabricPort::end, port -> port));
+  private static final int HOP = 1 << 9;
 
-  private final SplittableRandom random;
-  private final int[] credits = new int[LINKS];
-  private final int[][] queues = new int[LINKS][RING];
-  private final int[] heads = new int[LINKS];
-  private final int[] tails = new int[LINKS];
-  private final int[] starvedAt = new int[LINKS];
-  private final int[] sent = new int[LINKS];
-  private final int[] waited = new int[LINKS];
+  private final @Nullable Setting setting;
+  private final SplittableRandom marking;
+  private final Messages[] bystanders;
+  private final Rounds[] hotSpots;
+  private final ModelFlow[] flows;
+  private final int[][] bySource = new int[HOSTS][];
   private final int[] turns = new int[HOSTS];
+  private final int[] credits = new int[COUNT];
+  private final int[] queues = new int[COUNT * RING];
+  private final int[] heads = new int[COUNT];
+  private final int[] tails = new int[COUNT];
+  private final int[] starvedAt = new int[COUNT];
+  private final int[] sent = new int[COUNT];
+  private final int[] waited = new int[COUNT];
   private final int[][] becns = new int[BECN_DELAY][HOSTS];
   private final int[] becnCounts = new int[BECN_DELAY];
-  private final List<ModelFlow> flows = new ArrayList<>();
-  private ModelFlow[][] bySource = new ModelFlow[HOSTS][0];
+
+  /** By link: the slots that its receiver takes for a packet, and when it can take the next. */
+  private final double[] drainSlots = new double[UP];
+
+  private final double[] drainedAt = new double[UP];
+
+  /** A bit for each link with a queue. */
+  private long queued;
+
   private int slot;
 
-  CreditFabric(long seed) {
-    random = new SplittableRandom(seed);
-  }
-
-  /** The links that a flow crosses, by destination-based routing. */
-  static int[] path(int from, int to) {
-    int spine = to % SPINES;
-    return from / PER_LEAF == to / PER_LEAF
-        ? new int[] {from, HOSTS + to}
-        : new int[] {
-          from,
-          UP + from / PER_LEAF * SPINES + spine,
-          DOWN + to / PER_LEAF * SPINES + spine,
-          HOSTS + to
-        };
-  }
-
-  /** Starts other traffic, on an empty fabric. */
-  void carry(List<ModelFlow> traffic) {
-    flows.clear();
-    flows.addAll(traffic);
+  private CreditFabric(Phase phase, @Nullable Setting setting, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    this.setting = setting;
+    // Streams of their own, so that every setting meets the same messages.
+    marking = random.split();
+    bystanders =
+        phase.bystanders().stream()
+            .map(plan -> new Messages(plan, random.split()))
+            .toArray(Messages[]::new);
+    hotSpots =
+        phase.hotSpots().stream().map(plan -> new Rounds(plan, random)).toArray(Rounds[]::new);
+    flows =
+        Stream.concat(
+                Arrays.stream(bystanders).map(one -> one.flow),
+                Arrays.stream(hotSpots).flatMap(one -> one.flows().stream()))
+            .toArray(ModelFlow[]::new);
     Arrays.setAll(
         bySource,
-        host -> traffic.stream().filter(flow -> flow.path[0] == host).toArray(ModelFlow[]::new));
-    for (int i = 0; i < flows.size(); i++) {
-      flows.get(i).index = i;
-    }
+        host -> IntStream.range(0, flows.length).filter(i -> flows[i].path[0] == host).toArray());
     Arrays.fill(credits, CREDITS);
-    System.arraycopy(tails, 0, heads, 0, LINKS);
-    Arrays.fill(becnCounts, 0);
-    Arrays.fill(turns, 0);
+    Arrays.fill(drainSlots, 1);
+    for (Phase.HotSpot spot : phase.hotSpots()) {
+      spot.receivers().forEach(host -> drainSlots[HOSTS + host] = 1 / spot.drain());
+    }
   }
 
-  /** Runs one window; a null setting is no congestion control. */
-  void run(@Nullable Setting setting) {
+  /**
+   * Runs a phase from an empty fabric.
+   *
+   * @param setting null for no congestion control
+   * @param seed of the marking and of the messages' times
+   */
+  static Sample sample(Phase phase, @Nullable Setting setting, long seed, Duration warmUp) {
+    CreditFabric fabric = new CreditFabric(phase, setting, seed);
+    int slots = (int) ModelLinks.slots(warmUp);
+    fabric.run(slots);
+    return fabric.measure(2 * slots);
+  }
+
+  private Sample measure(int slots) {
     Arrays.fill(sent, 0);
     Arrays.fill(waited, 0);
-    flows.forEach(ModelFlow::startWindow);
-    for (int i = 0; i < SLOTS; i++) {
-      slot++;
-      notifySenders(setting);
-      // Downstream first, so that a packet makes one hop in a slot.
-      forward(HOSTS, UP, setting);
-      forward(DOWN, LINKS, setting);
-      forward(UP, DOWN, setting);
-      for (int host = 0; host < HOSTS; host++) {
-        inject(host);
-      }
+    for (Messages one : bystanders) {
+      one.offered = 0;
+      one.flow.delivered = 0;
+    }
+    Arrays.stream(hotSpots).forEach(Rounds::startMeasuring);
+    run(slots);
+    double offered = Arrays.stream(bystanders).mapToInt(one -> one.offered).sum();
+    int delivered = Arrays.stream(bystanders).mapToInt(one -> one.flow.delivered).sum();
+    return new Sample(
+        offered == 0 ? OptionalDouble.empty() : OptionalDouble.of(delivered / offered),
+        Arrays.stream(hotSpots).mapToDouble(Rounds::speed).average(),
+        shares(sent, slots),
+        shares(waited, slots));
+  }
+
+  private static List<Double> shares(int[] counts, double slots) {
+    return Arrays.stream(counts).mapToObj(count -> count / slots).toList();
+  }
+
+  private void run(int slots) {
+    for (int end = slot + slots; slot < end; slot++) {
+      step();
     }
   }
 
-  private void notifySenders(@Nullable Setting setting) {
+  private void step() {
+    notifySenders();
+    for (Messages one : bystanders) {
+      one.step(slot);
+    }
+    for (Rounds one : hotSpots) {
+      one.step(slot);
+    }
+    // Downstream first, so that a packet makes one hop in a slot.
+    for (long left = queuedOf(HOSTS, UP); left != 0; left &= left - 1) {
+      deliver(Long.numberOfTrailingZeros(left));
+    }
+    for (long left = queuedOf(DOWN, COUNT); left != 0; left &= left - 1) {
+      forward(Long.numberOfTrailingZeros(left));
+    }
+    for (long left = queuedOf(UP, DOWN); left != 0; left &= left - 1) {
+      forward(Long.numberOfTrailingZeros(left));
+    }
+    for (int host = 0; host < HOSTS; host++) {
+      inject(host);
+    }
+  }
+
+  private long queuedOf(int first, int end) {
+    return queued & ((1L << end) - (1L << first));
+  }
+
+  private void notifySenders() {
     int due = slot % BECN_DELAY;
     for (int i = 0; setting != null && i < becnCounts[due]; i++) {
-      ModelFlow flow = flows.get(becns[due][i]);
-      flow.ccti = Math.min(CCTI_LIMIT, flow.ccti + setting.cctiIncrease());
+      flows[becns[due][i]].slowDown(slot, setting);
     }
     becnCounts[due] = 0;
-    if (setting == null || slot % setting.cctiTimer() == 0) {
-      for (ModelFlow flow : flows) {
-        flow.ccti = Math.max(0, flow.ccti - 1);
-      }
+  }
+
+  private void deliver(int link) {
+    if (drainedAt[link] > slot) {
+      waited[link]++;
+      return;
+    }
+    drainedAt[link] = (drainedAt[link] > slot - 1 ? drainedAt[link] : slot) + drainSlots[link];
+    int packet = dequeue(link, true);
+    flows[packet & FLOW].delivered++;
+    if ((packet & MARKED) != 0) {
+      int due = slot % BECN_DELAY;
+      becns[due][becnCounts[due]++] = packet & FLOW;
     }
   }
 
-  private void forward(int first, int end, @Nullable Setting setting) {
-    for (int link = first; link < end; link++) {
-      int length = tails[link] - heads[link];
-      if (length == 0) {
-        continue;
-      }
-      if (credits[link] == 0) {
-        waited[link]++;
-        starvedAt[link] = slot;
-        continue;
-      }
-      int packet = queues[link][heads[link]++ % RING];
-      ModelFlow flow = flows.get(packet & 0xff);
-      int hop = packet >> 9;
-      credits[flow.path[hop - 1]]++;
-      sent[link]++;
-      if (setting != null
-          && length > 2 * (16 - setting.threshold())
-          && slot - starvedAt[link] > 1
-          && random.nextInt(setting.markingRate() + 1) == 0) {
-        packet |= MARKED;
-      }
-      if (hop + 1 < flow.path.length) {
-        credits[link]--;
-        enqueue(flow.path[hop + 1], packet + (1 << 9));
-      } else {
-        flow.delivered++;
-        if ((packet & MARKED) != 0) {
-          int due = slot % BECN_DELAY;
-          becns[due][becnCounts[due]++] = flow.index;
-        }
-      }
+  private void forward(int link) {
+    if (credits[link] == 0) {
+      waited[link]++;
+      starvedAt[link] = slot;
+      return;
     }
+    credits[link]--;
+    enqueue(dequeue(link, slot - starvedAt[link] > 1) + HOP);
   }
 
   private void inject(int host) {
-    ModelFlow[] own = bySource[host];
-    ModelFlow chosen = null;
-    int start = turns[host];
-    for (int i = 0; i < own.length; i++) {
-      int at = start + i < own.length ? start + i : start + i - own.length;
-      ModelFlow flow = own[at];
-      flow.offer(slot, random);
-      if (flow.backlog == 0) {
-        continue;
-      }
-      if (flow.notBefore > slot) {
-        flow.throttled++;
-      } else if (credits[host] == 0) {
-        flow.blocked++;
-      } else if (chosen == null) {
-        chosen = flow;
-        turns[host] = at + 1;
-      }
-      if (credits[host] == 0 && flow.notBefore <= slot && starvedAt[host] != slot) {
-        starvedAt[host] = slot;
-        waited[host]++;
+    int[] own = bySource[host];
+    for (int i = 0, at = turns[host]; i < own.length; i++) {
+      int flow = own[at];
+      at = at + 1 == own.length ? 0 : at + 1;
+      if (flows[flow].isReady(slot)) {
+        if (credits[host] == 0) {
+          waited[host]++;
+        } else {
+          flows[flow].send(slot);
+          turns[host] = at;
+          credits[host]--;
+          sent[host]++;
+          enqueue(flow + HOP);
+        }
+        return;
       }
     }
-    if (chosen != null) {
-      chosen.backlog--;
-      chosen.notBefore =
-          (chosen.notBefore > slot - 1 ? chosen.notBefore + 1 : slot) + chosen.ccti * STEP_DELAY;
-      credits[host]--;
-      sent[host]++;
-      enqueue(chosen.path[1], chosen.index | 1 << 9);
-    }
   }
 
-  private void enqueue(int link, int packet) {
-    queues[link][tails[link]++ % RING] = packet;
+  private void enqueue(int packet) {
+    int link = flows[packet & FLOW].path[packet / HOP];
+    queues[link * RING + (tails[link]++ & (RING - 1))] = packet;
+    queued |= 1L << link;
   }
 
-  /** All that the product is shown: each port's data and wait, scaled to the window, and routes. */
-  TrafficWindow counters(Instant from, Instant to) {
-    double bytesPerSlot = 200.0 / 8 * Duration.between(from, to).toNanos() / SLOTS;
-    List<PortTraffic> ports = new ArrayList<>();
-    for (int link = 0; link < LINKS; link++) {
-      ports.add(
-          new PortTraffic(
-              PORTS.get(start(link)),
-              Delta.of((long) (sent[link] * bytesPerSlot), false),
-              Delta.of(
-                  (long) (waited[link] * bytesPerSlot / PortTraffic.bytesPerTick(FatTree.HDR)),
-                  false)));
+  private int dequeue(int link, boolean mayMark) {
+    int length = tails[link] - heads[link];
+    int packet = queues[link * RING + (heads[link]++ & (RING - 1))];
+    if (length == 1) {
+      queued &= ~(1L << link);
     }
-    return new TrafficWindow(from, to, ports, ROUTES, false);
-  }
-
-  private static Node node(Level level, int number) {
-    String name = Labels.of(level) + (number - 1);
-    return new Node(name, name, level == Level.HOST ? number : 0, name);
-  }
-
-  private static FabricEnd start(int link) {
-    if (link < HOSTS) {
-      return new FabricEnd("host" + link, 1);
-    }
-    if (link < UP) {
-      return new FabricEnd("leaf" + (link - HOSTS) / PER_LEAF, link % PER_LEAF + 1);
-    }
-    return link < DOWN
-        ? new FabricEnd("leaf" + (link - UP) / SPINES, PER_LEAF + 1 + link % SPINES)
-        : new FabricEnd("spine" + link % SPINES, (link - DOWN) / SPINES + 1);
+    credits[flows[packet & FLOW].path[packet / HOP - 1]]++;
+    sent[link]++;
+    boolean marks =
+        mayMark
+            && setting != null
+            && length > 2 * (16 - setting.threshold())
+            && marking.nextInt(setting.markingRate() + 1) == 0;
+    return marks ? packet | MARKED : packet;
   }
 }

@@ -1,54 +1,56 @@
 package io.bhealth.congestion.tuning;
 
-import java.util.SplittableRandom;
+import java.time.Duration;
 
-/** A sender of messages to one host. It holds two at most, so what it cannot send is lost work. */
+/** A queue pair's sending side: what it has to send, and how far congestion control slows it. */
 final class ModelFlow {
+  private static final Duration TIMER_UNIT = Duration.ofNanos(1024);
+  private static final int CCTI_LIMIT = 127;
+
+  /** The table {@code 3:0,3:1,...,3:127}: each step adds an eighth of a slot between packets. */
+  private static final double STEP_DELAY = 0.125;
+
   final int[] path;
 
-  /** Its mean demand, as a share of a link. */
-  final double rate;
-
-  private final int message;
-  private long nextMessage;
-
-  int index;
+  /** In packets, as is {@link #delivered}. */
   int backlog;
-  int ccti;
-  double notBefore;
 
-  int offered;
-  int refused;
   int delivered;
-  int throttled;
-  int blocked;
 
-  ModelFlow(int from, int to, double rate, int message) {
-    this.path = CreditFabric.path(from, to);
-    this.rate = rate;
-    this.message = message;
+  private int ccti;
+  private double timerSlots;
+  private double recoversAt;
+  private double notBefore;
+
+  ModelFlow(int from, int to) {
+    this.path = ModelLinks.path(from, to);
   }
 
-  void startWindow() {
-    offered = 0;
-    refused = 0;
-    delivered = 0;
-    throttled = 0;
-    blocked = 0;
+  boolean isReady(int slot) {
+    return backlog > 0 && notBefore <= slot;
   }
 
-  void offer(long slot, SplittableRandom random) {
-    if (slot >= nextMessage) {
-      nextMessage = slot + Math.round(message / rate * (0.5 + random.nextDouble()));
-      int taken = Math.min(message, 2 * message - backlog);
-      offered += message;
-      refused += message - taken;
-      backlog += taken;
+  void send(int slot) {
+    backlog--;
+    // A part of a slot is carried over, so that small delays add up.
+    notBefore = (notBefore > slot - 1 ? notBefore : slot) + 1 + ccti(slot) * STEP_DELAY;
+  }
+
+  /** Takes a BECN. The timer runs from the first one until the index is back at 0. */
+  void slowDown(int slot, Setting setting) {
+    if (ccti(slot) == 0) {
+      timerSlots = setting.cctiTimer() * ModelLinks.slots(TIMER_UNIT);
+      recoversAt = slot + timerSlots;
     }
+    ccti = Math.min(CCTI_LIMIT, ccti + setting.cctiIncrease());
   }
 
-  /** Whether it lost over a tenth of what it had to send in the window. */
-  boolean suffered() {
-    return refused * 10 > offered;
+  /** Its index in the table of delays; the slot may not go back. */
+  int ccti(int slot) {
+    while (ccti > 0 && recoversAt <= slot) {
+      ccti--;
+      recoversAt += timerSlots;
+    }
+    return ccti;
   }
 }

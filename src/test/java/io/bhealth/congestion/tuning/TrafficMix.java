@@ -1,5 +1,11 @@
 package io.bhealth.congestion.tuning;
 
+import static io.bhealth.congestion.tuning.ModelLinks.HOSTS;
+import static io.bhealth.congestion.tuning.ModelLinks.PER_LEAF;
+
+import io.bhealth.congestion.tuning.Phase.Bystander;
+import io.bhealth.congestion.tuning.Phase.HotSpot;
+import io.bhealth.congestion.tuning.Phase.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,87 +15,82 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** A seeded day's work for the model: phases of one to three hours, each of one kind of traffic. */
+/** A seeded day's work for the model: each kind of traffic once, for one to three hours. */
 final class TrafficMix {
-  /** Windows of five minutes. */
-  record Phase(int windows, List<ModelFlow> flows) {}
+  /** 1 GiB, which outlasts a sample. */
+  private static final int LONG_TRANSFER = 1 << 18;
 
-  private enum Kind {
-    /** Many hosts send flat out to one, beside lighter traffic. */
-    INCAST,
-    TWO_INCASTS,
-    /** Hosts of one leaf send to a neighbour, so no link between switches waits. */
-    LOCAL_INCAST,
-    /** Long messages that collide in passing, on links that all have room. */
-    BURSTS,
-    LIGHT
-  }
-
-  private static final int HOSTS = CreditFabric.HOSTS;
-  private static final int PHASES = 8;
+  /** The most that the bystanders together ask of a link. */
+  private static final double ROOM = 0.85;
 
   private final Random random;
-  private final List<ModelFlow> flows = new ArrayList<>();
+  private final List<Integer> free = new ArrayList<>(IntStream.range(0, HOSTS).boxed().toList());
 
   private TrafficMix(Random random) {
     this.random = random;
+    Collections.shuffle(free, random);
   }
 
   static List<Phase> of(long seed) {
     Random random = new Random(new SplittableRandom(seed).nextLong());
-    List<Phase> phases = new ArrayList<>();
-    for (int i = 0; i < PHASES; i++) {
-      Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
-      phases.add(new Phase(12 + random.nextInt(25), new TrafficMix(random).make(kind)));
-    }
-    return phases;
+    List<Kind> kinds = Arrays.asList(Kind.values());
+    Collections.shuffle(kinds, random);
+    return kinds.stream().map(kind -> new TrafficMix(random).make(kind)).toList();
   }
 
-  /** What is asked of each link. Above 1 it is a root, and the flows that cross it feed a tree. */
-  static double[] demand(List<ModelFlow> flows) {
-    double[] demand = new double[CreditFabric.LINKS];
-    flows.forEach(flow -> Arrays.stream(flow.path).forEach(link -> demand[link] += flow.rate));
-    return demand;
+  private Phase make(Kind kind) {
+    List<HotSpot> hotSpots =
+        switch (kind) {
+          case INCAST -> List.of(hotSpot(between(3, 6), 1, 1));
+          case TWO_INCASTS -> List.of(hotSpot(between(2, 3), 1, 1), hotSpot(between(2, 3), 1, 1));
+          case LOCAL_INCAST -> {
+            int leaf = free.get(0) / PER_LEAF;
+            free.sort(Comparator.comparing(host -> host / PER_LEAF != leaf));
+            yield List.of(hotSpot(between(2, 3), 1, 1));
+          }
+          case SLOW_RECEIVER -> List.of(hotSpot(between(1, 3), 1, random.nextDouble(0.25, 0.6)));
+          case MOVING_HOT_SPOT -> List.of(hotSpot(between(3, 5), 3, 1));
+          case BURSTS, LIGHT -> List.of();
+        };
+    boolean alone = !hotSpots.isEmpty() && random.nextInt(4) == 0;
+    return new Phase(kind, 5 * between(12, 36), hotSpots, alone ? List.of() : bystanders(kind));
   }
 
-  private List<ModelFlow> make(Kind kind) {
-    List<Integer> hosts = new ArrayList<>(IntStream.range(0, HOSTS).boxed().toList());
-    Collections.shuffle(hosts, random);
-    switch (kind) {
-      case INCAST -> incast(hosts, 3 + random.nextInt(4));
-      case TWO_INCASTS -> {
-        incast(hosts, 2 + random.nextInt(2));
-        incast(hosts, 2 + random.nextInt(2));
-      }
-      case LOCAL_INCAST -> {
-        int leaf = hosts.get(0) / CreditFabric.PER_LEAF;
-        hosts.sort(Comparator.comparing(host -> host / CreditFabric.PER_LEAF != leaf));
-        incast(hosts, 2 + random.nextInt(2));
-      }
-      case BURSTS, LIGHT -> {}
+  private HotSpot hotSpot(int senders, int receivers, double drain) {
+    List<Integer> to = take(receivers);
+    List<Integer> from = take(senders);
+    if (receivers == 1 && random.nextBoolean()) {
+      return new HotSpot(from, to, LONG_TRANSFER, 0, drain);
     }
-    double rate =
-        kind == Kind.LIGHT ? 0.05 + 0.1 * random.nextDouble() : 0.2 + 0.2 * random.nextDouble();
-    int message = kind == Kind.BURSTS ? 16 + random.nextInt(33) : 4 + random.nextInt(13);
-    List<ModelFlow> others = new ArrayList<>();
-    for (int from : hosts) {
+    int packets = 64 << random.nextInt(4);
+    return new HotSpot(from, to, packets, random.nextInt(senders * packets), drain);
+  }
+
+  private List<Bystander> bystanders(Kind kind) {
+    double rate = kind == Kind.LIGHT ? random.nextDouble(0.05, 0.15) : random.nextDouble(0.2, 0.4);
+    int message = kind == Kind.BURSTS ? between(16, 48) : between(4, 16);
+    double[] demand = new double[ModelLinks.COUNT];
+    List<Bystander> flows = new ArrayList<>();
+    for (int from : free) {
       for (int tries = 0; tries < 2; tries++) {
-        int to = hosts.get(random.nextInt(hosts.size()));
-        ModelFlow flow = new ModelFlow(from, to, rate, message);
-        double[] demand = demand(others);
-        if (from != to && Arrays.stream(flow.path).allMatch(link -> demand[link] + rate <= 0.85)) {
-          others.add(flow);
+        int to = free.get(random.nextInt(free.size()));
+        int[] path = ModelLinks.path(from, to);
+        if (from != to && Arrays.stream(path).allMatch(link -> demand[link] + rate <= ROOM)) {
+          Arrays.stream(path).forEach(link -> demand[link] += rate);
+          flows.add(new Bystander(from, to, rate, message));
         }
       }
     }
-    flows.addAll(others);
     return flows;
   }
 
-  private void incast(List<Integer> free, int senders) {
-    int receiver = free.remove(0);
-    for (int i = 0; i < senders; i++) {
-      flows.add(new ModelFlow(free.remove(0), receiver, 0.9, 16));
-    }
+  private List<Integer> take(int hosts) {
+    List<Integer> taken = List.copyOf(free.subList(0, hosts));
+    free.removeAll(taken);
+    return taken;
+  }
+
+  private int between(int least, int most) {
+    return random.nextInt(least, most + 1);
   }
 }

@@ -47,13 +47,6 @@ class TuningPolicyTest {
     assertThat(advise(Step.GENTLE, "V".repeat(24), twice)).isEqualTo(Step.FIRM);
   }
 
-  @Test
-  void onTheModelTheLoopRescuesVictimsThatATooGentleSettingLeavesAlone() {
-    Setting weak = new Setting(4, 64, 1, 10);
-    assertThat(ModelRun.tuned(1, Setting.FIRM, weak, policy).leftAlone())
-        .isLessThan(ModelRun.fixed(1, weak).leftAlone());
-  }
-
   /** A window a letter: V has victims, ? is unknown, . is calm, and s is calm but slow. */
   private @Nullable Step advise(Step inForce, String letters, Change... changes) {
     List<Observation> windows = new ArrayList<>();

@@ -1,89 +1,77 @@
 package io.bhealth.congestion.tuning;
 
 import io.bhealth.config.ConfigFile;
-import io.bhealth.congestion.tuning.ModelRun.Score;
-import java.util.ArrayList;
+import io.bhealth.congestion.tuning.ModelDay.Run;
+import io.bhealth.congestion.tuning.Sample.Register;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Behind examples/score-tuning: the default policy against every fixed setting of a grid. */
+/** Behind examples/score-tuning: the tuner beside an oracle and the best fixed setting. */
 public final class TuningScore {
-  private TuningScore() {}
+  private static final String ROW = "%-44s %-15s %-15s %-15s %-15s %s%n";
+
+  private final List<ModelDay> days;
+  private final List<Outcome> baseline;
+
+  private TuningScore(List<ModelDay> days, Setting fixed) {
+    this.days = days;
+    this.baseline = days.stream().map(day -> day.fixed(fixed, Run.SCORED)).toList();
+  }
 
   public static void main(String[] arguments) {
-    long first = Long.parseLong(arguments[0]);
-    long last = Long.parseLong(arguments[1]);
-    Map<Setting, Score> fixed = new LinkedHashMap<>();
-    grid()
-        .forEach(
-            setting -> fixed.put(setting, sum(first, last, seed -> ModelRun.fixed(seed, setting))));
-    TuningPolicy policy = ConfigFile.defaults().tuning().policy();
-    Score tuned =
-        sum(first, last, seed -> ModelRun.tuned(seed, Setting.FIRM, Setting.GENTLE, policy));
-    List<Setting> ranked = new ArrayList<>(fixed.keySet());
-    ranked.sort(
-        Comparator.comparingInt((Setting setting) -> fixed.get(setting).wrong())
-            .thenComparingLong(setting -> -fixed.get(setting).delivered()));
-    Score best = fixed.get(ranked.get(0));
-
-    System.out.printf(
-        "A model, not hardware: %d windows, %d fixed settings.%n", tuned.windows(), fixed.size());
-    System.out.println(
-        "Settings are threshold/marking rate/increase/timer. Throughput is against the best.");
-    System.out.printf(
-        "%-26s %6s %10s %11s %11s %8s%n",
-        "", "wrong", "throttled", "left alone", "throughput", "changes");
-    print("tuned", tuned, best);
-    print("off", sum(first, last, seed -> ModelRun.fixed(seed, null)), best);
-    for (Setting one : ranked) {
-      String role =
-          one.equals(Setting.FIRM) ? " firm" : one.equals(Setting.GENTLE) ? " gentle" : "";
-      print(
-          "fixed %d/%d/%d/%d%s"
-              .formatted(
-                  one.threshold(), one.markingRate(), one.cctiIncrease(), one.cctiTimer(), role),
-          fixed.get(one),
-          best);
-    }
-    boolean met = 2 * tuned.wrong() <= best.wrong() && tuned.delivered() >= best.delivered();
-    System.out.println(
-        "Half the best's wrong reactions at no less throughput: " + (met ? "met" : "NOT met"));
+    Setting fixed = bestFixed(days(1, 10));
+    TuningScore score =
+        new TuningScore(days(Long.parseLong(arguments[0]), Long.parseLong(arguments[1])), fixed);
+    score.row("Best fixed " + fixed, day -> day.fixed(fixed, Run.SCORED));
+    score.row("Oracle", day -> day.oracle(Grid.SETTINGS, Run.SCORED));
+    ModelTuner tuner =
+        new ModelTuner(
+            ConfigFile.defaults().tuning().policy(),
+            fixed,
+            Setting.FIRM,
+            Setting.GENTLE,
+            Duration.ofMinutes(5),
+            Register.WIDE);
+    score.row("Tuner", day -> tuner.play(day, Run.SCORED));
   }
 
-  /** It holds the policy's own two settings, whatever they are. */
-  private static Set<Setting> grid() {
-    Set<Setting> grid = new LinkedHashSet<>(List.of(Setting.FIRM, Setting.GENTLE));
-    for (int threshold : new int[] {4, 10, 15}) {
-      for (int markingRate : new int[] {0, 3, 15}) {
-        for (int increase : new int[] {1, 4}) {
-          for (int timer : new int[] {10, 50}) {
-            grid.add(new Setting(threshold, markingRate, increase, timer));
-          }
-        }
-      }
-    }
-    return grid;
+  private static List<ModelDay> days(long first, long last) {
+    return LongStream.rangeClosed(first, last)
+        .mapToObj(seed -> new ModelDay(seed, CreditFabric.WARM_UP))
+        .toList();
   }
 
-  private static Score sum(long first, long last, java.util.function.LongFunction<Score> play) {
-    return LongStream.rangeClosed(first, last).mapToObj(play).reduce(Score.NONE, Score::plus);
+  private static Setting bestFixed(List<ModelDay> days) {
+    return Collections.max(
+        Grid.SETTINGS,
+        Comparator.comparingDouble(
+            one -> days.stream().mapToDouble(day -> day.fixed(one, Run.SEEN).score()).sum()));
   }
 
-  private static void print(String name, Score score, Score best) {
+  private void row(String name, Function<ModelDay, Outcome> play) {
+    List<Outcome> outcomes = days.stream().map(play).toList();
+    Estimate gain =
+        Estimate.of(
+            IntStream.range(0, days.size())
+                .mapToDouble(i -> outcomes.get(i).score() - baseline.get(i).score())
+                .toArray());
     System.out.printf(
-        Locale.ROOT,
-        "%-26s %6d %10d %11d %10.1f%% %8d%n",
+        ROW,
         name,
-        score.wrong(),
-        score.throttled(),
-        score.leftAlone(),
-        100.0 * score.delivered() / best.delivered(),
-        score.changes());
+        over(outcomes, Outcome::victimsThroughput).format("%.1f"),
+        over(outcomes, Outcome::completionTime).format("%.2f"),
+        over(outcomes, Outcome::score).format("%.1f"),
+        gain.format("%+.2f"),
+        Math.round(over(outcomes, Outcome::changes).mean()));
+  }
+
+  private static Estimate over(List<Outcome> outcomes, ToDoubleFunction<Outcome> figure) {
+    return Estimate.of(outcomes.stream().mapToDouble(figure).toArray());
   }
 }
