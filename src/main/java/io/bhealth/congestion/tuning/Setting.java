@@ -1,5 +1,7 @@
 package io.bhealth.congestion.tuning;
 
+import io.bhealth.model.Internal;
+
 /**
  * The four values that tuning changes. OpenSM cuts a value that is too large without a word, so
  * that a threshold of 16 turns marking off: none can be made here.
@@ -7,13 +9,16 @@ package io.bhealth.congestion.tuning;
  * @param threshold how short a queue is marked: 1 is the mildest, 15 the most aggressive
  * @param markingRate the mean number of packets between marks
  * @param cctiIncrease how many steps a sender slows down for each notification
- * @param cctiTimer how long it takes to recover one step
+ * @param cctiTimer how long it takes to recover one step, in the adapter's unit of 1.024 us
  */
 public record Setting(int threshold, int markingRate, int cctiIncrease, int cctiTimer) {
   public static final int MOST_THRESHOLD = 15;
   public static final int MOST_MARKING_RATE = 65_535;
   public static final int MOST_INCREASE = 255;
   public static final int MOST_TIMER = 65_535;
+
+  /** The best single setting on the model of examples/score-tuning. */
+  @Internal public static final Setting FIXED = new Setting(4, 15, 1, 10);
 
   public static final Setting FIRM = new Setting(10, 3, 1, 50);
   public static final Setting GENTLE = new Setting(4, 3, 1, 50);

@@ -11,7 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reacts firmly while a tree has victims, and gently while none has.
+ * Reacts firmly while a tree has victims, and gently while none has: in essence the policy of
+ * Mizero et al. (2016, doi 10.14529/jsfi160201).
  *
  * <p>A firm reaction that works hides the tree that called for it, so it takes more windows to
  * relax than to tighten. Each change is on trial for its first windows, and a rollback is followed

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** The settings among which the best fixed one and the oracle choose. */
 final class Grid {
+  /** The example in ibccconfig's help. */
+  static final Setting IBCCCONFIG = new Setting(15, 1, 1, 150);
+
   static final List<Setting> SETTINGS = settings();
 
   private Grid() {}
@@ -20,8 +23,8 @@ final class Grid {
         }
       }
     }
-    // The example in ibccconfig's help, and one that hardly marks.
-    grid.add(new Setting(15, 1, 1, 150));
+    grid.add(IBCCCONFIG);
+    // It hardly marks.
     grid.add(new Setting(15, 2048, 1, 50));
     return List.copyOf(grid);
   }

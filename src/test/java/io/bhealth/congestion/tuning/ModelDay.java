@@ -36,6 +36,11 @@ final class ModelDay {
     this.phases = TrafficMix.of(seed);
   }
 
+  /** The same traffic, with samples so many times as long. */
+  ModelDay longer(int times) {
+    return new ModelDay(seed, warmUp.multipliedBy(times));
+  }
+
   Sample sample(Phase phase, @Nullable Setting setting, Run run) {
     long runSeed = Objects.hash(seed, phase.kind().name(), run.name());
     return samples.computeIfAbsent(

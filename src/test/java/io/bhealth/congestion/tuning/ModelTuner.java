@@ -1,12 +1,15 @@
 package io.bhealth.congestion.tuning;
 
+import io.bhealth.congestion.Congestion;
 import io.bhealth.congestion.TreeFinder;
 import io.bhealth.congestion.tuning.ModelDay.Run;
+import io.bhealth.congestion.tuning.Sample.Register;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -23,7 +26,11 @@ record ModelTuner(
     Setting firm,
     Setting gentle,
     Duration sweepInterval,
-    Sample.Register register) {
+    Register register) {
+  ModelTuner reading(Register other, Duration interval) {
+    return new ModelTuner(policy, start, firm, gentle, interval, other);
+  }
+
   Outcome play(ModelDay day, Run run) {
     return new Loop().play(day, run);
   }
@@ -33,6 +40,7 @@ record ModelTuner(
     private final List<Change> changes = new ArrayList<>();
     private final Deque<Setting> earlier = new ArrayDeque<>();
     private final NavigableSet<Instant> phaseEnds = new TreeSet<>();
+    private final Map<Sample, Congestion> found = new HashMap<>();
     private Setting inForce = start;
     private Instant now = Instant.EPOCH;
 
@@ -53,7 +61,20 @@ record ModelTuner(
     private void sweep(Sample traffic) {
       Instant from = now;
       now = now.plus(sweepInterval);
-      seen.add(Observation.of(TreeFinder.find(traffic.counters(from, now, register))));
+      // Every window of a sample has the same trees, and finding them is most of a day's cost.
+      Congestion same =
+          found.computeIfAbsent(traffic, one -> TreeFinder.find(one.counters(from, now, register)));
+      seen.add(
+          Observation.of(
+              new Congestion(
+                  from,
+                  now,
+                  same.deliveredBytes(),
+                  same.load(),
+                  same.trees(),
+                  same.unexplained(),
+                  same.unmeasured(),
+                  same.partial())));
     }
 
     private void turn() {
