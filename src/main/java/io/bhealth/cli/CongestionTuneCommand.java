@@ -3,6 +3,7 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.congestion.tuning.Change;
+import io.bhealth.congestion.tuning.Setting;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
 import io.bhealth.poller.Tuner;
@@ -23,6 +24,8 @@ import picocli.CommandLine.Option;
     description = "Advise on OpenSM's congestion control; with congestion.apply, change it.")
 final class CongestionTuneCommand extends Subcommand {
   private static final int CHANGES_SHOWN = 10;
+  private static final String WHY_FIXED =
+      "on bhealth's model of a small fabric, tuning did no better than one fixed setting";
 
   @Option(names = "--rollback", description = "Restore the values that the last change replaced.")
   boolean rollback;
@@ -93,6 +96,9 @@ final class CongestionTuneCommand extends Subcommand {
     if (tuning.result() == Tuning.Result.ADVISED) {
       lines.add("Nothing was changed, as congestion.apply is not set.");
     }
+    if (!rollback && !resume) {
+      lines.addAll(recommendation(Setting.FIXED));
+    }
     if (!changes.isEmpty()) {
       lines.addAll(List.of("", "Latest changes:"));
     }
@@ -109,6 +115,17 @@ final class CongestionTuneCommand extends Subcommand {
     lines.forEach(line -> invocation.out().println(Words.printable(line)));
   }
 
+  private static List<String> recommendation(Setting fixed) {
+    return List.of(
+        "",
+        "Recommended: a fixed setting, with congestion.apply off.",
+        "  threshold %d, marking rate %d, CCTI increase %d, CCTI timer %d"
+            .formatted(
+                fixed.threshold(), fixed.markingRate(), fixed.cctiIncrease(), fixed.cctiTimer()),
+        "Why: " + WHY_FIXED + ".",
+        "These values have run on no hardware. Try them first: see docs/tuning-model.md.");
+  }
+
   private static Map<String, @Nullable Object> json(Tuning tuning, List<Change> changes) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("result", Labels.of(tuning.result()));
@@ -117,6 +134,17 @@ final class CongestionTuneCommand extends Subcommand {
     fields.put("before", tuning.before());
     fields.put("after", tuning.after());
     fields.put("changes", changes.stream().map(CongestionTuneCommand::json).toList());
+    fields.put("recommended", json(Setting.FIXED));
+    return fields;
+  }
+
+  private static Map<String, Object> json(Setting fixed) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("threshold", fixed.threshold());
+    fields.put("marking_rate", fixed.markingRate());
+    fields.put("ccti_increase", fixed.cctiIncrease());
+    fields.put("ccti_timer", fixed.cctiTimer());
+    fields.put("reason", WHY_FIXED);
     return fields;
   }
 

@@ -2,6 +2,7 @@ package io.bhealth.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.sim.StandInOpensm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,6 +60,23 @@ class TuneCommandTest {
     assertThat(cluster.json("congestion", "tune").get("changes")).isEmpty();
     assertThat(conf).hasContent(SITE);
     assertThat(opensm.loaded()).isEmpty();
+  }
+
+  @Test
+  void recommendsAFixedSettingWhateverItAdvises() throws Exception {
+    configure(false);
+    String values = "threshold 4, marking rate 15, CCTI increase 1, CCTI timer 10";
+    assertThat(tune()).startsWith("No change").contains("Recommended: a fixed setting", values);
+    twoWindowsWithVictims();
+    assertThat(tune()).startsWith("Advised firm").contains(values, "tuning did no better");
+    assertThat(tune("--rollback")).doesNotContain("Recommended");
+    JsonNode json = cluster.json("congestion", "tune");
+    assertThat(json.fieldNames())
+        .toIterable()
+        .containsExactly("result", "step", "reason", "before", "after", "changes", "recommended");
+    assertThat(json.get("recommended").toString())
+        .startsWith(
+            "{\"threshold\":4,\"marking_rate\":15,\"ccti_increase\":1,\"ccti_timer\":10,\"reason\":");
   }
 
   @Test
@@ -159,7 +177,7 @@ class TuneCommandTest {
   private void configure(boolean apply) throws IOException {
     Files.writeString(
         dir.resolve("bhealth.yaml"),
-        "store: store.db\ncongestion: {apply: %s, opensm_conf: '%s', reload_command: [kill, -HUP, '%d']}\n"
+        "store: store.db\ncongestion: {apply: %s, firm: {threshold: 10}, opensm_conf: '%s', reload_command: [kill, -HUP, '%d']}\n"
             .formatted(apply, conf, opensm.pid()));
   }
 }

@@ -127,7 +127,7 @@ public record TuningPolicy(
     }
     List<Observation> before =
         earlier.subList(Math.max(0, earlier.size() - TRIAL_WINDOWS), earlier.size());
-    // A later window that is no worse acquits it too.
+    // Every window since counts, so a later one that is no worse acquits it too.
     String trial = " in the " + Words.count(since.size(), "window") + " after the change";
     if (change.step() == Step.GENTLE && since.stream().allMatch(Observation::hasVictims)) {
       return Optional.of("a tree had victims" + trial + " to gentle");
