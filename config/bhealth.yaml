@@ -45,7 +45,7 @@ host:
   deadline: 5s
   # When perfquery clears a port's error counters: job-start, near-limit or never.
   reset: job-start
-  # A sample with no news is delivered only this often.
+  # A sample with nothing to report is delivered only this often.
   heartbeat: 10m
   # The kernel log, or off. Unless it is set, it is off where proc_path is not /proc.
   # kmsg_path: /dev/kmsg

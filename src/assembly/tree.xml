@@ -21,6 +21,7 @@
         <include>README.md</include>
         <include>config/**</include>
         <include>docs/**</include>
+        <include>examples/configs/*</include>
       </includes>
       <useDefaultExcludes>true</useDefaultExcludes>
       <fileMode>0644</fileMode>

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     name = "sample",
     description = "Take one sample of this host between hooks, as the systemd timer does.")
 final class SampleCommand extends Subcommand {
-  @Option(names = "--force", description = "Deliver the sample even if it has no news.")
+  @Option(names = "--force", description = "Deliver the sample even if nothing has changed.")
   boolean force;
 
   @Override

@@ -185,7 +185,7 @@ public record Check(String host, List<PortStatus> ports, List<Finding> findings)
       return deadline
           .await(
               0.6,
-              "the notice",
+              "the policy message",
               () -> new Courier(config, Clock.systemUTC()).notice(false, half, unreadable -> {}))
           .map(notice -> notice.spent().get(host))
           .orElse(null);

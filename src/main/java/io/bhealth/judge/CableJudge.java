@@ -79,7 +79,7 @@ public final class CableJudge {
                   runs + " among " + Words.number(usual),
                   "the link runs at "
                       + runs
-                      + ", where most like links run at "
+                      + ", where most comparable links run at "
                       + Words.number(usual)
                       + " Gb/s"));
     }
@@ -110,7 +110,7 @@ public final class CableJudge {
         : Optional.of(
             placed(
                 Unmeasured.BLIND_COUNTERS.finding(
-                    null, null, "pinned or not read, so unknown: " + String.join(", ", unknown)),
+                    null, null, "saturated or not read, so unknown: " + String.join(", ", unknown)),
                 step));
   }
 
@@ -124,7 +124,7 @@ public final class CableJudge {
     String why =
         port.port().link().state() == LinkState.UNKNOWN
             ? "the last sweep did not reach this switch port"
-            : "this switch port's error counters were pinned or not read in the last sweep";
+            : "this switch port's error counters were saturated or not read in the last sweep";
     return Optional.of(
         placed(
             Finding.of(

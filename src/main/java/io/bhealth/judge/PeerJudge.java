@@ -133,7 +133,7 @@ public final class PeerJudge {
             + ", against "
             + usualRate
             + " Gb/s on "
-            + Words.count(faster, "like host")
+            + Words.count(faster, "comparable host")
             + where
             + "; no links rule says which is right";
     return Finding.of(

@@ -310,7 +310,7 @@ final class RunJudge {
     String message =
         port.deltas().isEmpty()
             ? "the port has no counters that could be read"
-            : "pinned or unreadable, so unknown: " + String.join(", ", new TreeSet<>(unknown));
+            : "saturated or unreadable, so unknown: " + String.join(", ", new TreeSet<>(unknown));
     return Optional.of(Unmeasured.BLIND_COUNTERS.finding(host, PortId.of(port.status()), message));
   }
 }

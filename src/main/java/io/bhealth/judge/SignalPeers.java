@@ -75,7 +75,7 @@ public final class SignalPeers<P> {
       return "against a median of "
           + Words.reading(median)
           + " on "
-          + Words.count(peers, "like port");
+          + Words.count(peers, "comparable port");
     }
 
     /** A warning, still to be placed. */

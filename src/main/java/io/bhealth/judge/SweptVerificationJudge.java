@@ -84,7 +84,7 @@ public final class SweptVerificationJudge {
                           port
                               + ": "
                               + blind
-                              + "; `bhealth sweep --reset` frees a pinned counter"));
+                              + "; `bhealth sweep --reset` frees a saturated counter"));
         } else if (lead.compareTo(WELL_BEFORE) > 0) {
           doubts.add(
               fact

@@ -176,7 +176,7 @@ public final class VerificationJudge {
         : Optional.of(
             "a rise could have gone unseen in "
                 + String.join(", ", blind)
-                + " (pinned, unreadable, or cleared meanwhile)");
+                + " (saturated, unreadable, or cleared meanwhile)");
   }
 
   static Map<String, Delta> rises(Map<String, Delta> deltas) {

@@ -131,7 +131,7 @@ public final class Poller {
     }
     add("checking hosts", QUICK, this::isRoundDue, round::run);
     if (spool != null) {
-      add("writing the notice", QUICK, () -> notices.publish(spool, store::confirmLead));
+      add("writing the policy message", QUICK, () -> notices.publish(spool, store::confirmLead));
     }
     add("notifying", TICK, () -> announcer.announce(service));
     for (Destination destination : Destination.values()) {

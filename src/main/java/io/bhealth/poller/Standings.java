@@ -104,7 +104,7 @@ final class Standings {
     try {
       return Optional.of(row.momentAt(time, tables.samples().get(row.newest()).at()));
     } catch (RuntimeException e) {
-      LOG.warn("{}'s evidence is not spent: its newest sample cannot be read", host);
+      LOG.warn("{}'s earlier errors still count: its newest sample cannot be read", host);
       LOG.debug("where", e);
       return Optional.empty();
     }

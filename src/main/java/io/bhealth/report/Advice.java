@@ -170,7 +170,7 @@ public record Advice(Area area, String text) {
     if (cable != null && finding.kind() == FindingKind.UNMEASURED) {
       return new Advice(
           Area.MEASUREMENT,
-          "`bhealth sweep diff` says what the sweep missed at {place}. Check that switch and its uplinks; a pinned counter needs `bhealth sweep --reset`.");
+          "`bhealth sweep diff` says what the sweep missed at {place}. Check that switch and its uplinks; a saturated counter needs `bhealth sweep --reset`.");
     }
     if (cable != null
         && cable.isBetweenSwitches()

@@ -58,7 +58,7 @@ final class KeyChecks {
     Optional<String> noticeProblem = spool.get().noticeProblem().filter(Spool::isAnotherKey);
     if (noticeProblem.isPresent()) {
       return Result.fail(
-          "wrong key: the poller's notice is " + noticeProblem.get(),
+          "wrong key: the poller's policy message is " + noticeProblem.get(),
           copy + "this host; if the key was changed, restart the poller");
     }
     Spool.Inspection records = spool.get().inspect(RECORDS_TO_TRY);
@@ -81,11 +81,12 @@ final class KeyChecks {
           copy + "that host, then empty " + site.config().spoolDir().resolve("rejected"));
     }
     if (spool.get().readNotice().isPresent()) {
-      return Result.ok("the poller's notice is signed with this key");
+      return Result.ok("the poller's policy message is signed with this key");
     }
     return records.genuine() > 0
         ? Result.ok("this key signed " + Words.count(records.genuine(), "waiting record"))
-        : Result.unknown("the spool holds no notice or record to compare the key with", null);
+        : Result.unknown(
+            "the spool holds no policy message or record to compare the key with", null);
   }
 
   private static Optional<Rejection> withAnotherKey(List<Rejection> rejections) {

@@ -78,19 +78,19 @@ final class SpoolChecks {
     if (notice.isEmpty()) {
       return site.spool()
           .flatMap(Spool::noticeProblem)
-          .map(problem -> Result.warn("the poller's notice is unusable: " + problem, start))
+          .map(problem -> Result.warn("the poller's policy message is unusable: " + problem, start))
           .orElse(
               Result.warn(
                   site.spool().isEmpty()
-                      ? "no poller has sent a notice"
-                      : "no poller has written a notice to this spool yet",
+                      ? "no poller has sent a policy message"
+                      : "no poller has written a policy message to this spool yet",
                   start));
     }
     Instant now = site.clock().instant();
     Duration age = Duration.between(notice.get().written(), now);
     if (!notice.get().isFreshAt(now)) {
       return Result.fail(
-          "the poller's notice is "
+          "the poller's policy message is "
               + Words.duration(age)
               + " old: it has stopped, or cannot reach LSF",
           start);
@@ -103,14 +103,16 @@ final class SpoolChecks {
     String named = notice.map(Notice::policy).orElse(null);
     if (named == null) {
       return Result.unknown(
-          notice.isEmpty() ? "needs the poller's notice" : "the poller's notice names no rules",
+          notice.isEmpty()
+              ? "needs the poller's policy message"
+              : "the poller's policy message names no rules",
           null);
     }
     String own = Policy.gateHashOf(NamedHosts.with(site.config(), notice.orElseThrow().members()));
     return named.equals(own)
         ? Result.ok("this host has the poller's link rules and limits, " + own)
         : Result.warn(
-            "the gate is off, so this host refuses no job: its link rules and limits are "
+            "this host refuses no job: its link rules and limits are "
                 + own
                 + ", and the poller's are "
                 + named,

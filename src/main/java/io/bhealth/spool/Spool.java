@@ -172,7 +172,7 @@ public final class Spool {
       throw new IOException(
           "the spool "
               + directory
-              + " takes no more records: the poller has not written its notice for over "
+              + " takes no more records: the poller has not written its policy message for over "
               + Words.duration(UNATTENDED));
     }
   }

@@ -204,7 +204,9 @@ public final class DeliveryListener implements AutoCloseable {
     Inbox leading = inbox.get().orElseThrow(DeliveryListener::standingBy);
     return purpose == Pass.Purpose.NOTICE
         ? CompletableFuture.completedFuture(
-            leading.notice().orElseThrow(() -> new Refusal(503, "the poller has no notice yet")))
+            leading
+                .notice()
+                .orElseThrow(() -> new Refusal(503, "the poller has no policy message yet")))
         : leading
             .offer(pass, body, purpose == Pass.Purpose.URGENT, FOR_THE_STORE)
             // The thread that stores has better things to do than to answer.

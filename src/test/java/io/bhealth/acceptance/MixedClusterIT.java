@@ -149,7 +149,7 @@ class MixedClusterIT {
     assertThat(first.get("host").asText()).isEqualTo("n01");
     assertThat(first.get("health").asText()).isEqualTo("warn");
     assertThat(first.get("findings").get(0).get("message").asText())
-        .contains("200 Gb/s", "400 Gb/s on 4 like hosts");
+        .contains("200 Gb/s", "400 Gb/s on 4 comparable hosts");
 
     cluster.bhealth("exempt", "rack1,n[03-03]", "--until", "2h", "--reason", "recabling").ok();
     cluster.bhealth("exempt", "n04", "--from", "1h", "--until", "2h", "--reason", "later").ok();

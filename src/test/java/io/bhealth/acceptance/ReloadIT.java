@@ -78,7 +78,7 @@ class ReloadIT {
     assertThat(pollerCheck())
         .contains("warn: it runs in enforce mode", "still uses the old lsf.timeout");
     assertThat(doctor(cluster.host("n01").configFile(), "execution", "gate"))
-        .contains("warn: the gate is off");
+        .contains("warn: this host refuses no job");
     assertThat(log()).containsOnlyOnce("unknown key closng");
 
     poller.destroy();

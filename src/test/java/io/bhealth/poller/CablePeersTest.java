@@ -22,7 +22,7 @@ class CablePeersTest extends OnSimulatedHosts {
     quarterFor(running);
     assertThat(findings("host n1"))
         .containsExactly(
-            "warn signal-degraded mlx5_0/1: raw_ber was 9e-7 over 15 min, against a median of 4e-9 on 5 like ports");
+            "warn signal-degraded mlx5_0/1: raw_ber was 9e-7 over 15 min, against a median of 4e-9 on 5 comparable ports");
     assertThat(findings("host n2")).isEmpty();
 
     cable.ber(2e-6, 0);

@@ -70,7 +70,8 @@ class DumpPhysicsTest {
     assertThat(dump.get("findings").findValuesAsText("message"))
         .singleElement()
         .asString()
-        .contains("leaf1", "port 3: raw_ber was 9e-7, against a median of 4e-9 on 6 like ports");
+        .contains(
+            "leaf1", "port 3: raw_ber was 9e-7, against a median of 4e-9 on 6 comparable ports");
   }
 
   @Test

@@ -383,7 +383,7 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(answer("7")).startsWith(start);
     assertThat(text("job 7"))
         .contains(
-            "Slowest none stands out: like links ran alike, at 400 Gb/s (4X) and 100 Gb/s (4X)");
+            "Slowest none stands out: comparable links ran alike, at 400 Gb/s (4X) and 100 Gb/s (4X)");
   }
 
   @ParameterizedTest

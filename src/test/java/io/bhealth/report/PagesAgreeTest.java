@@ -143,7 +143,7 @@ class PagesAgreeTest {
     sweepAfter(10);
     sweepAfter(25 * 60);
 
-    assertThat(text("host", "n2")).contains("UNKNOWN: n2", "pinned or not read");
+    assertThat(text("host", "n2")).contains("UNKNOWN: n2", "saturated or not read");
 
     cluster.pass(25 * 60);
     cluster.each(HOSTS, ScriptedHost::sample);

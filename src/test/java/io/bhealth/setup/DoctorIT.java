@@ -74,7 +74,7 @@ class DoctorIT {
   void namesAWrongKeyByTheNoticeAndByRecordsAndMovesNothing() throws Exception {
     Spool other = new Spool(spool, SiteKey.read(bench.cluster.keyFile()));
     other.writeNotice(new Notice(Instant.now(), List.of(), Map.of()));
-    assertThat(failures().get("same-key")).contains("wrong key: the poller's notice");
+    assertThat(failures().get("same-key")).contains("wrong key: the poller's policy message");
 
     Files.delete(spool.resolve("notice"));
     bench.as("root", bench.bhealth(), "--config", bench.config.toString(), "sample").ok();

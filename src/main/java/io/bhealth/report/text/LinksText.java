@@ -243,7 +243,7 @@ final class LinksText {
     }
     Link fastest = run.fastestByName().getOrDefault(slowest.port().name(), slowest.link());
     if (fastest.equals(slowest.link()) && !slowest.fallsShort() && links.size() > 1) {
-      return "none stands out: like links ran alike, at "
+      return "none stands out: comparable links ran alike, at "
           + links.stream()
               .map(link -> LinkJudge.describe(link.link()))
               .distinct()
@@ -255,7 +255,7 @@ final class LinksText {
         + speed
         + (fastest.equals(slowest.link())
             ? ""
-            : "; like ports ran at " + LinkJudge.describe(fastest));
+            : "; comparable ports ran at " + LinkJudge.describe(fastest));
   }
 
   private String sharing() {

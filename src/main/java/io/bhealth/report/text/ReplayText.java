@@ -55,7 +55,7 @@ public final class ReplayText {
 
   private static String totals(List<Decision> decisions) {
     if (decisions.isEmpty()) {
-      return "no host closed or held";
+      return "no host closed, or left open at the cap";
     }
     Map<Decision.Action, Integer> counts = new EnumMap<>(Decision.Action.class);
     decisions.forEach(decision -> counts.merge(decision.action(), 1, Integer::sum));

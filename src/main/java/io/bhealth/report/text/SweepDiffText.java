@@ -180,7 +180,7 @@ public final class SweepDiffText {
           "Congestion: look at routing, oversubscription and the job's placement. A new cable will not help.";
 
       case UNMEASURED ->
-          "Unmeasured ports: `bhealth sweep --reset` frees pinned counters; sweep again for the rest.";
+          "Unmeasured ports: `bhealth sweep --reset` frees saturated counters; sweep again for the rest.";
       default -> finding.message();
     };
   }

@@ -87,7 +87,7 @@ public final class SweepText {
       BigInteger value = port.value(counter.name());
       if (value != null && value.signum() > 0 && counter.role() != Counter.Role.TRAFFIC) {
         totals.add(
-            counter.name() + " " + value + (port.isPinned(counter.name()) ? " (pinned)" : ""));
+            counter.name() + " " + value + (port.isPinned(counter.name()) ? " (saturated)" : ""));
       }
     }
     return totals.toString();
