@@ -56,7 +56,7 @@ class TuningIT {
               folder.resolve("reload"),
               "test ! -e '%s' && kill -HUP %d%n".formatted(broken, opensm.daemon.pid()));
       cluster.configureManagement(
-          "congestion: {apply: true, firm_after: 1, min_interval: 1s, opensm_conf: '%s', reload_command: [sh, '%s']}"
+          "congestion: {apply: true, firm: {threshold: 10, ccti_timer: 50}, firm_after: 1, min_interval: 1s, opensm_conf: '%s', reload_command: [sh, '%s']}"
               .formatted(conf, reload));
       cluster.bhealth("sweep").ok();
       // A slow receiver on leaf02, and waiting all the way back to leaf01.

@@ -20,8 +20,8 @@ public record Setting(int threshold, int markingRate, int cctiIncrease, int ccti
   /** The best single setting on the model of examples/score-tuning. */
   @Internal public static final Setting FIXED = new Setting(4, 15, 1, 10);
 
-  public static final Setting FIRM = new Setting(10, 3, 1, 50);
-  public static final Setting GENTLE = new Setting(4, 3, 1, 50);
+  public static final Setting FIRM = new Setting(4, 3, 1, 3);
+  public static final Setting GENTLE = FIXED;
 
   public Setting {
     check("threshold", threshold, 1, MOST_THRESHOLD);
