@@ -49,7 +49,7 @@ groups:
           summary: "{{ $value }} failing hosts stay open because the cap on closures is reached."
           description: So many failures at once often have one cause, such as a switch. See `bhealth actions --since 1h`.
       - alert: BhealthHostsClosed
-        expr: max by (host) (bhealth_closed_host) == 1
+        expr: bhealth_closed_host == 1
         for: 30m
         labels: {severity: warning}
         annotations:
@@ -69,20 +69,20 @@ groups:
           summary: "{{ $value }} hosts run jobs, and their agents have stopped reporting."
           description: "`bhealth hosts` shows them as silent. Run `bhealth doctor` on one of them."
       - alert: BhealthAdapterFault
-        expr: sum(bhealth_findings{kind="adapter-fault"}) > 0
+        expr: sum without (kind, severity) (bhealth_findings{kind="adapter-fault"}) > 0
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} adapter ports have logged a fatal fault, and may be hung with their links up."
           description: "`bhealth hosts` lists them, and `bhealth host NAME` has the kernel's lines."
       - alert: BhealthAdapterWarnings
-        expr: sum by (kind) (bhealth_findings{kind=~"adapter-warning|adapter-hot|pcie-errors"}) > 0
+        expr: sum without (severity) (bhealth_findings{kind=~"adapter-warning|adapter-hot|pcie-errors"}) > 0
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Hosts have {{ $value }} findings of {{ $labels.kind }}."
           description: "`bhealth hosts` lists them, and `bhealth host NAME` says what to check."
       - alert: BhealthCablesWearing
-        expr: sum by (kind) (bhealth_findings{kind=~"signal-degraded|module-alarm"}) > 0
+        expr: sum without (severity) (bhealth_findings{kind=~"signal-degraded|module-alarm"}) > 0
         for: 1h
         labels: {severity: warning}
         annotations:
@@ -126,7 +126,7 @@ groups:
           summary: No sweep has been stored for three intervals, though none is known to have failed.
           description: One may be hanging. See `bhealth sweep list` and the poller's log.
       - alert: BhealthBadLink
-        expr: max by (switch, switch_guid, port, peer, peer_port) (bhealth_bad_link{to="switch"})
+        expr: max without (instance, kind, health, to) (bhealth_bad_link{to="switch"})
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -134,8 +134,9 @@ groups:
           description: "It closes no host. `bhealth fabric {{ $labels.switch_guid }}` gives the evidence."
       - alert: BhealthBadHostLink
         expr: >-
-          max by (switch, switch_guid, port, peer) (bhealth_bad_link{to="host"})
-          unless on (peer) label_replace(bhealth_closed_host, "peer", "$1", "host", "(.+)")
+          max without (instance, kind, health, to) (bhealth_bad_link{to="host"})
+          unless ignoring (instance, host, switch, switch_guid, port)
+          label_replace(bhealth_closed_host, "peer", "$1", "host", "(.+)")
         for: 30m
         labels: {severity: warning}
         annotations:

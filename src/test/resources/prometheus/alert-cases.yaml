@@ -87,6 +87,23 @@ tests:
           - {labels: '{alertname="BhealthSweepsOverdue"}', value: 1}
           - {labels: '{alertname="BhealthPortsUncounted"}', value: 1}
           - {labels: '{alertname="BhealthCounterPinned"}', value: 1}
+  - name: alerts keep a site's labels, so two clusters' hosts of one name stay apart
+    interval: 1m
+    input_series:
+      - {series: 'up{job="bhealth"}', values: 1+0x90}
+      - {series: 'bhealth_closed_host{cluster="a",instance="a1",host="n05"}', values: 1+0x90}
+      - {series: 'bhealth_bad_link{cluster="a",instance="a1",to="host",switch="leaf2",port="1",peer="n05"}', values: 1+0x90}
+      - {series: 'bhealth_bad_link{cluster="b",instance="b1",to="host",switch="leaf2",port="1",peer="n05"}', values: 1+0x90}
+      - {series: 'bhealth_bad_link{cluster="b",instance="b1",to="switch",switch="leaf1",port="7",peer="spine1",peer_port="1"}', values: 1+0x90}
+      - {series: 'bhealth_findings{cluster="b",kind="adapter-hot",severity="warn"}', values: 1+0x90}
+    promql_expr_test:
+      - expr: count without (alertstate, severity) (ALERTS{alertstate="firing"})
+        eval_time: 60m
+        exp_samples:
+          - {labels: '{alertname="BhealthHostsClosed",cluster="a",instance="a1",host="n05"}', value: 1}
+          - {labels: '{alertname="BhealthBadHostLink",cluster="b",switch="leaf2",port="1",peer="n05"}', value: 1}
+          - {labels: '{alertname="BhealthBadLink",cluster="b",switch="leaf1",port="7",peer="spine1",peer_port="1"}', value: 1}
+          - {labels: '{alertname="BhealthAdapterWarnings",cluster="b",kind="adapter-hot"}', value: 1}
   - name: each closed host and each bad link is named once, also as its fault changes
     interval: 1m
     input_series:

@@ -14,6 +14,7 @@ import io.bhealth.model.json.Json;
 import io.bhealth.notify.Notifier;
 import io.bhealth.notify.Reply;
 import io.bhealth.report.text.Style;
+import io.bhealth.store.HeldNews;
 import io.bhealth.store.Notifications;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -63,10 +64,12 @@ final class NotifyCommand extends Subcommand {
     }
     List<Notifications.Queue> queues =
         invocation.read(tables -> new Notifications(tables).queues(destinations));
+    HeldNews.Backlog held = invocation.read(tables -> new HeldNews(tables).backlog());
     if (json) {
-      invocation.printJson(Json.list(queues, NotifyCommand::jsonOf));
+      invocation.printJson(Json.list(queues, queue -> jsonOf(queue, held)));
     } else {
       queues.forEach(this::print);
+      print(held);
     }
     return 0;
   }
@@ -126,6 +129,16 @@ final class NotifyCommand extends Subcommand {
     }
   }
 
+  private void print(HeldNews.Backlog held) {
+    if (held.since() != null) {
+      invocation
+          .out()
+          .printf(
+              "%nHeld back for others of the same cause: %d, since %s. A running poller sends them within about 5 min.%n",
+              held.count(), invocation.style().time(held.since()));
+    }
+  }
+
   private void print(Destination destination, String text) {
     invocation.out().printf("%-11s%s%n", Labels.of(destination), text);
     invocation.out().flush();
@@ -139,12 +152,14 @@ final class NotifyCommand extends Subcommand {
     return json;
   }
 
-  private static Map<String, @Nullable Object> jsonOf(Notifications.Queue queue) {
+  private static Map<String, @Nullable Object> jsonOf(
+      Notifications.Queue queue, HeldNews.Backlog held) {
     Notifications.Failure failure = queue.lastFailure();
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("destination", Labels.of(queue.destination()));
     json.put("waiting", queue.waiting());
     json.put("since", queue.since() == null ? null : seconds(queue.since()));
+    json.put("held_back", held.count());
     json.put("delivered", queue.delivered());
     json.put("failures", queue.failed());
     json.put("dropped", queue.dropped());

@@ -255,7 +255,7 @@ public final class OwnMetrics {
   /** A damaged sweep costs only its own metrics. */
   private List<Point> links(List<HostSummary> hosts) {
     try {
-      return FabricMetrics.of(store.read(fabric.get()::state).withErrorsOf(hosts));
+      return FabricMetrics.of(store.read(tables -> fabric.get().listed(tables, hosts)));
     } catch (IllegalArgumentException damaged) {
       return List.of();
     }

@@ -50,6 +50,14 @@ public record Notification(
         : line.substring(0, line.offsetByCodePoints(0, longest - 3)) + "...";
   }
 
+  /**
+   * PagerDuty gets no good news that resolves nothing: a trigger would reopen what a person has
+   * resolved.
+   */
+  public boolean isFor(Destination destination) {
+    return destination != Destination.PAGERDUTY || resolves || severity != Urgency.INFO;
+  }
+
   /** As it is stored, and given to the command and the webhook. */
   public Map<String, @Nullable Object> json() {
     Map<String, @Nullable Object> json = new LinkedHashMap<>(facts);

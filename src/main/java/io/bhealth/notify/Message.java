@@ -77,6 +77,8 @@ record Message(
     if (all.size() > MOST_LINES) {
       lines.add("and " + (all.size() - MOST_LINES) + " more");
     }
+    addHosts(lines, "Closed: ", json.texts("closed"));
+    addHosts(lines, "Open, and still failing: ", json.texts("failing_open"));
     if (!json.text("summary").contains(json.text("reason"))) {
       lines.add(0, json.text("reason"));
     }
@@ -84,5 +86,11 @@ record Message(
       lines.add("Jobs: " + String.join(" ", json.texts("jobs")));
     }
     return lines.stream().map(line -> Notification.line(line, LONGEST_LINE)).toList();
+  }
+
+  private static void addHosts(List<String> lines, String title, List<String> hosts) {
+    if (!hosts.isEmpty()) {
+      lines.add(0, title + String.join(", ", hosts));
+    }
   }
 }

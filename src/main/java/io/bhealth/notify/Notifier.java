@@ -74,9 +74,17 @@ public final class Notifier {
 
   private Reply run(List<String> command, String input) {
     Outcome outcome = runner.run(Command.of(command, config.timeout()).withInput(input));
+    if (outcome.succeeded()) {
+      return new Reply(true, command.get(0) + ": exit 0");
+    }
+    String failed = command.get(0) + " failed: ";
     return new Reply(
-        outcome.succeeded(),
-        command.get(0) + (outcome.succeeded() ? ": exit 0" : " failed: " + outcome.describe()));
+        false,
+        failed + outcome.describe(),
+        failed
+            + (outcome instanceof Outcome.Exited exited
+                ? "exit " + exited.status()
+                : outcome.describe()));
   }
 
   private Reply post(Secret address, byte[] json) throws IOException {
@@ -85,9 +93,6 @@ public final class Notifier {
   }
 
   private Reply page(Message message, NotifyConfig.PagerDuty service) throws IOException {
-    if (!PagerDutyJson.isEvent(message)) {
-      return new Reply(true, "not an event");
-    }
     String key = Secrets.text(service.routingKey());
     return webhooks()
         .post(service.url(), Json.write(PagerDutyJson.write(message, key)), List.of(key));

@@ -1,7 +1,6 @@
 package io.bhealth.notify;
 
 import io.bhealth.model.Labels;
-import io.bhealth.model.Urgency;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +11,6 @@ final class PagerDutyJson {
   private static final int LONGEST_KEY = 255;
 
   private PagerDutyJson() {}
-
-  /** Good news that resolves nothing is none: a trigger would reopen what a person has resolved. */
-  static boolean isEvent(Message message) {
-    return message.resolves() || message.severity() != Urgency.INFO;
-  }
 
   static Map<String, Object> write(Message message, String routingKey) {
     Map<String, Object> event = new LinkedHashMap<>();

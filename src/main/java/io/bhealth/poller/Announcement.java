@@ -16,13 +16,12 @@ import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import io.bhealth.store.LinkAlerts;
 import io.bhealth.store.NotifiedKeys;
+import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,8 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
   }
 
   /** They are all failures, or all openings. */
-  static Announcement of(List<Decision> decisions, Symptom.@Nullable Switch behind, Config config) {
+  static Announcement of(
+      Tables tables, List<Decision> decisions, Symptom.@Nullable Switch behind, Config config) {
     Decision first = decisions.get(0);
     Urgency severity = severityOf(decisions, config);
     if (decisions.size() == 1) {
@@ -49,35 +49,75 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
     List<String> hosts = hostsOf(decisions);
     boolean opening = first.action() == Decision.Action.OPEN;
     String reason = count(hosts, behind) + (opening ? " are open again" : " failed together");
+    HostStates states = HostStates.read(tables, hosts, Set.of());
     return new Announcement(
-        reason + (opening ? "" : tally(decisions)) + ": " + some(hosts),
+        reason + (opening ? "" : states.tally()) + ": " + some(hosts),
         severity,
-        ofMany(first.time(), reason, hosts, behind, decisions));
+        ofMany(first.time(), reason, hosts, states, behind, decisions));
   }
 
-  static Announcement ofIncidents(List<IncidentSummary> incidents, Config config) {
-    List<Decision> failures =
+  /** As their hosts stand now. */
+  static Announcement ofIncidents(Tables tables, List<IncidentSummary> incidents, Config config) {
+    List<String> hosts = hostsIn(incidents);
+    HostStates states = statesIn(tables, incidents);
+    List<Decision> failures = failuresIn(incidents, states, config);
+    Symptom.Switch behind = onlySwitchOf(incidents);
+    String reason = count(hosts, behind) + " failed together: " + what(incidents);
+    Map<String, @Nullable Object> facts =
+        ofMany(incidents.get(0).start(), reason, hosts, states, behind, failures);
+    putIncidents(facts, incidents.stream().map(IncidentSummary::id).toList());
+    return new Announcement(
+        reason + states.tally() + ", " + titleOf(incidents) + ": " + some(hosts),
+        severityOfIncidents(tables, incidents, config),
+        facts);
+  }
+
+  /** By the decisions that are theirs, and still hold. */
+  static Urgency severityOfIncidents(
+      Tables tables, List<IncidentSummary> incidents, Config config) {
+    Urgency severity =
+        severityOf(failuresIn(incidents, statesIn(tables, incidents), config), config);
+    return severity == Urgency.ERROR ? Urgency.CRITICAL : severity;
+  }
+
+  /** What follows {@code End of incident 4}. It is empty once they have expired. */
+  static String recap(Tables tables, List<IncidentSummary> incidents) {
+    if (incidents.isEmpty()) {
+      return "";
+    }
+    List<String> closed = statesIn(tables, incidents).closed();
+    return " ("
+        + count(hostsIn(incidents), onlySwitchOf(incidents))
+        + ": "
+        + what(incidents)
+        + ")"
+        + (closed.isEmpty() ? "" : "; still closed: " + some(closed));
+  }
+
+  private static String what(List<IncidentSummary> incidents) {
+    return incidents.stream()
+        .map(IncidentSummary::what)
+        .distinct()
+        .collect(Collectors.joining("; "));
+  }
+
+  private static HostStates statesIn(Tables tables, List<IncidentSummary> incidents) {
+    return HostStates.read(
+        tables,
+        hostsIn(incidents),
+        incidents.stream()
+            .flatMap(incident -> incident.stillOut().stream())
+            .collect(Collectors.toSet()));
+  }
+
+  private static List<Decision> failuresIn(
+      List<IncidentSummary> incidents, HostStates states, Config config) {
+    return states.inForce(
         incidents.stream()
             .flatMap(incident -> incident.decisions().stream())
-            .filter(one -> one.action() != Decision.Action.OPEN && isWanted(one, config))
-            .toList();
-    List<String> hosts = hostsIn(incidents);
-    Symptom.Switch behind = onlySwitchOf(incidents);
-    String reason =
-        count(hosts, behind)
-            + " failed together: "
-            + incidents.stream()
-                .map(IncidentSummary::what)
-                .distinct()
-                .collect(Collectors.joining("; "));
-    Map<String, @Nullable Object> facts =
-        ofMany(incidents.get(0).start(), reason, hosts, behind, failures);
-    putIncidents(facts, incidents.stream().map(IncidentSummary::id).toList());
-    Urgency severity = severityOf(failures, config);
-    return new Announcement(
-        reason + tally(failures) + ", " + titleOf(incidents) + ": " + some(hosts),
-        severity == Urgency.ERROR ? Urgency.CRITICAL : severity,
-        facts);
+            .filter(one -> isWanted(one, config))
+            .sorted(Comparator.comparing(Decision::time))
+            .toList());
   }
 
   static Announcement ofLinks(LinkAlerts.Alert alert, Symptom.Switch at, String reason) {
@@ -134,7 +174,7 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
   }
 
   /** A held host is worst, since jobs still start on it. In a rehearsal it only warns. */
-  private static Urgency severityOf(List<Decision> decisions, Config config) {
+  static Urgency severityOf(List<Decision> decisions, Config config) {
     return decisions.stream()
         .map(
             decision ->
@@ -158,17 +198,6 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
     };
   }
 
-  /** {@code (20 closed, 980 left open at the cap)}, by each host's last decision. */
-  private static String tally(List<Decision> decisions) {
-    Map<String, Decision.Action> last = new HashMap<>();
-    decisions.forEach(decision -> last.put(decision.host(), decision.action()));
-    Map<Decision.Action, Integer> counts = new EnumMap<>(Decision.Action.class);
-    last.values().forEach(action -> counts.merge(action, 1, Integer::sum));
-    StringJoiner tally = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    counts.forEach((action, hosts) -> tally.add(hosts + " " + whatWasDone(action)));
-    return tally.toString();
-  }
-
   static String count(List<String> hosts, Symptom.@Nullable Switch behind) {
     return Words.count(hosts.size(), "host")
         + (behind == null ? "" : " behind switch " + behind.name());
@@ -187,6 +216,7 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
       Instant time,
       String reason,
       List<String> hosts,
+      HostStates states,
       Symptom.@Nullable Switch behind,
       List<Decision> decisions) {
     Map<String, @Nullable Object> json =
@@ -209,6 +239,8 @@ record Announcement(String summary, Urgency severity, Map<String, @Nullable Obje
             .map(JobId::toString)
             .toList());
     json.put("hosts", hosts);
+    json.put("closed", states.closed());
+    json.put("failing_open", states.failingOpen());
     json.put("decisions", Json.list(decisions, DecisionJson::write));
     return json;
   }

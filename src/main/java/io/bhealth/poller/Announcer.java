@@ -5,6 +5,7 @@ import io.bhealth.config.LiveConfig;
 import io.bhealth.model.Destination;
 import io.bhealth.model.Words;
 import io.bhealth.notify.Notifier;
+import io.bhealth.store.HeldNews;
 import io.bhealth.store.Notifications;
 import io.bhealth.store.NotifiedKeys;
 import io.bhealth.store.Store;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +32,8 @@ final class Announcer {
   private final Supplier<Notifier> notifier;
   private final Clock clock;
   private final Timer sinceReview;
+  private HeldNews.@Nullable Backlog held;
+  private Instant heldUntil = Instant.EPOCH;
 
   Announcer(LiveConfig live, Store store, Supplier<Notifier> notifier, Clock clock) {
     this.live = live;
@@ -44,14 +48,14 @@ final class Announcer {
     Config config = live.get();
     List<Destination> destinations = notifier.get().destinations();
     boolean review = !patient || sinceReview.hasRun(REVIEW_EVERY);
-    if (!review && !store.read(Announcer::hasNews)) {
+    if (!review && !store.read(this::hasNews)) {
       return;
     }
     store.update(
         tables -> {
           Instant now = clock.instant();
           Bulletin bulletin = new Bulletin(tables, config, destinations, now);
-          Pace pace = new Pace(new NotifiedKeys(tables), now, patient);
+          Pace pace = new Pace(new NotifiedKeys(tables), now, patient, now.plus(REVIEW_EVERY));
           IncidentNews incidents = new IncidentNews(tables, config, bulletin, pace, now);
           HostNews hosts = new HostNews(tables, config, bulletin, pace, now);
           LinkNews links = new LinkNews(tables, bulletin);
@@ -64,15 +68,20 @@ final class Announcer {
             links.review();
             trim(new Notifications(tables), destinations);
           }
+          held = new HeldNews(tables).backlog();
+          heldUntil = pace.next();
         });
     if (review) {
       sinceReview.restart();
     }
   }
 
-  private static boolean hasNews(Tables tables) {
-    return tables.decisions().hasUnannounced()
-        || !tables.incidents().untold().isEmpty()
+  /**
+   * News that only waits takes no turn at writing, which ingest and closing need most in a flood.
+   */
+  private boolean hasNews(Tables tables) {
+    HeldNews.Backlog backlog = new HeldNews(tables).backlog();
+    return (backlog.count() > 0 && (!backlog.equals(held) || !clock.instant().isBefore(heldUntil)))
         || !tables.linkAlerts().waiting().isEmpty();
   }
 

@@ -43,7 +43,7 @@ final class Bulletin {
   }
 
   void raise(String key, Subject subject, Announcement news) {
-    keys.raise(key, subject, now);
+    keys.raise(key, subject, news.severity(), now);
     queue(key, subject, news, false);
   }
 
@@ -64,7 +64,7 @@ final class Bulletin {
 
   /** For the end of what was never raised. It counts towards the {@link Pace} all the same. */
   void resolveUnraised(String key, Subject subject, Announcement news) {
-    keys.raise(key, subject, now);
+    keys.raise(key, subject, news.severity(), now);
     resolve(key, subject, news);
   }
 
@@ -72,6 +72,8 @@ final class Bulletin {
     String link = pages.map(address -> address + subject.page()).orElse(null);
     Notification notification =
         new Notification(news.summary(), news.severity(), link, key, resolves, news.facts());
-    destinations.forEach(destination -> queues.add(destination, key, notification.json(), now));
+    destinations.stream()
+        .filter(notification::isFor)
+        .forEach(destination -> queues.add(destination, key, notification.json(), now));
   }
 }

@@ -34,7 +34,10 @@ final class Dispatcher {
   /** After this long, newer word of the same key may take the place of one that keeps failing. */
   private static final Duration OVERTAKEN_AFTER = Duration.ofHours(1);
 
-  /** So many failures running mean that the destination is down, and it is left alone a while. */
+  /**
+   * So many failures and no success mean that the destination is down, and it is left alone a
+   * while.
+   */
   private static final int MOST_FAILURES = 3;
 
   private static final Duration REST = Duration.ofSeconds(30);
@@ -64,7 +67,7 @@ final class Dispatcher {
     boolean answers = false;
     int failures = 0;
     while (failures < MOST_FAILURES) {
-      Optional<Waiting> next = next(failed, patient && !answers, answers);
+      Optional<Waiting> next = next(failed, patient && !answers);
       if (next.isEmpty() || Thread.currentThread().isInterrupted()) {
         return;
       }
@@ -77,15 +80,19 @@ final class Dispatcher {
         giveUpIfOld(next.get());
       }
     }
-    sinceDown.restart();
+    if (!answers) {
+      sinceDown.restart();
+    }
   }
 
-  /** They take turns until the destination answers. Then all go, oldest first. */
-  private Optional<Waiting> next(Set<Long> failed, boolean onlyDue, boolean oldestFirst) {
+  /**
+   * Those never tried go first, so none waits behind what is always refused. The rest take turns.
+   */
+  private Optional<Waiting> next(Set<Long> failed, boolean onlyDue) {
     Instant now = clock.instant();
     return store.read(tables -> new Notifications(tables).firstOfEachKey(destination)).stream()
         .filter(one -> !failed.contains(one.id()) && (!onlyDue || isDue(one, now)))
-        .min(oldestFirst ? Comparator.comparing(Waiting::id) : Comparator.comparing(Waiting::due));
+        .min(Comparator.comparing((Waiting one) -> one.tries() > 0).thenComparing(Waiting::due));
   }
 
   /** A time further off than any pause is from before the clock was set back. */
@@ -110,7 +117,7 @@ final class Dispatcher {
             queues.markDelivered(one);
           } else {
             queues.markFailed(
-                one, new Notifications.Failure(now, reply.said()), now.plus(pause(one)));
+                one, new Notifications.Failure(now, reply.gist()), now.plus(pause(one)));
           }
         });
     log(reply);

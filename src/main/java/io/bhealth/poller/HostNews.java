@@ -7,9 +7,11 @@ import io.bhealth.closing.Standing;
 import io.bhealth.config.Config;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Symptom;
+import io.bhealth.model.Urgency;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.store.Cables;
 import io.bhealth.store.Decisions.Stored;
+import io.bhealth.store.HeldNews;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.NotifiedKeys;
 import io.bhealth.store.NotifiedKeys.Kind;
@@ -50,24 +52,35 @@ final class HostNews {
   }
 
   void announce() {
-    int before = Integer.MAX_VALUE;
     List<Stored> waiting = uncovered();
-    while (!waiting.isEmpty() && waiting.size() < before) {
-      before = waiting.size();
+    while (!waiting.isEmpty()) {
+      HeldNews.Backlog before = new HeldNews(tables).backlog();
       announceNext(waiting);
+      if (new HeldNews(tables).backlog().equals(before)) {
+        return;
+      }
       waiting = uncovered();
     }
   }
 
-  /** Resolves the keys whose hosts came to need nothing with no opening to say so. */
+  /**
+   * Resolves the keys whose hosts came to need nothing, or no key of their own, with no opening to
+   * say so.
+   */
   void review() {
-    List<Raised> unresolved = bulletin.unresolved(Kind.HOSTS);
-    if (unresolved.isEmpty()) {
+    if (bulletin.unresolved(Kind.HOSTS).isEmpty()) {
       return;
     }
-    Set<String> untold = Set.copyOf(hostsOf(tables.decisions().unannounced()));
+    for (Raised incident : bulletin.unresolved(Kind.INCIDENTS)) {
+      Map<String, Long> joined = keys.awaitedIn(incident.subject().sources());
+      joined.values().forEach(tables.decisions()::markCovered);
+      release(joined.keySet(), "not over, but now part of " + incident.subject().title());
+    }
     Set<String> awaited = new HashSet<>(keys.byAwaitedHost().keySet());
-    awaited.removeAll(untold);
+    awaited.removeAll(Set.copyOf(hostsOf(tables.decisions().unannounced())));
+    release(
+        HostStates.gone(tables).stream().filter(awaited::contains).collect(Collectors.toSet()),
+        "no longer in the cluster");
     Map<String, ClosureNote> notes = awaited.isEmpty() ? Map.of() : tables.closureNotes().all();
     for (HostRow host : tables.hosts().findAll(awaited)) {
       if (isInTrouble(host.standing(), notes.getOrDefault(host.name(), ClosureNote.NONE))) {
@@ -75,12 +88,33 @@ final class HostNews {
       }
     }
     keys.release(awaited);
+    resolveUnawaited(
+        bulletin.unresolved(Kind.HOSTS), "no longer closed by bhealth, or waiting to be closed");
+  }
+
+  /** Resolves the keys that waited for these hosts and no others. */
+  private void release(Set<String> hosts, String why) {
+    if (!hosts.isEmpty()) {
+      Map<String, List<String>> awaited = keys.byAwaitedHost();
+      Set<String> theirs =
+          hosts.stream()
+              .flatMap(host -> awaited.getOrDefault(host, List.of()).stream())
+              .collect(Collectors.toSet());
+      keys.release(hosts);
+      resolveUnawaited(
+          bulletin.unresolved(Kind.HOSTS).stream()
+              .filter(key -> theirs.contains(key.name()))
+              .toList(),
+          why);
+    }
+  }
+
+  private void resolveUnawaited(List<Raised> unresolved, String why) {
     Set<String> waiting =
         keys.byAwaitedHost().values().stream().flatMap(List::stream).collect(Collectors.toSet());
     for (Raised key : unresolved) {
       if (!waiting.contains(key.name())) {
-        bulletin.resolve(
-            key, key.subject().title() + ": no longer closed by bhealth, or waiting to be closed");
+        bulletin.resolve(key, key.subject().title() + ": " + why);
       }
     }
   }
@@ -131,10 +165,35 @@ final class HostNews {
         (isOpening(stored) ? openings : failures).add(stored);
       }
     }
-    announceByCause(failures);
+    announceByCause(withoutThoseJoining(failures));
     if (!openings.isEmpty()) {
       announceOpenings(openings, turned);
     }
+  }
+
+  /** A decision may join its host's incident a round later, which then speaks for it. */
+  private List<Stored> withoutThoseJoining(List<Stored> failures) {
+    Set<String> joining =
+        Set.copyOf(new HeldNews(tables).hostsJoining(now.minus(Pace.LONGEST_WAIT)));
+    return failures.stream()
+        .filter(
+            stored ->
+                !joining.contains(stored.decision().host())
+                    || pace.hasWaited(Pace.LONGEST_WAIT, stored.decision().time()))
+        .toList();
+  }
+
+  /** After a flood, only the hosts with worse news go on. Each takes its earlier news along. */
+  private List<Stored> withoutThoseResting(List<Stored> waiting) {
+    Set<Urgency> resting = pace.resting(Kind.HOSTS);
+    Set<String> urgent =
+        waiting.stream()
+            .map(Stored::decision)
+            .filter(
+                decision -> !resting.contains(Announcement.severityOf(List.of(decision), config)))
+            .map(Decision::host)
+            .collect(Collectors.toSet());
+    return waiting.stream().filter(stored -> urgent.contains(stored.decision().host())).toList();
   }
 
   /** Each goes under the latest key that waits for its host. */
@@ -159,7 +218,7 @@ final class HostNews {
                     host -> hosts.contains(host.getKey()) || !host.getValue().contains(key.name()));
         Duration wait = Collections.disjoint(hosts, failingAgain) ? Pace.PERIOD : Pace.LONGEST_WAIT;
         if (last || pace.hasWaited(wait, own.get(0).decision().time())) {
-          Announcement news = Announcement.of(decisionsOf(own), key.subject().at(), config);
+          Announcement news = Announcement.of(tables, decisionsOf(own), key.subject().at(), config);
           if (last) {
             bulletin.resolve(key.name(), key.subject(), news);
           } else {
@@ -174,13 +233,18 @@ final class HostNews {
   }
 
   /** They are all failures, or all openings that no key waits for. */
-  private void announceByCause(List<Stored> waiting) {
-    if (waiting.isEmpty() || pace.isResting(Kind.HOSTS)) {
+  private void announceByCause(List<Stored> news) {
+    List<Stored> waiting = withoutThoseResting(news);
+    if (waiting.isEmpty()) {
       return;
     }
     // These may be the first of an incident.
     Set<String> alone = Set.copyOf(tables.incidents().hostsAlone(now.minus(Pace.LONGEST_WAIT)));
-    List<Incident> causes = Incident.among(decisionsOf(waiting), this::switchesOf);
+    Map<String, List<Cables.Plug>> plugs = tables.cables().plugsOf(Set.copyOf(hostsOf(waiting)));
+    List<Incident> causes =
+        Incident.among(
+            decisionsOf(waiting),
+            decision -> switchesOf(decision, plugs.getOrDefault(decision.host(), List.of())));
     if (pace.isFlood(Kind.HOSTS, (int) causes.stream().map(Incident::hosts).distinct().count())) {
       Instant first = waiting.get(0).decision().time();
       if (Collections.disjoint(alone, hostsOf(waiting))
@@ -192,7 +256,7 @@ final class HostNews {
     }
     Duration forCompany = alone.size() > 1 ? Pace.LONGEST_WAIT : Pace.LULL;
     for (Incident cause : causes) {
-      if ((!pace.patient() || cause.isCompleteAt(now))
+      if (pace.hasCome(cause::isCompleteAt)
           && (Collections.disjoint(alone, cause.hosts())
               || pace.hasWaited(forCompany, cause.decisions().get(0).time()))) {
         Set<Decision> decisions = Set.copyOf(cause.decisions());
@@ -225,7 +289,7 @@ final class HostNews {
             host,
             host == null ? hosts : List.of(),
             at);
-    Announcement news = Announcement.of(decisionsOf(told), at, config);
+    Announcement news = Announcement.of(tables, decisionsOf(told), at, config);
     if (isOpening(told.get(0))) {
       bulletin.resolveUnraised(key, subject, news);
     } else {
@@ -239,8 +303,8 @@ final class HostNews {
     told.forEach(stored -> tables.decisions().markAnnounced(stored.key()));
   }
 
-  private List<SwitchPort> switchesOf(Decision decision) {
-    return tables.cables().plugsOf(decision.host()).stream()
+  private static List<SwitchPort> switchesOf(Decision decision, List<Cables.Plug> plugs) {
+    return plugs.stream()
         .filter(
             plug ->
                 plug.port() == null

@@ -3,9 +3,8 @@ package io.bhealth.poller;
 import io.bhealth.closing.Coincidence;
 import io.bhealth.config.Config;
 import io.bhealth.evaluator.IncidentSummary;
-import io.bhealth.model.Decision;
 import io.bhealth.model.Symptom;
-import io.bhealth.store.HostRow;
+import io.bhealth.model.Urgency;
 import io.bhealth.store.Incidents;
 import io.bhealth.store.NotifiedKeys;
 import io.bhealth.store.NotifiedKeys.Kind;
@@ -14,8 +13,8 @@ import io.bhealth.store.NotifiedKeys.Subject;
 import io.bhealth.store.Tables;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
 /** Announces each incident, its end, and its return if it begins again after that. */
 final class IncidentNews {
@@ -39,8 +38,13 @@ final class IncidentNews {
   }
 
   void announce() {
-    List<Incidents.Untold> untold = tables.incidents().untold();
-    if (untold.isEmpty() || pace.isResting(Kind.INCIDENTS)) {
+    Set<Urgency> resting = pace.resting(Kind.INCIDENTS);
+    List<Incidents.Untold> untold =
+        tables.incidents().untold().stream()
+            .filter(
+                one -> resting.isEmpty() || !resting.contains(severityOf(read(List.of(one.id())))))
+            .toList();
+    if (untold.isEmpty()) {
       return;
     }
     if (!pace.isFlood(Kind.INCIDENTS, untold.size())) {
@@ -58,7 +62,8 @@ final class IncidentNews {
       if (keys.hasGrown(key)) {
         List<IncidentSummary> incidents = read(key.subject().sources());
         if (!areOver(incidents, QUIET)) {
-          bulletin.raise(key.name(), key.subject(), Announcement.ofIncidents(incidents, config));
+          bulletin.raise(
+              key.name(), key.subject(), Announcement.ofIncidents(tables, incidents, config));
         }
       }
     }
@@ -66,9 +71,11 @@ final class IncidentNews {
       List<IncidentSummary> incidents = read(key.subject().sources());
       // One that has come back once is over only when it cannot come back again.
       if (areOver(incidents, key.times() > 1 ? Coincidence.SAME_INCIDENT : QUIET)) {
-        bulletin.resolve(key, "End of " + key.subject().title() + stillClosed(incidents));
-      } else if (hasWorsened(incidents, key.raised())) {
-        bulletin.raise(key.name(), key.subject(), Announcement.ofIncidents(incidents, config));
+        bulletin.resolve(
+            key, "End of " + key.subject().title() + Announcement.recap(tables, incidents));
+      } else if (severityOf(incidents).compareTo(key.severity()) < 0) {
+        bulletin.raise(
+            key.name(), key.subject(), Announcement.ofIncidents(tables, incidents, config));
       }
     }
   }
@@ -88,7 +95,7 @@ final class IncidentNews {
               null,
               Announcement.hostsIn(incidents),
               at),
-          Announcement.ofIncidents(incidents, config));
+          Announcement.ofIncidents(tables, incidents, config));
     }
     ids.forEach(tables.incidents()::markAnnounced);
   }
@@ -102,24 +109,7 @@ final class IncidentNews {
         .allMatch(incident -> incident.end() != null && !incident.end().plus(quiet).isAfter(now));
   }
 
-  /** Whether they have led to their first closure or hold since they were announced. */
-  private static boolean hasWorsened(List<IncidentSummary> incidents, Instant announced) {
-    return incidents.stream()
-        .flatMap(incident -> incident.decisions().stream())
-        .filter(
-            one -> one.action() == Decision.Action.CLOSE || one.action() == Decision.Action.HOLD)
-        .map(Decision::time)
-        .min(Comparator.naturalOrder())
-        .filter(announced::isBefore)
-        .isPresent();
-  }
-
-  private String stillClosed(List<IncidentSummary> incidents) {
-    List<String> closed =
-        tables.hosts().findAll(Announcement.hostsIn(incidents)).stream()
-            .filter(host -> host.standing().closure().takesRoom())
-            .map(HostRow::name)
-            .toList();
-    return closed.isEmpty() ? "" : "; still closed: " + Announcement.some(closed);
+  private Urgency severityOf(List<IncidentSummary> incidents) {
+    return Announcement.severityOfIncidents(tables, incidents, config);
   }
 }

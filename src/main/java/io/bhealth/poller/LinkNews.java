@@ -54,7 +54,9 @@ record LinkNews(Tables tables, Bulletin bulletin) {
   void review() {
     for (Raised key : bulletin.unresolved(Kind.LINKS)) {
       if (!tables.linkAlerts().goesOn(Instant.ofEpochMilli(key.subject().sources().get(0)))) {
-        bulletin.resolve(key, key.subject().title() + ": no sweep has shown the fault for an hour");
+        bulletin.resolve(
+            key,
+            key.subject().title() + ": the fault has been off the list of bad links for an hour");
       }
     }
   }

@@ -34,6 +34,19 @@ public final class LinkAlerts {
     return true;
   }
 
+  /** The faults that have not been seen since some time. */
+  @Internal
+  public List<String> unseenSince(Instant since) {
+    return sql.list("SELECT fault FROM link_fault WHERE last_seen < ?", Sql.TEXT, since);
+  }
+
+  /** Keeps these faults' episodes going, and begins none. */
+  @Internal
+  public void prolong(List<String> faults, Instant time) {
+    faults.forEach(
+        fault -> sql.execute("UPDATE link_fault SET last_seen = ? WHERE fault = ?", time, fault));
+  }
+
   /** Whether the episode of any fault that some sweep first showed goes on. */
   @Internal
   public boolean goesOn(Instant sweep) {

@@ -3,6 +3,7 @@ package io.bhealth.store;
 import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Symptom;
+import io.bhealth.model.Urgency;
 import io.bhealth.model.json.Fields;
 import io.bhealth.model.json.Json;
 import java.sql.ResultSet;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +45,8 @@ public final class NotifiedKeys {
       List<String> hosts,
       Symptom.@Nullable Switch at) {}
 
-  /** A key, with when it was last raised, and how often its problem has begun. */
-  public record Raised(String name, Subject subject, Instant raised, int times) {}
+  /** A key, with how and when it was last raised, and how often its problem has begun. */
+  public record Raised(String name, Subject subject, Urgency severity, Instant raised, int times) {}
 
   private final Sql sql;
 
@@ -52,8 +54,9 @@ public final class NotifiedKeys {
     this.sql = tables.sql;
   }
 
-  public void raise(String name, Subject subject, Instant now) {
+  public void raise(String name, Subject subject, Urgency severity, Instant now) {
     Map<String, Object> body = new LinkedHashMap<>();
+    body.put("severity", Labels.of(severity));
     body.put("sources", subject.sources());
     body.put("title", subject.title());
     body.put("page", subject.page());
@@ -112,6 +115,18 @@ public final class NotifiedKeys {
         row -> row.getString("notified_key"));
   }
 
+  /**
+   * By host, the last decision that a key waits for, if it has since joined one of these incidents.
+   */
+  public Map<String, Long> awaitedIn(List<Long> incidents) {
+    Map<String, Long> decisions = new HashMap<>();
+    sql.forEach(
+        "SELECT host, id FROM decision WHERE incident IN (?) AND id IN (SELECT MAX(id) FROM decision WHERE notified_key IS NOT NULL GROUP BY host)",
+        row -> decisions.put(row.getString("host"), row.getLong("id")),
+        incidents);
+    return decisions;
+  }
+
   /** No key waits for these hosts any more. */
   public void release(Collection<String> hosts) {
     sql.execute(
@@ -142,6 +157,7 @@ public final class NotifiedKeys {
             body.has("switch")
                 ? new Symptom.Switch(body.text("switch_guid"), body.text("switch"))
                 : null),
+        body.label("severity", Urgency.class),
         Columns.time(row, "raised"),
         row.getInt("times"));
   }

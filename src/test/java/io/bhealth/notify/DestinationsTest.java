@@ -77,10 +77,9 @@ class DestinationsTest {
   }
 
   @Test
-  void pagerDutysLimitsAreKeptAndGoodNewsTriggersNothing() throws Exception {
+  void pagerDutysLimitsAreKept() throws Exception {
     example("pagerduty");
     send(Destination.PAGERDUTY, "x".repeat(2000), Urgency.ERROR, "k".repeat(300));
-    send(Destination.PAGERDUTY, "n1 open again", Urgency.INFO, "k");
 
     assertThat(receiver.bodies()).hasSize(1);
     assertThat(receiver.bodies().get(0).get("dedup_key").asText()).hasSizeBetween(1, 255);

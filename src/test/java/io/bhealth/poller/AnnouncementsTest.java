@@ -103,6 +103,10 @@ class AnnouncementsTest {
         .containsExactly("bad-link: leaf1 port 7 to spine1 port 1: symbol_error 500 in 10 min");
 
     sweep(120);
+    sweep(120);
+    assertThat(told()).as("while `fabric` still lists its errors").hasSize(1);
+    sweep(24 * 60);
+    sweep(10);
     fabric.set("leaf1", 7, "symbol_error", 1500);
     sweep(10);
     assertThat(told())

@@ -70,7 +70,7 @@ class DispatcherTest {
   }
 
   @Test
-  void aReceiverThatIsDownIsNotHammeredAndThenGetsAllInOrder() {
+  void aReceiverThatIsDownIsNotHammeredAndThenGetsEachKeyInOrder() {
     queue("a1", "b1", "a2", "c1", "d1", "e1", "b2");
     after(Duration.ZERO);
     after(Duration.ofSeconds(20));
@@ -78,7 +78,7 @@ class DispatcherTest {
 
     refuses = text -> false;
     after(Duration.ofSeconds(10));
-    assertThat(taken).containsExactly("d1", "a1", "b1", "a2", "c1", "e1", "b2");
+    assertThat(taken).containsExactly("d1", "e1", "a1", "a2", "b1", "b2", "c1");
   }
 
   @Test
@@ -99,7 +99,22 @@ class DispatcherTest {
     after(Duration.ofDays(7));
     assertThat(state().waiting()).isZero();
     assertThat(state().dropped()).isEqualTo(4);
-    assertThat(state().lastFailure().problem()).isEqualTo("tell failed: exit 1: no");
+    assertThat(state().lastFailure().problem())
+        .as("without its output, which may hold a secret")
+        .isEqualTo("tell failed: exit 1");
+  }
+
+  @Test
+  void thoseThatAreAlwaysRefusedSlowNoOtherKey() {
+    refuses = text -> text.endsWith("1");
+    queue("a1", "b1", "c1");
+    after(Duration.ZERO);
+    clock.advance(Duration.ofSeconds(30));
+    queue("d2", "e2", "f2");
+    after(Duration.ZERO);
+    queue("g2");
+    after(Duration.ofSeconds(1));
+    assertThat(taken).containsExactly("d2", "e2", "f2", "g2");
   }
 
   @Test

@@ -109,7 +109,12 @@ class IncidentsTest {
     assertThat(incidents.get(0).get("switches"))
         .extracting(JsonNode::asText)
         .isEqualTo(swept ? List.of("leaf1") : List.of());
-    assertThat(told()).hasSize(2).endsWith("resolved: End of incident 1");
+    assertThat(told())
+        .hasSize(2)
+        .last()
+        .asString()
+        .matches(
+            "resolved: End of incident 1 \\(4 hosts( behind switch leaf1)?: links down 2 times\\)");
   }
 
   @Test
@@ -165,7 +170,9 @@ class IncidentsTest {
     assertThat(rig.json("incidents").get(0).get("still_out"))
         .extracting(JsonNode::asText)
         .containsExactly(dead);
-    assertThat(told()).hasSize(3).endsWith("resolved: End of incident 1; still closed: " + dead);
+    assertThat(told())
+        .hasSize(3)
+        .endsWith("resolved: End of incident 1 (4 hosts: links down); still closed: " + dead);
     assertThat(told().get(1)).startsWith("close: mlx5_0/1 link DOWN");
   }
 
@@ -434,14 +441,17 @@ class IncidentsTest {
   }
 
   @Test
-  void aClosureThatWasAnnouncedAloneHasItsOpeningAnnounced() throws IOException {
+  void aClosureThatWasAnnouncedAloneGivesWayToItsIncident() throws IOException {
     drop(LEAF);
     rig.pass(1);
     rig.poll(rig.host("n1").sample());
     after(0);
     set(LEAF, FULL);
     after(1);
-    assertThat(told()).hasSize(3).last().isEqualTo("open: links are back after incident 1");
+    assertThat(told())
+        .hasSize(3)
+        .last()
+        .isEqualTo("resolved: n1: not over, but now part of incident 1");
   }
 
   @Test

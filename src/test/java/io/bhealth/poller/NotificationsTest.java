@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.model.Decision;
 import io.bhealth.model.Sample;
 import io.bhealth.store.SweepFailures;
 import io.bhealth.testing.Receiver;
@@ -124,9 +125,9 @@ class NotificationsTest {
     assertThat(told())
         .containsExactly(
             "critical incident/1: 8 hosts failed together: links down (2 closed, 6 left open at the cap), incident 1: n1, n2, n3, n4 and 4 more",
-            "resolves incident/1: End of incident 1",
+            "resolves incident/1: End of incident 1 (8 hosts: links down)",
             "critical incident/1: 8 hosts failed together: links down 2 times (2 closed, 6 left open at the cap), incident 1: n1, n2, n3, n4 and 4 more",
-            "resolves incident/1: End of incident 1");
+            "resolves incident/1: End of incident 1 (8 hosts: links down 3 times)");
   }
 
   @Test
@@ -160,12 +161,66 @@ class NotificationsTest {
     fabric.link("leaf1", 7, FULL);
     sweep(fabric, 10);
     assertThat(told()).singleElement().asString().startsWith("error bad-link/");
+    sweep(fabric, 24 * 60);
     sweep(fabric, 60);
     assertThat(receiver.bodies()).hasSize(2);
     assertThat(receiver.bodies().get(1).get("key")).isEqualTo(receiver.bodies().get(0).get("key"));
-    assertThat(told().get(1)).startsWith("resolves").endsWith("shown the fault for an hour");
+    assertThat(told().get(1))
+        .startsWith("resolves")
+        .endsWith("off the list of bad links for an hour");
     assertThat(rig.metrics())
         .noneMatch(line -> line.startsWith("bhealth_bad_link[") && line.contains("leaf1"));
+  }
+
+  @Test
+  void aBadLinkThatSweepsDoNotReachIsNotResolved() throws Exception {
+    cluster("", "");
+    ScriptedFabric fabric = new ScriptedFabric(2);
+    sweep(fabric, 10);
+    sweep(fabric.link("leaf1", 7, ScriptedHost.HALF), 10);
+    for (int hour = 0; hour < 3; hour++) {
+      rig.pass(61);
+      rig.sweep(fabric, "leaf1", "spine1");
+      rig.poll();
+    }
+    assertThat(rig.metrics()).contains("bhealth_bad_links[switch] 1.0");
+    sweep(fabric, 61);
+    assertThat(told()).singleElement().asString().startsWith("error bad-link/");
+  }
+
+  @Test
+  void theMetricsHaveTheLinksOfFabricAndSpellThemAsItDoes() throws Exception {
+    cluster("mode: observe", "");
+    ScriptedFabric fabric = new ScriptedFabric(2);
+    rig.poll(rig.host("n1").guid(fabric.guid("n1")).sample());
+    sweep(fabric, 10);
+    sweep(fabric.set("leaf1", 7, "symbol_error", 500).set("spine1", 2, "symbol_error", 500), 10);
+    rig.poll(rig.host("n1").raise("symbol_error", 5000).sample());
+    assertThat(rig.metrics())
+        .contains("bhealth_bad_links[switch] 2.0", "bhealth_bad_links[host] 1.0")
+        .anyMatch(line -> line.contains("7, leaf1, " + fabric.guid("leaf1")))
+        .anyMatch(line -> line.contains("2, spine1, " + fabric.guid("spine1")));
+  }
+
+  @Test
+  void whatIsHeldBackIsShown() throws Exception {
+    cluster("", "");
+    assertThat(rig.text("notify", 0)).doesNotContain("Held back");
+    rig.store.update(
+        tables ->
+            tables
+                .decisions()
+                .add(
+                    new Decision(
+                        rig.clock.instant(),
+                        "n1",
+                        Decision.Action.HOLD,
+                        "why",
+                        List.of(),
+                        List.of())));
+    assertThat(rig.text("notify", 0))
+        .contains("Held back for others of the same cause: 1, since 2026-01-05 08:00");
+    assertThat(rig.json("notify").at("/0/held_back").asInt()).isEqualTo(1);
   }
 
   @Test
