@@ -40,7 +40,11 @@ public final class Facts {
     /** Those of them that run jobs and have stopped, each with when it was last heard, as JSON. */
     STOPPED_AGENTS,
     /** The poller's sweeps that stored nothing, as JSON. */
-    SWEEP_FAILURES
+    SWEEP_FAILURES,
+    /** Jobs with no finding may have expired before this time, in milliseconds. */
+    JOBS_KEPT_FROM,
+    /** The same for decisions and findings. */
+    FINDINGS_KEPT_FROM
   }
 
   private final Sql sql;

@@ -2,6 +2,7 @@ package io.bhealth.store;
 
 import io.bhealth.model.Internal;
 import io.bhealth.model.RetentionPolicy;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -12,13 +13,10 @@ import java.util.Optional;
 @Internal
 public final class KeptHistory {
   /**
-   * Rows of the table {@code fact}, in milliseconds. They only rise: a longer retention brings
-   * nothing back.
+   * Hooks and sweeps may be set up a little before the poller. Anything older is a wrong clock, or
+   * an import.
    */
-  private enum Mark {
-    JOBS_KEPT_FROM,
-    FINDINGS_KEPT_FROM
-  }
+  private static final Duration SETTING_UP = Duration.ofDays(1);
 
   private final Tables tables;
   private final Sql sql;
@@ -31,12 +29,30 @@ public final class KeptHistory {
   /** Notes what is about to expire, and saves from it what reports will need. */
   public void beforeExpiry(Horizons horizons) {
     new ClosureSpans(tables).keepEnds(Instant.ofEpochMilli(horizons.now()));
-    raise(Mark.JOBS_KEPT_FROM, horizons.jobs());
-    raise(Mark.FINDINGS_KEPT_FROM, horizons.findings());
+    raise(Facts.Fact.JOBS_KEPT_FROM, horizons.jobs());
+    raise(Facts.Fact.FINDINGS_KEPT_FROM, horizons.findings());
   }
 
-  /** The first sign of a poller; empty if none has run. */
+  /** The first poll, or the first job or sweep of the day before it; empty if no poller has run. */
   public Optional<Instant> began() {
+    return firstPoll()
+        .map(poll -> firstRecord(poll.minus(SETTING_UP)).filter(poll::isAfter).orElse(poll));
+  }
+
+  private Optional<Instant> firstRecord(Instant since) {
+    return sql.find(
+        """
+        SELECT time FROM (
+          SELECT MIN(start_time) AS time FROM job WHERE start_time >= ?
+          UNION ALL SELECT MIN(time) FROM sweep WHERE time >= ?) signs
+        WHERE time IS NOT NULL ORDER BY time LIMIT 1
+        """,
+        row -> Columns.time(row, "time"),
+        since,
+        since);
+  }
+
+  private Optional<Instant> firstPoll() {
     return sql.find(
         """
         SELECT time FROM (
@@ -54,24 +70,24 @@ public final class KeptHistory {
    * Jobs with no finding may have gone before this. The policy tells where no poller has left word.
    */
   public Instant jobsFrom(RetentionPolicy policy, Instant now) {
-    return find(Mark.JOBS_KEPT_FROM).map(Instant::ofEpochMilli).orElse(now.minus(policy.jobs()));
+    return find(Facts.Fact.JOBS_KEPT_FROM)
+        .map(Instant::ofEpochMilli)
+        .orElse(now.minus(policy.jobs()));
   }
 
   /** The same for decisions and findings. */
   public Instant findingsFrom(RetentionPolicy policy, Instant now) {
-    return find(Mark.FINDINGS_KEPT_FROM)
+    return find(Facts.Fact.FINDINGS_KEPT_FROM)
         .map(Instant::ofEpochMilli)
         .orElse(now.minus(policy.findings()));
   }
 
-  private Optional<Long> find(Mark mark) {
-    return sql.find("SELECT value FROM fact WHERE name = ?", Sql.TEXT, mark).map(Long::valueOf);
+  private Optional<Long> find(Facts.Fact mark) {
+    return tables.facts().find(mark).map(Long::valueOf);
   }
 
-  private void raise(Mark mark, long time) {
-    sql.execute(
-        "INSERT INTO fact VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-        mark,
-        Long.toString(Math.max(time, find(mark).orElse(time))));
+  /** A mark only rises: a longer retention brings nothing back. */
+  private void raise(Facts.Fact mark, long time) {
+    tables.facts().put(mark, Long.toString(Math.max(time, find(mark).orElse(time))));
   }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -94,21 +95,42 @@ public final class PeriodRows {
         Map.of("from", from, "to", to, "kinds", OF_CABLES));
   }
 
-  /** The notable steps of the links between switches that ended in a period, oldest first. */
+  /**
+   * The notable steps of the links between switches that ended in a period, oldest first. A damaged
+   * one is left out.
+   */
   public void forEachStepBetweenSwitches(Instant from, Instant to, Consumer<CableStep> action) {
     sql.forEach(
-        "SELECT body FROM cable_step WHERE between_switches = 1 AND to_time > ? AND to_time <= ? ORDER BY to_time",
-        row -> action.accept(CableStepJson.read(Columns.json(row, "body"))),
+        "SELECT body FROM cable_step WHERE between_switches = 1 AND to_time BETWEEN ? AND ? ORDER BY to_time",
+        row -> step(row).ifPresent(action),
         from,
         to);
   }
 
+  /** 0 if they are unknown. */
   static int slots(ResultSet row) throws SQLException {
+    return slotsByHost(row).values().stream().mapToInt(Integer::intValue).sum();
+  }
+
+  /** Empty if LSF has named none, or the row is damaged. */
+  static Map<String, Integer> slotsByHost(ResultSet row) throws SQLException {
     byte[] text = row.getBytes("hosts");
     if (text == null) {
-      return 0;
+      return Map.of();
     }
-    Fields hosts = Json.readTable(text);
-    return hosts.names().stream().mapToInt(hosts::integer).sum();
+    try {
+      Fields hosts = Json.readTable(text);
+      return hosts.names().stream().collect(Collectors.toMap(name -> name, hosts::integer));
+    } catch (IllegalArgumentException damaged) {
+      return Map.of();
+    }
+  }
+
+  private static Optional<CableStep> step(ResultSet row) throws SQLException {
+    try {
+      return Optional.of(CableStepJson.read(Columns.json(row, "body")));
+    } catch (IllegalArgumentException damaged) {
+      return Optional.empty();
+    }
   }
 }

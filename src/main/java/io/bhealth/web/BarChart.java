@@ -35,7 +35,11 @@ public record BarChart(
   public static final int BOTTOM = 144;
 
   private static final int MOST_TICKS = 5;
+  private static final double LOWEST_TOP = 0.1;
   private static final double BAR_FILLS = 0.8;
+
+  /** The share of the chart that a bar stands on at least, however little of its slice is known. */
+  private static final double NARROWEST = 0.015;
 
   /** A gap narrower than this share has no room for its word. */
   private static final double WORDY_GAP = 0.2;
@@ -62,7 +66,7 @@ public record BarChart(
             .mapToDouble(one -> Objects.requireNonNullElse(one.value(), 0.0))
             .max()
             .orElse(0);
-    double top = roundedUp(most);
+    double top = roundedUp(most == 0 ? 0 : Math.max(most, LOWEST_TOP));
     List<Bar> bars = new ArrayList<>();
     List<Period> unknown = new ArrayList<>();
     for (Reading reading : readings) {
@@ -70,10 +74,12 @@ public record BarChart(
       Period known = reading.known();
       extend(unknown, reading.slice().from(), value == null ? reading.slice().to() : known.from());
       if (value != null && value > 0) {
-        double width = across(period, known.to()) - across(period, known.from());
+        double width =
+            Math.max(NARROWEST, across(period, known.to()) - across(period, known.from()));
+        double left = Math.min(across(period, known.from()), 1 - width);
         bars.add(
             new Bar(
-                percent(across(period, known.from()) + width * (1 - BAR_FILLS) / 2),
+                percent(left + width * (1 - BAR_FILLS) / 2),
                 percent(width * BAR_FILLS),
                 (int) Math.max(1, Math.round(value / top * (BOTTOM - TOP))),
                 style.span(known.from(), known.to()) + ": " + PeriodWords.number(value)));

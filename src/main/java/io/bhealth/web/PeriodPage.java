@@ -35,12 +35,7 @@ public record PeriodPage(PeriodReport report, ZoneId zone) {
         Optional.ofNullable(report.figures().jobs()).map(JobCounts::metFaults);
     Optional<RepairTimes.Spread> repairs = closures.map(known -> known.repairs().all());
     return List.of(
-        tile(
-            closures
-                .map(Figures.Closures::closed)
-                .filter(closed -> closed.total().closures() > 0 || closed.isEmpty())
-                .map(closed -> closed.total().hostHours()),
-            Change.Measure.CLOSED_HOST_HOURS),
+        tile(closures.map(known -> known.closed().knownHours()), Change.Measure.CLOSED_HOST_HOURS),
         new Tile(
             repairs
                 .map(all -> all.count() == 0 ? "none" : PeriodWords.length(all.median()))
@@ -78,9 +73,7 @@ public record PeriodPage(PeriodReport report, ZoneId zone) {
                 .map(
                     known ->
                         new BarChart.Reading(
-                            slice.period(),
-                            known.period(),
-                            downtime.apply(known).total().hostHours())));
+                            slice.period(), known.period(), downtime.apply(known).wholeHours())));
   }
 
   private BarChart chart(String what, Function<Figures, Optional<BarChart.Reading>> read) {

@@ -62,9 +62,12 @@ public final class PeriodCsv {
       csv.jobs(jobs);
     }
     for (Figures slice : report.slices()) {
-      boolean whole = slice.wholeClosures().isPresent() && slice.wholeJobs().isPresent();
       csv.add(
-          "series", ALL, PeriodJson.sums(slice), slice.period(), whole ? "" : "not all on record");
+          "series",
+          ALL,
+          PeriodJson.sums(slice),
+          slice.period(),
+          slice.isWhole() ? "" : "not all on record");
     }
     Map<String, @Nullable Object> before = new LinkedHashMap<>();
     report
@@ -83,7 +86,7 @@ public final class PeriodCsv {
   }
 
   private void downtime(String section, Downtime.ByCause downtime, Period period) {
-    add(section, ALL, PeriodJson.figures(downtime.total()), period, "");
+    add(section, ALL, PeriodJson.figures(downtime), period, "");
     row(section, ALL, "end_unknown", downtime.endUnknown(), period, "");
     downtime
         .causes()

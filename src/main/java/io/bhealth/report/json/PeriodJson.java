@@ -76,6 +76,12 @@ public final class PeriodJson {
     return json;
   }
 
+  public static Map<String, @Nullable Object> figures(Downtime.ByCause all) {
+    Map<String, @Nullable Object> json = figures(all.total());
+    json.put("host_hours", number(all.knownHours()));
+    return json;
+  }
+
   public static Map<String, @Nullable Object> figures(RepairTimes.Spread times) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("count", times.count());
@@ -121,7 +127,7 @@ public final class PeriodJson {
   private static Map<String, @Nullable Object> downtime(
       Downtime.ByCause downtime, Period known, Period asked) {
     Map<String, @Nullable Object> json = section(known, asked);
-    json.putAll(figures(downtime.total()));
+    json.putAll(figures(downtime));
     json.put("end_unknown", downtime.endUnknown());
     Map<String, Object> causes = new LinkedHashMap<>();
     downtime.causes().forEach((cause, part) -> causes.put(cause, figures(part)));
@@ -191,7 +197,7 @@ public final class PeriodJson {
 
   private static Map<String, @Nullable Object> slice(Figures slice) {
     Map<String, @Nullable Object> json = period(slice.period());
-    json.put("whole_period", slice.wholeClosures().isPresent() && slice.wholeJobs().isPresent());
+    json.put("whole_period", slice.isWhole());
     json.putAll(sums(slice));
     return json;
   }
@@ -201,12 +207,10 @@ public final class PeriodJson {
     Figures.Closures closures = slice.closures();
     JobCounts jobs = slice.jobs();
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put(
-        "closed_host_hours",
-        closures == null ? null : number(closures.closed().total().hostHours()));
+    json.put("closed_host_hours", closures == null ? null : number(closures.closed().wholeHours()));
     json.put(
         "would_close_host_hours",
-        closures == null ? null : number(closures.wouldClose().total().hostHours()));
+        closures == null ? null : number(closures.wouldClose().wholeHours()));
     json.put("fault_slot_hours", jobs == null ? null : number(jobs.metFaults().slotHours()));
     json.put("all_slot_hours", jobs == null ? null : number(jobs.all().slotHours()));
     return json;

@@ -42,22 +42,19 @@ public record Change(Measure measure, @Nullable Double value, @Nullable Double b
       Optional<Figures.Closures> closures = figures.wholeClosures();
       Optional<JobCounts> jobs = figures.wholeJobs();
       return switch (this) {
-        case CLOSED_HOST_HOURS ->
-            total(closures.map(Figures.Closures::closed)).map(Downtime::hostHours);
+        case CLOSED_HOST_HOURS -> closures.map(known -> known.closed().wholeHours());
         case CLOSURES ->
-            total(closures.map(Figures.Closures::closed)).map(all -> (double) all.closures());
-        case WOULD_CLOSE_HOST_HOURS ->
-            total(closures.map(Figures.Closures::wouldClose)).map(Downtime::hostHours);
+            closures
+                .map(Figures.Closures::closed)
+                .filter(all -> all.endUnknown() == 0)
+                .map(all -> (double) all.total().closures());
+        case WOULD_CLOSE_HOST_HOURS -> closures.map(known -> known.wouldClose().wholeHours());
         case MEDIAN_REPAIR_HOURS -> closures.map(known -> known.repairs().all().median());
         case FAULT_JOBS -> jobs.map(known -> (double) known.metFaults().jobs());
         case FAULT_SLOT_HOURS -> jobs.map(known -> known.metFaults().slotHours());
         case ALL_JOBS -> jobs.map(known -> (double) known.all().jobs());
         case ALL_SLOT_HOURS -> jobs.map(known -> known.all().slotHours());
       };
-    }
-
-    private static Optional<Downtime> total(Optional<Downtime.ByCause> downtime) {
-      return downtime.filter(all -> all.endUnknown() == 0).map(Downtime.ByCause::total);
     }
   }
 

@@ -42,6 +42,16 @@ public record Downtime(double hostHours, int closures, int hosts) {
                   .count());
     }
 
+    /** Null if any closure's hours are unknown. */
+    public @Nullable Double wholeHours() {
+      return endUnknown > 0 ? null : total.hostHours();
+    }
+
+    /** Those of the closures whose end is on record; null if there are only others. */
+    public @Nullable Double knownHours() {
+      return total.closures() == 0 && endUnknown > 0 ? null : total.hostHours();
+    }
+
     public boolean isEmpty() {
       return total.closures() == 0 && endUnknown == 0;
     }

@@ -32,6 +32,14 @@ public record Figures(Period period, @Nullable Closures closures, @Nullable JobC
     return Optional.ofNullable(closures).filter(known -> known.period().equals(period));
   }
 
+  /** Whether every hour and every job of the period is on record. */
+  public boolean isWhole() {
+    return wholeJobs().isPresent()
+        && wholeClosures()
+            .filter(all -> all.closed().endUnknown() == 0 && all.wouldClose().endUnknown() == 0)
+            .isPresent();
+  }
+
   public Optional<JobCounts> wholeJobs() {
     return Optional.ofNullable(jobs).filter(known -> known.period().equals(period));
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a period cost.
  *
  * @param slices the period hour by hour, day by day, or by weeks
- * @param began when a poller first ran; null if none has
+ * @param began when bhealth first ran; null if no poller has
  * @param findingsFrom closures before this may have expired, and jobs before {@code jobsFrom}
  */
 @Internal

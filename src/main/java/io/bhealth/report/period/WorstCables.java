@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bhealth.closing.ClosureSpan;
 import io.bhealth.judge.CableJudge;
 import io.bhealth.judge.suspects.EndHistory;
-import io.bhealth.judge.suspects.Subject;
 import io.bhealth.model.CableId;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
@@ -155,12 +154,14 @@ final class WorstCables {
         : atOnePlace.stream().collect(Collectors.groupingBy(Fault::id)).values();
   }
 
+  /** A link is named from the end of its worst finding, as {@code fabric} names it. */
   private BadCable cable(Place place, List<Fault> ofOne) {
     Optional<Cable> seen =
         ofOne.stream()
-            .flatMap(fault -> Stream.ofNullable(fault.finding().cable()))
-            .findFirst()
-            .map(cable -> Subject.Wire.of(cable).cable());
+            .map(Fault::finding)
+            .sorted(Finding::worstFirst)
+            .flatMap(finding -> Stream.ofNullable(finding.cable()))
+            .findFirst();
     return new BadCable(
         place.host(),
         place.port(),

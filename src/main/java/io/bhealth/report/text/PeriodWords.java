@@ -196,14 +196,21 @@ public final class PeriodWords {
         .toList();
   }
 
-  /** {@code 51,000}, {@code 41.5} or {@code 0.0028}: a little is never shown as nothing. */
+  /**
+   * {@code 51,000}, {@code 41.5}, {@code 0.18} or {@code <0.01}: a little is never shown as
+   * nothing.
+   */
   public static String number(@Nullable Number number) {
     if (number == null) {
       return UNKNOWN;
     }
     double value = number.doubleValue();
     if (value < 1) {
-      return value < 1e-6 ? "0" : Words.rounded(value, 2);
+      return value < 1e-6
+          ? "0"
+          : value < 0.01
+              ? "<0.01"
+              : String.format(Locale.ROOT, "%.2f", value).replaceFirst("\\.?0+$", "");
     }
     return String.format(Locale.ROOT, value < 1000 ? "%,.1f" : "%,.0f", value)
         .replaceFirst("\\.0$", "");
