@@ -9,10 +9,11 @@
 @import java.util.List
 @param Frame frame
 @param Slice<IncidentSummary> incidents
+@param boolean narrowed
 @template.layout(frame = frame, title = "Incidents", section = "Incidents", assets = List.of("report.css"), content = @`
   <h1>Incidents <small>the last <a href="/incidents?since=1d">day</a> or <a href="/incidents?since=7d">week</a>, or <a href="/incidents">all</a></small></h1>
   <p>The times that many hosts failed together, latest first.</p>
-  @if(incidents.total() == 0)<p>No incident is on record.</p>@endif
+  @if(incidents.total() == 0)<p>No incident is on record${narrowed ? " for this period" : ""}.</p>@endif
   @for(IncidentSummary incident : incidents.items())
     <section class="card entry" id="incident-${incident.id()}">
       <h2>
@@ -26,10 +27,10 @@
           <dt>Behind</dt>
           <dd>@for(Symptom.Switch one : incident.switches())<a href="${Urls.ofSwitch(one.guid())}">${one.name()}</a> @endfor</dd>
         @endif
-        @template.period.hosts(title = "Hosts", hosts = incident.hosts())
-        @template.period.hosts(title = "Not back", hosts = incident.stillOut())
-        @template.period.hosts(title = "Were closed", hosts = incident.hostsWith(Decision.Action.CLOSE))
-        @template.period.hosts(title = "Left open at the cap", hosts = incident.hostsWith(Decision.Action.HOLD))
+        @template.period.hosts(frame = frame, title = "Hosts", hosts = incident.hosts())
+        @template.period.hosts(frame = frame, title = "Not back", hosts = incident.stillOut())
+        @template.period.hosts(frame = frame, title = "Were closed", hosts = incident.hostsWith(Decision.Action.CLOSE))
+        @template.period.hosts(frame = frame, title = "Left open at the cap", hosts = incident.hostsWith(Decision.Action.HOLD))
       </dl>
     </section>
   @endfor

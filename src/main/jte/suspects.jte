@@ -1,8 +1,11 @@
 @import io.bhealth.judge.suspects.Sign
 @import io.bhealth.judge.suspects.Subject
+@import io.bhealth.model.HostNote
 @import io.bhealth.model.Labels
 @import io.bhealth.model.fabric.Cable
+@import io.bhealth.report.Notes
 @import io.bhealth.report.SuspectReport
+@import io.bhealth.report.text.HostWords
 @import io.bhealth.report.text.PeriodWords
 @import io.bhealth.web.Frame
 @import io.bhealth.web.Slice
@@ -11,6 +14,7 @@
 @import java.util.List
 @param Frame frame
 @param Slice<SuspectReport> suspects
+@param Notes notes
 @param List<String> caveats
 @param Instant from
 @param Instant to
@@ -40,6 +44,7 @@
         @for(Sign sign : report.suspect().signs())<dt>${Labels.of(sign.kind())}</dt><dd>${frame.prose(sign.words())}</dd>@endfor
         <dt>jobs</dt><dd>${report.jobs() == 0 && report.slotHours() == null ? PeriodWords.UNKNOWN : PeriodWords.number(report.jobs()) + (subject instanceof Subject.Wire ? " may have crossed it" : " ran there on those days")}</dd>
         <dt>slot-hours</dt><dd>${PeriodWords.number(report.slotHours())}</dd>
+        @for(HostNote note : notes.on(subject))<dt>noted</dt><dd><bdi class="remark">${HostWords.remark(note, frame::time)}</bdi></dd>@endfor
       </dl>
     </section>
   @endfor

@@ -1,10 +1,12 @@
 @import io.bhealth.model.Finding
+@import io.bhealth.model.Labels
 @import io.bhealth.model.Words
 @import io.bhealth.report.Advice
 @import io.bhealth.report.HostRanges
 @import io.bhealth.report.text.HostWords
 @import io.bhealth.report.text.Style
 @import io.bhealth.report.text.TicketWords
+@import io.bhealth.report.ticket.PastFault
 @import io.bhealth.report.ticket.Ticket
 @import io.bhealth.store.JobSummary
 @import io.bhealth.web.Frame
@@ -33,7 +35,7 @@
     @if(ticket.host() == null && !ticket.hosts().isEmpty())
       <dt>Behind it</dt>
       <dd>
-        ${HostRanges.of(ticket.hosts())}
+        ${frame.prose(HostRanges.of(ticket.hosts()))}
         @if(!frame.standalone())
           <details>
             <summary>${Words.count(ticket.hosts().size(), "host")}</summary>
@@ -54,6 +56,14 @@
   <h2 id="evidence">Evidence @if(ticket.evidence().isEmpty())<small>${TicketWords.NO_EVIDENCE}</small>@endif</h2>
   @for(Finding finding : ticket.evidence())
     @template.part.finding(frame = frame, finding = finding)
+  @endfor
+  @if(!ticket.past().isEmpty())<h2 id="past">Past faults</h2>@endif
+  @for(PastFault fault : ticket.past())
+    <div class="finding ${Tone.of(fault.isOver() ? "ok" : "warn").css()}">
+      <p><strong>${frame.prose(fault.finding().place())}</strong> <span class="tag">${Labels.of(fault.finding().kind())}</span></p>
+      <p>${frame.prose(fault.finding().message())}</p>
+      <p>${frame.prose(TicketWords.of(fault, new Style(frame.zone(), false)))}</p>
+    </div>
   @endfor
   <h2 id="tried">What was tried <small>${ticket.tried().isEmpty() ? TicketWords.NOTHING_TRIED : TicketWords.earlier(ticket)}</small></h2>
   @if(!ticket.tried().isEmpty())

@@ -1,7 +1,9 @@
+@import io.bhealth.model.HostNote
 @import io.bhealth.model.Words
 @import io.bhealth.report.BadLink
 @import io.bhealth.report.FabricState
 @import io.bhealth.report.text.BadLinkWords
+@import io.bhealth.report.text.HostWords
 @import io.bhealth.report.text.Style
 @import io.bhealth.store.JobSummary
 @import io.bhealth.web.Frame
@@ -23,6 +25,7 @@
 </small></h2>
 @for(BadLink link : links.items())
   @template.fabric.link(frame = frame, finding = link.finding(), since = link.since(), more = @`
+    @for(HostNote note : link.notes())<p><span class="muted">Noted:</span> <bdi class="remark">${HostWords.remark(note, frame::time)}</bdi></p>@endfor
     <p class="jobs"><span class="muted">Jobs that met it:</span>
       @for(JobSummary job : link.jobs().stream().limit(mostJobs).toList())
         <a href="${Urls.job(job.id())}">${job.id().toString()}</a>

@@ -7,6 +7,8 @@ import io.bhealth.report.BadLink;
 import io.bhealth.report.FabricQuery;
 import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
+import io.bhealth.report.NamedPort;
+import io.bhealth.report.NotFoundException;
 import io.bhealth.report.csv.Csv;
 import io.bhealth.report.json.FabricJson;
 import io.bhealth.report.text.BadLinkWords;
@@ -73,11 +75,12 @@ final class FabricCommand extends Subcommand {
     if (name == null) {
       return new Found(report, null, report.follow(tables, report.onCables()));
     }
-    List<FabricState.Judged> named = report.state().named(name);
-    if (named.size() != 1) {
-      throw new CommandFailure(report.whyNot(name));
+    try {
+      FabricState.Judged one = NamedPort.ofSwitch(tables, report.state(), name);
+      return new Found(report, one, report.follow(tables, one.findings()));
+    } catch (NotFoundException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()), e);
     }
-    return new Found(report, named.get(0), report.follow(tables, named.get(0).findings()));
   }
 
   private static Map<String, Object> asJson(Found found) {

@@ -3,6 +3,7 @@ package io.bhealth.cli;
 import io.bhealth.config.ConfigException;
 import io.bhealth.config.TimeRange;
 import io.bhealth.model.Limits;
+import io.bhealth.report.Notes;
 import io.bhealth.report.SuspectReport;
 import io.bhealth.report.SuspectsQuery;
 import io.bhealth.report.csv.Csv;
@@ -31,12 +32,13 @@ final class SuspectsCommand extends Subcommand {
     List<SuspectReport> suspects =
         invocation.read(
             tables -> new SuspectsQuery(tables, limits, from, range.end(), now).list(limit + 1));
+    Notes notes = invocation.read(Notes::read);
     list.print(
         invocation,
         suspects,
-        SuspectJson::write,
+        suspect -> SuspectJson.write(suspect, notes),
         Csv.SUSPECTS,
-        shown -> SuspectsText.of(shown, invocation.style()));
+        shown -> SuspectsText.of(shown, notes, invocation.style()));
     if (suspects.size() > limit) {
       list.reportCut(invocation, "the first " + limit);
     }

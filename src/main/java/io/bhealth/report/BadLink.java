@@ -3,6 +3,7 @@ package io.bhealth.report;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.model.Finding;
+import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.Cable;
 import io.bhealth.model.fabric.FabricEnd;
@@ -28,7 +29,8 @@ public record BadLink(
     @Nullable Instant since,
     List<String> hosts,
     List<JobSummary> jobs,
-    boolean moreJobs) {
+    boolean moreJobs,
+    List<HostNote> notes) {
 
   public Cable cable() {
     return requireNonNull(finding.cable());

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class FabricQuery {
   private final CableJudge judge;
   private FabricState kept = FabricState.UNSWEPT;
+  private @Nullable Routed routed;
+
+  private record Routed(SweepRow sweep, HostRoutes routes) {}
 
   public FabricQuery(Limits limits) {
     this.judge = new CableJudge(limits);
@@ -63,6 +66,21 @@ public final class FabricQuery {
             kept.switches(),
             CableFindings.read(tables, last, judge))
         .plus(kept.findings());
+  }
+
+  /** Those of the last sweep that was asked for are kept. */
+  @Internal
+  public synchronized HostRoutes routes(Tables tables, SweepRow sweep) {
+    if (routed == null || !routed.sweep().equals(sweep)) {
+      routed =
+          new Routed(
+              sweep,
+              new HostRoutes(
+                  tables.sweeps().topology(sweep),
+                  tables.sweeps().forwarding(sweep),
+                  hostsByPort(tables)));
+    }
+    return routed.routes();
   }
 
   private static Map<FabricEnd, String> hostsByPort(Tables tables) {

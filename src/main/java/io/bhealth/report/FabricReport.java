@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +37,13 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
   /** Of the jobs' findings of one kind on one host, or between switches. */
   private static final int MOST_TOUCHES = 1000;
 
-  private static final Pattern SHELL_WORD = Pattern.compile("\\w[\\w./-]*");
-
   public static FabricReport of(Tables tables, FabricQuery query, Config config, Instant now) {
     HostJudge judge = Judges.ofHosts(StoredMembers.widen(tables, config));
     List<HostSummary> hosts = new HostQuery(tables, judge, now).list(name -> true);
-    FabricState state = query.listed(tables, hosts);
+    return of(tables, query.listed(tables, hosts), config, now);
+  }
+
+  public static FabricReport of(Tables tables, FabricState state, Config config, Instant now) {
     List<String> caveats = new ArrayList<>();
     boolean waiting = tables.sweeps().nextToExamine().isPresent();
     if (waiting) {
@@ -68,6 +68,7 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
     record Key(@Nullable String host, FindingKind kind) {}
     Instant earliest =
         findings.stream().map(this::jobsSince).min(Comparator.naturalOrder()).orElse(now);
+    Notes notes = Notes.read(tables);
     FaultHistory history = new FaultHistory(tables);
     Map<Key, List<JobSummaries.Touch>> read = new HashMap<>();
     List<BadLink> links = new ArrayList<>();
@@ -88,47 +89,17 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
                   .filter(job -> job.running() || !job.end().isBefore(since))
                   .distinct()
                   .toList(),
-              touches.size() == MOST_TOUCHES));
+              touches.size() == MOST_TOUCHES,
+              notes.on(requireNonNull(finding.cable()), finding.host())));
     }
     return links;
   }
 
-  /** The findings on one cable, with those of its earlier errors that the list has let go. */
-  public List<Finding> at(FabricEnd end, List<Finding> earlierErrors) {
-    return state.plus(earlierErrors.stream().map(EarlierFaults::aged).toList()).findings().stream()
-        .filter(finding -> finding.cable() != null && BadLink.endsAt(finding.cable(), end))
+  /** The findings on the cable in one port. */
+  public List<Finding> at(FabricEnd end) {
+    return onCables().stream()
+        .filter(finding -> BadLink.endsAt(requireNonNull(finding.cable()), end))
         .toList();
-  }
-
-  /** {@code leaf01/7}, for a command line: by GUID where the name is shared or needs quoting. */
-  public String argument(SwitchPort port) {
-    String name = SwitchName.brief(port.name());
-    boolean usable =
-        SHELL_WORD.matcher(name).matches()
-            && state.switches().stream()
-                    .filter(node -> SwitchName.matches(name, node.name(), node.guid()))
-                    .count()
-                == 1;
-    return (usable ? name : port.guid()) + "/" + port.number();
-  }
-
-  /** Why some text is not the name of one switch. */
-  public String whyNot(String text) {
-    List<FabricState.Judged> found = state.named(text);
-    if (state.sweep() == null) {
-      return "no switch is known, since the poller has read no sweep; run `bhealth sweep`";
-    }
-    return found.isEmpty()
-        ? "the last sweep has no switch '" + text + "'; `bhealth fabric --all` lists them"
-        : "%d switches are named '%s'; give a GUID, such as %s"
-            .formatted(found.size(), text, found.get(0).node().guid());
-  }
-
-  public Optional<FabricState.Port> port(SwitchPort port) {
-    return state.switches().stream()
-        .filter(node -> node.guid().equals(port.guid()))
-        .findFirst()
-        .flatMap(node -> node.port(port.number()));
   }
 
   private List<String> hostsBehind(Finding finding) {
@@ -145,7 +116,7 @@ public record FabricReport(FabricState state, Tiers tiers, List<String> caveats,
   private Optional<Instant> stateSince(Finding finding) {
     Cable cable = requireNonNull(finding.cable());
     return finding.kind().isLinkState() && cable.end() == Cable.End.SWITCH
-        ? port(cable.switchPort()).map(FabricState.Port::since)
+        ? state.port(cable.switchPort()).map(FabricState.Port::since)
         : Optional.empty();
   }
 

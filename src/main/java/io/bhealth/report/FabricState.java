@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public record FabricState(
     List<Finding> findings) {
   public static final FabricState UNSWEPT = new FabricState(null, null, List.of(), List.of());
   private static final int MISSED_SWEEPS = 3;
+  private static final Pattern SHELL_WORD = Pattern.compile("\\w[\\w./-]*");
 
   /** With no interval set, sweeps older than this have stopped. */
   @Internal public static final Duration STALE_UNSCHEDULED = Duration.ofHours(24);
@@ -225,6 +227,32 @@ public record FabricState(
     return judged().stream()
         .filter(one -> SwitchName.matches(text, one.node().name(), one.node().guid()))
         .toList();
+  }
+
+  @Internal
+  public Optional<Port> port(SwitchPort port) {
+    return switches.stream()
+        .filter(node -> node.guid().equals(port.guid()))
+        .findFirst()
+        .flatMap(node -> node.port(port.number()));
+  }
+
+  /** {@code leaf01/7}, for a command line. */
+  @Internal
+  public String argument(SwitchPort port) {
+    return argument(port.guid(), port.name()) + "/" + port.number();
+  }
+
+  /** By GUID where the name is shared or needs quoting. */
+  String argument(String guid, String name) {
+    String brief = SwitchName.brief(name);
+    boolean usable =
+        SHELL_WORD.matcher(brief).matches()
+            && switches.stream()
+                    .filter(node -> SwitchName.matches(brief, node.name(), node.guid()))
+                    .count()
+                == 1;
+    return usable ? brief : guid;
   }
 
   /** What makes this less than the whole fabric, now. */

@@ -2,19 +2,25 @@ package io.bhealth.store;
 
 import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
+import io.bhealth.model.fabric.Cable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** People's notes on hosts. Lists are oldest first. */
+/** People's notes on hosts, and on cables that lead to none. Lists are oldest first. */
 @Internal
 public final class HostNotes {
   private final Sql sql;
 
   public HostNotes(Tables tables) {
     this.sql = tables.sql;
+  }
+
+  /** What stands for the host in a cable's notes. No host's name has a slash. */
+  public static String keyOf(Cable cable) {
+    return cable.identity().node() + "/" + cable.identity().port();
   }
 
   public void add(HostNote note) {

@@ -4,14 +4,18 @@ import io.bhealth.model.Finding;
 import io.bhealth.report.BadLink;
 import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
+import io.bhealth.report.NamedPort;
+import io.bhealth.report.NotFoundException;
 import io.bhealth.report.congestion.RecentCongestion;
 import io.bhealth.report.json.FabricJson;
+import io.bhealth.report.ticket.Inventory;
 import io.bhealth.report.ticket.TicketQuery;
 import io.bhealth.store.Tables;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The fabric, its switches, and the tickets for its cables. */
@@ -24,6 +28,7 @@ final class FabricPages {
   private static final int FINDING_ROWS = 20;
 
   private final Pages pages;
+  private final Inventory inventory = new Inventory();
 
   FabricPages(Pages pages) {
     this.pages = pages;
@@ -47,24 +52,29 @@ final class FabricPages {
     if (subject == null) {
       throw Refusal.badRequest("link must name a switch and its port, such as leaf01/7");
     }
-    TicketQuery query = new TicketQuery(pages.config(), pages.fabric(), pages.now());
+    TicketQuery query = new TicketQuery(pages.config(), pages.fabric(), inventory, pages.now());
+    return found(tables -> TicketPage.answer(query.find(tables, subject)));
+  }
+
+  private Answer found(Function<Tables, Answer> query) {
     try {
-      return TicketPage.answer(pages.read(tables -> query.find(tables, subject)));
-    } catch (TicketQuery.NotFoundException e) {
+      return pages.read(query);
+    } catch (NotFoundException e) {
       throw Refusal.notFound(String.valueOf(e.getMessage()));
     }
   }
 
   private Answer fabric(Context request) {
     Parameters parameters = new Parameters(request);
-    return pages.read(
+    return found(
         tables -> {
           FabricReport report =
               FabricReport.of(tables, pages.fabric(), pages.config(), pages.now());
           String wanted = parameters.text("switch");
           return wanted == null
               ? whole(tables, report, parameters)
-              : oneSwitch(tables, report, find(report, wanted), parameters);
+              : oneSwitch(
+                  tables, report, NamedPort.ofSwitch(tables, report.state(), wanted), parameters);
         });
   }
 
@@ -127,13 +137,5 @@ final class FabricPages {
     Map<String, Object> json = FabricJson.heading(report);
     json.put("findings", links.json(FabricJson::link));
     return json;
-  }
-
-  private static FabricState.Judged find(FabricReport report, String wanted) {
-    List<FabricState.Judged> found = report.state().named(wanted);
-    if (found.size() != 1) {
-      throw Refusal.notFound(report.whyNot(wanted));
-    }
-    return found.get(0);
   }
 }

@@ -4,6 +4,7 @@ import io.bhealth.config.Config;
 import io.bhealth.config.TimeRange;
 import io.bhealth.evaluator.IncidentSummary;
 import io.bhealth.evaluator.StoredMembers;
+import io.bhealth.report.Notes;
 import io.bhealth.report.SuspectReport;
 import io.bhealth.report.SuspectsQuery;
 import io.bhealth.report.json.IncidentJson;
@@ -157,13 +158,18 @@ final class ReportPages {
                     found -> {
                       Slice<SuspectReport> slice =
                           parameters.slice("page", Parameters.ROWS, found.ranked());
-                      Map<String, Object> json = slice.json(SuspectJson::write);
+                      // The ranking is kept for minutes, and a note has to show at once.
+                      Notes notes = pages.read(Notes::read);
+                      Map<String, Object> json =
+                          slice.json(suspect -> SuspectJson.write(suspect, notes));
                       json.put("counted", latest.time().truncatedTo(ChronoUnit.SECONDS).toString());
                       return new Answer(
                           "suspects.jte",
                           Map.of(
                               "suspects",
                               slice,
+                              "notes",
+                              notes,
                               "from",
                               found.from(),
                               "to",
@@ -198,6 +204,12 @@ final class ReportPages {
                   shown.next());
             });
     return new Answer(
-        "incidents.jte", Map.of("incidents", incidents), () -> incidents.json(IncidentJson::write));
+        "incidents.jte",
+        Map.of(
+            "incidents",
+            incidents,
+            "narrowed",
+            !(parameters.typed("since") + parameters.typed("until")).isEmpty()),
+        () -> incidents.json(IncidentJson::write));
   }
 }

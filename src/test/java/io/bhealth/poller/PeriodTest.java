@@ -139,10 +139,74 @@ class PeriodTest {
     JsonNode closed = rig.json("report --since 10d").get("closed");
     assertThat(closed.get("end_unknown").asInt()).isOne();
     assertThat(closed.get("closures").asInt()).isZero();
+    assertThat(closed.get("host_hours").isNull()).isTrue();
+    JsonNode series = rig.json("report --since 9d").get("series");
+    assertThat(series.at("/0/closed_host_hours").isNull()).isTrue();
+    assertThat(series.at("/0/whole_period").asBoolean(true)).isFalse();
+    assertThat(series.at("/8/closed_host_hours").isNumber()).isTrue();
     assertThat(rig.text("report --since 10d", 0))
         .contains("The end of 1 closure", "Closed by bhealth: unknown");
+    poll(rig.host("n2").link(ScriptedHost.HALF).sample());
+    rig.pass(1);
+    assertThat(rig.text("report --since 9d --html", 0)).contains("<rect class=\"gap\"");
     passDays(8);
     assertThat(rig.json("report").get("caveats")).isEmpty();
+  }
+
+  @Test
+  void aDamagedRowCostsOnlyItself() throws Exception {
+    sweep();
+    poll(rig.host("n1").start(1));
+    rig.pass(10);
+    poll(rig.host("n1").end(1));
+    fabric.set("leaf1", 7, "symbol_error", 900).set("leaf2", 8, "symbol_error", 800);
+    sweep();
+    rig.pass(1);
+    String store = rig.config.store();
+    String url = Store.isUrl(store) ? store : "jdbc:sqlite:" + store;
+    Jdbc.run(url, "UPDATE job SET hosts = '{'");
+    Jdbc.run(url, "UPDATE cable_step SET body = '{' WHERE body LIKE '%leaf1%'");
+
+    JsonNode report = rig.json("report");
+
+    assertThat(report.at("/jobs/all/slots_unknown").asInt()).isOne();
+    assertThat(report.get("cables").findValuesAsText("name"))
+        .containsExactly("leaf2 port 8 to spine2 port 2");
+  }
+
+  @Test
+  void theJobsAndSweepsOfTheHoursBeforeTheFirstPollCount(
+      @TempDir(factory = InMemory.class) Path dir) throws Exception {
+    rig.close();
+    rig = new PollerRig(dir, Dialect.IBM, 0, "");
+    Sample start = rig.host("n1").start(1);
+    rig.pass(30);
+    Sample end = rig.host("n1").end(1);
+    ScriptedFabric.store(
+        rig.store, fabric.read(rig.clock.instant()), fabric.forwarding(), null, null);
+    rig.pass(10);
+    fabric.set("leaf1", 7, "symbol_error", 900);
+    ScriptedFabric.store(
+        rig.store, fabric.read(rig.clock.instant()), fabric.forwarding(), null, null);
+    rig.pass(10);
+    poll(start, end);
+    sweep();
+    rig.pass(1);
+
+    JsonNode report = rig.json("report");
+
+    assertThat(report.at("/jobs/all/jobs").asInt()).isOne();
+    assertThat(report.get("cables").findValuesAsText("name"))
+        .containsExactly("leaf1 port 7 to spine1 port 1");
+  }
+
+  @Test
+  void theFirstMinutesHaveABarAndFiguresThatCanBeRead() throws Exception {
+    poll(rig.host("n1").link(ScriptedHost.HALF).sample());
+    rig.clock.advance(Duration.ofSeconds(30));
+
+    assertThat(rig.text("report", 0)).contains("<0.01 host-hours in 1 closure");
+    assertThat(rig.text("report --html", 0)).contains("class=\"bar\" x=\"98.65%\" width=\"1.20%\"");
   }
 
   @Test
@@ -185,6 +249,11 @@ class PeriodTest {
     rig.pass(1);
     assertThat(rig.json("report").get("cables").findValuesAsText("name"))
         .noneMatch(name -> name.matches("n[5-8] .*"));
+    JsonNode ticket = rig.json("ticket n5");
+    assertThat(ticket.get("summary").asText()).startsWith("FAIL: n5 is part of incident 1: ");
+    assertThat(ticket.get("advice").toString())
+        .contains("the one cause")
+        .doesNotContain("check the cable");
 
     try (WebServer server = serve()) {
       assertThat(json(server, "/incidents").get("items"))
@@ -194,6 +263,8 @@ class PeriodTest {
           .contains(
               "goes on", "href=\"/hosts/n8\"", "href=\"/fabric?switch=" + fabric.guid("leaf2"));
       assertThat(json(server, "/incidents?until=1d").get("items")).isEmpty();
+      assertThat(get(server, "/incidents?until=1d").body())
+          .contains("No incident is on record for this period.");
       assertThat(json(server, "/suspects?until=1d").get("items"))
           .isEqualTo(rig.json("suspects --until 1d"));
       JsonNode suspects = json(server, "/suspects");
@@ -205,6 +276,14 @@ class PeriodTest {
               "Counted 5 min ago",
               "href=\"/hosts/n1\"",
               "href=\"/fabric?switch=" + fabric.guid("spine1"));
+
+      rig.text("note n1 INC1", 0);
+      rig.text("note spine1/1 INC2", 0);
+      assertThat(json(server, "/suspects").get("items"))
+          .extracting(one -> one.get("kind").asText() + " " + one.at("/remarks/0/text").asText())
+          .containsExactlyInAnyOrder("host INC1", "cable INC2");
+      assertThat(get(server, "/suspects").body()).contains("INC1", "INC2");
+      assertThat(rig.text("suspects", 0)).contains("INC1", "INC2");
     }
   }
 

@@ -3,6 +3,7 @@ package io.bhealth.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.bhealth.model.Finding;
 import io.bhealth.poller.SweepExaminer;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -94,6 +95,67 @@ class FabricTest {
             "href=\"/hosts/n4\"",
             "href=\"/hosts/n9/ticket\"",
             "class=\"line bad\"");
+  }
+
+  @Test
+  void aCableWithErrorsAtBothEndsIsOneBadLink() throws Exception {
+    site.sweepAfter(1);
+    fabric.set("leaf1", 8, "symbol_error", 900).set("spine2", 1, "symbol_error", 700);
+    site.sweepAfter(10);
+
+    List<Finding> findings =
+        cluster.store.read(
+            tables ->
+                new FabricQuery(cluster.config.limits()).listed(tables, List.of()).findings());
+
+    assertThat(findings).hasSize(2);
+    assertThat(BadLink.among(findings)).containsExactly(findings.get(0));
+    assertThat(site.words("fabric")).startsWith("FAIL: 1 bad link (1 between switches).");
+  }
+
+  @Test
+  void notesOnALinkAndOnAHostShowBesideTheirCables() throws Exception {
+    site.sweepAfter(1);
+    fabric.set("leaf1", 8, "symbol_error", 900).set("leaf3", 1, "symbol_error", 500);
+    site.sweepAfter(10);
+
+    assertThat(site.words("note", "spine2/1", "INC5 `<b>`"))
+        .startsWith("Noted on spine2 port 1 to leaf1 port 8.");
+    assertThat(site.words("note", "leaf3/1", "INC6")).startsWith("Noted on n9.");
+
+    assertThat(cluster.json("fabric").get("findings"))
+        .extracting(
+            one -> one.get("switch").asText() + " " + one.get("remarks").findValuesAsText("text"))
+        .containsExactly("leaf1 [INC5 `<b>`]", "leaf3 [INC6]");
+    assertThat(site.words("fabric")).contains("Noted: \"INC5 `<b>`\"", "Noted: \"INC6\"");
+    assertThat(site.page("/fabric")).contains("INC5 `&lt;b&gt;`", "INC6");
+    assertThat(cluster.json("ticket", "leaf1/8").at("/tried/0/text").asText())
+        .isEqualTo("INC5 `<b>`");
+    assertThat(site.words("ticket", "leaf1/8"))
+        .contains("stays there for 24 h", "bhealth note leaf1/8");
+    assertThat(site.words("note", "leaf1/8")).contains("leaf1 port 8 to spine2 port 1", "INC5");
+    assertThat(site.words("note", "leaf1/8", "--clear")).startsWith("Cleared 1 note.");
+    assertThat(site.words("fabric")).contains("INC6").doesNotContain("INC5");
+  }
+
+  @Test
+  void aNearMissGetsTheCommandThatWasMeant() throws Exception {
+    site.sweepAfter(1);
+    fabric.set("leaf1", 8, "symbol_error", 900);
+    site.sweepAfter(10);
+
+    assertThat(cluster.bhealth("fabric", "n6").err()).contains("`bhealth host n6`");
+    assertThat(site.get("/fabric?switch=n6").statusCode()).isEqualTo(404);
+    assertThat(
+            List.of(
+                cluster.bhealth("ticket", "leaf1").err(),
+                cluster.bhealth("note", "leaf1", "x").err()))
+        .allSatisfy(said -> assertThat(said).contains("as in leaf1/8", "`bhealth fabric leaf1`"));
+    assertThat(cluster.bhealth("note", "n99", "x").err()).contains("no known host");
+    assertThat(cluster.json("ticket", "leaf1", "8"))
+        .isEqualTo(cluster.json("ticket", "leaf1", "port", "8"))
+        .isEqualTo(cluster.json("ticket", "leaf1/8"));
+    assertThat(cluster.bhealth("ticket", "n1", "n2").exit()).isEqualTo(2);
   }
 
   @Test

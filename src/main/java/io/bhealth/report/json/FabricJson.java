@@ -103,6 +103,7 @@ public final class FabricJson {
     json.put("hosts", link.hosts());
     json.put("jobs", Json.list(link.jobs(), job -> job.id().toString()));
     json.put("more_jobs", link.moreJobs());
+    json.put("remarks", NoteJson.write(link.notes()));
     return json;
   }
 

@@ -3,7 +3,9 @@ package io.bhealth.report.json;
 import io.bhealth.judge.suspects.Sign;
 import io.bhealth.judge.suspects.Subject;
 import io.bhealth.judge.suspects.Suspect;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
+import io.bhealth.report.Notes;
 import io.bhealth.report.SuspectReport;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,6 +31,13 @@ public final class SuspectJson {
     json.put("slot_hours", report.slotHours());
     json.put("signs", suspect.signs().stream().map(sign -> Labels.of(sign.kind())).toList());
     json.put("evidence", suspect.signs().stream().map(Sign::words).toList());
+    return json;
+  }
+
+  @Internal
+  public static Map<String, Object> write(SuspectReport report, Notes notes) {
+    Map<String, Object> json = write(report);
+    json.put("remarks", NoteJson.write(notes.on(report.suspect().subject())));
     return json;
   }
 }

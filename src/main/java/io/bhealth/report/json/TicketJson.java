@@ -8,12 +8,12 @@ import io.bhealth.model.json.FindingJson;
 import io.bhealth.model.json.Json;
 import io.bhealth.report.text.Style;
 import io.bhealth.report.text.TicketWords;
+import io.bhealth.report.ticket.PastFault;
 import io.bhealth.report.ticket.Ticket;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,16 +33,13 @@ public final class TicketJson {
     json.put("caveats", ticket.caveats());
     json.put("cables", Json.list(ticket.cables(), TicketJson::cable));
     json.put("evidence", Json.list(ticket.evidence(), FindingJson::write));
+    json.put("past_faults", Json.list(ticket.past(), TicketJson::past));
     json.put("advice", Json.list(ticket.advice(), Values::advice));
     json.put("tried", Json.list(ticket.tried(), TicketJson::event));
     json.put("hosts", ticket.hosts());
     json.put("running_jobs", Json.list(ticket.running(), JobJson::write));
     json.put("more_running_jobs", ticket.moreRunning());
-    json.put(
-        "proof",
-        Json.list(
-            ticket.proof(),
-            step -> new TreeMap<>(Map.of("text", step.text(), "commands", step.commands()))));
+    json.put("proof", StepJson.write(ticket.proof()));
     return json;
   }
 
@@ -100,6 +97,14 @@ public final class TicketJson {
     json.put("kind", Labels.of(event.kind()));
     json.put("author", event.author());
     json.put("text", event.text());
+    return json;
+  }
+
+  private static Map<String, Object> past(PastFault fault) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("time", Values.time(fault.time()));
+    json.put("outcome", Labels.of(fault.outcome()));
+    json.put("finding", FindingJson.write(fault.finding()));
     return json;
   }
 }

@@ -117,6 +117,7 @@ public final class FabricText {
         cable.isBetweenSwitches()
             ? cable.toString()
             : BadLinkWords.adapter(worst.finding()) + " to " + cable);
+    worst.notes().forEach(note -> page.field("", "Noted: " + HostWords.remark(note, style::time)));
     for (BadLink link : links) {
       Finding finding = link.finding();
       page.field(
@@ -141,7 +142,7 @@ public final class FabricText {
           "Hosts behind it: "
               + (worst.hosts().isEmpty() ? "none known" : HostRanges.of(worst.hosts())));
     }
-    String place = report.argument(cable.switchPort());
+    String place = report.state().argument(cable.switchPort());
     page.field("", "All jobs that cross it: `bhealth jobs --link " + place + "`");
     if (links.stream().anyMatch(link -> link.finding().kind().needsRepair())) {
       page.field(

@@ -3,8 +3,10 @@ package io.bhealth.report.text;
 import io.bhealth.judge.suspects.Days;
 import io.bhealth.judge.suspects.Subject;
 import io.bhealth.judge.suspects.Suspect;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
+import io.bhealth.report.Notes;
 import io.bhealth.report.SuspectReport;
 import java.util.List;
 
@@ -13,6 +15,11 @@ public final class SuspectsText {
   private SuspectsText() {}
 
   public static String of(List<SuspectReport> reports, Style style) {
+    return of(reports, Notes.NONE, style);
+  }
+
+  @Internal
+  public static String of(List<SuspectReport> reports, Notes notes, Style style) {
     Page page = new Page(style);
     page.line(
         "Suspects from %s to %s, by UTC days. This is advice: it closes nothing."
@@ -25,6 +32,11 @@ public final class SuspectsText {
               .formatted(report.rank(), suspect.subject().name(), suspect.lastSeen()));
       suspect.signs().forEach(sign -> page.field(Labels.of(sign.kind()), sign.words()));
       page.field("touched", touched(report));
+      page.field(
+          "noted",
+          notes.on(suspect.subject()).stream()
+              .map(note -> HostWords.remark(note, style::time))
+              .toList());
     }
     return page.text();
   }

@@ -5,6 +5,7 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import io.bhealth.report.ClosedHost;
 import io.bhealth.report.HostRanges;
+import io.bhealth.report.ticket.PastFault;
 import io.bhealth.report.ticket.Ticket;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -41,6 +42,7 @@ public final class TicketText {
       }
     }
     evidence(page, ticket, style);
+    past(page, ticket, style);
     tried(page, ticket, style);
     page.gap();
     page.line("To prove the repair:");
@@ -56,6 +58,19 @@ public final class TicketText {
     for (Finding finding : ticket.evidence()) {
       page.field(Labels.of(finding.severity()), finding.place() + ": " + finding.message());
       page.field("", Labels.of(finding.kind()) + ", " + BadLinkWords.seen(finding, null, style));
+    }
+  }
+
+  private static void past(Page page, Ticket ticket, Style style) {
+    if (!ticket.past().isEmpty()) {
+      page.gap();
+      page.line("Past faults:");
+    }
+    for (PastFault fault : ticket.past()) {
+      Finding finding = fault.finding();
+      page.field(fault.isOver() ? "over" : "unproven", finding.place() + ": " + finding.message());
+      page.field("", Labels.of(finding.kind()) + ", " + BadLinkWords.seen(finding, null, style));
+      page.field("", TicketWords.of(fault, style));
     }
   }
 

@@ -6,9 +6,12 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.PortId;
+import io.bhealth.report.ClosedHost;
 import io.bhealth.report.HostSummary;
 import io.bhealth.report.ticket.Location;
+import io.bhealth.report.ticket.PastFault;
 import io.bhealth.report.ticket.Ticket;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The phrases of a ticket that its text, its page and its JSON share. */
 @Internal
 public final class TicketWords {
-  public static final String NO_EVIDENCE = "no fault is on record";
+  public static final String NO_EVIDENCE = "no fault shows now";
   public static final String NOTHING_TRIED = "nothing is on record";
 
   private static final int MOST_EVENTS = 30;
@@ -48,26 +51,63 @@ public final class TicketWords {
 
   /** The answer, whose first word is a status. */
   public static String headline(Ticket ticket, Style style) {
-    if (ticket.evidence().isEmpty() && ticket.closed() == null) {
-      return (ticket.caveats().isEmpty() ? "OK: " : "UNKNOWN: ")
-          + "no fault of "
-          + ticket.subject()
-          + " is on record.";
-    }
+    String name = ticket.subject();
+    ClosedHost closed = ticket.closed();
+    Instant since = closed == null ? null : closed.since();
     String state =
-        ticket.closed() == null
+        closed == null
             ? ""
-            : " It has been closed to jobs since " + style.time(ticket.closed().since()) + ".";
-    if (ticket.evidence().isEmpty()) {
-      return "FAIL: " + ticket.subject() + " needs a repair." + state;
+            : since == null
+                ? " It is closed to jobs."
+                : " It has been closed to jobs since " + style.time(since) + ".";
+    Finding worst = ticket.evidence().stream().findFirst().orElse(null);
+    PastFault open =
+        ticket.past().stream().filter(fault -> !fault.isOver()).findFirst().orElse(null);
+    if (worst != null && (worst.isFailure() || open == null)) {
+      return present(ticket, worst) + state;
     }
-    Finding worst = ticket.evidence().get(0);
+    if (open != null) {
+      return "WARN: %s does not fail now, but had a fault at %s, and %s: %s.%s"
+          .formatted(
+              name,
+              style.time(open.time()),
+              outcome(open),
+              HostSummary.brief(open.finding()),
+              state);
+    }
+    String status = closed != null ? "WARN: " : ticket.caveats().isEmpty() ? "OK: " : "UNKNOWN: ";
+    if (ticket.past().isEmpty()) {
+      return status + "no fault of " + name + " is on record." + state;
+    }
+    PastFault last = ticket.past().get(0);
+    return "%s%s shows no fault now. It had one at %s, and %s.%s"
+        .formatted(status, name, style.time(last.time()), outcome(last), state);
+  }
+
+  /** When it was, and what became of it. */
+  public static String of(PastFault fault, Style style) {
+    return "Past: it was at " + style.time(fault.time()) + ", and " + outcome(fault) + ".";
+  }
+
+  private static String present(Ticket ticket, Finding worst) {
+    Long incident = ticket.host() == null ? null : ticket.host().incident();
     return (worst.isFailure() ? "FAIL: " : "WARN: ")
         + ticket.subject()
-        + (worst.isFailure() ? " needs a repair: " : " needs a look: ")
+        + (incident != null && worst.kind().isLinkState()
+            ? " is part of incident " + incident + ": "
+            : worst.isFailure() ? " needs a repair: " : " needs a look: ")
         + HostSummary.brief(worst)
-        + "."
-        + state;
+        + ".";
+  }
+
+  private static String outcome(PastFault fault) {
+    return switch (fault.outcome()) {
+      case UNPROVEN -> "no repair has been proved since";
+      case UNKNOWN -> "bhealth cannot tell whether it was repaired";
+      case PROVEN -> "`bhealth verify` has since proved its repair";
+      case CAME_BACK -> "the port is as expected again";
+      case INCIDENT -> "that was part of an incident";
+    };
   }
 
   public static String title(Ticket.Connection cable) {

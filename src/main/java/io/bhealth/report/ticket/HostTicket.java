@@ -4,13 +4,13 @@ import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.judge.PortsToday;
+import io.bhealth.judge.Span;
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.CableId;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
 import io.bhealth.model.HostChange;
-import io.bhealth.model.HostNote;
 import io.bhealth.model.Link;
 import io.bhealth.model.PastNames;
 import io.bhealth.model.PortId;
@@ -36,32 +36,70 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Makes the ticket of a host from its report. */
 final class HostTicket {
+  private final Tables tables;
   private final HostReport report;
   private final Racks racks;
+  private final Function<SwitchPort, Link> swept;
   private final String host;
+  private final Instant since;
+  private final List<Decision> decisions;
+  private final List<Attempt> attempts;
   private final List<Finding> evidence;
+  private final List<PastFault> past;
 
-  private HostTicket(HostReport report, Racks racks) {
+  /** The evidence, and the past faults that are not over. */
+  private final List<Finding> toRepair;
+
+  /** The report is the usual week's. Only what the ticket shows is read from further back. */
+  private HostTicket(
+      Tables tables,
+      HostReport report,
+      Racks racks,
+      Instant now,
+      Function<SwitchPort, Link> swept) {
+    this.tables = tables;
     this.report = report;
     this.racks = racks;
+    this.swept = swept;
     this.host = report.summary().name();
-    this.evidence = evidence(report);
-  }
-
-  static Ticket of(Tables tables, Config config, Racks racks, String host, Instant now) {
-    Instant decided =
+    this.since =
         tables.decisions().since(Instant.EPOCH, host, 1).stream()
             .map(Decision::time)
             .findFirst()
-            .orElse(now);
+            .orElse(now)
+            .minus(Ticket.HISTORY);
+    this.decisions = tables.decisions().since(since, host, Integer.MAX_VALUE);
+    this.attempts = tables.verifications().since(host, since);
+    List<PastFault> earlier = new PastFaults(report, attempts, swept).of(decisions);
+    List<Finding> closedFor =
+        Finding.beyond(
+            report.pastCause(),
+            earlier.stream().filter(PastFault::isOver).map(PastFault::finding).toList());
+    this.evidence = evidence(report.summary(), closedFor);
+    this.past =
+        earlier.stream()
+            .filter(fault -> !Finding.beyond(List.of(fault.finding()), closedFor).isEmpty())
+            .toList();
+    this.toRepair = Stream.concat(evidence.stream(), PastFault.open(past).stream()).toList();
+  }
+
+  /** {@code swept} gives a link as the last sweep saw it. */
+  static Ticket of(
+      Tables tables,
+      Config config,
+      Racks racks,
+      String host,
+      Instant now,
+      Function<SwitchPort, Link> swept) {
     HostReport report =
         new HostQuery(tables, Judges.ofHosts(StoredMembers.widen(tables, config)), now)
-            .report(host, decided.minus(Ticket.HISTORY));
-    HostTicket ticket = new HostTicket(report, racks);
+            .report(host, null);
+    HostTicket ticket = new HostTicket(tables, report, racks, now, swept);
     ClosedHost closed = report.closed();
     List<JobSummary> running =
         closed != null ? closed.running() : ClosedHost.runningOn(tables, host, now);
@@ -73,6 +111,7 @@ final class HostTicket {
         ticket.caveats(),
         ticket.cables(),
         ticket.evidence,
+        ticket.past,
         ticket.tried(),
         List.of(host),
         running.stream().limit(Ticket.MOST_JOBS).toList(),
@@ -80,17 +119,12 @@ final class HostTicket {
         closed != null ? closed.wayBack() : ticket.proof(config.verifyMinDuration()));
   }
 
-  /** A host that was only held, or would have been closed, loses its findings with time as well. */
-  private static List<Finding> evidence(HostReport report) {
-    HostSummary host = report.summary();
-    List<Decision> decisions = report.decisions();
-    Decision last = decisions.isEmpty() ? null : decisions.get(decisions.size() - 1);
-    List<Finding> past =
-        report.closed() == null && last != null && last.action() != Decision.Action.OPEN
-            ? Finding.beyond(last.findings(), host.failures())
-            : report.pastCause();
+  private static List<Finding> evidence(HostSummary host, List<Finding> closedFor) {
     return Stream.of(
-            host.failures(), past, host.spentFaults(), Finding.beyond(host.findings(), past))
+            host.failures(),
+            closedFor,
+            host.spentFaults(),
+            Finding.beyond(host.findings(), closedFor))
         .flatMap(List::stream)
         .filter(finding -> finding.kind().needsRepair())
         .distinct()
@@ -108,7 +142,7 @@ final class HostTicket {
 
   /** The ports at fault, or else all that are in use. */
   private List<PortName> ports() {
-    List<PortName> atFault = PortsToday.of(evidence, report.ports());
+    List<PortName> atFault = PortsToday.of(toRepair, report.ports());
     return !atFault.isEmpty()
         ? atFault
         : report.ports().stream().filter(PortStatus::isInUse).map(PortStatus::name).toList();
@@ -129,7 +163,12 @@ final class HostTicket {
             .map(
                 plug ->
                     new Ticket.Connection(
-                        near, onSwitch(plug.switchPort()), Link.UNKNOWN, null, null, null))
+                        near,
+                        onSwitch(plug.switchPort()),
+                        swept.apply(plug.switchPort()),
+                        null,
+                        null,
+                        null))
             .toList();
   }
 
@@ -137,7 +176,7 @@ final class HostTicket {
     Optional<PortStatus> today =
         report.ports().stream().filter(port -> port.name().equals(name)).findFirst();
     List<Finding> own =
-        evidence.stream()
+        toRepair.stream()
             .filter(finding -> PortsToday.of(List.of(finding), report.ports()).contains(name))
             .toList();
     List<PortId> atFault =
@@ -149,10 +188,14 @@ final class HostTicket {
             .orElse(new PortId(name, null, null));
     List<CableId> failed = atFault.stream().flatMap(one -> Stream.ofNullable(one.cable())).toList();
     CableId module = port.cable() != null || failed.isEmpty() ? port.cable() : failed.get(0);
+    Optional<SwitchPort> far = switchEnd(name, own);
     return new Ticket.Connection(
         new Ticket.OnHost(host, port, location),
-        switchEnd(name, own).map(this::onSwitch).orElse(null),
-        today.map(PortStatus::link).orElse(Link.MISSING),
+        far.map(this::onSwitch).orElse(null),
+        // A port is missing only from a host that has said which it has.
+        report.summary().sampled() == null
+            ? far.map(swept).orElse(Link.UNKNOWN)
+            : today.map(PortStatus::link).orElse(Link.MISSING),
         module,
         failed.stream().filter(one -> !one.equals(module)).findFirst().orElse(null),
         report.sources().knownCableIn(name).orElse(null));
@@ -173,7 +216,7 @@ final class HostTicket {
         .or(
             () ->
                 new PastNames(report.ports())
-                    .steps(cabling.steps()).stream()
+                    .steps(tables.cables().stepsOf(host, since, Span.OPEN)).stream()
                         .filter(
                             step ->
                                 step.host() != null
@@ -195,11 +238,11 @@ final class HostTicket {
 
   private List<Ticket.Event> tried() {
     List<Ticket.Event> events = new ArrayList<>();
-    for (Decision decision : report.decisions()) {
+    for (Decision decision : decisions) {
       String done =
           switch (decision.action()) {
             case CLOSE -> "closed: ";
-            case OPEN -> "opened: ";
+            case OPEN -> decision.reason().startsWith("opened ") ? "" : "opened: ";
             case HOLD -> "failed, and was left open: ";
             case WOULD_CLOSE -> "would have been closed: ";
           };
@@ -207,12 +250,9 @@ final class HostTicket {
           new Ticket.Event(
               decision.time(), Ticket.Event.Kind.DECISION, null, done + decision.reason()));
     }
-    for (HostNote note : report.summary().remarks()) {
-      events.add(new Ticket.Event(note.time(), Ticket.Event.Kind.NOTE, note.author(), note.text()));
-    }
-    Instant trouble =
-        report.decisions().stream().map(Decision::time).findFirst().orElse(Instant.MAX);
-    for (HostChange change : report.changes()) {
+    report.summary().remarks().forEach(note -> events.add(Ticket.Event.of(note)));
+    Instant trouble = decisions.stream().map(Decision::time).findFirst().orElse(Instant.MAX);
+    for (HostChange change : tables.hostChanges().since(host, since)) {
       // A reboot before the first fault was no attempt at a repair.
       if (change.kind() != HostChange.Kind.CABLE_SEEN
           && (change.kind() != HostChange.Kind.REBOOT || change.time().isAfter(trouble))) {
@@ -224,7 +264,7 @@ final class HostTicket {
                 (change.port() == null ? "" : change.port() + ": ") + change.message()));
       }
     }
-    report.repairs().attempts().forEach(attempt -> events.add(verification(attempt)));
+    attempts.forEach(attempt -> events.add(verification(attempt)));
     events.sort(Comparator.comparing(Ticket.Event::time));
     return events;
   }

@@ -1,7 +1,6 @@
 package io.bhealth.report.ticket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,8 +61,10 @@ final class InventoryFile {
                             + " rows is a header, such as host,rack,position"));
     Map<InventoryColumn, List<Integer>> places = places(file, header);
     List<Row> rows = new ArrayList<>();
+    long lastRead = 0;
     try (CSVParser parser = CSVParser.parse(text, header.format())) {
       for (CSVRecord record : parser) {
+        lastRead = record.getRecordNumber();
         if (record.getRecordNumber() > header.number()) {
           row(record, places, header.cells().size()).ifPresent(rows::add);
         }
@@ -73,7 +74,8 @@ final class InventoryFile {
       }
     } catch (UncheckedIOException e) {
       throw mistake(
-          file, "its quotation marks do not pair up: " + requireNonNull(e.getCause()).getMessage());
+          file,
+          "its quotation marks do not pair up: one in row " + (lastRead + 1) + " is never closed");
     }
     return rows;
   }

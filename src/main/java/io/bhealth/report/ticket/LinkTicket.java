@@ -3,29 +3,35 @@ package io.bhealth.report.ticket;
 import static java.util.Objects.requireNonNull;
 
 import io.bhealth.config.Config;
-import io.bhealth.config.Judges;
-import io.bhealth.evaluator.StoredMembers;
 import io.bhealth.judge.CableJudge;
+import io.bhealth.judge.CounterJudge;
 import io.bhealth.judge.LinkJudge;
+import io.bhealth.model.Finding;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.report.ClosedHost;
+import io.bhealth.report.FabricQuery;
 import io.bhealth.report.FabricReport;
 import io.bhealth.report.FabricState;
-import io.bhealth.report.SwitchJobs;
+import io.bhealth.report.NamedPort;
+import io.bhealth.report.Notes;
 import io.bhealth.store.FaultHistory;
 import io.bhealth.store.JobSummary;
+import io.bhealth.store.SweepRow;
 import io.bhealth.store.Tables;
+import io.bhealth.store.WideJobs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the ticket of a switch's port that leads to another switch, or to no known host. */
@@ -37,19 +43,28 @@ final class LinkTicket {
       Config config,
       Racks racks,
       FabricReport report,
-      SwitchPort near,
-      FabricState.Port port) {
+      NamedPort named,
+      FabricQuery fabric) {
+    SwitchPort near = named.near();
+    FabricState.Port port = named.port();
     SwitchPort far = port.farSwitch();
+    SweepRow sweep = requireNonNull(report.state().sweep()).row();
     List<CableStep> steps =
         new FaultHistory(tables).stepsAt(near.end(), report.now().minus(Ticket.HISTORY));
+    List<Finding> evidence =
+        report.at(near.end()).stream().filter(finding -> finding.kind().needsRepair()).toList();
     List<JobSummary> running =
-        far == null
+        far == null || sweep.forwarding() == null
             ? List.of()
-            : new SwitchJobs(tables, Judges.ofJobs(StoredMembers.widen(tables, config)))
-                .runningAcross(near.end(), report.now(), Ticket.MOST_JOBS + 1);
+            : new WideJobs(tables)
+                .running().stream()
+                    .filter(job -> fabric.routes(tables, sweep).cross(job.hosts(), named.cable()))
+                    .limit(Ticket.MOST_JOBS + 1)
+                    .map(WideJobs.Job::summary)
+                    .toList();
     Ticket.End other = otherEnd(port, racks);
     List<String> caveats = new ArrayList<>(report.caveats());
-    if (far != null && requireNonNull(report.state().sweep()).row().forwarding() == null) {
+    if (far != null && sweep.forwarding() == null) {
       caveats.add(
           "the last sweep has no routes, so which jobs cross this link is unknown; see sweep.routes");
     }
@@ -70,14 +85,28 @@ final class LinkTicket {
                 null,
                 null,
                 null)),
-        report.at(near.end(), new CableJudge(config.limits()).rises(steps, time -> true)).stream()
-            .filter(finding -> finding.kind().needsRepair())
+        evidence,
+        past(new CableJudge(config.limits()).rises(steps, time -> true), evidence),
+        Stream.concat(
+                changes(steps, port).stream(),
+                Notes.read(tables).on(named.cable(), null).stream().map(Ticket.Event::of))
+            .sorted(Comparator.comparing(Ticket.Event::time))
             .toList(),
-        changes(steps, port),
         far == null ? List.of() : report.tiers().hostsBehind(near, far),
         running.stream().limit(Ticket.MOST_JOBS).toList(),
         running.size() > Ticket.MOST_JOBS,
-        proof(config.verifyMinDuration()));
+        proof(config.verifyMinDuration(), report.state().argument(near), far != null));
+  }
+
+  /** The errors that the list has let go. */
+  private static List<PastFault> past(List<Finding> errors, List<Finding> listed) {
+    return Finding.beyond(errors.stream().sorted(Finding::worstFirst).toList(), listed).stream()
+        .filter(finding -> finding.kind().needsRepair() && finding.evidence() != null)
+        .map(
+            finding ->
+                new PastFault(
+                    finding, requireNonNull(finding.evidence()).to(), PastFault.Outcome.UNKNOWN))
+        .toList();
   }
 
   private static Ticket.@Nullable End otherEnd(FabricState.Port port, Racks racks) {
@@ -115,7 +144,8 @@ final class LinkTicket {
             .toList();
   }
 
-  private static List<ClosedHost.Step> proof(Duration length) {
+  private static List<ClosedHost.Step> proof(
+      Duration length, String link, boolean betweenSwitches) {
     return List.of(
         new ClosedHost.Step(
             "After the repair, take the counters on the management host:",
@@ -129,6 +159,13 @@ final class LinkTicket {
             "An idle link proves nothing. This port's traffic must have grown between these two:",
             List.of(
                 "bhealth sweep show repaired --tsv --traffic",
-                "bhealth sweep show --tsv --traffic")));
+                "bhealth sweep show --tsv --traffic")),
+        new ClosedHost.Step(
+            "A link that was down or slow leaves `bhealth fabric` at the first sweep that sees it mended. One with errors stays there for "
+                + CounterJudge.MEMORY.toHours()
+                + " h after the last of them"
+                + (betweenSwitches ? ", and for at least three sweeps" : "")
+                + ", even when it has been repaired. So that nobody repairs it twice, leave a note:",
+            List.of("bhealth note " + link + " 'cable replaced'")));
   }
 }

@@ -1,8 +1,8 @@
 package io.bhealth.report.ticket;
 
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.HostGlob;
 import io.bhealth.model.HostNames;
-import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.report.SwitchName;
 import java.io.IOException;
@@ -17,8 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The site's inventory. A mistake in it costs the locations that it touches, and nothing else. */
-@Internal
-public final class Racks {
+final class Racks {
   private static final int LONGEST_VALUE = 120;
 
   private final List<InventoryFile.Row> rows;
@@ -29,15 +28,15 @@ public final class Racks {
     this.problem = problem;
   }
 
-  /** The file is null if the site has named none. */
-  public static Racks read(@Nullable Path file) {
-    if (file == null) {
-      return new Racks(List.of(), "set inventory_file to a CSV file of names, racks and positions");
-    }
+  static Racks unknown(String why) {
+    return new Racks(List.of(), why);
+  }
+
+  static Racks read(Path file) {
     try {
       return new Racks(InventoryFile.read(file), null);
     } catch (IOException e) {
-      return new Racks(List.of(), "inventory_file " + FileProblems.describe(e));
+      return unknown("inventory_file " + FileProblems.describe(e));
     }
   }
 
@@ -58,7 +57,19 @@ public final class Racks {
     HostNames names =
         new HostNames(
             rows.stream().map(row -> row.name().toLowerCase(Locale.ROOT)).distinct().toList());
-    return names.find(host).map(found -> rowsWhere(found::equalsIgnoreCase)).orElse(List.of());
+    return names
+        .find(host)
+        .map(found -> rowsWhere(found::equalsIgnoreCase))
+        .orElseGet(() -> rowsWhere(name -> isRangeWith(name, host)));
+  }
+
+  /** One row may stand for a chassis or a rack: {@code n[05-08]}. */
+  private static boolean isRangeWith(String name, String host) {
+    try {
+      return name.contains("[") && HostGlob.of(name).matches(host);
+    } catch (IllegalArgumentException noRange) {
+      return false;
+    }
   }
 
   private List<InventoryFile.Row> rowsWhere(Predicate<String> name) {

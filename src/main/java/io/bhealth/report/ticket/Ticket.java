@@ -2,6 +2,7 @@ package io.bhealth.report.ticket;
 
 import io.bhealth.model.CableId;
 import io.bhealth.model.Finding;
+import io.bhealth.model.HostNote;
 import io.bhealth.model.Internal;
 import io.bhealth.model.KnownCable;
 import io.bhealth.model.Link;
@@ -14,6 +15,7 @@ import io.bhealth.store.JobSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject the host's name, or the link's two ends
  * @param closed null unless bhealth has the host closed
- * @param evidence the faults, past ones too, worst first
+ * @param evidence the present faults, and those that the host is still closed for, worst first
+ * @param past the other faults, those that are not over first
  * @param tried oldest first
  * @param hosts the host, or those behind a link between switches
  * @param running the jobs on the host, or across the link
@@ -36,6 +39,7 @@ public record Ticket(
     List<String> caveats,
     List<Connection> cables,
     List<Finding> evidence,
+    List<PastFault> past,
     List<Event> tried,
     List<String> hosts,
     List<JobSummary> running,
@@ -86,9 +90,15 @@ public record Ticket(
       DECISION,
       CHANGE
     }
+
+    static Event of(HostNote note) {
+      return new Event(note.time(), Kind.NOTE, note.author(), note.text());
+    }
   }
 
+  /** A fault that is over gets none. */
   public List<Advice> advice() {
-    return Advice.on(evidence);
+    List<Finding> open = Stream.concat(evidence.stream(), PastFault.open(past).stream()).toList();
+    return host == null ? Advice.on(open) : Advice.on(host, open);
   }
 }

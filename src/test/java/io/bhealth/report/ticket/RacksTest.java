@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,7 +65,7 @@ class RacksTest {
           ''                                        | it is empty
           n01,A,1                                   | is a header
           host,rack,Rack/n01,A,B                    | two columns named 'rack'
-          host,rack,u/n01,"A,1/n02,B,2              | quotation marks
+          host,rack,u/n01,"A,1/n02,B,2              | one in row 2 is never closed
           host,rack,u/n01,A,1/n02,B,2/n01,A,2       | rows 2, 4: different places for n01
           host,rack,u//n01,Hall 1, A,1              | row 3: more cells than the header
           host,rack,u/n01,,                         | no rack is given
@@ -74,6 +76,32 @@ class RacksTest {
 
     assertThat(location.rack()).isNull();
     assertThat(location.remark()).contains(cause);
+  }
+
+  @Test
+  void aRangeStandsForItsHostsThatHaveNoRowOfTheirOwn() throws IOException {
+    Racks racks = read("host,rack,u\nn[05-08],R1,7\nn07,R2,9\nn[,R3,1\n".getBytes(UTF_8));
+
+    assertThat(Stream.of("n06", "n07", "n09").map(host -> racks.ofHost(host).rack()))
+        .containsExactly("R1", "R2", null);
+  }
+
+  @Test
+  void aFileThatHangsKeepsOneThreadAndNoTicket() {
+    Semaphore server = new Semaphore(0);
+    Inventory inventory =
+        new Inventory(
+            file -> {
+              server.acquireUninterruptibly();
+              return Racks.read(file);
+            },
+            Duration.ofMillis(10));
+    try {
+      assertThat(inventory.read(dir).ofHost("n01").remark()).contains("no answer in time");
+      assertThat(inventory.read(dir).ofHost("n01").remark()).contains("still no answer");
+    } finally {
+      server.release();
+    }
   }
 
   @Test
