@@ -493,7 +493,7 @@
                 <data>
                   <type>directory</type>
                   <src>${project.build.directory}/bhealth</src>
-                  <includes>lib/*.jar,lib/org/**,config/**,docs/**,README.md</includes>
+                  <includes>lib/*.jar,lib/org/**,config/**,docs/**,examples/**,README.md</includes>
                   <mapper>
                     <type>perm</type>
                     <prefix>/opt/bhealth</prefix>

@@ -147,7 +147,7 @@ gate:
 closing:
   # The hosts that may be closed. The others are only observed.
   hosts: ["*"]
-  # bhealth keeps at most the smaller of these closed at once, and holds the rest.
+  # bhealth keeps at most the smaller of these closed at once, and leaves the rest open.
   max_hosts: 20
   max_share: 10%
   # Counter errors older than this close nothing, and an older verification opens nothing.

@@ -147,8 +147,8 @@ groups:
         for: 1h
         labels: {severity: warning}
         annotations:
-          summary: "{{ $value }} {{ $labels.side }} ports have an error counter that is pinned or unreadable, so their errors cannot show."
-          description: "`bhealth hosts` and `bhealth fabric` show them as unknown. A pinned counter counts again once it is cleared."
+          summary: "{{ $value }} {{ $labels.side }} ports have an error counter that is saturated or unreadable, so their errors cannot show."
+          description: "`bhealth hosts` and `bhealth fabric` show them as unknown. A saturated counter counts again once it is cleared."
       - alert: BhealthLsfSourceDown
         expr: bhealth_lsf_source_up == 0
         for: 15m

@@ -1,4 +1,5 @@
 # 600 CPU hosts with one HDR100 port each, and an older EDR rack.
+# It works as it is, or copy its sections into the file that `bhealth init` wrote.
 mode: observe                     # enforce, once `bhealth actions` shows only hosts that you would close
 key_file: bhealth.key
 spool_dir: off

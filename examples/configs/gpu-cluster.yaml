@@ -1,4 +1,5 @@
 # 64 GPU hosts, each with eight NDR ports for jobs and two HDR ports for storage.
+# It works as it is, or copy its sections into the file that `bhealth init` wrote.
 mode: observe                     # enforce, once `bhealth actions` shows only hosts that you would close
 key_file: bhealth.key
 spool_dir: off
@@ -26,8 +27,9 @@ closing:
 sweep:
   interval: 5m
 
-inventory_file: racks.csv
+inventory_file: racks.csv         # yours: host, rack, position
 
+# Two files of yours, which only the poller's account can read.
 notify:
   slack_file: slack.url
   pagerduty_file: pagerduty.key

@@ -1,4 +1,5 @@
 # 200 hosts with two 100G RoCE ports each. No sweep can read Ethernet switches.
+# It works as it is, or copy its sections into the file that `bhealth init` wrote.
 mode: observe                     # enforce, once `bhealth actions` shows only hosts that you would close
 key_file: bhealth.key
 spool_dir: off

@@ -87,7 +87,7 @@ public final class OwnMetrics {
   private static final Metric CLOSED_HOST =
       gauge("closed_host", "1 for each host that bhealth has closed.");
   static final Metric UNCOUNTED_PORTS =
-      gauge("uncounted_ports", "Ports that are up, with an error counter pinned or unreadable.");
+      gauge("uncounted_ports", "Ports that are up, with an error counter saturated or unreadable.");
   static final Metric BAD_LINK = gauge("bad_link", "1 for each link that sweeps show a fault on.");
   static final Metric BAD_LINKS = gauge("bad_links", "Links that sweeps show a fault on.");
   private static final Metric WAITING =

@@ -118,11 +118,6 @@ public final class Decisions {
     return list("announced = 0 AND confirmed = 1 ORDER BY id");
   }
 
-  @Internal
-  public boolean hasUnannounced() {
-    return sql.exists("SELECT 1 FROM decision WHERE announced = 0 AND confirmed = 1 LIMIT 1");
-  }
-
   public void markAnnounced(long key) {
     sql.execute("UPDATE decision SET announced = 1 WHERE id = ?", key);
   }

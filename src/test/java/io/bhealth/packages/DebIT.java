@@ -54,6 +54,7 @@ class DebIT {
       site.runJob(4711, () -> {});
       site.assertBlamesTheCable(4711);
       site.assertDoctorIsContent();
+      site.assertHasItsExamples("/opt/bhealth");
 
       machine.ok("echo '# ours' >>/etc/sudoers.d/bhealth");
       String before = site.belongings();

@@ -44,6 +44,7 @@ class InstallScriptIT {
 
       site.assertBlamesTheCable(4711);
       site.assertDoctorIsContent();
+      site.assertHasItsExamples(HOME);
       site.assertArchivesFit(HOME);
       assertThat(machine.systemctlCalls()).containsExactly("daemon-reload", InstalledSite.RESTART);
       assertThat(machine.ok("readlink -f $1/lib", HOME).strip()).isNotEqualTo(oldJars);

@@ -84,6 +84,10 @@ final class InstalledSite {
     assertThat(cluster.closedHosts()).containsExactly("n01");
   }
 
+  void assertHasItsExamples(String home) {
+    assertThat(machine.existing(home + "/examples/configs/*.yaml")).hasSize(3);
+  }
+
   void assertDoctorIsContent() {
     Map<String, String> statuses = new LinkedHashMap<>();
     for (JsonNode check : machine.run("bhealth doctor --json").ok().json().get("checks")) {
