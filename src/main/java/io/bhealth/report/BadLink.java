@@ -54,9 +54,4 @@ public record BadLink(
     SwitchPort far = cable.farSwitch();
     return cable.switchPort().end().equals(end) || (far != null && far.end().equals(end));
   }
-
-  /** The same from either end of a cable. */
-  public static FabricEnd identity(Cable cable) {
-    return cable.identity();
-  }
 }
