@@ -79,7 +79,9 @@ final class Bjobs {
     SortedSet<Long> lacking =
         files.lacking(jobs).limit(MAX_IDS).collect(Collectors.toCollection(TreeSet::new));
     try {
-      return lacking.isEmpty() ? List.of() : JobBlock.allIn(askLong(lacking));
+      List<JobBlock> blocks = lacking.isEmpty() ? List.of() : JobBlock.allIn(askLong(lacking));
+      // A block for a job that was not asked about is another job's text.
+      return blocks.stream().filter(block -> lacking.contains(block.id().id())).toList();
     } catch (LsfException e) {
       LOG.debug("cannot learn the jobs' output files", e);
       return List.of();

@@ -13,6 +13,8 @@ import java.nio.file.attribute.UserPrincipal;
 import java.nio.file.attribute.UserPrincipalLookupService;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -26,20 +28,23 @@ final class ClusterFile {
   private static final Pattern NAME = Pattern.compile("[^\\s()]+");
 
   private final Client client;
+  private final Predicate<String> isGroup;
   private final Timebox reads = new Timebox("LSF's configuration directory", 2);
+  private final Timebox lookups = new Timebox("the name service", 2);
 
   ClusterFile(Client client) {
+    this(client, ClusterFile::isGroup);
+  }
+
+  ClusterFile(Client client, Predicate<String> isGroup) {
     this.client = client;
+    this.isGroup = isGroup;
   }
 
   /** Accounts and Unix groups, the primary administrator first; never empty. */
   List<String> administrators(Cluster cluster) throws LsfException {
     List<Path> places = client.confPlaces();
-    try {
-      return reads.call(client.timeout(), () -> read(places, cluster));
-    } catch (IOException e) {
-      throw new LsfException("cannot learn LSF's administrators: " + FileProblems.describe(e));
-    }
+    return inTime(reads, () -> read(places, cluster));
   }
 
   /** Empty if the account is not named, but may be in a group that is. */
@@ -51,7 +56,17 @@ final class ClusterFile {
     if (names.contains(user)) {
       return Optional.of(true);
     }
-    return names.stream().anyMatch(ClusterFile::isGroup) ? Optional.empty() : Optional.of(false);
+    return inTime(lookups, () -> names.stream().anyMatch(isGroup))
+        ? Optional.empty()
+        : Optional.of(false);
+  }
+
+  private <T> T inTime(Timebox box, Callable<T> work) throws LsfException {
+    try {
+      return box.call(client.timeout(), work);
+    } catch (IOException e) {
+      throw new LsfException("cannot learn LSF's administrators: " + FileProblems.describe(e));
+    }
   }
 
   private static List<String> read(List<Path> places, Cluster cluster) throws IOException {

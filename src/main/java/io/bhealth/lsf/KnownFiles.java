@@ -16,17 +16,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output files that {@code bjobs -UF} has named. Its answer is long, so a running job's files
- * are remembered, and it is asked about once.
+ * The output files that {@code bjobs -UF} has named. Its answer is long, so the files are
+ * remembered while the job, or any element of its array, runs.
  */
 final class KnownFiles {
-  private record Entry(String user, @Nullable String name, JobFiles files) {
+  private record Entry(String user, @Nullable String name, boolean finished, JobFiles files) {
+    /** One that had finished and runs again may do so in another directory. */
     boolean isOf(LsfJob job) {
-      return user.equals(job.user()) && Objects.equals(name, job.name());
+      return user.equals(job.user())
+          && Objects.equals(name, job.name())
+          && (!finished || job.isFinished());
     }
   }
 
-  private final Map<JobId, Entry> running = new ConcurrentHashMap<>();
+  private final Map<JobId, Entry> known = new ConcurrentHashMap<>();
 
   /** The ids of the dispatched jobs whose files are not known. */
   Stream<Long> lacking(List<LsfJob> jobs) {
@@ -39,6 +42,11 @@ final class KnownFiles {
   /** The jobs that LSF listed for these ids, each with its files where those are known. */
   List<LsfJob> complete(Set<Long> ids, List<LsfJob> jobs, List<JobBlock> blocks) {
     Map<JobId, List<JobBlock>> byId = blocks.stream().collect(Collectors.groupingBy(JobBlock::id));
+    Set<Long> live =
+        jobs.stream()
+            .filter(job -> !job.isOver())
+            .map(job -> job.id().id())
+            .collect(Collectors.toSet());
     Map<JobId, Entry> kept = new HashMap<>();
     List<LsfJob> complete = new ArrayList<>();
     for (LsfJob job : jobs) {
@@ -51,22 +59,22 @@ final class KnownFiles {
           block.map(JobBlock::files).or(() -> remembered(job)).orElse(JobFiles.UNKNOWN);
       boolean sure =
           block
-              .map(told -> OutputPaths.namesExecutionDirectory(told.events()))
+              .map(told -> job.isFinished() || OutputPaths.namesExecutionDirectory(told.events()))
               .orElse(remembered(job).isPresent());
-      if (sure && !job.isOver()) {
-        kept.put(job.id(), new Entry(job.user(), job.name(), files));
+      if (sure && (job.isFinished() ? live.contains(job.id().id()) : !job.isOver())) {
+        kept.put(job.id(), new Entry(job.user(), job.name(), job.isFinished(), files));
       }
       complete.add(
           new LsfJob(
               job.id(), job.user(), job.queue(), job.name(), job.status(), job.hosts(), files));
     }
-    running.keySet().removeIf(job -> ids.contains(job.id()));
-    running.putAll(kept);
+    known.keySet().removeIf(job -> ids.contains(job.id()));
+    known.putAll(kept);
     return complete;
   }
 
   private Optional<JobFiles> remembered(LsfJob job) {
-    return Optional.ofNullable(running.get(job.id()))
+    return Optional.ofNullable(known.get(job.id()))
         .filter(entry -> entry.isOf(job))
         .map(Entry::files);
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,5 +64,23 @@ class ClusterFileTest {
     assertThatThrownBy(() -> lsf.isAdministrator("alice")).hasMessageContaining("names anyone");
     Files.delete(dir.resolve("shared/lsf.cluster.sim"));
     assertThatThrownBy(() -> lsf.isAdministrator("alice")).hasMessageContaining("lsf.cluster.sim");
+  }
+
+  @Test
+  void aNameServiceThatHangsIsNoAnswer() throws Exception {
+    Cluster cluster = administeredBy("lavaadm").identify();
+    Duration time = Duration.ofSeconds(2);
+    Client client =
+        new Client(
+            new LsfConfig(dir.resolve("bin"), null, time, time, time, null), new ProcessRunner());
+    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+    try {
+      assertThatThrownBy(
+              () ->
+                  new ClusterFile(client, name -> answer.join()).isAdministrator(cluster, "alice"))
+          .hasMessageContaining("no answer in time from the name service");
+    } finally {
+      answer.complete(false);
+    }
   }
 }

@@ -283,6 +283,55 @@ class LsfCommandsTest {
   }
 
   @Test
+  void anEntryForAJobThatWasNotAskedAboutIsAnotherJobsText() throws Exception {
+    start(Dialect.LAVA);
+    sim.run(JOB, "user1", "normal", "cfd", List.of("n01"));
+    sim.redirect(JOB, Path.of("/run"), "o", "e");
+    List<String> replies = new ArrayList<>();
+    Runner imitating =
+        command -> {
+          Outcome.Exited said = (Outcome.Exited) new ProcessRunner().run(command);
+          if (!command.arguments().contains("-UF")) {
+            return said;
+          }
+          replies.add(0, said.stdout());
+          String text = String.join("-".repeat(78) + "\n", replies);
+          return new Outcome.Exited(0, replies.size() > 1 ? text.replace("/run", "/x") : text, "");
+        };
+    lsf =
+        new LsfCommands(
+            new LsfConfig(sim.binDir(), null, PATIENT, PATIENT, PATIENT, null), imitating);
+    lsf.jobs(Set.of(4711L));
+    sim.run(new JobId(4712, 0), "user2", "normal", "other", List.of("n02"));
+
+    assertThat(lsf.jobs(Set.of(4711L, 4712L)).get(0).files().stdout()).isEqualTo("/run/o");
+    assertThat(replies).hasSize(2);
+  }
+
+  @Test
+  void aRunningArraysEndedElementIsAskedAboutOnlyIfItRunsAgain() throws Exception {
+    start(Dialect.LAVA);
+    JobId first = new JobId(4800, 1);
+    for (JobId element : List.of(first, new JobId(4800, 2))) {
+      sim.run(element, "user1", "normal", "x", List.of("n01"));
+      sim.redirect(element, Path.of("/run"), "o%I", "e");
+    }
+    sim.finish(first);
+    for (int turn = 0; turn < 3; turn++) {
+      assertThat(lsf.jobs(Set.of(4800L)))
+          .extracting(job -> job.files().stdout())
+          .containsExactly("/run/o1", "/run/o2");
+    }
+    assertThat(sim.calls()).filteredOn(call -> call.contains("-UF")).hasSize(1);
+
+    sim.run(first, "user1", "normal", "x", List.of("n02"));
+    sim.redirect(first, Path.of("/again"), "o%I", "e");
+    assertThat(lsf.jobs(Set.of(4800L)))
+        .extracting(job -> job.files().stdout())
+        .containsExactlyInAnyOrder("/again/o1", "/run/o2");
+  }
+
+  @Test
   void lavaIsAskedAgainUntilItKnowsWhereTheJobRuns() throws Exception {
     start(Dialect.LAVA);
     sim.run(JOB, "user1", "normal", "cfd", List.of("n01"));
