@@ -25,8 +25,17 @@ enum Hook {
     return dialect == Dialect.IBM ? "HOST_" + firstHostKey : firstHostKey;
   }
 
+  String script() {
+    return script;
+  }
+
+  /** Where it is in an installed tree. */
+  String file() {
+    return "lsf-hooks/" + script;
+  }
+
   boolean isRunBy(String command) {
-    return command.contains("lsf-hooks/" + script);
+    return command.contains(file());
   }
 
   /** The shipped lines, which are IBM's, under the keys that this dialect takes. */

@@ -91,6 +91,8 @@ final class LsfChecks {
   }
 
   Result queues() {
-    return answered ? QueueCheck.of(lsf, site.configFile()) : UNANSWERED;
+    return answered
+        ? QueueCheck.of(lsf, new HookPaths(site.machine().home(), site.configFile()))
+        : UNANSWERED;
   }
 }

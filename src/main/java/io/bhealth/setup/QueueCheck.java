@@ -8,9 +8,12 @@ import io.bhealth.model.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Names the queues whose jobs do not run bhealth's hooks, as far as LSF shows that. */
 final class QueueCheck {
@@ -28,49 +31,74 @@ final class QueueCheck {
   private final LsfCommands lsf;
   private final Dialect dialect;
   private final Path lines;
+  private final HookPaths paths;
   private final List<Hooks> queues;
 
-  private QueueCheck(LsfCommands lsf, Path lines) throws LsfException {
+  private QueueCheck(LsfCommands lsf, HookPaths paths) throws LsfException {
     this.lsf = lsf;
     this.dialect = lsf.identify().dialect();
-    this.lines = lines;
+    this.lines = paths.configFile().resolveSibling(Snippet.QUEUES.fileName());
+    this.paths = paths;
     this.queues = lsf.queueHooks();
   }
 
-  static Result of(LsfCommands lsf, Path configFile) {
+  static Result of(LsfCommands lsf, HookPaths paths) {
     try {
-      return new QueueCheck(lsf, configFile.resolveSibling(Snippet.QUEUES.fileName())).judge();
+      return new QueueCheck(lsf, paths).judge();
     } catch (LsfException e) {
       return Result.unknown(String.valueOf(e.getMessage()), "read bqueues -l yourself");
     }
   }
 
   private Result judge() {
-    List<Hooks> hooked = queues(Cover.HOOK);
-    if (hooked.size() == queues.size()) {
-      return Result.ok("every queue runs both hooks: " + names(hooked));
+    Map<HookPaths.Stray, List<Hooks>> strays = strays();
+    if (queues(Cover.HOOK).size() == queues.size() && strays.isEmpty()) {
+      return Result.ok("every queue runs both hooks: " + names(queues));
     }
     List<Hooks> bare = queues(Cover.NONE);
     List<Hooks> firstHost = queues(Cover.FIRST_HOST);
-    List<Hooks> other = queues(Cover.OTHER_COMMAND);
     List<String> found = new ArrayList<>();
     tell(found, "no hook in ", bare.stream().filter(queue -> queue.commands().isEmpty()).toList());
-    tell(
-        found,
-        "one of the two hooks is missing in ",
-        bare.stream().filter(queue -> !queue.commands().isEmpty()).toList());
+    for (Hook hook : Hook.values()) {
+      tell(
+          found,
+          "no " + hook.script() + " hook in ",
+          queues(hook, Cover.NONE).stream().filter(queue -> !queue.commands().isEmpty()).toList());
+    }
     tell(found, "hooks on a job's first host only in ", firstHost);
-    tell(found, "another command, which may or may not run the hooks, in ", other);
+    for (Hook hook : Hook.values()) {
+      tell(
+          found,
+          "another command, which may or may not run the " + hook.script() + " hook, in ",
+          queues(hook, Cover.OTHER_COMMAND));
+    }
+    strays.forEach((stray, some) -> tell(found, stray.describe() + ", in ", some));
     boolean lacking = !bare.isEmpty() || !firstHost.isEmpty();
     Optional<String> doubt = lacking ? doubt() : Optional.empty();
     doubt.ifPresent(found::add);
     String message = String.join("\n", found);
     String remedy =
-        "where jobs go unmeasured, add the lines of %s to the queue as %s and %s, and run badmin reconfig"
+        ("where jobs go unmeasured, give the queue the lines of %s as %s and %s, after any command of"
+                + " its own as that file shows, and run badmin reconfig")
             .formatted(lines, Hook.PRE.key(dialect), Hook.POST.key(dialect));
-    return lacking && doubt.isEmpty()
+    return (lacking && doubt.isEmpty())
+            || strays.keySet().stream().anyMatch(HookPaths.Stray::isMissing)
         ? Result.warn(message, remedy)
         : Result.unknown(message, remedy);
+  }
+
+  /** The recommended lines skip a hook that is not there, so nothing else shows a stale path. */
+  private Map<HookPaths.Stray, List<Hooks>> strays() {
+    Map<HookPaths.Stray, List<Hooks>> strays = new LinkedHashMap<>();
+    for (Hooks queue : queues) {
+      Stream.of(Hook.values())
+          .flatMap(
+              hook ->
+                  paths.strays(hook, queue.commands().getOrDefault(hook.key(dialect), "")).stream())
+          .distinct()
+          .forEach(stray -> strays.computeIfAbsent(stray, unused -> new ArrayList<>()).add(queue));
+    }
+    return strays;
   }
 
   /** Why the jobs of a queue without the hooks may run them all the same. */
@@ -101,6 +129,10 @@ final class QueueCheck {
             queue ->
                 Collections.min(List.of(cover(queue, Hook.PRE), cover(queue, Hook.POST))) == wanted)
         .toList();
+  }
+
+  private List<Hooks> queues(Hook hook, Cover wanted) {
+    return queues.stream().filter(queue -> cover(queue, hook) == wanted).toList();
   }
 
   private Cover cover(Hooks queue, Hook hook) {

@@ -22,8 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The lines that init prints for the queues, and the doctor's checks of LSF. */
 class QueuesTest {
-  private static final String PRE = "/site/prolog && /opt/bhealth/lsf-hooks/pre-exec";
-  private static final String POST = "/opt/bhealth/lsf-hooks/post-exec";
+  private static final Path HOME = Path.of("").toAbsolutePath();
 
   @TempDir Path dir;
   private SimLsf sim;
@@ -33,23 +32,39 @@ class QueuesTest {
     sim.addHost("n01");
   }
 
+  private Path configFile() {
+    return dir.resolve("site/bhealth.yaml");
+  }
+
+  private String pre() {
+    return "/site/prolog && " + HOME + "/lsf-hooks/pre-exec --config " + configFile();
+  }
+
+  private String post() {
+    return HOME + "/lsf-hooks/post-exec --config " + configFile();
+  }
+
   private void hook(String queue, String prefix) {
-    sim.setQueueHook(queue, prefix + "PRE_EXEC", PRE);
-    sim.setQueueHook(queue, prefix + "POST_EXEC", POST);
+    sim.setQueueHook(queue, prefix + "PRE_EXEC", pre());
+    sim.setQueueHook(queue, prefix + "POST_EXEC", post());
   }
 
   private static Machine machine(Map<String, String> environment) {
-    return new Machine(Path.of("").toAbsolutePath(), "poller", environment);
+    return new Machine(HOME, "poller", environment);
   }
 
   private LsfChecks checks(Runner runner) throws Exception {
+    return checks(runner, HOME, configFile());
+  }
+
+  private LsfChecks checks(Runner runner, Path home, Path configFile) throws Exception {
     Path file = Files.writeString(dir.resolve("c.yaml"), "{store: db, lsf: {bin_dir: lsf/bin}}");
     LsfChecks checks =
         new LsfChecks(
             new Site(
                 ConfigFile.read(file),
-                file,
-                machine(Map.of()),
+                configFile,
+                new Machine(home, "poller", Map.of()),
                 Set.of(Role.MANAGEMENT),
                 "poller",
                 "nobody",
@@ -109,7 +124,12 @@ class QueuesTest {
 
   @Test
   void theLiveQueueRunsBothHooks() throws Exception {
-    assertThat(checks(new LiveVolclava().answer("bqueues -l", "bqueues-l-hooks")).queues())
+    assertThat(
+            checks(
+                    new LiveVolclava().answer("bqueues -l", "bqueues-l-hooks"),
+                    Path.of("/shared/apps/bhealth"),
+                    Path.of("/etc/bhealth/bhealth.yaml"))
+                .queues())
         .isEqualTo(Result.ok("every queue runs both hooks: normal"));
   }
 
@@ -119,11 +139,10 @@ class QueuesTest {
     hook("normal", "HOST_");
     hook("good", "");
     sim.setQueueHook("plain", "", "");
-    sim.setQueueHook("half", "PRE_EXEC", PRE);
+    sim.setQueueHook("half", "PRE_EXEC", pre());
 
     assertThat(queues())
-        .isEqualTo(
-            "WARN: no hook in 2 queues: normal, plain\none of the two hooks is missing in 1 queue: half");
+        .isEqualTo("WARN: no hook in 2 queues: normal, plain\nno post-exec hook in 1 queue: half");
     assertThat(checks(new ProcessRunner()).administrator().status()).isEqualTo(Result.Status.FAIL);
   }
 
@@ -132,7 +151,7 @@ class QueuesTest {
   void aSitesOwnScriptMayRunTheHooks(Dialect dialect) throws Exception {
     start(dialect);
     sim.setQueueHook("normal", Hook.PRE.key(dialect), "/site/prolog");
-    sim.setQueueHook("normal", Hook.POST.key(dialect), POST);
+    sim.setQueueHook("normal", Hook.POST.key(dialect), post());
     assertThat(queues()).startsWith("UNKNOWN: another command").endsWith("1 queue: normal");
   }
 
@@ -150,7 +169,7 @@ class QueuesTest {
     sim.setApplicationHook("plain", "", "");
     assertThat(queues()).isEqualTo("WARN: " + lacking);
 
-    sim.setApplicationHook("mpi", "HOST_PRE_EXEC", PRE);
+    sim.setApplicationHook("mpi", "HOST_PRE_EXEC", pre());
     assertThat(queues()).startsWith("UNKNOWN: " + lacking).endsWith("default one: mpi");
     sim.fail("bapp");
     assertThat(queues()).startsWith("UNKNOWN: " + lacking).contains("bapp failed");
@@ -165,5 +184,55 @@ class QueuesTest {
     assertThat(queues()).startsWith("UNKNOWN: bqueues failed");
     sim.fail("lsid");
     assertThat(queues()).startsWith("UNKNOWN: needs an answer");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          /gone/lsf-hooks/pre-exec --config FILE # WARN # /gone/lsf-hooks/pre-exec
+          test ! -x /typo/lsf-hooks/pre-exec || HOME/lsf-hooks/pre-exec --config FILE # WARN # /typo/lsf-hooks/pre-exec
+          HOME/lsf-hooks/pre-exec --config '/no such.yaml' # WARN # /no such.yaml
+          HOME/lsf-hooks/pre-exec --config HOME/config/bhealth.yaml # UNKNOWN # HOME/config/bhealth.yaml
+          $TOP/lsf-hooks/pre-exec --config FILE # UNKNOWN # $TOP/lsf-hooks/pre-exec
+          """)
+  void aHookAtAnotherPathIsNamed(String command, String status, String path) throws Exception {
+    start(Dialect.LAVA);
+    hook("normal", "");
+    sim.setQueueHook(
+        "normal",
+        "PRE_EXEC",
+        command.replace("FILE", configFile().toString()).replace("HOME", HOME.toString()));
+
+    assertThat(queues())
+        .startsWith(status + ": " + path.replace("HOME", HOME.toString()) + ", ")
+        .endsWith("1 queue: normal");
+  }
+
+  @Test
+  void aLinkToThisTreeAndAnotherCommandsOptionAreNoFault() throws Exception {
+    start(Dialect.LAVA);
+    hook("normal", "");
+    Path link = Files.createSymbolicLink(dir.resolve("current"), HOME);
+    sim.setQueueHook(
+        "normal",
+        "PRE_EXEC",
+        "/site/prolog --config /its.conf && { %s/lsf-hooks/pre-exec --config %s; }"
+            .formatted(link, configFile()));
+
+    assertThat(queues()).isEqualTo("OK: every queue runs both hooks: normal");
+  }
+
+  @Test
+  void aQueueWithOnlyItsOwnPrologIsToldWhatEachEndLacks() throws Exception {
+    start(Dialect.LAVA);
+    sim.setQueueHook("normal", "PRE_EXEC", "/site/prolog");
+
+    assertThat(queues())
+        .isEqualTo(
+            "WARN: no post-exec hook in 1 queue: normal\n"
+                + "another command, which may or may not run the pre-exec hook, in 1 queue: normal");
   }
 }
