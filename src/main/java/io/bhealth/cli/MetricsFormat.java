@@ -25,8 +25,12 @@ final class MetricsFormat {
       description = "prometheus (the default), or datadog for DogStatsD lines.")
   Format format = Format.PROMETHEUS;
 
+  boolean isDatadog() {
+    return format == Format.DATADOG;
+  }
+
   void print(List<Point> points, Config config, PrintWriter out) throws IOException {
-    if (format == Format.DATADOG) {
+    if (isDatadog()) {
       DogStatsdText.lines(points, config.metrics()).forEach(out::println);
     } else {
       ByteArrayOutputStream text = new ByteArrayOutputStream();

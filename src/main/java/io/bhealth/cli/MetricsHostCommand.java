@@ -16,7 +16,8 @@ final class MetricsHostCommand extends Subcommand {
   public Integer call() throws ConfigException, IOException {
     Config config = invocation.configOrDefaults();
     format.print(
-        new HostMetrics(config).collect(Observer.Totals.NOW, config.host().deadline()),
+        new HostMetrics(config)
+            .collect(Observer.Totals.NOW, format.isDatadog(), config.host().deadline()),
         config,
         invocation.out());
     return 0;

@@ -9,13 +9,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a port that Datadog's check reads, and that nothing else here needs as they are. */
@@ -23,23 +22,23 @@ import org.jspecify.annotations.Nullable;
 public final class PortFiles {
   /** What one port's files held. Whatever is missing, empty or not read in time is left out. */
   public static final class Found {
-    private final Set<String> netdevs = new ConcurrentSkipListSet<>();
-    private final Set<String> gidTypes = new ConcurrentSkipListSet<>();
     private final Map<String, Long> narrowCounters = new ConcurrentHashMap<>();
+    private volatile Set<String> narrowFiles;
     private volatile @Nullable Double rateGbps;
 
-    /** Those of all its GIDs. */
-    public List<String> netdevs() {
-      return List.copyOf(netdevs);
+    /** Until the port's directory is seen, any of the counters may come in two widths. */
+    private Found(Set<String> counters) {
+      this.narrowFiles = counters;
     }
 
-    public List<String> gidTypes() {
-      return List.copyOf(gidTypes);
-    }
-
-    /** The file in {@code counters/}, on a port where bhealth prefers {@code counters_ext/}. */
-    public @Nullable Long narrowCounter(String name) {
-      return narrowCounters.get(name);
+    /**
+     * The file in {@code counters/}, on a port where bhealth prefers {@code counters_ext/}. Null if
+     * that file was not read: the wider value in its place would look like a burst.
+     *
+     * @param preferred what bhealth read, which holds where there is no such file
+     */
+    public @Nullable Long counter(String name, @Nullable Long preferred) {
+      return narrowFiles.contains(name) ? narrowCounters.get(name) : preferred;
     }
 
     /** As written, even where the link is down and the figure means nothing. */
@@ -66,14 +65,12 @@ public final class PortFiles {
     Map<PortName, Found> all = new HashMap<>();
     Map<String, ReadQueue> queues = new HashMap<>();
     for (PortName port : ports) {
-      Found found = new Found();
+      Found found = new Found(counters);
       all.put(port, found);
       ReadQueue queue = queues.computeIfAbsent(port.device(), unused -> new ReadQueue(inProgress));
       String folder = root + "/" + port.device() + "/ports/" + port.number();
-      queue.read(folder + "/rate", text -> found.rateGbps = rate(text));
       queue.add(folder + "/counters_ext", () -> readNarrowCounters(queue, folder, found));
-      readEach(queue, folder + "/gid_attrs/ndevs", found.netdevs);
-      readEach(queue, folder + "/gid_attrs/types", found.gidTypes);
+      queue.read(folder + "/rate", text -> found.rateGbps = rate(text));
     }
     ReadQueue.readAll(List.copyOf(queues.values()), time);
     return all;
@@ -85,31 +82,19 @@ public final class PortFiles {
   }
 
   private void readNarrowCounters(ReadQueue queue, String folder, Found found) {
-    if (new File(folder, "counters_ext").isDirectory()) {
-      for (String name : counters) {
-        queue.read(
-            folder + "/counters/" + name,
-            text ->
-                Optional.ofNullable(SysfsText.counter(text.strip()))
-                    .ifPresent(value -> found.narrowCounters.put(name, value)));
-      }
+    Set<String> names =
+        new File(folder, "counters_ext").isDirectory()
+            ? counters.stream()
+                .filter(name -> new File(folder, "counters/" + name).exists())
+                .collect(Collectors.toSet())
+            : Set.of();
+    found.narrowFiles = names;
+    for (String name : names) {
+      queue.read(
+          folder + "/counters/" + name,
+          text ->
+              Optional.ofNullable(SysfsText.counter(text.strip()))
+                  .ifPresent(value -> found.narrowCounters.put(name, value)));
     }
-  }
-
-  /** A GID table has a file for each slot, and those of empty slots cannot be read. */
-  private static void readEach(ReadQueue queue, String folder, Set<String> texts) {
-    queue.add(
-        folder,
-        () -> {
-          for (String file : Objects.requireNonNullElse(new File(folder).list(), new String[0])) {
-            queue.read(
-                folder + "/" + file,
-                text -> {
-                  if (!text.isBlank()) {
-                    texts.add(text.strip());
-                  }
-                });
-          }
-        });
   }
 }

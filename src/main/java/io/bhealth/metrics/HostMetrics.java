@@ -6,6 +6,7 @@ import io.bhealth.host.Deadline;
 import io.bhealth.host.Observer;
 import io.bhealth.ib.CounterSet;
 import io.bhealth.model.Expectation;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.PortName;
@@ -14,6 +15,7 @@ import io.bhealth.model.metric.Metric;
 import io.bhealth.model.metric.Point;
 import io.bhealth.window.Registers;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +74,7 @@ public final class HostMetrics {
     this.observer = new Observer(config, files);
     this.counters = CounterMetrics.of(files);
     this.excludeStatus = config.metrics().excludeStatus();
-    this.check = new InfinibandCheck(config, files);
+    this.check = new InfinibandCheck(config, files, Clock.systemUTC());
     this.sent = new SentTotals(host);
   }
 
@@ -90,8 +92,15 @@ public final class HostMetrics {
 
   /** Reads the ports within the time given. It writes nothing. */
   public List<Point> collect(Observer.Totals totals, Duration time) throws IOException {
+    return collect(totals, true, time);
+  }
+
+  /** The same, with or without the series that only Datadog gets. */
+  @Internal
+  public List<Point> collect(Observer.Totals totals, boolean forDatadog, Duration time)
+      throws IOException {
     Deadline deadline = Deadline.after(time);
-    Look look = look(totals, true, deadline);
+    Look look = look(totals, forDatadog, deadline);
     List<Point> points = new ArrayList<>(look.points());
     points.addAll(sent.peek(look.totals(), deadline.left()));
     return points;

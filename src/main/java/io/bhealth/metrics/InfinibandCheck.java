@@ -3,15 +3,20 @@ package io.bhealth.metrics;
 import io.bhealth.config.Config;
 import io.bhealth.config.DogStatsdConfig.CollectionType;
 import io.bhealth.config.DogStatsdConfig.Values;
+import io.bhealth.host.Deadline;
 import io.bhealth.host.Observer;
 import io.bhealth.ib.CounterSet;
+import io.bhealth.ib.GidTables;
 import io.bhealth.ib.PortFiles;
 import io.bhealth.model.Counter;
 import io.bhealth.model.PortName;
+import io.bhealth.model.metric.DogStatsdFamily;
 import io.bhealth.model.metric.Metric;
 import io.bhealth.model.metric.Point;
+import io.bhealth.window.Registers;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,29 +38,40 @@ final class InfinibandCheck {
   private static final Set<String> IN_BYTES_SINCE_VERSION_2 =
       Set.of(Counter.XMIT_DATA, Counter.RCV_DATA);
   private static final int BYTES_PER_WORD = 4;
+  private static final Set<DogStatsdFamily> FAMILIES =
+      Set.of(DogStatsdFamily.IB_PORTS, DogStatsdFamily.IB_COUNTERS, DogStatsdFamily.IB_HW_COUNTERS);
 
   private final Values values;
   private final CollectionType type;
   private final List<String> excludeStatus;
   private final Map<String, CounterMetrics.Pair> counters;
+  private final boolean anySent;
   private final PortFiles files;
+  private final GidTables gids;
 
-  InfinibandCheck(Config config, CounterSet counters) {
+  InfinibandCheck(Config config, CounterSet counters, InstantSource clock) {
     this.values = config.metrics().sent().values();
     this.type = config.metrics().sent().collectionType();
     this.excludeStatus = config.metrics().excludeStatus();
     this.counters = CounterMetrics.of(counters);
-    this.files =
-        new PortFiles(
-            config.host().infinibandPath(), values.areDatadogs() ? counters.counters() : Set.of());
+    this.anySent = !config.metrics().sent().excluded().containsAll(FAMILIES);
+    this.files = new PortFiles(config.host().infinibandPath(), counters.counters());
+    this.gids = new GidTables(config.host().infinibandPath(), clock);
   }
 
   Series of(List<Observer.Port> ports, Duration time) throws InterruptedIOException {
-    Map<PortName, PortFiles.Found> found =
-        files.read(ports.stream().map(port -> port.status().name()).toList(), time);
     Series series = new Series(new ArrayList<>(), new ArrayList<>());
+    if (!anySent) {
+      return series;
+    }
+    Deadline deadline = Deadline.after(time);
+    List<PortName> names = ports.stream().map(port -> port.status().name()).toList();
+    Map<PortName, PortFiles.Found> found =
+        values.areDatadogs() ? files.read(names, time.dividedBy(2)) : Map.of();
+    Map<PortName, GidTables.Table> tables = gids.read(names, deadline.left());
     for (Observer.Port port : ports) {
-      new OnePort(port, Objects.requireNonNull(found.get(port.status().name())), series).add();
+      PortName name = port.status().name();
+      new OnePort(port, found.get(name), Objects.requireNonNull(tables.get(name)), series).add();
     }
     return series;
   }
@@ -67,23 +83,25 @@ final class InfinibandCheck {
   /** Adds one port's series. */
   private final class OnePort {
     private final Observer.Port port;
-    private final PortFiles.Found found;
+    private final PortFiles.@Nullable Found found;
     private final Series series;
     private final Map<String, String> tags;
     private final List<String> otherGids;
 
-    OnePort(Observer.Port port, PortFiles.Found found, Series series) {
+    /** The port's files are read only for Datadog's values. */
+    OnePort(
+        Observer.Port port, PortFiles.@Nullable Found found, GidTables.Table table, Series series) {
       this.port = port;
       this.found = found;
       this.series = series;
       this.tags = PortTags.describing(port);
       this.otherGids =
-          Stream.concat(others("gid_type", found.gidTypes()), others("netdev", found.netdevs()))
+          Stream.concat(others("gid_type", table.types()), others("netdev", table.netdevs()))
               .toList();
     }
 
     void add() {
-      Double gbps = values.areDatadogs() ? found.rateGbps() : port.status().link().rateGbps();
+      Double gbps = found != null ? found.rateGbps() : port.status().link().rateGbps();
       if (gbps != null || !values.areDatadogs()) {
         addGauge(RATE, tags, gbps == null ? null : gbps * 1e9);
       }
@@ -104,22 +122,22 @@ final class InfinibandCheck {
       Map<String, String> tagged = PortTags.with(tags, "port_" + file, word);
       addGaugeIfWanted(metric, tagged, (double) state.number());
       // Each state is a series of its own, so a change of state is no rise.
-      addTotal(metric, tagged, file + "=" + state.number(), state.number(), 1);
+      long number = state.number();
+      addTotal(metric, tagged, file + "=" + number, number, number, 1);
     }
 
     /** One that cannot be read is left out: after a -1, its next value would look like a burst. */
     private void addCounter(String file, Metric metric) {
       int scale =
           values == Values.DATADOG2 && IN_BYTES_SINCE_VERSION_2.contains(file) ? BYTES_PER_WORD : 1;
-      Long narrow = found.narrowCounter(file);
-      Long raw = narrow != null ? narrow : port.reading().values().get(file);
+      Long register = port.reading().values().get(file);
+      Long raw = found != null ? found.counter(file, register) : register;
       if (raw != null) {
         addGaugeIfWanted(metric, tags, CounterMetrics.unsigned(raw) * scale);
       }
       // The total holds through bhealth's resets, which a difference of registers would not.
-      Long total = port.totals().get(file);
-      if (raw != null && total != null) {
-        addTotal(metric, tags, file, total, scale);
+      if (raw != null && register != null) {
+        addTotal(metric, tags, file, port.totals().get(file), register, scale);
       }
     }
 
@@ -134,7 +152,12 @@ final class InfinibandCheck {
     }
 
     private void addTotal(
-        Metric gauge, Map<String, String> own, String name, long total, int scale) {
+        Metric gauge,
+        Map<String, String> own,
+        String name,
+        @Nullable Long total,
+        long register,
+        int scale) {
       if (type != CollectionType.GAUGE) {
         Metric count =
             new Metric(gauge.datadog() + ".count", null, Metric.Type.RISE, 1, gauge.help());
@@ -144,7 +167,11 @@ final class InfinibandCheck {
             .totals()
             .add(
                 new SentTotals.Total(
-                    key, total, rise -> new Point(count, own, rise * scale, otherGids)));
+                    key,
+                    total,
+                    register,
+                    Registers.isPinned(name, register),
+                    rise -> new Point(count, own, rise * scale, otherGids)));
       }
     }
 

@@ -21,8 +21,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What counters have gained since they were last sent. The timer starts a new process each time, so
@@ -31,13 +33,21 @@ import java.util.function.DoubleFunction;
  */
 final class SentTotals {
   /**
-   * One series' total.
+   * One series' total. Its numbers are unsigned.
    *
    * @param key the same from one time to the next, and on one line
-   * @param value unsigned
+   * @param value null if unknown, as it is while the register is saturated
    * @param point makes the series' point from its rise
    */
-  record Total(String key, long value, DoubleFunction<Point> point) {}
+  record Total(
+      String key,
+      @Nullable Long value,
+      long register,
+      boolean saturated,
+      DoubleFunction<Point> point) {}
+
+  /** A total and its register when they were last read, at an uptime in seconds. */
+  private record Sent(long total, long register, long uptime) {}
 
   /** What was gained over a longer pause would look like a burst. */
   private static final Duration LONGEST_PAUSE = Duration.ofHours(2);
@@ -50,16 +60,18 @@ final class SentTotals {
     this.proc = new Proc(host.procPath());
   }
 
-  /** What would be sent now, or nothing if that cannot be told in time. It writes nothing. */
+  /**
+   * What would be sent now, and 0 for a series with no rise to send, so that all can be counted
+   * before the first is sent. It writes nothing.
+   */
   List<Point> peek(List<Total> totals, Duration time) {
     if (totals.isEmpty()) {
       return List.of();
     }
-    try {
-      return Timebox.call(file.toString(), time, () -> since(read(proc.now()), totals));
-    } catch (IOException unknown) {
-      return List.of();
-    }
+    Map<String, Sent> sent = readWithin(time);
+    return totals.stream()
+        .map(total -> total.point().apply(rise(sent.get(total.key()), total).orElse(0)))
+        .toList();
   }
 
   /** The rises, each of which is given only once, though the agent and a timer both ask. */
@@ -76,10 +88,17 @@ final class SentTotals {
         return List.of();
       }
       Moment now = proc.now();
-      Map<String, Long> sent = read(now);
-      List<Point> rises = since(sent, totals);
-      // A counter that could not be read this time keeps its entry, and so loses no rise.
-      totals.forEach(total -> sent.put(total.key(), total.value()));
+      Map<String, Sent> sent = read(now);
+      List<Point> rises = new ArrayList<>();
+      for (Total total : totals) {
+        Sent before = sent.get(total.key());
+        rise(before, total).ifPresent(rise -> rises.add(total.point().apply(rise)));
+        // A counter that could not be read this time keeps its entry, and so loses no rise.
+        Long value = value(before, total);
+        if (value != null) {
+          sent.put(total.key(), new Sent(value, total.register(), now.uptime().toSeconds()));
+        }
+      }
       write(now, sent);
       return rises;
     } catch (OverlappingFileLockException takenInThisProcess) {
@@ -87,42 +106,74 @@ final class SentTotals {
     }
   }
 
-  private static List<Point> since(Map<String, Long> sent, List<Total> totals) {
-    List<Point> points = new ArrayList<>();
-    for (Total total : totals) {
-      Long before = sent.get(total.key());
-      if (before != null && Long.compareUnsigned(total.value(), before) >= 0) {
-        points.add(total.point().apply(CounterMetrics.unsigned(total.value() - before)));
-      }
+  private static OptionalDouble rise(@Nullable Sent before, Total total) {
+    Long value = value(before, total);
+    if (before == null || value == null || Long.compareUnsigned(value, before.total()) < 0) {
+      return OptionalDouble.empty();
     }
-    return points;
+    long rise = value - before.total();
+    // A register that stays at its maximum does not show that nothing happened.
+    return rise == 0 && total.saturated()
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(CounterMetrics.unsigned(rise));
   }
 
-  /** Each line is a number and a key. The first has the uptime in seconds, and the boot's id. */
-  private Map<String, Long> read(Moment now) throws IOException {
-    Map<String, Long> sent = new HashMap<>();
+  /** A saturated register has gained at least what it then lacked of its maximum. */
+  private static @Nullable Long value(@Nullable Sent before, Total total) {
+    if (total.saturated()
+        && before != null
+        && Long.compareUnsigned(total.register(), before.register()) >= 0) {
+      return before.total() + (total.register() - before.register());
+    }
+    return total.value();
+  }
+
+  private Map<String, Sent> readWithin(Duration time) {
     try {
-      for (String line : Files.readAllLines(file)) {
-        int blank = line.indexOf(' ');
-        sent.put(
-            line.substring(blank + 1),
-            Long.parseUnsignedLong(line.substring(0, Math.max(0, blank))));
+      return Timebox.call(file.toString(), time, () -> read(proc.now()));
+    } catch (IOException unknown) {
+      return Map.of();
+    }
+  }
+
+  /** The first line is the boot's id. Each other has an entry's three numbers, and its key. */
+  private Map<String, Sent> read(Moment now) throws IOException {
+    Map<String, Sent> sent = new HashMap<>();
+    try {
+      List<String> lines = Files.readAllLines(file);
+      if (lines.indexOf(now.bootId()) == 0) {
+        for (String line : lines) {
+          String[] words = line.split(" ", 4);
+          if (words.length == 4) {
+            sent.put(
+                words[3],
+                new Sent(
+                    Long.parseUnsignedLong(words[0]),
+                    Long.parseUnsignedLong(words[1]),
+                    Long.parseLong(words[2])));
+          }
+        }
       }
     } catch (NoSuchFileException | CharacterCodingException | NumberFormatException noneOrDamaged) {
       sent.clear();
     }
-    Long uptime = sent.remove(now.bootId());
-    if (uptime == null || now.uptime().toSeconds() - uptime > LONGEST_PAUSE.toSeconds()) {
-      sent.clear();
-    }
+    long oldest = now.uptime().minus(LONGEST_PAUSE).toSeconds();
+    sent.values().removeIf(entry -> entry.uptime() < oldest);
     return sent;
   }
 
-  private void write(Moment now, Map<String, Long> totals) throws IOException {
-    StringBuilder text = new StringBuilder(now.uptime().toSeconds() + " " + now.bootId() + "\n");
-    totals.forEach(
-        (key, total) ->
-            text.append(Long.toUnsignedString(total)).append(' ').append(key).append('\n'));
+  private void write(Moment now, Map<String, Sent> entries) throws IOException {
+    StringBuilder text = new StringBuilder(now.bootId() + "\n");
+    entries.forEach(
+        (key, sent) ->
+            text.append(Long.toUnsignedString(sent.total()))
+                .append(' ')
+                .append(Long.toUnsignedString(sent.register()))
+                .append(' ')
+                .append(sent.uptime())
+                .append(' ')
+                .append(key)
+                .append('\n'));
     Textfile.replace(file, text.toString().getBytes(StandardCharsets.UTF_8));
   }
 }

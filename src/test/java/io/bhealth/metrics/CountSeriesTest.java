@@ -163,4 +163,50 @@ class CountSeriesTest {
   private Config config() throws ConfigException {
     return ConfigFile.read(host.configFile());
   }
+
+  @Test
+  void theRiseThatSaturatesACounterIsSentOnce() throws Exception {
+    cluster.configure("host: {deadline: 1m, reset: never}");
+    host.port(0).set("symbol_error", 3).set("link_downed", 250);
+    export();
+    host.port(0).set("symbol_error", 65_535).set("link_downed", 255);
+    assertThat(export())
+        .containsEntry(SYMBOLS, "65532|c")
+        .containsEntry("infiniband.link_downed.count", "5|c");
+    assertThat(export()).doesNotContainKey(SYMBOLS);
+
+    host.port(0).set("symbol_error", 2);
+    assertThat(export()).as("cleared by someone else").containsEntry(SYMBOLS, "2|c");
+  }
+
+  @Test
+  void aCounterThatWasUnreadableForHoursGivesNoBurstAndIsForgotten() throws Exception {
+    String name = "infiniband.rdma.packet_seq_err.count";
+    export();
+    host.port(0).write("hw_counters/packet_seq_err", "N/A");
+    for (int turn = 0; turn < 2; turn++) {
+      host.advance(Duration.ofMinutes(90));
+      assertThat(export()).containsEntry(SYMBOLS, "0|c");
+    }
+    assertThat(stateFile("dogstatsd-totals")).content().doesNotContain("packet_seq_err");
+
+    host.port(0).set("packet_seq_err", 5000);
+    assertThat(export()).doesNotContainKey(name);
+    assertThat(export()).containsEntry(name, "0|c");
+  }
+
+  @Test
+  void beforeAnythingIsSentPrintingShowsEverySeriesThatWillBe() throws Exception {
+    cluster.configure("metrics: {%s}".formatted(keys));
+    List<String> printed =
+        DogStatsdText.lines(
+                new HostMetrics(config()).collect(Observer.Totals.NOW, Duration.ofMinutes(1)),
+                config().metrics())
+            .filter(line -> line.startsWith("infiniband."))
+            .map(line -> line.substring(0, line.indexOf(':')))
+            .toList();
+
+    export();
+    assertThat(printed).contains(SYMBOLS).containsExactlyInAnyOrderElementsOf(export().keySet());
+  }
 }

@@ -123,6 +123,42 @@ class DatadogsInfinibandTest {
         .hasMessageContaining("did you mean ib_counters");
   }
 
+  @Test
+  void anUnreadableNarrowCounterIsNotReplacedByTheWideOne() throws Exception {
+    Path tree = downRocePort();
+    Path port = tree.resolve("mlx5_0/ports/1");
+    Files.createDirectory(port.resolve("counters_ext"));
+    Files.writeString(port.resolve("counters_ext/port_xmit_data_64"), "9000000000\n");
+    Files.writeString(port.resolve("counters_ext/port_rcv_data_64"), "8000000000\n");
+    Files.writeString(port.resolve("counters/port_xmit_data"), "N/A (no PMA)\n");
+
+    assertThat(sent(tree, "dogstatsd_values: datadog"))
+        .noneMatch(line -> line.startsWith("infiniband.port_xmit_data:"))
+        .anyMatch(line -> line.startsWith("infiniband.port_rcv_data:8000000000|"));
+  }
+
+  @Test
+  void aProcessThatExportsAgainDoesNotReadTheGidTablesAgain() throws Exception {
+    Path tree = downRocePort();
+    HostMetrics metrics = new HostMetrics(config(tree, ""));
+    metrics.collect(Observer.Totals.NOW, Duration.ofMinutes(1));
+    Files.writeString(tree.resolve("mlx5_0/ports/1/gid_attrs/ndevs/10"), "eth2.200\n");
+
+    assertThat(metrics.collect(Observer.Totals.NOW, Duration.ofMinutes(1)))
+        .flatMap(Point::moreTags)
+        .contains("netdev:eth2.100")
+        .doesNotContain("netdev:eth2.200");
+  }
+
+  @Test
+  void withThePortsFamiliesOffTheirSeriesAreNotMade() throws Exception {
+    assertThat(
+            collect(
+                config(
+                    downRocePort(), "dogstatsd_exclude: [ib_ports, ib_counters, ib_hw_counters]")))
+        .noneMatch(point -> String.valueOf(point.metric().datadog()).startsWith("infiniband."));
+  }
+
   private static boolean isOnlyInCountersExt(Path tree, String line) {
     Matcher series =
         Pattern.compile("infiniband\\.(\\w+):.*device:(\\w+).*,port:(\\d+)").matcher(line);

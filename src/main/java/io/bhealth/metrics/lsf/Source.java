@@ -105,7 +105,7 @@ final class Source {
 
   /** This LSF has no such command, which is no failure. */
   void lack(Map<String, String> common) {
-    end(tags(common), List.of(UP.at(tags(common), null)), null);
+    end(tags(common), asDatadog ? List.of() : List.of(UP.at(tags(common), null)), null);
   }
 
   List<Point> latest(Instant now) {

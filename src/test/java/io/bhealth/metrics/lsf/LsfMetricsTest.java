@@ -3,6 +3,7 @@ package io.bhealth.metrics.lsf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
@@ -18,6 +19,7 @@ import io.bhealth.testing.ManualClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -302,6 +304,23 @@ class LsfMetricsTest {
     assertThat(got.value("job.run_time", "full_job_id:2[7]")).isEqualTo(ibm ? 600.0 : null);
     assertThat(got.up("bslots")).isEqualTo(ibm ? 1.0 : null);
     assertThat(metrics.allHealthy()).isTrue();
+  }
+
+  @Test
+  void withDatadogsValuesASourceThatLavaLacksHasNoSeries() throws Exception {
+    cluster(Dialect.LAVA);
+    Path file =
+        Files.writeString(
+            dir.resolve("datadog.yaml"),
+            "{store: db, lsf: {bin_dir: bin, metric_sources: [bslots, bqueues]},"
+                + " metrics: {dogstatsd_values: datadog}}");
+    try (LsfMetrics metrics =
+        new LsfMetrics(ConfigFile.read(file), new ProcessRunner(), Clock.systemUTC())) {
+      assertThat(new Collected(metrics.collectOnce()).all("bhealth.lsf_source_up"))
+          .extracting(up -> up.tags().get("source") + "=" + up.value())
+          .containsExactly("bqueues=1.0");
+      assertThat(metrics.allHealthy()).isTrue();
+    }
   }
 
   @Test
