@@ -3,7 +3,6 @@ package io.bhealth.cli;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigException;
 import io.bhealth.congestion.tuning.Change;
-import io.bhealth.congestion.tuning.Setting;
 import io.bhealth.model.Labels;
 import io.bhealth.model.Words;
 import io.bhealth.poller.Tuner;
@@ -24,8 +23,6 @@ import picocli.CommandLine.Option;
     description = "Advise on OpenSM's congestion control; with congestion.apply, change it.")
 final class CongestionTuneCommand extends Subcommand {
   private static final int CHANGES_SHOWN = 10;
-  private static final String WHY_FIXED =
-      "on bhealth's model of a small fabric, tuning did no better than one fixed setting";
 
   @Option(names = "--rollback", description = "Restore the values that the last change replaced.")
   boolean rollback;
@@ -47,28 +44,32 @@ final class CongestionTuneCommand extends Subcommand {
             ? Tuner.Request.ROLL_BACK
             : resume ? Tuner.Request.RESUME : Tuner.Request.FOLLOW_POLICY;
     Tuning tuning;
+    Recommendation recommended;
     List<Change> changes;
     try (Store store = Store.open(config.store())) {
-      tuning =
+      Tuner tuner =
           new Tuner(
-                  config,
-                  store,
-                  invocation.runner(),
-                  invocation.clock(),
-                  System.getProperty("user.name", "?"))
+              config,
+              store,
+              invocation.runner(),
+              invocation.clock(),
+              System.getProperty("user.name", "?"));
+      tuning =
+          tuner
               .turn(request)
               .orElseThrow(
                   () ->
                       new CommandFailure(
                           "the poller or another command is tuning just now; try again"));
+      recommended = Recommendation.after(tuning, tuner.found());
       changes = new ArrayList<>(store.read(tables -> tables.tuningChanges().history()).changes());
     }
     Collections.reverse(changes);
     changes = changes.subList(0, Math.min(CHANGES_SHOWN, changes.size()));
     if (json) {
-      invocation.printJson(json(tuning, changes));
+      invocation.printJson(json(tuning, recommended, changes));
     } else {
-      print(tuning, changes);
+      print(tuning, recommended, changes);
     }
     return switch (tuning.result()) {
       case APPLIED, UNCHANGED -> 0;
@@ -77,7 +78,7 @@ final class CongestionTuneCommand extends Subcommand {
     };
   }
 
-  private void print(Tuning tuning, List<Change> changes) {
+  private void print(Tuning tuning, Recommendation recommended, List<Change> changes) {
     String step = tuning.step() == null ? "" : " " + Labels.of(tuning.step());
     String heading =
         switch (tuning.result()) {
@@ -97,7 +98,8 @@ final class CongestionTuneCommand extends Subcommand {
       lines.add("Nothing was changed, as congestion.apply is not set.");
     }
     if (!rollback && !resume) {
-      lines.addAll(recommendation(Setting.FIXED));
+      lines.add("");
+      lines.addAll(recommended.lines());
     }
     if (!changes.isEmpty()) {
       lines.addAll(List.of("", "Latest changes:"));
@@ -108,25 +110,21 @@ final class CongestionTuneCommand extends Subcommand {
               .formatted(
                   invocation.style().time(change.time()),
                   Labels.of(change.step()),
-                  Labels.of(change.state()),
+                  state(change),
                   change.by(),
                   change.problem() == null ? change.reason() : change.problem()));
     }
     lines.forEach(line -> invocation.out().println(Words.printable(line)));
   }
 
-  private static List<String> recommendation(Setting fixed) {
-    return List.of(
-        "",
-        "Recommended: a fixed setting, with congestion.apply off.",
-        "  threshold %d, marking rate %d, CCTI increase %d, CCTI timer %d"
-            .formatted(
-                fixed.threshold(), fixed.markingRate(), fixed.cctiIncrease(), fixed.cctiTimer()),
-        "Why: " + WHY_FIXED + ".",
-        "These values have run on no hardware. Try them first: see docs/tuning-model.md.");
+  /** Scripts know three states. The problem tells if OpenSM ended. */
+  private static String state(Change change) {
+    return Labels.of(
+        change.state() == Change.State.ENDED_OPENSM ? Change.State.FAILED : change.state());
   }
 
-  private static Map<String, @Nullable Object> json(Tuning tuning, List<Change> changes) {
+  private static Map<String, @Nullable Object> json(
+      Tuning tuning, Recommendation recommended, List<Change> changes) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("result", Labels.of(tuning.result()));
     fields.put("step", tuning.step() == null ? null : Labels.of(tuning.step()));
@@ -134,17 +132,7 @@ final class CongestionTuneCommand extends Subcommand {
     fields.put("before", tuning.before());
     fields.put("after", tuning.after());
     fields.put("changes", changes.stream().map(CongestionTuneCommand::json).toList());
-    fields.put("recommended", json(Setting.FIXED));
-    return fields;
-  }
-
-  private static Map<String, Object> json(Setting fixed) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("threshold", fixed.threshold());
-    fields.put("marking_rate", fixed.markingRate());
-    fields.put("ccti_increase", fixed.cctiIncrease());
-    fields.put("ccti_timer", fixed.cctiTimer());
-    fields.put("reason", WHY_FIXED);
+    fields.put("recommended", recommended.json());
     return fields;
   }
 
@@ -152,7 +140,7 @@ final class CongestionTuneCommand extends Subcommand {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("time", change.time().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString());
     fields.put("step", Labels.of(change.step()));
-    fields.put("state", Labels.of(change.state()));
+    fields.put("state", state(change));
     fields.put("by", change.by());
     fields.put("reason", change.reason());
     fields.put("problem", change.problem());

@@ -24,12 +24,25 @@ public record TuningConfig(
   /** Why {@code reloadCommand} must never run. It is no mistake, which would stop the poller. */
   @Internal
   public Optional<String> reloadHazard() {
-    return String.join(" ", reloadCommand)
-            .matches(
-                "(?s).*\\bsystemctl\\b[^;&|]*\\skill\\b[^;&|]*\\s['\"]?opensm(\\.service)?(?![\\w@.-]).*")
+    String command = String.join(" ", reloadCommand);
+    if (command.matches(systemctl("kill", "opensm(\\.service)?"))) {
+      return Optional.of(
+          "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian");
+    }
+    String stops = "(stop|(try-|cond)?(reload-or-)?restart|force-reload)";
+    return command.matches(systemctl(stops, "opensmd?(@[\\w.-]+|\\.service)?"))
+            || command.matches("(?s).*(\\bservice\\s+|/init\\.d/)opensmd?\\s+" + stops + "\\b.*")
         ? Optional.of(
-            "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian")
+            "congestion.reload_command stops or restarts OpenSM, which leaves the fabric without its subnet manager")
         : Optional.empty();
+  }
+
+  private static String systemctl(String verb, String unit) {
+    return "(?s).*\\bsystemctl\\b[^;&|]*\\s"
+        + verb
+        + "\\b[^;&|]*\\s['\"]?"
+        + unit
+        + "(?![\\w@.-]).*";
   }
 
   static TuningConfig read(Section congestion) {

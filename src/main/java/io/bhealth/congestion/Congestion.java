@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param trees the surest first, and then the largest
  * @param unexplained how many ports waited outside these trees
  * @param unmeasured how many switch ports' wait is unknown
+ * @param inexact how many ports' bytes to an adapter are unknown or a lower bound; null in a window
+ *     that was stored without the count
  */
 public record Congestion(
     Instant from,
@@ -23,7 +25,20 @@ public record Congestion(
     List<Tree> trees,
     int unexplained,
     int unmeasured,
-    boolean partial) {
+    boolean partial,
+    @Nullable Integer inexact) {
+
+  public Congestion(
+      Instant from,
+      Instant to,
+      Delta deliveredBytes,
+      @Nullable Double load,
+      List<Tree> trees,
+      int unexplained,
+      int unmeasured,
+      boolean partial) {
+    this(from, to, deliveredBytes, load, trees, unexplained, unmeasured, partial, null);
+  }
 
   /** The fabric's throughput, or null if it is unknown. */
   public @Nullable Double throughputGbps() {

@@ -66,10 +66,12 @@ public final class TreeFinder {
 
     List<Channel> last = channels.all().stream().filter(Channel::endsAtAdapter).toList();
     List<Channel> measured = last.stream().filter(one -> one.flow.load() != null).toList();
-    boolean exact =
-        !window.partial()
-            && measured.size() == last.size()
-            && measured.stream().noneMatch(one -> one.traffic.sentBytes().isLowerBound());
+    int inexact =
+        count(
+            one ->
+                one.endsAtAdapter()
+                    && (one.flow.load() == null || one.traffic.sentBytes().isLowerBound()));
+    boolean exact = !window.partial() && inexact == 0;
     long bytes = measured.stream().mapToLong(one -> one.traffic.sentBytes().amount()).sum();
     double capacity = measured.stream().mapToDouble(Channel::rateGbps).sum();
     double used = measured.stream().mapToDouble(one -> one.load() * one.rateGbps()).sum();
@@ -81,7 +83,8 @@ public final class TreeFinder {
         trees,
         count(one -> one.waits() && !explained.contains(one)),
         count(one -> one.near.onSwitch() && one.flow.stalled() == null),
-        window.partial());
+        window.partial(),
+        inexact);
   }
 
   private List<Root> receivers() {

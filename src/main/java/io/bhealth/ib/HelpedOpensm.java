@@ -18,7 +18,7 @@ record HelpedOpensm(
     implements Opensm {
   @Override
   public OpensmOptions read() throws IOException {
-    String answer = ask(OpensmHelper.SHOW);
+    String answer = ask(OpensmHelper.SHOW).stdout();
     if (!answer.startsWith(OpensmHelper.DONE)) {
       throw new IOException(problem(answer).orElseThrow());
     }
@@ -27,22 +27,24 @@ record HelpedOpensm(
 
   @Override
   public Optional<String> obstacle() throws IOException {
-    return problem(ask(OpensmHelper.CHECK));
+    return problem(ask(OpensmHelper.CHECK).stdout());
   }
 
   @Override
-  public Optional<String> change(Map<String, Integer> before, Map<String, Integer> after)
+  public Optional<Failure> change(Map<String, Integer> before, Map<String, Integer> after)
       throws IOException {
     StringBuilder request = new StringBuilder(OpensmHelper.SET);
     after.forEach(
         (option, value) ->
             request.append("\n%s %s %s".formatted(option, before.get(option), value)));
     beforeWriting.run();
-    return problem(ask(request.toString()));
+    Outcome.Exited answer = ask(request.toString());
+    return problem(answer.stdout())
+        .map(why -> new Failure(why, answer.status() == OpensmHelper.ENDED_OPENSM));
   }
 
   /** Anything but the helper's own answer, such as sudo's refusal, leaves the outcome unknown. */
-  private String ask(String request) throws IOException {
+  private Outcome.Exited ask(String request) throws IOException {
     List<String> words = new ArrayList<>(command);
     words.add(file.toString());
     Outcome outcome =
@@ -52,7 +54,7 @@ record HelpedOpensm(
         && exited
             .stdout()
             .startsWith(outcome.succeeded() ? OpensmHelper.DONE : OpensmHelper.REFUSED)) {
-      return exited.stdout();
+      return exited;
     }
     throw new IOException("bhealth-opensm gave no answer: " + Words.printable(outcome.describe()));
   }

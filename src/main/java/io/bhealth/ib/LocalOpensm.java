@@ -22,6 +22,10 @@ final class LocalOpensm implements Opensm {
   /** How long the daemon must outlive its reading of the file. */
   private static final Duration SURVIVAL = Duration.ofMillis(500);
 
+  private static final Failure ENDED =
+      new Failure("OpenSM or its launcher ended during the reload: see that it is running", true);
+
+  private final OpensmHost host;
   private final OpensmFile file;
   private final Reload reload;
   private final Duration timeout;
@@ -29,7 +33,13 @@ final class LocalOpensm implements Opensm {
   private final Runnable beforeWriting;
 
   LocalOpensm(
-      OpensmFile file, Reload reload, Duration timeout, Runner runner, Runnable beforeWriting) {
+      OpensmHost host,
+      OpensmFile file,
+      Reload reload,
+      Duration timeout,
+      Runner runner,
+      Runnable beforeWriting) {
+    this.host = host;
     this.file = file;
     this.reload = reload;
     this.timeout = timeout;
@@ -44,27 +54,39 @@ final class LocalOpensm implements Opensm {
 
   @Override
   public Optional<String> obstacle() throws IOException {
-    return OpensmProcess.runningWith(file.path()).isEmpty()
-        ? Optional.of(notRunning())
-        : Optional.empty();
+    return obstacle(host.daemonsWith(file.path()), !host.isMountedNoatime(file.path()));
+  }
+
+  private Optional<String> obstacle(List<OpensmProcess> daemons, boolean showsReads)
+      throws IOException {
+    if (daemons.isEmpty()) {
+      return Optional.of(host.whyNoDaemon(file.path()));
+    }
+    return showsReads || reload instanceof Reload.Direct
+        ? reload.obstacle()
+        : Optional.of(
+            "a reload cannot be confirmed, as the file system of "
+                + file.path()
+                + " keeps no access times; use libexec/bhealth-opensm (docs/tuning.md)");
   }
 
   @Override
-  public Optional<String> change(Map<String, Integer> before, Map<String, Integer> after)
+  public Optional<Failure> change(Map<String, Integer> before, Map<String, Integer> after)
       throws IOException {
-    List<OpensmProcess> daemons = OpensmProcess.runningWith(file.path());
+    List<OpensmProcess> daemons = host.daemonsWith(file.path());
     OpensmOptions options = file.read();
     if (!options.has(before) && !options.has(after)) {
-      return Optional.of(file.path() + " was edited meanwhile, and is left alone");
+      return Optional.of(
+          Failure.of(options.differences(before) + ", so " + file.path() + " is left alone"));
     }
     boolean showsReads;
-    Optional<String> problem;
+    Optional<Failure> failure;
     try {
       showsReads = file.showsReads();
-      problem = unconfirmable(daemons, showsReads);
+      failure = obstacle(daemons, showsReads).map(Failure::of);
       if (!options.has(after)) {
-        if (problem.isPresent()) {
-          return problem;
+        if (failure.isPresent()) {
+          return failure;
         }
         write(options, after);
       }
@@ -72,43 +94,31 @@ final class LocalOpensm implements Opensm {
       if (file.read().has(after)) {
         throw e;
       }
-      return Optional.of("cannot rewrite " + file.path() + ": " + FileProblems.describe(e));
+      return Optional.of(
+          Failure.of("cannot rewrite " + file.path() + ": " + FileProblems.describe(e)));
     }
-    if (problem.isEmpty()) {
-      problem = load(daemons, showsReads);
+    if (failure.isEmpty()) {
+      failure = load(daemons, showsReads);
     }
-    return problem.isEmpty() || before.equals(after)
-        ? problem
-        : Optional.of(problem.get() + "; " + putBack(before, after, daemons));
+    return failure.isEmpty() || before.equals(after)
+        ? failure
+        : Optional.of(undo(failure.get(), before, after, daemons));
   }
 
-  private Optional<String> unconfirmable(List<OpensmProcess> daemons, boolean showsReads) {
-    if (daemons.isEmpty()) {
-      return Optional.of(notRunning());
-    }
-    return showsReads || reload instanceof Reload.Direct
-        ? Optional.empty()
-        : Optional.of(
-            "a reload cannot be confirmed, as the file system of "
-                + file.path()
-                + " keeps no access times; use libexec/bhealth-opensm (docs/tuning.md)");
-  }
-
-  private Optional<String> load(List<OpensmProcess> daemons, boolean showsReads)
+  private Optional<Failure> load(List<OpensmProcess> daemons, boolean showsReads)
       throws IOException {
     file.markUnread();
     Optional<String> problem = signal(daemons);
     if (problem.isEmpty() && showsReads && !awaitRead(daemons)) {
       problem = Optional.of("OpenSM did not reread its file in " + Words.duration(timeout));
     }
-    pause(SURVIVAL);
-    return areIntact(daemons) ? problem : Optional.of(ENDED + ": see that it is running");
+    return survive(daemons) ? problem.map(Failure::of) : Optional.of(ENDED);
   }
 
   private Optional<String> signal(List<OpensmProcess> daemons) {
     List<OpensmProcess> asleep = daemons.stream().flatMap(one -> one.now().stream()).toList();
     if (asleep.size() < daemons.size()) {
-      return Optional.of(notRunning());
+      return Optional.of("OpenSM ended before it was signalled");
     }
     Outcome outcome = runner.run(Command.of(reload.command(asleep), timeout));
     if (!outcome.succeeded()) {
@@ -134,19 +144,35 @@ final class LocalOpensm implements Opensm {
   }
 
   /** Left in the file, the values would take effect unrecorded at OpenSM's next heavy sweep. */
-  private String putBack(
-      Map<String, Integer> before, Map<String, Integer> after, List<OpensmProcess> daemons)
+  private Failure undo(
+      Failure failure,
+      Map<String, Integer> before,
+      Map<String, Integer> after,
+      List<OpensmProcess> daemons)
       throws IOException {
-    OpensmOptions options = file.read();
-    if (!options.has(after)) {
-      return "the file was edited meanwhile, and is left alone";
+    try {
+      OpensmOptions options = file.read();
+      if (!options.has(after)) {
+        return failure.and("the file was edited meanwhile, and is left alone");
+      }
+      write(options, before);
+    } catch (IOException | RuntimeException e) {
+      // An unknown outcome is settled by another reload, which would end OpenSM again.
+      if (failure.endedOpensm()) {
+        return failure.and("the earlier values could not be put back: " + e.getMessage());
+      }
+      throw e;
     }
-    write(options, before);
-    // A command that failed or hung may still have signalled OpenSM. One that did harm is not
-    // rerun.
-    boolean signalled = !daemons.isEmpty() && areIntact(daemons) && signal(daemons).isEmpty();
-    return "the file has its earlier values again"
-        + (signalled ? "" : ", which OpenSM reads at its next heavy sweep");
+    String restored = "the file has its earlier values again";
+    String later = restored + ", which OpenSM reads at its next heavy sweep";
+    if (failure.endedOpensm() || daemons.isEmpty()) {
+      return failure.and(later);
+    }
+    // A command that failed or hung may still have signalled OpenSM.
+    if (signal(daemons).isEmpty()) {
+      return (survive(daemons) ? failure : ENDED).and(restored);
+    }
+    return (areIntact(daemons) ? failure : ENDED).and(later);
   }
 
   private void write(OpensmOptions asRead, Map<String, Integer> values) throws IOException {
@@ -161,8 +187,11 @@ final class LocalOpensm implements Opensm {
             daemon -> daemon.now().filter(now -> now.parent() == daemon.parent()).isPresent());
   }
 
-  private String notRunning() {
-    return "no OpenSM is seen running on this host with " + file.path();
+  private static boolean survive(List<OpensmProcess> daemons) throws InterruptedIOException {
+    if (areIntact(daemons)) {
+      pause(SURVIVAL);
+    }
+    return areIntact(daemons);
   }
 
   private static void pause(Duration length) throws InterruptedIOException {

@@ -12,8 +12,20 @@ import java.util.Optional;
 /** The subnet manager that tuning changes: its file, and the daemon that reads it. */
 @Internal
 public sealed interface Opensm permits LocalOpensm, HelpedOpensm {
-  /** What the problem says if a reload cost the fabric its subnet manager. It is stored. */
-  String ENDED = "OpenSM or its launcher ended during the reload";
+  /**
+   * Why a change failed.
+   *
+   * @param endedOpensm whether the reload cost the fabric its subnet manager
+   */
+  record Failure(String reason, boolean endedOpensm) {
+    public static Failure of(String reason) {
+      return new Failure(reason, false);
+    }
+
+    Failure and(String more) {
+      return new Failure(reason + "; " + more, endedOpensm);
+    }
+  }
 
   /**
    * Through the helper, if the command names it.
@@ -29,6 +41,7 @@ public sealed interface Opensm permits LocalOpensm, HelpedOpensm {
     return isHelper(reloadCommand)
         ? new HelpedOpensm(file, reloadCommand, timeout, runner, beforeWriting)
         : new LocalOpensm(
+            OpensmHost.THIS,
             new OpensmFile(file),
             new Reload.ByCommand(reloadCommand),
             timeout,
@@ -51,9 +64,8 @@ public sealed interface Opensm permits LocalOpensm, HelpedOpensm {
    * Writes the values, unless the file has them already, and has the daemon load them. If it does
    * not, the earlier ones are put back.
    *
-   * @return the problem, if it failed
    * @throws IOException if it cannot be told how far it got
    */
-  Optional<String> change(Map<String, Integer> before, Map<String, Integer> after)
+  Optional<Failure> change(Map<String, Integer> before, Map<String, Integer> after)
       throws IOException;
 }

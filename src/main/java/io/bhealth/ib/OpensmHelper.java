@@ -2,19 +2,25 @@ package io.bhealth.ib;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.bhealth.exec.Runner;
 import io.bhealth.model.FileProblems;
 import io.bhealth.model.Internal;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,12 +36,13 @@ public final class OpensmHelper {
   static final String DONE = "done\n";
   static final String REFUSED = "failed: ";
 
+  /** The exit status of a change that cost the fabric its subnet manager. */
+  static final int ENDED_OPENSM = 4;
+
   /** How long OpenSM has to reread its file. */
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final int LONGEST_REQUEST = 4096;
-  private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
-  private static final int STICKY = 1 << 9;
   private static final Pattern CHANGE = Pattern.compile("(\\w+(?: \\d+)?) (\\d{1,5}) (\\d{1,5})");
 
   /** What to print, and the exit status. */
@@ -47,10 +54,16 @@ public final class OpensmHelper {
   public OpensmHelper(Path file, Runner runner) {
     this.file = file.toAbsolutePath();
     this.opensm =
-        new LocalOpensm(new OpensmFile(this.file), new Reload.Direct(), PATIENCE, runner, () -> {});
+        new LocalOpensm(
+            OpensmHost.THIS,
+            new OpensmFile(this.file),
+            new Reload.Direct(Path.of("/bin/kill")),
+            PATIENCE,
+            runner,
+            () -> {});
   }
 
-  /** Throws only if a change got part of the way. */
+  /** Throws only if a change, this or another, may have got part of the way. */
   public Answer answer(InputStream input) throws IOException {
     Map<String, Integer> before = new LinkedHashMap<>();
     Map<String, Integer> after = new LinkedHashMap<>();
@@ -59,8 +72,12 @@ public final class OpensmHelper {
       if (lines.equals(List.of(SHOW))) {
         return new Answer(DONE + opensm.read().congestionLines(), 0);
       }
-      requireProtected(file);
-      requireProtected(file.toRealPath());
+      // Whoever could replace a part of the path could have root rewrite some other file.
+      Optional<String> breach =
+          RootOnly.breach(file, (int) Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
+      if (breach.isPresent()) {
+        return answer(breach);
+      }
       if (lines.equals(List.of(CHECK))) {
         return answer(opensm.obstacle());
       }
@@ -77,11 +94,41 @@ public final class OpensmHelper {
     } catch (IOException e) {
       return answer(Optional.of(FileProblems.describe(e)));
     }
-    return answer(opensm.change(before, after));
+    return change(before, after);
+  }
+
+  private Answer change(Map<String, Integer> before, Map<String, Integer> after)
+      throws IOException {
+    // The file itself is replaced, so it cannot bear the lock.
+    try (FileChannel lock =
+        FileChannel.open(
+            file.toRealPath().resolveSibling(".bhealth-opensm.lock"),
+            Set.of(CREATE, WRITE, NOFOLLOW_LINKS),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+      if (!tryLock(lock)) {
+        throw new IOException("another bhealth-opensm is changing " + file + "; try again");
+      }
+      return opensm
+          .change(before, after)
+          .map(failure -> refusal(failure.reason(), failure.endedOpensm() ? ENDED_OPENSM : 1))
+          .orElse(new Answer(DONE, 0));
+    }
+  }
+
+  private static boolean tryLock(FileChannel channel) throws IOException {
+    try {
+      return channel.tryLock() != null;
+    } catch (OverlappingFileLockException heldByThisProcess) {
+      return false;
+    }
+  }
+
+  private static Answer refusal(String why, int status) {
+    return new Answer(REFUSED + why + "\n", status);
   }
 
   private static Answer answer(Optional<String> problem) {
-    return problem.map(why -> new Answer(REFUSED + why + "\n", 1)).orElse(new Answer(DONE, 0));
+    return problem.map(why -> refusal(why, 1)).orElse(new Answer(DONE, 0));
   }
 
   private static List<String> linesOf(InputStream input) throws IOException {
@@ -103,19 +150,5 @@ public final class OpensmHelper {
     OpensmOptions.validate(change.group(1), next);
     before.put(change.group(1), old);
     after.put(change.group(1), next);
-  }
-
-  /** Whoever could replace a part of the path could have root rewrite some other file. */
-  private static void requireProtected(Path path) throws IOException {
-    Object self = Files.getAttribute(Path.of("/proc/self"), "unix:uid");
-    for (Path part = path; part != null; part = part.getParent()) {
-      Object owner = Files.getAttribute(part, "unix:uid", NOFOLLOW_LINKS);
-      int mode = (int) Files.getAttribute(part, "unix:mode");
-      boolean open =
-          (mode & WRITABLE_BY_OTHERS) != 0 && ((mode & STICKY) == 0 || !Files.isDirectory(part));
-      if (open || !(owner.equals(0) || owner.equals(self))) {
-        throw new IOException(part + " must belong to root, and be writable by no one else");
-      }
-    }
   }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,9 +110,13 @@ public final class OpensmOptions {
   @Internal
   public boolean marksWhileWaiting(int port) {
     Matcher mask = MASK.matcher(word(VICTIM_MASK, "0"));
-    return (value(SWITCH_MAP) & VICTIM_MASK_BIT) != 0
-        && mask.matches()
-        && new BigInteger(mask.group(1), 16).testBit(port);
+    return appliesVictimMask() && mask.matches() && new BigInteger(mask.group(1), 16).testBit(port);
+  }
+
+  /** Whether the switches' control map has the bit under which the mask counts. */
+  @Internal
+  public boolean appliesVictimMask() {
+    return (value(SWITCH_MAP) & VICTIM_MASK_BIT) != 0;
   }
 
   /** What tuning reads, on the same lines. Keys, comments and all other options are left out. */
@@ -132,11 +137,17 @@ public final class OpensmOptions {
 
   /** A setting as options, for each service level that has congestion control. */
   public Map<String, Integer> optionsFor(Setting setting) {
+    return optionsFor(setting, value(LEVEL_MAP));
+  }
+
+  /** The same, with bit n of the map for service level n. */
+  @Internal
+  public static Map<String, Integer> optionsFor(Setting setting, int levelMap) {
     Map<String, Integer> options = new LinkedHashMap<>();
     options.put(THRESHOLD, setting.threshold());
     options.put(MARKING_RATE, setting.markingRate());
     for (int level = 0; level < LEVELS; level++) {
-      if ((value(LEVEL_MAP) >> level & 1) == 1) {
+      if ((levelMap >> level & 1) == 1) {
         options.put(INCREASE + " " + level, setting.cctiIncrease());
         options.put(TIMER + " " + level, setting.cctiTimer());
       }
@@ -153,6 +164,14 @@ public final class OpensmOptions {
 
   public boolean has(Map<String, Integer> values) {
     return valuesOf(values.keySet()).equals(values);
+  }
+
+  /** In words, where it does not have these values. */
+  String differences(Map<String, Integer> expected) {
+    return expected.entrySet().stream()
+        .filter(one -> value(one.getKey()) != one.getValue())
+        .map(one -> one.getKey() + " is " + value(one.getKey()) + ", not " + one.getValue())
+        .collect(Collectors.joining("; "));
   }
 
   /**
@@ -185,11 +204,23 @@ public final class OpensmOptions {
   }
 
   static void validate(String option, int value) {
-    boolean tuned =
-        option.matches(
-            THRESHOLD + "|" + MARKING_RATE + "|(" + INCREASE + "|" + TIMER + ") (\\d|1[0-5])");
-    if (!tuned || value < 0 || value > MOST.getOrDefault(option.replaceFirst(" .*", ""), 0)) {
-      throw new IllegalArgumentException("tuning may not set " + option + " to " + value);
+    String name = option.replaceFirst(" .*", "");
+    String level = option.substring(name.length()).strip();
+    boolean perLevel = name.equals(INCREASE) || name.equals(TIMER);
+    int most = MOST.getOrDefault(name, 0);
+    if (!perLevel && !name.equals(THRESHOLD) && !name.equals(MARKING_RATE)) {
+      throw new IllegalArgumentException("tuning may not set " + name);
+    }
+    if (perLevel == level.isEmpty()) {
+      throw new IllegalArgumentException(
+          name + " takes " + (perLevel ? "a" : "no") + " service level before its numbers");
+    }
+    if (perLevel && !level.matches("\\d|1[0-5]")) {
+      throw new IllegalArgumentException(
+          "there is no service level " + level + ": they are 0 to 15");
+    }
+    if (value < 0 || value > most) {
+      throw new IllegalArgumentException(name + " must be from 0 to " + most + ", not " + value);
     }
   }
 

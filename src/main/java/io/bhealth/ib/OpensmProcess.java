@@ -23,17 +23,20 @@ import java.util.regex.Pattern;
  */
 record OpensmProcess(long pid, long started, long parent, long sleeps, boolean awake) {
   private static final Path PROC = Path.of("/proc");
-  private static final String USUAL_FILE = "/etc/opensm/opensm.conf";
   private static final Pattern FILE_OPTION =
       Pattern.compile("\0(?:(?:-F|--?conf(?:ig?)?)\0|-F|--?conf(?:ig?)?=)([^\0]+)");
 
-  /** Those of root or this account that run with the file, and are ready for SIGHUP. */
-  static List<OpensmProcess> runningWith(Path file) throws IOException {
+  /**
+   * Those of root or this account that run with the file, and are ready for SIGHUP.
+   *
+   * @param isDefault whether a daemon that names no file reads this one
+   */
+  static List<OpensmProcess> runningWith(Path file, boolean isDefault) throws IOException {
     String self = owner(status(PROC.resolve("self")));
     List<OpensmProcess> found = new ArrayList<>();
     try (DirectoryStream<Path> processes = Files.newDirectoryStream(PROC, "[1-9]*")) {
       for (Path process : processes) {
-        if (isDaemon(process, file, self)) {
+        if (isDaemon(process, self) && uses(process, file, isDefault)) {
           read(Long.parseLong(process.getFileName().toString())).ifPresent(found::add);
         }
       }
@@ -51,7 +54,7 @@ record OpensmProcess(long pid, long started, long parent, long sleeps, boolean a
     return now().filter(now -> now.awake || now.sleeps != sleeps).isPresent();
   }
 
-  private static boolean isDaemon(Path process, Path file, String self) {
+  private static boolean isDaemon(Path process, String self) {
     try {
       if (!Files.readString(process.resolve("comm"), ISO_8859_1).equals("opensm\n")) {
         return false;
@@ -59,17 +62,21 @@ record OpensmProcess(long pid, long started, long parent, long sleeps, boolean a
       Map<String, String> status = status(process);
       // Until it has a handler, SIGHUP could end it.
       boolean catchesHangUp = status.getOrDefault("SigCgt", "").matches(".*[13579bdf]");
-      return catchesHangUp
-          && (owner(status).equals("0") || owner(status).equals(self))
-          && Files.isSameFile(process.resolve("cwd").resolve(fileOf(process)), file);
+      return catchesHangUp && (owner(status).equals("0") || owner(status).equals(self));
     } catch (IOException endedOrHidden) {
       return false;
     }
   }
 
-  private static String fileOf(Path process) throws IOException {
-    Matcher option = FILE_OPTION.matcher(Files.readString(process.resolve("cmdline")));
-    return option.find() ? option.group(1) : USUAL_FILE;
+  private static boolean uses(Path process, Path file, boolean isDefault) {
+    try {
+      Matcher option = FILE_OPTION.matcher(Files.readString(process.resolve("cmdline")));
+      return option.find()
+          ? Files.isSameFile(process.resolve("cwd").resolve(option.group(1)), file)
+          : isDefault;
+    } catch (IOException endedOrHidden) {
+      return false;
+    }
   }
 
   private static Optional<OpensmProcess> read(long pid) {

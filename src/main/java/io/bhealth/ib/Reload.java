@@ -1,6 +1,9 @@
 package io.bhealth.ib;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** How OpenSM gets its SIGHUP. */
@@ -10,12 +13,24 @@ sealed interface Reload {
   /** What messages call it. */
   String name();
 
+  /** Why no signal could be sent, where that is known beforehand. */
+  default Optional<String> obstacle() {
+    return Optional.empty();
+  }
+
   /** Sent to the daemons by their ids, so that success means that they got it. */
-  record Direct() implements Reload {
+  record Direct(Path kill) implements Reload {
+    @Override
+    public Optional<String> obstacle() {
+      return Files.isExecutable(kill)
+          ? Optional.empty()
+          : Optional.of(kill + " is missing: install procps, or on Red Hat util-linux");
+    }
+
     @Override
     public List<String> command(List<OpensmProcess> daemons) {
       return Stream.concat(
-              Stream.of("/bin/kill", "-HUP"), daemons.stream().map(one -> "" + one.pid()))
+              Stream.of(kill.toString(), "-HUP"), daemons.stream().map(one -> "" + one.pid()))
           .toList();
     }
 

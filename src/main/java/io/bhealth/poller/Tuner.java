@@ -17,6 +17,7 @@ import io.bhealth.ib.Opensm;
 import io.bhealth.ib.OpensmOptions;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.FileProblems;
+import io.bhealth.model.Internal;
 import io.bhealth.poller.Tuning.Result;
 import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
@@ -47,6 +48,7 @@ public final class Tuner {
   private final JobJudge judge;
   private final Clock clock;
   private final String by;
+  private @Nullable OpensmOptions found;
 
   public Tuner(Config config, Store store, Runner runner, Clock clock, String by) {
     this.config = config.tuning();
@@ -76,7 +78,14 @@ public final class Tuner {
     }
   }
 
+  /** The file as the last turn found it, if it could be read and tuned. */
+  @Internal
+  public Optional<OpensmOptions> found() {
+    return Optional.ofNullable(found);
+  }
+
   private Tuning decide(Request request) throws IOException {
+    found = null;
     Optional<String> hazard = config.reloadHazard();
     if (config.apply() && hazard.isPresent()) {
       return declined(hazard.get() + "; use libexec/bhealth-opensm instead (docs/tuning.md)");
@@ -91,20 +100,24 @@ public final class Tuner {
     if (obstacle.isPresent()) {
       return declined(config.opensmConf() + ": " + obstacle.get());
     }
+    found = options;
     History history = store.read(tables -> tables.tuningChanges().history());
     Change last = history.last().orElse(null);
     if (last != null && last.state() == Change.State.INTENDED) {
       if (!config.apply()) {
         return declined("a change was cut short; set congestion.apply to have it settled");
       }
-      Tuning recovered = Tuning.of(last, retuning.recover(last, options));
+      Optional<Opensm.Failure> failure = retuning.recover(last, options);
+      Tuning recovered = Tuning.of(last, failure);
+      // Whoever asks to resume has not heard of this yet.
+      boolean ended = failure.filter(Opensm.Failure::endedOpensm).isPresent();
       boolean asked = last.step() == Step.ROLLBACK && recovered.result() == Result.APPLIED;
-      return request == Request.FOLLOW_POLICY || (request == Request.ROLL_BACK && asked)
+      return ended || request == Request.FOLLOW_POLICY || (request == Request.ROLL_BACK && asked)
           ? recovered
           : decide(request);
     }
     boolean edited = history.lastApplied().filter(ours -> !options.has(ours.after())).isPresent();
-    boolean harmed = history.last().map(Change::problem).orElse("").contains(Opensm.ENDED);
+    boolean harmed = history.endedOpensm();
     if (request == Request.RESUME) {
       if (edited) {
         return resume(options, "tuning goes on from the edited values");
@@ -113,10 +126,9 @@ public final class Tuner {
           ? resume(options, "tuning goes on after a reload that ended OpenSM")
           : Tuning.without(Result.UNCHANGED, "tuning is not paused");
     }
-    if (harmed && config.apply() && request == Request.FOLLOW_POLICY) {
+    if (harmed && config.apply()) {
       return declined(
-          Opensm.ENDED
-              + " of the last change; correct the cause, then run `bhealth congestion tune --resume`");
+          "OpenSM or its launcher ended during an earlier reload; correct the cause, then run `bhealth congestion tune --resume`");
     }
     if (edited && (config.apply() || request == Request.ROLL_BACK)) {
       return declined(

@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import io.bhealth.congestion.tuning.Change;
 import io.bhealth.congestion.tuning.Step;
+import io.bhealth.ib.Opensm;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +32,11 @@ public record Tuning(
     return new Tuning(result, null, reason, Map.of(), Map.of());
   }
 
-  static Tuning of(Change change, Optional<String> problem) {
+  static Tuning of(Change change, Optional<Opensm.Failure> problem) {
     return new Tuning(
         problem.isEmpty() ? Result.APPLIED : Result.FAILED,
         change.step(),
-        problem.orElse(change.reason()),
+        problem.map(Opensm.Failure::reason).orElse(change.reason()),
         change.before(),
         change.after());
   }

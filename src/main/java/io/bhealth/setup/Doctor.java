@@ -122,7 +122,10 @@ public final class Doctor {
     check(Role.MANAGEMENT, "sweeps", unused -> SweepChecks.schedule(site, SweepProspect.DEVICES));
     check(Role.MANAGEMENT, "sweep-tools", SweepChecks::tools);
     check(Role.MANAGEMENT, "sweep-access", SweepChecks::access);
-    check(Role.MANAGEMENT, "tuning", TuningCheck::of);
+    TuningCheck tuning = new TuningCheck(site);
+    check(Role.MANAGEMENT, "tuning", unused -> tuning.reload());
+    check(Role.MANAGEMENT, "tuning-mode", unused -> tuning.mode());
+    check(Role.MANAGEMENT, "victim-mask", unused -> tuning.victimMask());
   }
 
   private void check(String name, Check check) {

@@ -6,36 +6,33 @@ import io.bhealth.exec.Outcome;
 import io.bhealth.ib.Opensm;
 import io.bhealth.ib.OpensmOptions;
 import io.bhealth.model.FileProblems;
-import io.bhealth.model.fabric.Sweep;
-import io.bhealth.model.fabric.SweptPort;
-import io.bhealth.store.Store;
-import io.bhealth.store.StoreException;
 import java.io.IOException;
-import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that tuning can change OpenSM, and would do no harm. It writes and signals nothing. */
 final class TuningCheck {
+  private static final Result OFF = Result.skipped("congestion.apply is off");
+  private static final Path PACKAGED = Path.of("/opt/bhealth");
+  private static final String INSTALL_AS_ROOT = "install bhealth as root (docs/install.md)";
+
+  /** Hidden from other accounts where all of root's processes are. */
+  private static final Path A_PROCESS_OF_ROOT = Path.of("/proc/1/status");
+
   private final Site site;
   private final TuningConfig config;
-  private final List<Result> warnings = new ArrayList<>();
+  private volatile @Nullable OpensmOptions found;
 
-  private TuningCheck(Site site) {
+  TuningCheck(Site site) {
     this.site = site;
     this.config = site.config().tuning();
   }
 
-  static Result of(Site site) {
-    return new TuningCheck(site).examine();
-  }
-
-  private Result examine() {
+  Result reload() throws IOException {
     Optional<String> hazard = config.reloadHazard();
     if (hazard.isPresent()) {
       return config.apply()
@@ -43,46 +40,102 @@ final class TuningCheck {
           : Result.warn(hazard.get(), useHelper());
     }
     if (!config.apply()) {
-      return Result.skipped("congestion.apply is off");
+      return OFF;
     }
-    if (!site.config().closing().enforcesAnywhere()) {
-      warn(
-          "mode is observe, but congestion.apply still changes OpenSM for the whole fabric",
-          "set congestion.apply to false if bhealth should change nothing");
+    boolean helped = Opensm.isHelper(config.reloadCommand());
+    Optional<Result> problem = helped ? helperTree() : ownAccess();
+    if (problem.isEmpty() && !site.canAskAbout(site.pollerUser())) {
+      return Result.unknown(
+          "cannot try what " + site.pollerUser() + " may do to OpenSM", "run doctor as root");
     }
-    Optional<Result> failure = access().or(this::subnetManager);
-    if (failure.isPresent() && failure.get().status() == Result.Status.FAIL) {
-      return failure.get();
-    }
-    if (warnings.isEmpty()) {
-      return failure.orElse(
-          Result.ok("tuning can change the OpenSM that runs with " + config.opensmConf()));
-    }
-    failure.ifPresent(warnings::add);
-    return Result.warn(
-        warnings.stream().map(Result::message).collect(Collectors.joining("; ")),
-        warnings.stream().map(Result::remedy).collect(Collectors.joining("; ")));
+    return problem
+        .or(this::subnetManager)
+        .orElseGet(
+            () ->
+                helped
+                    ? Result.ok(
+                        "tuning can change the OpenSM that runs with " + config.opensmConf())
+                    : risksOfOwnCommand());
   }
 
-  private Optional<Result> access() {
+  Result mode() {
+    if (!config.apply()) {
+      return OFF;
+    }
+    return site.config().closing().enforcesAnywhere()
+        ? Result.ok("bhealth may both close hosts and change OpenSM")
+        : Result.warn(
+            "mode is observe, but congestion.apply still changes OpenSM for the whole fabric",
+            "set congestion.apply to false if bhealth should change nothing");
+  }
+
+  /** From the file as {@link #reload} read it. */
+  Result victimMask() {
+    OpensmOptions options = found;
+    if (options != null) {
+      return VictimMaskCheck.of(site, options);
+    }
+    return config.apply() ? Result.skipped("the tuning check must pass first") : OFF;
+  }
+
+  /** A helper on another host cannot be looked at from here. */
+  private Optional<Result> helperTree() throws IOException {
+    List<String> words = config.reloadCommand();
+    Path helper = Path.of(words.get(words.size() - 1));
+    if (words.stream().anyMatch(word -> word.matches("(.*/)?ssh")) || !Files.exists(helper)) {
+      return Optional.empty();
+    }
+    return new HelperTree(helper)
+        .breach()
+        .map(
+            breach ->
+                Result.fail(
+                    breach + ": whoever can change it can become root through " + helper,
+                    "remove the sudo rule for this helper, "
+                        + INSTALL_AS_ROOT
+                        + ", and use that tree's helper"));
+  }
+
+  private Optional<Result> ownAccess() {
     String user = site.pollerUser();
-    if (!site.canAskAbout(user)) {
-      return Optional.of(
-          Result.unknown("cannot try what " + user + " may do to OpenSM", "run doctor as root"));
-    }
     Path file = config.opensmConf();
-    if (!Opensm.isHelper(config.reloadCommand())) {
-      if (site.mayNot(user, "-O", file) && !user.equals(Machine.ROOT)) {
-        return Optional.of(
-            Result.fail(file + " is missing, or not " + user + "'s to rewrite", useHelper()));
-      }
-      if (!user.equals(Machine.ROOT)) {
-        warn(
-            user + " owns " + file + ", and so can have OpenSM load a plug-in as root",
-            useHelper());
-      }
+    if (user.equals(Machine.ROOT)) {
+      return Optional.empty();
     }
-    return Optional.empty();
+    if (site.mayNot(user, "-O", file)) {
+      return failure(file + " is missing, or not " + user + "'s to rewrite");
+    }
+    Path directory = directoryOf(file);
+    if (site.mayNot(user, "-w", directory)) {
+      return failure(user + " cannot write " + directory + ", and so cannot replace " + file);
+    }
+    return site.machine().isRoot() && site.mayNot(user, "-r", A_PROCESS_OF_ROOT)
+        ? failure("/proc hides root's processes from " + user + ", so it cannot confirm a reload")
+        : Optional.empty();
+  }
+
+  private static Path directoryOf(Path file) {
+    try {
+      return file.toRealPath().resolveSibling("");
+    } catch (IOException toldWhenItIsRead) {
+      return file.resolveSibling("");
+    }
+  }
+
+  private Optional<Result> failure(String message) {
+    return Optional.of(Result.fail(message, useHelper()));
+  }
+
+  private Result risksOfOwnCommand() {
+    String user = site.pollerUser();
+    String untried =
+        "congestion.reload_command is not bhealth's helper, and doctor cannot tell whether it reloads OpenSM, does nothing or ends it";
+    return Result.warn(
+        user.equals(Machine.ROOT)
+            ? untried
+            : "%s owns %s, and so can have OpenSM load a plug-in as root\n%s"
+                .formatted(user, config.opensmConf(), untried),
+        useHelper());
   }
 
   private Optional<Result> subnetManager() {
@@ -102,13 +155,15 @@ final class TuningCheck {
                 config.opensmConf() + ": " + obstacle.get(),
                 "correct the file, or set congestion.apply to false"));
       }
-      victimMask(options);
+      found = options;
       return opensm.obstacle().map(why -> Result.fail(why, "see \"Setting up\" in docs/tuning.md"));
     } catch (IOException e) {
       return Optional.of(
           Result.fail(
               "cannot read congestion.opensm_conf: " + FileProblems.describe(e),
-              Opensm.isHelper(config.reloadCommand()) ? installRule() : "correct that key"));
+              Opensm.isHelper(config.reloadCommand())
+                  ? installRule(config.reloadCommand().get(config.reloadCommand().size() - 1))
+                  : "correct that key"));
     }
   }
 
@@ -121,73 +176,20 @@ final class TuningCheck {
     return site.runner().run(Command.of(words, command.deadline()).withInput(command.input()));
   }
 
-  /** One mask serves all switches, so a port number that faces any adapter belongs in it. */
-  private void victimMask(OpensmOptions options) {
-    Set<Integer> toAdapters = new TreeSet<>();
-    Set<Integer> toSwitches = new TreeSet<>();
-    Sweep sweep = latestSweep().orElse(null);
-    if (sweep == null) {
-      warn(
-          "the victim mask cannot be checked, nor anything tuned, without a sweep",
-          "run bhealth sweep");
-      return;
-    }
-    for (SweptPort port : sweep.ports().values()) {
-      if (port.port().onSwitch()) {
-        sweep
-            .peerOf(port)
-            .ifPresent(
-                peer -> (peer.port().onSwitch() ? toSwitches : toAdapters).add(port.end().port()));
-      }
-    }
-    List<Integer> missing =
-        toAdapters.stream().filter(port -> !options.marksWhileWaiting(port)).toList();
-    List<Integer> extra =
-        toSwitches.stream()
-            .filter(port -> !toAdapters.contains(port) && options.marksWhileWaiting(port))
-            .toList();
-    if (missing.isEmpty() && extra.isEmpty()) {
-      return;
-    }
-    warn(
-        missing.isEmpty()
-            ? "OpenSM's victim mask has switch ports "
-                + extra
-                + ", which face only switches, so traffic that is merely stuck there is slowed too"
-            : "OpenSM's victim mask leaves out switch ports "
-                + missing
-                + ", which face adapters, so senders to a slow receiver are not slowed",
-        "set cc_sw_cong_setting_victim_mask to 0x"
-            + toAdapters.stream()
-                .map(BigInteger.ONE::shiftLeft)
-                .reduce(BigInteger.ZERO, BigInteger::or)
-                .toString(16)
-            + ", and bit 0 of cc_sw_cong_setting_control_map");
-  }
-
-  private Optional<Sweep> latestSweep() {
-    try (Store store = Store.open(site.config().store())) {
-      return store.read(
-          tables -> tables.sweeps().latest(1).stream().findFirst().map(tables.sweeps()::topology));
-    } catch (StoreException toldByTheStoreCheck) {
-      return Optional.empty();
-    }
-  }
-
+  /** Never names a tree that would make its owner root. */
   private String useHelper() {
-    return "set congestion.reload_command to [sudo, -n, "
-        + site.machine().home().resolve("libexec/bhealth-opensm")
-        + "], give opensm.conf and its directory to root, and "
-        + installRule();
+    HelperTree own = HelperTree.under(site.machine().home());
+    boolean fit = own.isFitForSudo();
+    String helper = (fit ? own : HelperTree.under(PACKAGED)).helper().toString();
+    return (fit ? "" : INSTALL_AS_ROOT + ", ")
+        + "set congestion.reload_command to [sudo, -n, "
+        + helper
+        + "], and give opensm.conf and its directory to root\n"
+        + installRule(helper);
   }
 
-  private String installRule() {
-    return "install "
-        + Shell.word(site.machine().home().resolve("config/sudoers-opensm"))
-        + " as its first lines say";
-  }
-
-  private void warn(String message, String remedy) {
-    warnings.add(Result.warn(message, remedy));
+  private String installRule(String helper) {
+    return "put %s, %s and %s in a copy of config/sudoers-opensm, and install it as its first lines say"
+        .formatted(site.pollerUser(), helper, config.opensmConf());
   }
 }

@@ -31,6 +31,7 @@ final class CongestionCodec {
     json.put("unexplained", window.unexplained());
     json.put("unmeasured", window.unmeasured());
     json.put("partial", window.partial());
+    json.put("inexact", window.inexact());
     return json;
   }
 
@@ -46,7 +47,8 @@ final class CongestionCodec {
         json.list("trees", CongestionCodec::tree),
         json.integer("unexplained"),
         json.integer("unmeasured"),
-        json.flag("partial"));
+        json.flag("partial"),
+        json.has("inexact") ? json.integer("inexact") : null);
   }
 
   private static Map<String, Object> write(Tree tree) {

@@ -3,6 +3,7 @@ package io.bhealth.store;
 import io.bhealth.congestion.tuning.Change;
 import io.bhealth.congestion.tuning.History;
 import io.bhealth.congestion.tuning.Step;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Labels;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -41,9 +42,14 @@ public final class TuningChanges {
 
   /** Applied, unless there was a problem. */
   public void settle(Change change, Instant time, @Nullable String problem) {
+    settle(change, time, problem == null ? Change.State.APPLIED : Change.State.FAILED, problem);
+  }
+
+  @Internal
+  public void settle(Change change, Instant time, Change.State state, @Nullable String problem) {
     sql.execute(
         "UPDATE tuning_change SET state = ?, time = ?, problem = ? WHERE id = ?",
-        problem == null ? Change.State.APPLIED : Change.State.FAILED,
+        state,
         time,
         problem,
         change.id());

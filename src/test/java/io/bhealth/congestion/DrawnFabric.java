@@ -47,8 +47,18 @@ final class DrawnFabric {
     return this;
   }
 
+  void sent(String node, int port, Delta bytes) {
+    ports.compute(
+        new FabricEnd(node, port),
+        (end, old) -> new PortTraffic(old.port(), bytes, old.waitTicks()));
+  }
+
   Congestion find() {
-    return find(tree.forwarding(), false);
+    return find(false);
+  }
+
+  Congestion find(boolean partial) {
+    return find(tree.forwarding(), partial);
   }
 
   Congestion find(Forwarding forwarding, boolean partial) {

@@ -65,15 +65,27 @@ class TuneCommandTest {
   @Test
   void recommendsAFixedSettingWhateverItAdvises() throws Exception {
     configure(false);
-    String values = "threshold 4, marking rate 15, CCTI increase 1, CCTI timer 10";
+    Files.writeString(
+        conf,
+        SITE.replace("control_map 1", "control_map 4") + "cc_sw_cong_setting_marking_rate 15");
+    String values =
+        """
+          cc_sw_cong_setting_threshold 4  # yours is 2
+          cc_sw_cong_setting_marking_rate 15  # as yours
+          cc_ca_cong_setting_ccti_increase 2 1  # yours is 0
+          cc_ca_cong_setting_ccti_timer 2 10  # yours is 0
+        """;
     assertThat(tune()).startsWith("No change").contains("Recommended: a fixed setting", values);
     twoWindowsWithVictims();
-    assertThat(tune()).startsWith("Advised firm").contains(values, "tuning did no better");
+    assertThat(tune())
+        .startsWith("Advised firm")
+        .contains(values, "tuning did no better", "200 Gb/s");
     assertThat(tune("--rollback")).doesNotContain("Recommended");
     JsonNode json = cluster.json("congestion", "tune");
     assertThat(json.fieldNames())
         .toIterable()
         .containsExactly("result", "step", "reason", "before", "after", "changes", "recommended");
+    assertThat(json.at("/recommended/current/cc_sw_cong_setting_threshold").asInt()).isEqualTo(2);
     assertThat(json.get("recommended").toString())
         .startsWith(
             "{\"threshold\":4,\"marking_rate\":15,\"ccti_increase\":1,\"ccti_timer\":10,\"reason\":");
@@ -131,7 +143,7 @@ class TuneCommandTest {
     assertThat(tune("--rollback")).contains("no change to roll back");
     fabric.pass(true, 200).sweep();
     fabric.pass(true, 200).sweep();
-    assertThat(tune()).contains("Applied firm", "threshold 10  # from 6");
+    assertThat(tune()).contains("Applied firm", "threshold 10  # from 6", "4  # yours is 10");
     assertThat(tune("--rollback")).contains("Applied rollback", "threshold 6  # from 10");
   }
 

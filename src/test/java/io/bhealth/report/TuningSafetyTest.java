@@ -107,6 +107,22 @@ class TuningSafetyTest {
   }
 
   @Test
+  void aRollbackDoesNotEndOpenSmASecondTime() throws Exception {
+    assertThat(tune()).startsWith("Applied firm");
+    reloadWith("kill, -TERM, '" + opensm.pid() + "'");
+    assertThat(tune("--rollback")).contains("Could not apply", "ended during the reload");
+
+    opensm.close();
+    opensm = new StandInOpensm(dir.resolve("sm"), conf);
+    Path ran = dir.resolve("ran");
+    reloadWith("touch, '" + ran + "'");
+    assertThat(tune("--rollback")).contains("Declined", "--resume");
+    assertThat(ran).doesNotExist();
+    assertThat(tune("--resume")).startsWith("Applied resume");
+    assertThat(tune("--resume")).contains("not paused");
+  }
+
+  @Test
   void nothingIsWrittenUnlessAnOpenSmRunsWithThatFile() throws Exception {
     opensm.close();
     opensm = new StandInOpensm(dir.resolve("sm"), Files.writeString(dir.resolve("other"), SITE));

@@ -58,6 +58,8 @@ class DoctorIT {
     assertThat(checks.remove("sweep-tools")).startsWith("skipped");
     assertThat(checks.remove("sweep-access")).startsWith("skipped");
     assertThat(checks.remove("tuning")).startsWith("skipped");
+    assertThat(checks.remove("tuning-mode")).startsWith("skipped");
+    assertThat(checks.remove("victim-mask")).startsWith("skipped");
     assertThat(checks.remove("kernel-log")).startsWith("skipped");
     assertThat(checks.remove("ethtool")).startsWith("skipped");
     // Where the real program is installed, it finds no adapter.

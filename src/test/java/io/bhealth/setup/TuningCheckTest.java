@@ -3,14 +3,19 @@ package io.bhealth.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.config.ConfigFile;
+import io.bhealth.exec.Command;
 import io.bhealth.exec.ProcessRunner;
+import io.bhealth.exec.Runner;
 import io.bhealth.sim.StandInOpensm;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Requires;
 import io.bhealth.testing.ScriptedFabric;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TuningCheckTest {
   private static final String SITE =
@@ -33,6 +39,8 @@ class TuningCheckTest {
   @TempDir Path dir;
   private Path conf;
   private StandInOpensm opensm;
+  private String pollerUser = System.getProperty("user.name");
+  private Runner runner = new ProcessRunner();
 
   @BeforeEach
   void start() throws Exception {
@@ -68,23 +76,54 @@ class TuningCheckTest {
     assertThat(result.message().contains("Red Hat")).isEqualTo(status != Result.Status.SKIPPED);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sudo, -n, systemctl, restart, opensm",
+        "systemctl, try-reload-or-restart, opensm@0x1.service",
+        "sh, -c, 'systemctl stop opensmd; systemctl start opensmd'",
+        "service, opensm, restart",
+        "/etc/init.d/opensmd, restart"
+      })
+  void failsACommandThatRestartsOpenSm(String command) throws Exception {
+    Result result = check("enforce", true, command);
+
+    assertThat(result.status()).isEqualTo(Result.Status.FAIL);
+    assertThat(result.message()).contains("stops or restarts OpenSM");
+  }
+
   @Test
-  void warnsOfApplyUnderObserve() throws Exception {
-    assertThat(check("enforce", true, OWN).message()).doesNotContain("observe", "victim mask");
-    Result result = check("observe", true, OWN);
+  void warnsOfAnyCommandButTheHelper() throws Exception {
+    Result result = check("enforce", true, "/bin/true");
+
+    assertThat(result.status()).isEqualTo(Result.Status.WARN);
+    assertThat(result.message()).contains("is not bhealth's helper");
+  }
+
+  @Test
+  void warnsOfApplyUnderObserveWhateverElseFails() throws Exception {
+    opensm.close();
+
+    assertThat(checks("enforce", true, OWN).mode().status()).isEqualTo(Result.Status.OK);
+    Result result = checks("observe", true, OWN).mode();
     assertThat(result.status()).isEqualTo(Result.Status.WARN);
     assertThat(result.message()).contains("mode is observe");
   }
 
   @ParameterizedTest
-  @CsvSource({"0x06, 'leaves out switch ports [3, 4]'", "0x9e, 'has switch ports [7]'"})
-  void givesTheVictimMaskThatFitsTheCabling(String mask, String problem) throws Exception {
-    Files.writeString(conf, SITE.replace("0x1e", mask));
+  @CsvSource({
+    "0x15, 0x06, 'leaves out switch ports [3, 4]', victim_mask to 0x1e",
+    "0x15, 0x9e, 'has switch ports [7]', victim_mask to 0x1e",
+    "0x14, 0x1e, leaves out, bit 0 of cc_sw_cong_setting_control_map"
+  })
+  void givesTheVictimMaskThatFitsTheCabling(String map, String mask, String problem, String remedy)
+      throws Exception {
+    Files.writeString(conf, SITE.replace("0x1e", mask).replace("0x15", map));
+    TuningCheck checks = checks("enforce", true, OWN);
+    checks.reload();
 
-    Result result = check("enforce", true, OWN);
-
-    assertThat(result.message()).contains(problem);
-    assertThat(result.remedy()).contains("victim_mask to 0x1e,");
+    assertThat(checks.victimMask().message()).contains(problem);
+    assertThat(checks.victimMask().remedy()).endsWith(remedy);
   }
 
   @Test
@@ -97,22 +136,95 @@ class TuningCheckTest {
     assertThat(result.message()).contains("no OpenSM");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tree",
+        "tree/libexec/bhealth-opensm",
+        "tree/libexec/hook-jvm.sh",
+        "tree/lib",
+        "tree/lib/a.jar",
+        "alternatives",
+        "jdk/bin/java",
+        "jdk/lib"
+      })
+  void aHelperThatAnotherAccountCanChangeFailsAndIsNotRecommended(String part) throws Exception {
+    Requires.root();
+    Path helper = helperTree();
+    assertThat(check("enforce", true, helper.toString()).status()).isEqualTo(Result.Status.OK);
+    assertThat(check("enforce", true, OWN).remedy())
+        .contains("[sudo, -n, " + helper + "]", "put root, " + helper + " and " + conf);
+
+    Files.setAttribute(dir.resolve(part), "unix:uid", 1);
+
+    Result result = check("enforce", true, helper.toString());
+    assertThat(result.status()).isEqualTo(Result.Status.FAIL);
+    assertThat(result.message()).startsWith(dir.resolve(part) + " must belong to root");
+    assertThat(check("enforce", true, OWN).remedy())
+        .startsWith("install bhealth as root")
+        .doesNotContain(helper.toString());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-w, FAIL, cannot write",
+    "-r, FAIL, hides root's processes",
+    "none, WARN, daemon owns"
+  })
+  void asksWhatThePollersAccountMayDo(String denied, Result.Status status, String message)
+      throws Exception {
+    Requires.root();
+    pollerUser = "daemon";
+    runner =
+        command ->
+            new ProcessRunner()
+                .run(
+                    Command.of(
+                        List.of(command.arguments().contains(denied) ? "false" : "true"),
+                        command.deadline()));
+
+    Result result = check("enforce", true, OWN);
+
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.message().lines().findFirst().orElseThrow()).contains(message);
+  }
+
+  private Path helperTree() throws Exception {
+    for (String name :
+        List.of("tree/libexec/hook-jvm.sh", "tree/lib/a.jar", "jdk/bin/java", "jdk/lib/modules")) {
+      Files.createDirectories(dir.resolve(name).getParent());
+      Files.createFile(dir.resolve(name));
+    }
+    Path link = Files.createDirectory(dir.resolve("alternatives")).resolve("java");
+    Files.createSymbolicLink(link, dir.resolve("jdk/bin/java"));
+    Files.createSymbolicLink(dir.resolve("tree/lib/java"), link);
+    Path helper =
+        Files.writeString(
+            dir.resolve("tree/libexec/bhealth-opensm"),
+            "#!/bin/sh\ncat >/dev/null; echo done; cat \"$1\"\n");
+    return Files.setPosixFilePermissions(helper, PosixFilePermissions.fromString("rwxr-xr-x"));
+  }
+
   private Result check(String mode, boolean apply, String command) throws Exception {
+    return checks(mode, apply, command).reload();
+  }
+
+  private TuningCheck checks(String mode, boolean apply, String command) throws Exception {
     Path file =
         Files.writeString(
             dir.resolve("bhealth.yaml"),
             "store: store.db\nmode: %s\ncongestion: {apply: %s, opensm_conf: '%s', reload_command: [%s]}\n"
                 .formatted(mode, apply, conf, command));
-    Machine machine = Machine.current(dir);
-    return TuningCheck.of(
+    Machine machine = Machine.current(dir.resolve("tree"));
+    return new TuningCheck(
         new Site(
             ConfigFile.read(file),
             file,
             machine,
             Set.of(Role.MANAGEMENT),
+            pollerUser,
             machine.user(),
-            machine.user(),
-            new ProcessRunner(),
+            runner,
             Clock.systemUTC()));
   }
 }

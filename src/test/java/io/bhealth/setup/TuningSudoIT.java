@@ -76,9 +76,10 @@ class TuningSudoIT {
       assertThat(Files.getOwner(conf).getName()).isEqualTo("root");
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(conf)))
           .isEqualTo("rw-------");
-      assertThat(Bench.checks(bench.doctor("root")).get("tuning"))
-          .startsWith("warn: mode is observe")
-          .contains("victim_mask to 0x6,");
+      var checks = Bench.checks(bench.doctor("root"));
+      assertThat(checks.get("tuning")).startsWith("ok");
+      assertThat(checks.get("tuning-mode")).startsWith("warn: mode is observe");
+      assertThat(checks.get("victim-mask")).contains("victim_mask to 0x6, and bit 0");
       // Only asked of sudo, not run: any other file is outside the rule.
       assertThat(bench.as(POLLER, "sudo", "-n", "-l", helper, conf + ".1").exit()).isEqualTo(1);
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A process named opensm that copies its file at each SIGHUP, where OpenSM would load it. */
@@ -12,6 +13,15 @@ public final class StandInOpensm implements AutoCloseable {
   private final Path loaded;
 
   public StandInOpensm(Path folder, Path conf) throws IOException {
+    this(folder, List.of("-F", conf.toString()));
+  }
+
+  /** One that names no file, as a distribution's unit starts it. It loads nothing. */
+  public StandInOpensm(Path folder) throws IOException {
+    this(folder, List.of());
+  }
+
+  private StandInOpensm(Path folder, List<String> arguments) throws IOException {
     Path script = Files.createDirectories(folder).resolve("opensm");
     loaded = folder.resolve("loaded");
     // A signal ends a read as the end of input does.
@@ -24,10 +34,9 @@ public final class StandInOpensm implements AutoCloseable {
         while signalled=; read -r line || [ -n "$signalled" ]; do :; done
         """);
     Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
-    process =
-        new ProcessBuilder(
-                List.of("env", "--default-signal=HUP", script.toString(), "-F", conf.toString()))
-            .start();
+    List<String> words = new ArrayList<>(List.of("env", "--default-signal=HUP", script.toString()));
+    words.addAll(arguments);
+    process = new ProcessBuilder(words).start();
     if (process.getInputStream().read() < 0) {
       throw new IOException("the stand-in for OpenSM did not start");
     }

@@ -26,6 +26,8 @@ public record Change(
   public enum State {
     INTENDED,
     APPLIED,
-    FAILED
+    FAILED,
+    /** Failed, and cost the fabric its subnet manager. */
+    ENDED_OPENSM
   }
 }

@@ -1,5 +1,6 @@
 package io.bhealth.congestion.tuning;
 
+import io.bhealth.model.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,17 @@ public record History(List<Change> changes) {
       }
     }
     return lastOf(standing);
+  }
+
+  /** Whether a reload has ended OpenSM since tuning was last resumed. */
+  @Internal
+  public boolean endedOpensm() {
+    boolean ended = false;
+    for (Change change : changes) {
+      ended =
+          change.state() == Change.State.ENDED_OPENSM || (ended && change.step() != Step.RESUME);
+    }
+    return ended;
   }
 
   /** How many of the latest changes were rolled back, with none kept between them. */

@@ -36,10 +36,12 @@ public record Observation(Instant from, Instant to, Sight sight, int victimLinks
   /** A switch that a sweep missed counts through its unmeasured ports. */
   @Internal
   public static Observation of(Congestion window, int fabricPorts) {
-    boolean gaps = window.unmeasured() > Math.max(FEW_PORTS, FEW_PORTS_SHARE * fabricPorts);
+    double few = Math.max(FEW_PORTS, FEW_PORTS_SHARE * fabricPorts);
+    boolean gaps = window.unmeasured() > few;
+    Integer inexact = window.inexact();
+    boolean understated = inexact == null ? window.deliveredBytes().isLowerBound() : inexact > few;
     Double gbps = window.throughputGbps();
-    // Whatever a partial sweep missed, its traffic is called a lower bound.
-    if (gbps == null || (window.partial() ? gaps : window.deliveredBytes().isLowerBound())) {
+    if (gbps == null || understated || (window.partial() && gaps)) {
       return new Observation(window.from(), window.to(), Sight.UNKNOWN, 0, 0);
     }
     long victims =

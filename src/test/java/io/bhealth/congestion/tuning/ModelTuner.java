@@ -74,7 +74,8 @@ record ModelTuner(
                   same.trees(),
                   same.unexplained(),
                   same.unmeasured(),
-                  same.partial())));
+                  same.partial(),
+                  same.inexact())));
     }
 
     private void turn() {

@@ -45,6 +45,10 @@ class TuningScoreTest {
           .isEqualTo(day.sample(phase, strong ? STRONG : WEAK, Run.SCORED));
       minute += phase.minutes();
     }
+    // On the run that it saw, no fixed choice can match it.
+    assertThat(day.oracle(List.of(WEAK, STRONG), Run.SEEN).score())
+        .isGreaterThan(day.fixed(WEAK, Run.SEEN).score())
+        .isGreaterThan(day.fixed(STRONG, Run.SEEN).score());
     assertThat(day.fixed(STRONG, Run.SEEN)).isNotEqualTo(day.fixed(STRONG, Run.SCORED));
   }
 
