@@ -8,8 +8,9 @@
 @param Content content
 @param String section = ""
 @param String query = ""
+@param boolean needsScript = true
 @param List<String> assets = java.util.List.of()
-!{List<String> files = Stream.concat(Stream.of("style.css", "page.js"), assets.stream()).toList();}
+!{List<String> files = Stream.concat(needsScript ? Stream.of("style.css", "page.js") : Stream.of("style.css"), assets.stream()).toList();}
 <!DOCTYPE html>
 <html lang="en">
 <head>

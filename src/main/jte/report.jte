@@ -22,7 +22,7 @@
 !{PeriodPage page = new PeriodPage(report, frame.zone());}
 !{Figures.Closures closures = report.figures().closures();}
 !{JobCounts jobs = report.figures().jobs();}
-@template.layout(frame = frame, title = "Report", section = "Report", assets = List.of("report.css"), content = @`
+@template.layout(frame = frame, title = "Report", section = "Report", needsScript = false, assets = List.of("report.css"), content = @`
 <div class="period">
   <h1>Report <small>${frame.span(period.from(), period.to())} (${Words.duration(period.length())})</small></h1>
   @if(!frame.standalone())

@@ -2,7 +2,6 @@ package io.bhealth.report;
 
 import io.bhealth.evaluator.JobFindings;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.model.Internal;
 import io.bhealth.model.fabric.FabricEnd;
 import io.bhealth.model.fabric.FabricPort;
 import io.bhealth.model.fabric.Sweep;
@@ -10,7 +9,6 @@ import io.bhealth.model.fabric.SweptPort;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -60,14 +58,6 @@ public final class SwitchJobs {
   /** The first of the filter's jobs of which any dispatch can have used one of the ports. */
   public List<JobSummary> touching(Set<FabricEnd> ports, JobFilter filter) {
     return first(filter, job -> touches(job, ports));
-  }
-
-  /** The running jobs whose routes cross a link between switches, as no job on one host does. */
-  @Internal
-  public List<JobSummary> runningAcross(FabricEnd link, Instant now, int limit) {
-    return first(
-        new JobFilter(now, null, null, Set.of(), limit, 0),
-        job -> job.running() && job.hostCount() > 1 && touches(job, Set.of(link)));
   }
 
   private List<JobSummary> first(JobFilter filter, Predicate<JobSummary> wanted) {

@@ -34,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,17 +127,11 @@ public final class HostJson {
     return json;
   }
 
-  static List<Object> wayBack(ClosedHost closed) {
-    return Json.list(
-        closed.wayBack(),
-        step -> new TreeMap<>(Map.of("text", step.text(), "commands", step.commands())));
-  }
-
   private static Map<String, Object> closure(ClosedHost closed) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     json.put("cause", Json.list(closed.cause(), FindingJson::write));
     json.put("running_jobs", Json.list(closed.running(), JobJson::write));
-    json.put("way_back", wayBack(closed));
+    json.put("way_back", StepJson.write(closed.wayBack()));
     json.put("verify_commands", closed.verifyCommands());
     return json;
   }
