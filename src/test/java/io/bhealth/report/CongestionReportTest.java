@@ -127,7 +127,7 @@ class CongestionReportTest {
               "job 1",
               "Suffering",
               "job 2",
-              "spine&lt;b&gt; port 2");
+              "spine&lt;b&gt;</a> port 2");
       assertThat(page(server, "/")).contains("Slow receiver", "leaf2 port 1");
       assertThat(page(server, "/fabric")).contains("Slow receiver", "leaf2 port 1");
       assertThat(page(server, Urls.job(new JobId(2, 0))))

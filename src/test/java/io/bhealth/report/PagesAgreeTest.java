@@ -290,7 +290,7 @@ class PagesAgreeTest {
   }
 
   private String words(String path) throws Exception {
-    return get(path).replaceAll("<[^>]*>", " ").replaceAll("\\s+", " ");
+    return get(path).replaceAll("</?code>", "`").replaceAll("<[^>]*>", " ").replaceAll("\\s+", " ");
   }
 
   private JsonNode json(String path) throws Exception {
