@@ -9,6 +9,7 @@
   <description>Job health checker for IBM Spectrum LSF clusters on InfiniBand</description>
 
   <properties>
+    <tests.tmp>${java.io.tmpdir}</tests.tmp>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <lint.source>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.bhealth</lint.source>
@@ -271,7 +272,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:off</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:off "-Djava.io.tmpdir=${tests.tmp}"</argLine>
           <forkCount>3</forkCount>
           <excludedGroups>${left.to.verify}</excludedGroups>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
@@ -375,7 +376,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Djava.io.tmpdir=${tests.tmp}"</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <forkCount>2</forkCount>
           <excludedGroups>${skipped.tags}</excludedGroups>
