@@ -303,7 +303,8 @@ public final class Coincidence {
     Instant lately = symptom.seen().minus(SAME_INCIDENT);
     return earlier(symptom)
             .filter(other -> !isOwn(other) && other.seen().isAfter(lately))
-            .map(Symptom::seen)
+            .map(Symptom::occasion)
+            .filter(occasion -> !occasion.equals(symptom.occasion()))
             .distinct()
             .limit(2)
             .count()

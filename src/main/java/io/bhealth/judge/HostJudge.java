@@ -1,5 +1,6 @@
 package io.bhealth.judge;
 
+import io.bhealth.model.Catalogue;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
@@ -17,6 +18,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Spent;
+import io.bhealth.model.Symptom;
 import io.bhealth.model.Unmeasured;
 import io.bhealth.model.Words;
 import io.bhealth.model.fabric.CableStep;
@@ -32,6 +34,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a host across jobs: its links by its newest sample, and its counters while the evidence is
@@ -169,11 +172,7 @@ public final class HostJudge {
             at -> at.onClockOf(newest.at()).isAfter(oldest))) {
       PortId port = finding.port();
       boolean spent = finding.isState() && port != null && isSpent(port.name(), evidence, now);
-      (spent ? spentFaults : findings)
-          .add(
-              finding.isOfEvents() && shared.accountFor(finding)
-                  ? finding.asWarning("many hosts logged it together, so see `bhealth incidents`")
-                  : finding);
+      (spent ? spentFaults : findings).add(besideIncidents(finding, evidence));
     }
     findings.addAll(switchEnd.rises(evidence, now.minus(maxAge)));
     for (CableStep step : switchEnd.current(evidence, now.minus(maxAge))) {
@@ -188,6 +187,33 @@ public final class HostJudge {
     findings.replaceAll(finding -> PortStatus.temper(finding, ports));
     findings.sort(Finding::worstFirst);
     return new HostHealth(ports, findings, spentFaults, jobsDuring(findings, evidence));
+  }
+
+  /**
+   * A line that a host logs alone, soon after it logged the like with others, may be the last of
+   * their trouble or the first of its own. Only a port that then carries nothing tells.
+   */
+  private static Finding besideIncidents(Finding finding, HostEvidence host) {
+    Evidence events = finding.evidence();
+    if (events == null || !host.shared().mayAccountFor(events)) {
+      return finding;
+    }
+    boolean hung =
+        !host.shared().accountFor(finding)
+            && host.newest().at().time().isAfter(events.to().plus(Symptom.ONE_TROUBLE))
+            && isStalled(finding.port(), host.newest());
+    return hung
+        ? finding
+        : finding.asWarning("many hosts logged it together, so see `bhealth incidents`");
+  }
+
+  private static boolean isStalled(@Nullable PortId port, Sample sample) {
+    return port != null
+        && sample.observations().stream()
+            .anyMatch(
+                one ->
+                    one.signal().equals(Catalogue.ADAPTER_STALLED)
+                        && port.name().equals(one.port()));
   }
 
   /** What keeps a host's latest verification from reopening it; empty if nothing does. */

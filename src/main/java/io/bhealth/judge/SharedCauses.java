@@ -78,12 +78,28 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
       return causeOf(finding).filter(symptom::equals).isPresent();
     }
     if (finding.isOfEvents()) {
-      return symptom.excusesEvent(evidence.counter(), evidence.to());
+      return symptom.excusesEvent(evidence.counter(), evidence.to())
+          && !hadStopped(symptom, evidence.to());
     }
     return finding.cable() != null
         ? symptom.excusesSwept(port, evidence.from(), evidence.to())
         : port != null
             && symptom.excuses(port.name(), evidence.counter(), evidence.from(), evidence.to());
+  }
+
+  /** Whether an event came soon after its host logged the like with others, or among them. */
+  boolean mayAccountFor(Evidence events) {
+    return symptoms.stream()
+        .anyMatch(symptom -> symptom.excusesEvent(events.counter(), events.to()));
+  }
+
+  /** Whether the rest of an incident had fallen silent before some time on this host's clock. */
+  private boolean hadStopped(Symptom logged, Instant time) {
+    Progress progress = incidents.get(logged.incident());
+    Instant last = progress == null ? null : progress.lastReturn();
+    // Their last lines may be a turn later than their last symptoms.
+    return last != null
+        && last.plus(Symptom.LOGGED_TOGETHER.multipliedBy(2)).isBefore(time.minus(logged.skew()));
   }
 
   /** The incident that a link's state is part of, by the latest such symptom on its port. */

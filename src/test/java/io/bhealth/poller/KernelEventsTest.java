@@ -8,7 +8,10 @@ import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimHost;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** From a line of the kernel log to closures and answers. */
 class KernelEventsTest extends OnSimulatedHosts {
@@ -122,13 +125,7 @@ class KernelEventsTest extends OnSimulatedHosts {
     cluster(Dialect.IBM, 8, 1);
     minutes(2, 0);
     for (int again = 0; again < 50; again++) {
-      List.of("n1", "n2", "n3", "n4", "n5")
-          .forEach(
-              host ->
-                  hosts
-                      .get(host)
-                      .logDriver(
-                          0, "CREATE_DCT(0x710) timeout. Will cause a leak of a command resource"));
+      timeOut("n1", "n2", "n3", "n4", "n5");
       minutes(1, 0);
     }
     hosts.get("n8").logDriver(0, "Detected insufficient power on the PCIe slot (27W).");
@@ -142,6 +139,56 @@ class KernelEventsTest extends OnSimulatedHosts {
         .asString()
         .startsWith("warn adapter-fault")
         .contains("many hosts logged it together");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "the port carries nothing, 10, 0,   close n1",
+    "the port goes on,         10, 0.4, ",
+    "it came with the rest,    3,  0,   "
+  })
+  void aTimeoutSoonAfterAnIncidentClosesOnlyAHostThatHungAlone(
+      String what, int later, double load, String action) throws Exception {
+    cluster(Dialect.IBM, 8, 1);
+    minutes(2, 0);
+    timeOut("n1", "n2", "n3", "n4", "n5");
+    minutes(1, 0);
+    minutes(later - 1, 0);
+    timeOut("n1");
+    minutes(1, 0);
+    quarters(1, load);
+    assertThat(rig.actions()).isEmpty();
+
+    // By the end the line is too old to be a finding, and the closure must outlast it.
+    for (int quarter = 0; quarter < 5; quarter++) {
+      quarters(1, load);
+    }
+    assertThat(rig.actions()).as(what).isEqualTo(Stream.ofNullable(action).toList());
+  }
+
+  @Test
+  void aHostThatLogsNowAndThenWhileTheOthersGoOnIsNotAlone() throws Exception {
+    cluster(Dialect.IBM, 8, 1);
+    minutes(2, 0);
+    for (int minute = 0; minute <= 10; minute++) {
+      timeOut("n2", "n3", "n4", "n5");
+      if (minute % 10 == 0) {
+        timeOut("n1");
+      }
+      minutes(1, 0);
+    }
+    for (int quarter = 0; quarter < 4; quarter++) {
+      quarters(1, 0);
+    }
+
+    assertThat(rig.actions()).isEmpty();
+  }
+
+  private void timeOut(String... names) {
+    for (String name : names) {
+      SimHost host = hosts.get(name);
+      KernelSays.commandTimeout(host.port(0).pciAddress()).forEach(host::log);
+    }
   }
 
   @Test
