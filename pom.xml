@@ -574,9 +574,9 @@
                 </require>
                 <require>sudo >= 1.8.29</require>
                 <require>util-linux</require>
+                <require>/usr/bin/perl</require>
               </requires>
               <recommends>
-                <recommend>curl</recommend>
                 <recommend>infiniband-diags</recommend>
               </recommends>
               <afterTransaction>

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
-/** Calls the agent from Java. The hooks' scripts do that with curl. */
+/** Calls the agent from Java. The hooks' scripts do that with {@code libexec/ask-agent.pl}. */
 @Internal
 public final class AgentClient {
   private static final Duration PATIENCE = Duration.ofSeconds(5);

@@ -19,25 +19,15 @@ final class AgentCheck {
           : Result.skipped(
               "no agent at " + socket + ", so each hook starts Java, and silence shows late");
     }
-    Path curl = Path.of("/usr/bin/curl");
-    if (!Machine.isProgram(curl) && !site.is(Role.EXECUTION)) {
-      return Result.unknown("calling the agent needs " + curl, null);
-    } else if (!Machine.isProgram(curl)) {
-      return Result.warn("the hooks cannot call the agent without " + curl, "install curl");
+    Path perl = Path.of("/usr/bin/perl");
+    if (!Machine.isProgram(perl) && !site.is(Role.EXECUTION)) {
+      return Result.unknown("calling the agent needs " + perl, null);
+    } else if (!Machine.isProgram(perl)) {
+      return Result.warn("the hooks cannot call the agent without " + perl, "install perl");
     }
+    Path script = site.machine().home().resolve("libexec/ask-agent.pl");
     Outcome outcome =
-        site.run(
-            List.of(
-                curl.toString(),
-                "-q",
-                "-sSf",
-                "--noproxy",
-                "*",
-                "--max-time",
-                "5",
-                "--unix-socket",
-                socket.toString(),
-                "http://localhost/v1/status"));
+        site.run(List.of(perl.toString(), script.toString(), socket.toString(), "5", "GET /v1/status"));
     if (!outcome.succeeded()) {
       return Result.warn(
           "no answer on " + socket + " (" + outcome.describe() + ")",

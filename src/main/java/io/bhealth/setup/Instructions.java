@@ -208,7 +208,7 @@ final class Instructions {
     enable(Snippet.AGENT_SERVICE, saved(Snippet.AGENT_SERVICE));
     say(
         "",
-        "   The agent's hooks need curl. The timer and the sudo rule stand in while it is away:",
+        "   The agent's hooks need Perl. The timer and the sudo rule stand in while it is away:",
         "");
     enable(Snippet.SAMPLE_TIMER, saved(Snippet.SAMPLE_SERVICE) + " " + saved(Snippet.SAMPLE_TIMER));
   }

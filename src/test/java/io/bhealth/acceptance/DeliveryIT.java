@@ -37,7 +37,7 @@ class DeliveryIT {
   @BeforeEach
   void connect() {
     Requires.root();
-    Requires.program("curl");
+    Requires.program("perl");
     Requires.program("ip");
     Requires.that(ip("netns add " + name + "m").exit() == 0, "no network namespaces here");
     ip("netns add " + name + "h").ok();

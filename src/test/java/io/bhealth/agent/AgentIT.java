@@ -63,7 +63,6 @@ class AgentIT {
     run("rm", tree + "/libexec/bhealth-hook");
     run("chmod", "755", directory.toString());
     run("chmod", "700", host.file(".").toString());
-    Files.writeString(tree.resolve(".curlrc"), "request = DELETE\nwrite-out = noise\n");
     Map<String, String> hostile =
         Map.of(
             "LSB_JOBID",
@@ -72,12 +71,12 @@ class AgentIT {
             "3",
             "SUDO_USER",
             "root",
-            "HOME",
-            tree.toString(),
-            "CURL_HOME",
-            tree.toString(),
-            "ALL_PROXY",
-            "no-such-scheme://");
+            "PERL5OPT",
+            "-MNoSuchModule",
+            "PERL_UNICODE",
+            "SDA",
+            "LC_NUMERIC",
+            "no_SUCH.locale");
     agent = new RunningAgent(host.sim, "--socket", "../elsewhere/a.sock");
 
     for (String hook : List.of("pre-exec", "post-exec")) {

@@ -21,7 +21,7 @@ final class RunningAgent implements AutoCloseable {
   private final Path log;
 
   RunningAgent(SimHost host, String... options) throws Exception {
-    Requires.program("curl");
+    Requires.program("perl");
     log = host.directory().resolve("agent.log");
     List<String> command =
         new ArrayList<>(

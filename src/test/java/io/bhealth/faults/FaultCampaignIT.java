@@ -17,7 +17,7 @@ class FaultCampaignIT {
 
   @Test
   void killsLoseNothingAndCloseNothingTwice() throws Exception {
-    Requires.program("curl");
+    Requires.program("perl");
     Score score = new Kills(folder, 1).run(10, soFar -> {});
 
     assertThat(score.broken()).isEmpty();
@@ -29,7 +29,7 @@ class FaultCampaignIT {
 
   @Test
   void overHttpLostAnswersAndFailoversLoseAndDoubleNothing() throws Exception {
-    Requires.program("curl");
+    Requires.program("perl");
     Score score = new HttpKills(folder, 1).run(8);
 
     assertThat(score.broken()).isEmpty();
