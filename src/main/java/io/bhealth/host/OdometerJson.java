@@ -1,5 +1,6 @@
 package io.bhealth.host;
 
+import java.util.Objects;
 import io.bhealth.model.Count;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortName;
@@ -15,7 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** The odometer in the state file. Raw values are unsigned, and stored as their signed bits. */
 final class OdometerJson {
@@ -38,8 +39,17 @@ final class OdometerJson {
     return Map.of("at", MomentJson.write(odometer.at()), "ports", ports);
   }
 
-  private static Map<String, Object> write(Register register) {
-    Map<String, Object> json = write(register.count());
+  /** Most registers hold nothing but one value, and a hook is the quicker for every field less. */
+  private static Object write(Register register) {
+    Count count = register.count();
+    if (Objects.equals(register.raw(), count.total())
+        && count.doubts() == 0
+        && count.status() == Count.Status.LIVE
+        && !register.suspect()
+        && register.lastRead() == null) {
+      return count.total();
+    }
+    Map<String, Object> json = write(count);
     Json.putIfPresent(json, "raw", register.raw());
     if (register.suspect()) {
       json.put("suspect", true);
@@ -47,7 +57,7 @@ final class OdometerJson {
     Mark mark = register.lastRead();
     if (mark != null) {
       Map<String, Object> traffic = new LinkedHashMap<>();
-      mark.traffic().forEach((name, count) -> traffic.put(name, write(count)));
+      mark.traffic().forEach((name, moved) -> traffic.put(name, write(moved)));
       json.put(
           "last_read",
           Map.of(
@@ -90,7 +100,12 @@ final class OdometerJson {
     return raws;
   }
 
-  private static Register register(Fields json) {
+  private static Register register(Fields registers, String name) {
+    if (registers.holds(name, Number.class)) {
+      long value = registers.amount(name);
+      return new Register(new Count(value, 0, Count.Status.LIVE), value, false, null);
+    }
+    Fields json = registers.object(name);
     return new Register(
         count(json),
         json.has("raw") ? json.number("raw") : null,
@@ -102,7 +117,7 @@ final class OdometerJson {
     return new Mark(
         MomentJson.read(json.object("at")),
         json.amount("sequence"),
-        byName(json.object("traffic"), OdometerJson::count));
+        byName(json.object("traffic"), (traffic, name) -> count(traffic.object(name))));
   }
 
   private static Count count(Fields json) {
@@ -112,10 +127,10 @@ final class OdometerJson {
         json.has("status") ? json.label("status", Count.Status.class) : Count.Status.LIVE);
   }
 
-  private static <T> Map<String, T> byName(Fields json, Function<Fields, T> codec) {
+  private static <T> Map<String, T> byName(Fields json, BiFunction<Fields, String, T> codec) {
     Map<String, T> values = new TreeMap<>();
     for (String name : json.names()) {
-      values.put(name, codec.apply(json.object(name)));
+      values.put(name, codec.apply(json, name));
     }
     return values;
   }
