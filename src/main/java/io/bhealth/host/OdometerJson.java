@@ -1,6 +1,5 @@
 package io.bhealth.host;
 
-import java.util.Objects;
 import io.bhealth.model.Count;
 import io.bhealth.model.Labels;
 import io.bhealth.model.PortName;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 
@@ -128,7 +128,7 @@ final class OdometerJson {
   }
 
   private static <T> Map<String, T> byName(Fields json, BiFunction<Fields, String, T> codec) {
-    Map<String, T> values = new TreeMap<>();
+    Map<String, T> values = new LinkedHashMap<>();
     for (String name : json.names()) {
       values.put(name, codec.apply(json, name));
     }

@@ -39,8 +39,8 @@ final class ResetPolicy {
   private static @Nullable ResetScope needed(Reading port, boolean anyError) {
     ResetScope scope = null;
     for (Counter counter : Counter.catalogue()) {
-      long value = port.values().getOrDefault(counter.name(), 0L);
-      if (counter.isResettable() && value != 0) {
+      long value = counter.isResettable() ? port.values().getOrDefault(counter.name(), 0L) : 0;
+      if (value != 0) {
         boolean pastHalf = Long.compareUnsigned(value, counter.maximum() / 2) > 0;
         if (counter.role() != Counter.Role.WAIT && (pastHalf || anyError)) {
           return ResetScope.ERRORS_AND_WAIT;

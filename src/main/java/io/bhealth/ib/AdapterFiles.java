@@ -16,6 +16,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -126,7 +127,7 @@ final class AdapterFiles {
 
   Reading reading(int number) {
     String port = portDirectory(number);
-    Map<String, Long> values = new TreeMap<>();
+    Map<String, Long> values = new LinkedHashMap<>();
     Set<String> unreadable = new TreeSet<>();
     for (Map.Entry<String, String> file : counterFiles.getOrDefault(number, Map.of()).entrySet()) {
       Long value = SysfsText.counter(texts.getOrDefault(file.getValue(), ""));

@@ -45,6 +45,7 @@ final class KernelReader {
   private final Path file;
   private final Map<String, List<Line>> byPlace = new LinkedHashMap<>();
   private long through;
+  private long stepsAtLastGlance = -1;
   private volatile long steps;
   private volatile boolean ended;
   private volatile boolean stopped;
@@ -60,20 +61,21 @@ final class KernelReader {
     Workers.startThread("kernel-log", this::run);
   }
 
-  /** Whether it got to the end in the time. */
+  /**
+   * Whether it got to the end in the time. One that has slept since the last call costs no wait.
+   */
   boolean awaitEnd(Duration time) {
     long end = System.nanoTime() + time.toNanos();
-    long before = -1;
     waiter = Thread.currentThread();
     while (!ended) {
       long seen = steps;
-      if (seen == before && seen % 2 == 1 && isAsleep() && steps == seen) {
+      if (seen == stepsAtLastGlance && seen % 2 == 1 && isAsleep() && steps == seen) {
         return true;
       }
       if (end - System.nanoTime() <= 0) {
         return false;
       }
-      before = seen;
+      stepsAtLastGlance = seen;
       LockSupport.parkNanos(GLANCE_NANOS);
     }
     return failure == null;

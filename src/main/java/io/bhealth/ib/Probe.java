@@ -9,6 +9,7 @@ import io.bhealth.window.Reading;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -108,7 +109,7 @@ public final class Probe {
   synchronized Sources.Found found(List<Reading> ports) {
     List<Reading> readings = new ArrayList<>();
     for (Reading port : ports) {
-      Map<String, Long> values = new TreeMap<>(port.values());
+      Map<String, Long> values = new LinkedHashMap<>(port.values());
       values.putAll(counters.getOrDefault(port.name(), Map.of()));
       readings.add(new Reading(port.status(), values, port.unreadable()));
     }

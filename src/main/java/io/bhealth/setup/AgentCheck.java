@@ -27,7 +27,8 @@ final class AgentCheck {
     }
     Path script = site.machine().home().resolve("libexec/ask-agent.pl");
     Outcome outcome =
-        site.run(List.of(perl.toString(), script.toString(), socket.toString(), "5", "GET /v1/status"));
+        site.run(
+            List.of(perl.toString(), script.toString(), socket.toString(), "5", "GET /v1/status"));
     if (!outcome.succeeded()) {
       return Result.warn(
           "no answer on " + socket + " (" + outcome.describe() + ")",

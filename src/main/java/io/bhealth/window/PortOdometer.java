@@ -8,12 +8,13 @@ import io.bhealth.model.Internal;
 import io.bhealth.model.Moment;
 import io.bhealth.model.ResetScope;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,11 +78,11 @@ public record PortOdometer(
     boolean afresh = pciAddress != null && address != null && !address.equals(pciAddress);
     Map<String, Long> resumed = isBackFromFalseZeros(reading) ? beforeZeros : Map.of();
     Cleared cleared = cleared(reading, previous, now, own);
-    Set<String> names = new TreeSet<>(registers.keySet());
+    Set<String> names = new LinkedHashSet<>(registers.keySet());
     names.addAll(reading.values().keySet());
     names.addAll(reading.unreadable());
 
-    Map<String, Register> next = new TreeMap<>();
+    Map<String, Register> next = new LinkedHashMap<>();
     for (String name : names) {
       Register before = registers.getOrDefault(name, Register.NEW);
       if (own != null && Counter.isFromSource(name)) {
