@@ -1,7 +1,11 @@
 package io.bhealth.exec;
 
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 
 /**
@@ -17,6 +21,18 @@ public final class Workers {
   /** Starts the work at once. */
   public static void start(Runnable work) {
     THREADS.execute(work);
+  }
+
+  /** Waits for work however long it takes, and throws its own failure. Internal: it may change. */
+  public static <T> T await(Future<T> work) throws IOException {
+    try {
+      return work.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException io ? io : new IOException(e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for a worker");
+    }
   }
 
   /**

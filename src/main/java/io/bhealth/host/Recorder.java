@@ -1,6 +1,7 @@
 package io.bhealth.host;
 
 import io.bhealth.config.Config;
+import io.bhealth.exec.Workers;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Words;
 import io.bhealth.spool.SiteKey;
@@ -8,6 +9,7 @@ import io.bhealth.spool.Spool;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 
 /** Saves a sample's state together with its records. */
@@ -30,12 +32,20 @@ final class Recorder {
   }
 
   void commit(HostState state, List<Sample> records) throws IOException {
+    // The records are sealed while the disk takes the state. Neither may outlast the lock.
+    FutureTask<StateDirectory.Saved> drafting = new FutureTask<>(() -> directory.draft(state));
+    Workers.start(drafting);
     List<String> names = new ArrayList<>();
-    for (Sample record : records) {
-      names.add(Spool.fileName(record));
-      outbox.stage(Spool.fileName(record), Spool.seal(key, record));
+    StateDirectory.Saved drafted;
+    try {
+      for (Sample record : records) {
+        names.add(Spool.fileName(record));
+        outbox.stage(Spool.fileName(record), Spool.seal(key, record));
+      }
+    } finally {
+      drafted = Workers.await(drafting);
     }
-    directory.save(state);
+    directory.replaceWith(drafted);
     for (String name : names) {
       outbox.release(name);
     }

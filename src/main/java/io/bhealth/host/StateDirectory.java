@@ -30,18 +30,20 @@ final class StateDirectory {
   private static final long RETRY_MILLIS = 5;
 
   /** Spares the agent from parsing a file that nobody else has written since. */
-  private record Saved(ByteBuffer json, HostState written, HostState state) {}
+  record Saved(ByteBuffer json, HostState written, HostState state) {}
 
   private static final Duration LONGEST_UNWRITTEN = Duration.ofMinutes(1);
 
   private final Path directory;
   private final Path stateFile;
+  private final Path next;
   private final Semaphore turn = new Semaphore(1, true);
   private volatile @Nullable Saved saved;
 
   StateDirectory(Path directory) {
     this.directory = directory;
     this.stateFile = directory.resolve("state.json");
+    this.next = directory.resolve("state.json.new");
   }
 
   Path outbox() {
@@ -113,10 +115,13 @@ final class StateDirectory {
 
   /** Outlasts a power cut, after which an older state would hand out a sequence number again. */
   void save(HostState state) throws IOException {
-    Path next = directory.resolve("state.json.new");
+    replaceWith(draft(state));
+  }
+
+  /** The slow half of {@link #save}, which changes nothing that is ever read. */
+  Saved draft(HostState state) throws IOException {
     Files.deleteIfExists(next);
     byte[] json = Json.write(HostStateJson.write(state));
-    saved = null;
     try (FileChannel file =
         FileChannel.open(next, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       ByteBuffer bytes = ByteBuffer.wrap(json);
@@ -125,11 +130,16 @@ final class StateDirectory {
       }
       file.force(false);
     }
+    return new Saved(ByteBuffer.wrap(json), state, state);
+  }
+
+  void replaceWith(Saved drafted) throws IOException {
+    saved = null;
     Files.move(next, stateFile, StandardCopyOption.ATOMIC_MOVE);
     try (FileChannel folder = FileChannel.open(directory)) {
       folder.force(false);
     }
-    saved = new Saved(ByteBuffer.wrap(json), state, state);
+    saved = drafted;
   }
 
   /**
@@ -192,11 +202,11 @@ final class StateDirectory {
    * could: another sample may be at it, or the directory is yet to be made.
    */
   static boolean note(Path file, byte[] content) {
-    Path next = Path.of(file + ".new");
+    Path whole = Path.of(file + ".new");
     try {
-      Files.deleteIfExists(next);
-      Files.write(next, content, StandardOpenOption.CREATE_NEW);
-      Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.deleteIfExists(whole);
+      Files.write(whole, content, StandardOpenOption.CREATE_NEW);
+      Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
       return true;
     } catch (IOException notKept) {
       return false;
