@@ -1,5 +1,6 @@
 package io.bhealth.hook;
 
+import io.bhealth.model.Limits;
 import io.bhealth.exec.Workers;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
@@ -56,9 +57,10 @@ public final class HookMain {
   }
 
   /**
-   * Starts up the JSON and signing code on another core, while this one reads the configuration.
+   * Starts up the catalogue, and the JSON and signing code, on another core, while this one reads the configuration.
    */
   private static void loadAhead() {
+    var unused = Limits.defaults();
     Json.read(Json.write(Map.of("numbers", List.of(1, 1L, 1.5))));
     new Hmac(new byte[0]).of(new byte[0], new byte[0]);
   }
