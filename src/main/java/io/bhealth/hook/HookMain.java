@@ -1,7 +1,7 @@
 package io.bhealth.hook;
 
-import io.bhealth.model.Limits;
 import io.bhealth.exec.Workers;
+import io.bhealth.model.Limits;
 import io.bhealth.model.Words;
 import io.bhealth.model.json.Json;
 import io.bhealth.spool.Hmac;
@@ -57,7 +57,8 @@ public final class HookMain {
   }
 
   /**
-   * Starts up the catalogue, and the JSON and signing code, on another core, while this one reads the configuration.
+   * Starts up the catalogue, and the JSON and signing code, on another core, while this one reads
+   * the configuration.
    */
   private static void loadAhead() {
     var unused = Limits.defaults();

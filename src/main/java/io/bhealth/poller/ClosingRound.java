@@ -29,6 +29,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -59,6 +61,7 @@ final class ClosingRound {
   private final OthersClosures othersClosures;
   private final Timer timer;
   private final Set<String> urgent = ConcurrentHashMap.newKeySet();
+  private final Semaphore alarms = new Semaphore(0);
   private volatile boolean wanted;
   private volatile boolean lsfAnswered = true;
   private volatile boolean running;
@@ -94,6 +97,20 @@ final class ClosingRound {
   /** Tells of hosts that may have begun to fail. */
   void lookAt(Set<String> hosts) {
     urgent.addAll(hosts);
+    if (!failing.containsAll(hosts)) {
+      alarms.release();
+    }
+  }
+
+  /** Waits until {@link #lookAt} tells of a host, or the time is up. */
+  void awaitNews(Duration time) {
+    try {
+      if (alarms.tryAcquire(time.toMillis(), TimeUnit.MILLISECONDS)) {
+        alarms.drainPermits();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   Optional<Roster> lastRoster() {

@@ -129,7 +129,7 @@ public final class Poller {
       Intake ofSpool = requireNonNull(intake);
       gathering.add(add("reading the spool", TICK, () -> ofSpool.drain(service, round)));
     }
-    add("checking hosts", QUICK, this::isRoundDue, round::run);
+    add("checking hosts", AT_ONCE, this::isRoundDue, round::run);
     if (spool != null) {
       add("writing the policy message", QUICK, () -> notices.publish(spool, store::confirmLead));
     }
@@ -242,6 +242,7 @@ public final class Poller {
     if (!service) {
       return true;
     }
+    round.awaitNews(QUICK);
     if (arrears.hasJustEnded() && inbox != null) {
       round.ask();
     }

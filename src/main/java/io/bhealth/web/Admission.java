@@ -60,11 +60,15 @@ final class Admission {
     }
     int size = Math.max(LEAST_BYTES, pass.length());
     if (bytes.getOrDefault(purpose, 0) + size > ROOM_BYTES || passes.isFull()) {
-      throw new Refusal(503, "the poller is busy");
+      throw busy();
     }
     passes.add(pass);
     count(pass, purpose, size);
     return () -> count(pass, purpose, -size);
+  }
+
+  static Refusal busy() {
+    return new Refusal(503, "the poller is busy");
   }
 
   private synchronized void count(Pass pass, Pass.Purpose purpose, int size) {

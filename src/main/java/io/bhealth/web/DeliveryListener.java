@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The poller's port for hosts. It believes only signatures, and no thread waits for a caller or for
- * the store. See {@link Doorkeeper} and {@link Admission} for its limits.
+ * the store. See {@link Doorkeeper}, {@link SlowLane} and {@link Admission} for its limits.
  */
 @Internal
 public final class DeliveryListener implements AutoCloseable {
@@ -62,6 +62,7 @@ public final class DeliveryListener implements AutoCloseable {
   private final Admission admission;
   private final Doorkeeper doorkeeper = new Doorkeeper();
   private final Server server;
+  private final SlowLane slowLane;
   private final ServerConnector connector;
   private Deadline logAgain = Deadline.after(Duration.ZERO);
 
@@ -93,6 +94,7 @@ public final class DeliveryListener implements AutoCloseable {
     HttpConnectionFactory http = new HttpConnectionFactory(settings);
     http.addEventListener(doorkeeper);
     this.connector = Connectors.of(server, address, Connectors.contextOf(tls), http);
+    this.slowLane = new SlowLane(() -> threads.getQueueSize() > 0, connector::setAccepting);
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
     server.addConnector(connector);
     server.setErrorHandler(
@@ -104,7 +106,12 @@ public final class DeliveryListener implements AutoCloseable {
         new Handler.Abstract() {
           @Override
           public boolean handle(Request request, Response response, Callback callback) {
-            serve(request, response, callback);
+            Runnable serving = () -> serve(request, response, callback);
+            if (!Pass.Purpose.RECORDS.path().equals(request.getHttpURI().getPath())) {
+              serving.run();
+            } else if (!slowLane.offer(serving)) {
+              refuse(Admission.busy(), response, callback);
+            }
             return true;
           }
         });
@@ -123,6 +130,7 @@ public final class DeliveryListener implements AutoCloseable {
 
   @Override
   public void close() {
+    slowLane.close();
     LifeCycle.stop(server);
   }
 
@@ -139,6 +147,9 @@ public final class DeliveryListener implements AutoCloseable {
         throw standingBy();
       }
       Runnable release = admission.admit(pass, purpose);
+      if (purpose == Pass.Purpose.URGENT) {
+        slowLane.noteAnUrgentOne();
+      }
       Connection connection = request.getConnectionMetaData().getConnection();
       doorkeeper.allow(connection, FOR_THE_BODY);
       var unused =
@@ -159,6 +170,8 @@ public final class DeliveryListener implements AutoCloseable {
                   });
     } catch (Refusal refusal) {
       refuse(refusal, response, callback);
+    } catch (RuntimeException e) {
+      callback.failed(e);
     }
   }
 
