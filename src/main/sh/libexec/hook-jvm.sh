@@ -14,7 +14,7 @@ for jar in io.prometheus.*.jar; do metrics_jars=$metrics_jars:$jar; done
 # A hook ends before most compiled code would pay back, so little is compiled.
 # It also ends before a young generation of this size needs collecting.
 # Only under G1 does Java 17 take its first objects from the archive, which saves a tenth of a hook.
-# Each sysfs file that an adapter lacks costs an exception, and no stack trace is ever printed.
+# Each sysfs file that an adapter lacks costs an exception, whose stack trace nobody reads.
 # The small reservations fit under a job's ulimit -v, where that cannot be raised.
 hook_options="-Xshare:auto -Xlog:disable -XX:-UsePerfData
   -XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:ConcGCThreads=1

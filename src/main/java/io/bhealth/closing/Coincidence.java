@@ -303,8 +303,7 @@ public final class Coincidence {
     Instant lately = symptom.seen().minus(SAME_INCIDENT);
     return earlier(symptom)
             .filter(other -> !isOwn(other) && other.seen().isAfter(lately))
-            .map(Symptom::occasion)
-            .filter(occasion -> !occasion.equals(symptom.occasion()))
+            .map(Symptom::seen)
             .distinct()
             .limit(2)
             .count()

@@ -1,6 +1,7 @@
 package io.bhealth.judge;
 
 import io.bhealth.model.Catalogue;
+import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Evidence;
@@ -207,8 +208,14 @@ public final class HostJudge {
         : finding.asWarning("many hosts logged it together, so see `bhealth incidents`");
   }
 
+  /** Traffic that cannot be read is unknown, and not none. */
   private static boolean isStalled(@Nullable PortId port, Sample sample) {
     return port != null
+        && sample
+            .port(port.name())
+            .map(read -> read.odometer().get(Counter.XMIT_DATA))
+            .filter(sent -> sent.status() == Count.Status.LIVE)
+            .isPresent()
         && sample.observations().stream()
             .anyMatch(
                 one ->

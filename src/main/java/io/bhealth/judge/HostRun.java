@@ -147,7 +147,8 @@ public record HostRun(
   /** What befell the host in the run that is nothing to do with the network. */
   List<OtherCause> otherCauses() {
     List<OtherCause> causes = new ArrayList<>();
-    for (Mishap mishap : Catalogue.MISHAPS) {
+    boolean logged = window != null && !window.observations().isEmpty();
+    for (Mishap mishap : logged ? Catalogue.MISHAPS : List.<Mishap>of()) {
       events(mishap.name())
           .forEach(
               event ->

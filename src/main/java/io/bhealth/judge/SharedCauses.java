@@ -34,13 +34,21 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
   /** Hosts sample once a minute, so they do not all see a switch return at the same time. */
   private static final Duration RETURN_SPREAD = Duration.ofMinutes(2);
 
+  /** A line so long after hosts were last seen to log it together is a straggler's. */
+  public static final Duration STRAGGLING = Duration.ofMinutes(3);
+
+  /** And one that is this late is apart from all that were not. */
+  private static final Duration APART = STRAGGLING.plusMinutes(2);
+
   /**
    * How far an incident is from being over.
    *
    * @param ongoing whether enough hosts are still out to be an incident
    * @param lastReturn by the poller's clock; null if no host is back
+   * @param straggler the host that logged its fatal line again after that, if only one did
    */
-  public record Progress(boolean ongoing, @Nullable Instant lastReturn) {}
+  public record Progress(
+      boolean ongoing, @Nullable Instant lastReturn, @Nullable String straggler) {}
 
   public boolean excuses(Rise rise) {
     return symptoms.stream()
@@ -79,7 +87,7 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
     }
     if (finding.isOfEvents()) {
       return symptom.excusesEvent(evidence.counter(), evidence.to())
-          && !hadStopped(symptom, evidence.to());
+          && !isAlone(symptom, evidence.to());
     }
     return finding.cable() != null
         ? symptom.excusesSwept(port, evidence.from(), evidence.to())
@@ -93,13 +101,11 @@ public record SharedCauses(List<Symptom> symptoms, Map<Long, Progress> incidents
         .anyMatch(symptom -> symptom.excusesEvent(events.counter(), events.to()));
   }
 
-  /** Whether the rest of an incident had fallen silent before some time on this host's clock. */
-  private boolean hadStopped(Symptom logged, Instant time) {
-    Progress progress = incidents.get(logged.incident());
-    Instant last = progress == null ? null : progress.lastReturn();
-    // Their last lines may be a turn later than their last symptoms.
-    return last != null
-        && last.plus(Symptom.LOGGED_TOGETHER.multipliedBy(2)).isBefore(time.minus(logged.skew()));
+  /** Whether its host logged it again at some time, when the rest of the incident had stopped. */
+  private boolean isAlone(Symptom logged, Instant time) {
+    Progress progress = requireNonNull(incidents.get(logged.incident()));
+    return logged.host().equals(progress.straggler())
+        && requireNonNull(progress.lastReturn()).plus(APART).isBefore(time.minus(logged.skew()));
   }
 
   /** The incident that a link's state is part of, by the latest such symptom on its port. */

@@ -50,9 +50,6 @@ public record Symptom(
   /** A logged symptom speaks for its signal's events within this. */
   public static final Duration ONE_TROUBLE = Duration.ofMinutes(30);
 
-  /** One workload or one loss of cooling reaches its hosts within this. */
-  public static final Duration LOGGED_TOGETHER = Duration.ofMinutes(2);
-
   /** What happened. */
   public enum Kind {
     /** The port counted its link's going down. */
@@ -101,25 +98,6 @@ public record Symptom(
   Symptom on(PortName newPort) {
     return new Symptom(
         host, newPort, kind, since, seen, ended, amount, inferred, skew, behind, incident, signal);
-  }
-
-  /** Tells one time that a host failed from the next. Lines of one quarter of an hour are one. */
-  public Instant occasion() {
-    return kind == Kind.LOGGED ? turnAt(seen, ONE_TROUBLE.dividedBy(2)) : seen;
-  }
-
-  /**
-   * The start of the turn in which only a signal's first event is a symptom. It is short for a
-   * fatal one, so that the store knows when an incident's hosts stopped logging it.
-   */
-  public static Instant turnOf(Observation event) {
-    return turnAt(
-        event.at().time(),
-        Catalogue.canClose(event.signal()) ? LOGGED_TOGETHER : ONE_TROUBLE.dividedBy(2));
-  }
-
-  private static Instant turnAt(Instant time, Duration length) {
-    return Instant.ofEpochSecond(time.getEpochSecond() / length.toSeconds() * length.toSeconds());
   }
 
   /** By the poller's clock, like {@link #latest}. */

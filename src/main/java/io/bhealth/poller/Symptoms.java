@@ -11,6 +11,7 @@ import io.bhealth.model.Limits;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
 import io.bhealth.model.Moment;
+import io.bhealth.model.Observation;
 import io.bhealth.model.PortId;
 import io.bhealth.model.PortStatus;
 import io.bhealth.model.Rise;
@@ -35,6 +36,9 @@ final class Symptoms {
   /** One error between two of the agent's looks is no pace. */
   private static final Duration SHORTEST_STEP = Duration.ofMinutes(1);
 
+  /** One workload or one loss of cooling reaches its hosts within this. */
+  private static final Duration LOGGED_TOGETHER = Duration.ofMinutes(2);
+
   private final Limits limits;
 
   Symptoms(Limits limits) {
@@ -50,7 +54,14 @@ final class Symptoms {
         .toList();
   }
 
-  /** Each signal's first event in each turn, so that hosts which go on logging it stay together. */
+  private static long turnOf(Observation event) {
+    return event.at().time().getEpochSecond() / Symptom.ONE_TROUBLE.dividedBy(2).toSeconds();
+  }
+
+  /**
+   * Each signal's first event in each quarter of an hour, so that hosts which go on logging it stay
+   * together.
+   */
   private static Stream<Symptom> logged(Sample sample, @Nullable Sample before) {
     return sample.observationsSince(before).stream()
         .filter(event -> event.isEvent() && event.port() != null)
@@ -61,7 +72,7 @@ final class Symptoms {
                     .noneMatch(
                         other ->
                             other.signal().equals(event.signal())
-                                && Symptom.turnOf(other).equals(Symptom.turnOf(event))))
+                                && turnOf(other) == turnOf(event)))
         .map(
             event -> {
               Instant seen = event.at().time();
@@ -69,7 +80,7 @@ final class Symptoms {
                   sample.host(),
                   requireNonNull(event.port()),
                   Symptom.Kind.LOGGED,
-                  seen.minus(Symptom.LOGGED_TOGETHER),
+                  seen.minus(LOGGED_TOGETHER),
                   seen,
                   seen,
                   1,

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Hosts' symptoms, and the incidents that some of them belong to. */
 @Internal
@@ -226,9 +227,9 @@ public final class Incidents {
     return list("incident = ?", incident);
   }
 
-  /** A host's symptoms since some time on its clock, without how their incidents stand. */
+  /** A host's symptoms since some time on its clock. */
   public SharedCauses ofHost(String host, Instant since) {
-    return new SharedCauses(recent().get(new Recent(host, since)), Map.of());
+    return causes(recent().get(new Recent(host, since)));
   }
 
   Memo<Recent, List<Symptom>> recent() {
@@ -275,13 +276,32 @@ public final class Incidents {
   }
 
   private SharedCauses.Progress progress(long incident, Instant asOf) {
-    return sql.one(
-        "SELECT COUNT(DISTINCT CASE WHEN ended IS NULL OR ended - seen + received > :time THEN host END) AS hosts_out,"
-            + " MAX(CASE WHEN ended - seen + received <= :time THEN ended - skew END) AS back FROM symptom WHERE incident = ? AND explained <= :time",
-        row ->
-            new SharedCauses.Progress(
-                row.getInt("hosts_out") >= Coincidence.FEWEST, Columns.timeOrNull(row, "back")),
-        Map.of("time", asOf),
+    record Counted(int out, @Nullable Instant back) {}
+    Counted counted =
+        sql.one(
+            "SELECT COUNT(DISTINCT CASE WHEN ended IS NULL OR ended - seen + received > :time THEN host END) AS hosts_out,"
+                + " MAX(CASE WHEN ended - seen + received <= :time THEN ended - skew END) AS back FROM symptom WHERE incident = ? AND explained <= :time",
+            row -> new Counted(row.getInt("hosts_out"), Columns.timeOrNull(row, "back")),
+            Map.of("time", asOf),
+            incident);
+    List<String> late = counted.back == null ? List.of() : stragglers(incident, counted.back, asOf);
+    return new SharedCauses.Progress(
+        counted.out >= Coincidence.FEWEST, counted.back, late.size() == 1 ? late.get(0) : null);
+  }
+
+  /** Up to two of the hosts that went on logging an incident's fatal line. */
+  private List<String> stragglers(long incident, Instant lastTogether, Instant asOf) {
+    return sql.list(
+        "SELECT DISTINCT s.host FROM symptom s JOIN observation o ON o.host = s.host AND o.time > :late + s.skew AND o.time < s.seen + :trouble"
+            + " WHERE s.incident = ? AND s.kind = 'logged' AND o.signal = s.signal AND o.can_close = 1 AND o.received <= :time LIMIT 2",
+        Sql.TEXT,
+        Map.of(
+            "late",
+            lastTogether.plus(SharedCauses.STRAGGLING),
+            "trouble",
+            Symptom.ONE_TROUBLE.toMillis(),
+            "time",
+            asOf),
         incident);
   }
 

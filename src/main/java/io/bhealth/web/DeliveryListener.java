@@ -106,12 +106,7 @@ public final class DeliveryListener implements AutoCloseable {
         new Handler.Abstract() {
           @Override
           public boolean handle(Request request, Response response, Callback callback) {
-            Runnable serving = () -> serve(request, response, callback);
-            if (!Pass.Purpose.RECORDS.path().equals(request.getHttpURI().getPath())) {
-              serving.run();
-            } else if (!slowLane.offer(serving)) {
-              refuse(Admission.busy(), response, callback);
-            }
+            serve(request, response, callback);
             return true;
           }
         });
@@ -146,6 +141,23 @@ public final class DeliveryListener implements AutoCloseable {
       if (purpose != Pass.Purpose.QUESTION && inbox.get().isEmpty()) {
         throw standingBy();
       }
+      if (purpose != Pass.Purpose.RECORDS) {
+        take(purpose, pass, request, response, callback);
+        return;
+      }
+      doorkeeper.allow(request.getConnectionMetaData().getConnection(), FOR_THE_BODY);
+      if (!slowLane.offer(() -> take(purpose, pass, request, response, callback))) {
+        throw Admission.busy();
+      }
+    } catch (Refusal refusal) {
+      refuse(refusal, response, callback);
+    }
+  }
+
+  /** Reads and answers a request that has shown its pass. */
+  private void take(
+      Pass.Purpose purpose, Pass pass, Request request, Response response, Callback callback) {
+    try {
       Runnable release = admission.admit(pass, purpose);
       if (purpose == Pass.Purpose.URGENT) {
         slowLane.noteAnUrgentOne();

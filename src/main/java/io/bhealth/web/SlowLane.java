@@ -17,7 +17,7 @@ final class SlowLane implements AutoCloseable {
   static final int BURST = 128;
   static final int ROOM = 4096;
 
-  private static final Duration LONGEST_STOP = Duration.ofSeconds(4);
+  private static final Duration LONGEST_SEARCH = Duration.ofMillis(2500);
   private static final Duration TO_CLOSE_A_HOST = Duration.ofMillis(1500);
   private static final long GLANCE_MILLIS = 10;
 
@@ -65,12 +65,18 @@ final class SlowLane implements AutoCloseable {
 
   /** Returns for how long it did. */
   private Duration giveWay() throws InterruptedException {
-    Deadline end = Deadline.after(LONGEST_STOP);
-    while ((anyUnread.getAsBoolean() || !closing.left().isZero()) && !end.left().isZero()) {
-      accepting.accept(closing.left().isZero());
+    long start = System.nanoTime();
+    Deadline end = Deadline.after(LONGEST_SEARCH);
+    while (anyUnread.getAsBoolean() && closing.left().isZero() && !end.left().isZero()) {
       Thread.sleep(GLANCE_MILLIS);
     }
-    accepting.accept(true);
-    return LONGEST_STOP.minus(end.left());
+    // Later urgent ones do not prolong it, since the next may be waiting at the door.
+    long shutMillis = closing.left().toMillis();
+    if (shutMillis > 0) {
+      accepting.accept(false);
+      Thread.sleep(shutMillis);
+      accepting.accept(true);
+    }
+    return Duration.ofNanos(System.nanoTime() - start);
   }
 }

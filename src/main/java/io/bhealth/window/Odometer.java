@@ -116,6 +116,7 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
     for (PortStatus status : statuses) {
       PortOdometer then = earlier.port(status.name());
       PortOdometer now = port(status.name());
+      int first = rises.size();
       for (Map.Entry<String, Register> entry : now.registers().entrySet()) {
         Register before = then.registers().getOrDefault(entry.getKey(), Register.NEW);
         Count after = entry.getValue().count();
@@ -134,6 +135,11 @@ public record Odometer(Moment at, Map<PortName, PortOdometer> ports) {
                   traffic.load(rate(status), at.since(from.at())),
                   open.stream().filter(run -> run.sequence() <= from.sequence()).toList()));
         }
+      }
+      if (rises.size() > first + 1) {
+        rises
+            .subList(first, rises.size())
+            .sort((one, other) -> one.counter().compareTo(other.counter()));
       }
     }
     return rises;

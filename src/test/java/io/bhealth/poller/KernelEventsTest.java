@@ -166,17 +166,41 @@ class KernelEventsTest extends OnSimulatedHosts {
     assertThat(rig.actions()).as(what).isEqualTo(Stream.ofNullable(action).toList());
   }
 
-  @Test
-  void aHostThatLogsNowAndThenWhileTheOthersGoOnIsNotAlone() throws Exception {
+  @ParameterizedTest
+  @CsvSource({
+    "the others go on, n2 n3 n4 n5, 10",
+    "one other goes on, n2, 10",
+    "one other straggled, n2, 4"
+  })
+  void aHostThatIsNotTheOnlyOneToLogAgainIsNotAlone(String what, String others, int until)
+      throws Exception {
     cluster(Dialect.IBM, 8, 1);
     minutes(2, 0);
-    for (int minute = 0; minute <= 10; minute++) {
-      timeOut("n2", "n3", "n4", "n5");
-      if (minute % 10 == 0) {
-        timeOut("n1");
-      }
+    timeOut("n1", "n2", "n3", "n4", "n5");
+    for (int minute = 1; minute <= 10; minute++) {
       minutes(1, 0);
+      if (minute <= until) {
+        timeOut(others.split(" "));
+      }
     }
+    timeOut("n1");
+    minutes(1, 0);
+    for (int quarter = 0; quarter < 4; quarter++) {
+      quarters(1, 0);
+    }
+
+    assertThat(rig.actions()).as(what).isEmpty();
+  }
+
+  @Test
+  void aStragglerWhoseTrafficCannotBeReadIsNotTakenForHung() throws Exception {
+    cluster(Dialect.IBM, 8, 1);
+    minutes(2, 0);
+    timeOut("n1", "n2", "n3", "n4", "n5");
+    minutes(10, 0);
+    timeOut("n1");
+    port("n1", 0).write("counters/port_xmit_data", "N/A (no PMA)");
+    minutes(1, 0);
     for (int quarter = 0; quarter < 4; quarter++) {
       quarters(1, 0);
     }

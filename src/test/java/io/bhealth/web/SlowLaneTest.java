@@ -47,21 +47,18 @@ class SlowLaneTest {
     go.complete(null);
 
     Wait.until("all are served", () -> served.get() == SlowLane.BURST + 1);
-    assertThat(door.stream().distinct()).containsExactly("shut at 0", "open at 0");
+    assertThat(door).containsExactly("shut at 0", "open at 0");
   }
 
   @Test
-  void connectionsWithoutEndHoldABurstUpButDoNotStarveIt() throws Exception {
+  void connectionsWithoutEndDoNotStarveABurst() throws Exception {
     unread.set(true);
     queue(SlowLane.ROOM);
     assertThat(lane.offer(served::incrementAndGet)).isFalse();
     go.complete(null);
 
     Wait.until("all are served", () -> served.get() == SlowLane.ROOM);
-    assertThat(door)
-        .hasSizeGreaterThan(1)
-        .startsWith("open at 0")
-        .noneMatch(told -> told.startsWith("shut"));
+    assertThat(door).isEmpty();
   }
 
   /** Behind one that has the lane until {@code go}. */
