@@ -10,7 +10,7 @@ if [ -r "/run/bhealth-hooks$config" ]; then
 else
   # An account other than root notes them beside the file, where the file server may hang.
   read_settings <<END
-$(env -i /usr/bin/timeout -s KILL 0.3 /bin/cat -- "$config.hooks" 2>/dev/null)
+$(exec env -i /usr/bin/timeout -s KILL 0.3 /bin/cat -- "$config.hooks" 2>/dev/null)
 END
 fi || {
   noted='' agent='' state_dir=/var/lib/bhealth-host millis=5000 half=2.5

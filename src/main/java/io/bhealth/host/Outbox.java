@@ -1,5 +1,6 @@
 package io.bhealth.host;
 
+import io.bhealth.model.FileProblems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -30,7 +31,11 @@ final class Outbox {
   }
 
   void stage(String name, byte[] sealed) throws IOException {
-    Files.write(directory.resolve(name + STAGED), sealed);
+    try {
+      Files.write(directory.resolve(name + STAGED), sealed);
+    } catch (IOException e) {
+      throw FileProblems.about(directory, e);
+    }
   }
 
   void release(String name) throws IOException {

@@ -22,8 +22,8 @@ record Stalls(Map<PortName, Since> ports) {
   /** The uptime of the fault, and the port's total traffic at the sample that saw it. */
   record Since(Duration uptime, long bytes) {}
 
-  /** So much has to pass: a sample may catch the last of what was on its way. */
-  private static final long TRAFFIC = 100_000_000;
+  /** So many bytes have to pass: a sample may catch the last of what was on its way. */
+  private static final long TRAFFIC = 100_000;
 
   /** Of a fault that the first look at the log finds long after, nothing tells what followed. */
   Stalls after(List<Observation> events, Odometer odometer) {

@@ -1,5 +1,6 @@
 package io.bhealth.host;
 
+import io.bhealth.model.FileProblems;
 import io.bhealth.model.json.Json;
 import java.io.Closeable;
 import java.io.IOException;
@@ -129,6 +130,8 @@ final class StateDirectory {
         file.write(bytes);
       }
       file.force(false);
+    } catch (IOException e) {
+      throw FileProblems.about(next, e);
     }
     return new Saved(ByteBuffer.wrap(json), state, state);
   }

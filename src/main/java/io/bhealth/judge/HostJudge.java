@@ -199,13 +199,18 @@ public final class HostJudge {
     if (events == null || !host.shared().mayAccountFor(events)) {
       return finding;
     }
-    boolean hung =
-        !host.shared().accountFor(finding)
-            && host.newest().at().time().isAfter(events.to().plus(Symptom.ONE_TROUBLE))
-            && isStalled(finding.port(), host.newest());
-    return hung
-        ? finding
-        : finding.asWarning("many hosts logged it together, so see `bhealth incidents`");
+    if (host.shared().accountFor(finding) || !finding.isFailure()) {
+      return finding.asWarning(
+          "many hosts logged it together, then or shortly before, so see `bhealth incidents`");
+    }
+    String alone = "it logged that alone, soon after an incident, and ";
+    String nothing = " nothing for " + Words.duration(Symptom.ONE_TROUBLE) + " after it";
+    if (!isStalled(finding.port(), host.newest())) {
+      return finding.asWarning(alone + "the port is not known to have stopped");
+    }
+    return host.newest().at().time().isAfter(events.to().plus(Symptom.ONE_TROUBLE))
+        ? finding.withMessage(finding.message() + "; " + alone + "the port carried" + nothing)
+        : finding.asWarning(alone + "it fails if the port carries" + nothing);
   }
 
   /** Traffic that cannot be read is unknown, and not none. */

@@ -6,10 +6,19 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 
 /** Words for the file exceptions whose own message is only the file's name. */
 public final class FileProblems {
   private FileProblems() {}
+
+  /** A failed write names no file by itself. */
+  @Internal
+  public static IOException about(Path file, IOException problem) {
+    return problem instanceof FileSystemException
+        ? problem
+        : new IOException(file + ": " + problem.getMessage(), problem);
+  }
 
   /** {@code /etc/bhealth/bhealth.key: permission denied}. */
   public static String describe(IOException problem) {

@@ -1,6 +1,7 @@
 package io.bhealth.setup;
 
 import java.io.IOException;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 /** Checks of the files that root runs or trusts. */
 final class FileChecks {
   private static final List<String> HOOKS = List.of("lsf-hooks/pre-exec", "lsf-hooks/post-exec");
+
+  private static final long ROOM_FOR_A_SAMPLE = 100_000;
 
   private FileChecks() {}
 
@@ -33,9 +36,15 @@ final class FileChecks {
       return Result.fail(
           existing + " is not a directory", "move it away, or change host.state_dir");
     }
-    if (site.machine().isRoot() && !Files.isWritable(existing)) {
+    FileStore disk = Files.getFileStore(existing);
+    if (disk.isReadOnly() || (site.machine().isRoot() && !Files.isWritable(existing))) {
       return Result.fail(
           existing + " is not writable", "set host.state_dir to a writable, local directory");
+    }
+    // A file system with no fixed size, such as ramfs, gives 0 for both.
+    if (disk.getTotalSpace() > 0 && disk.getUnallocatedSpace() < ROOM_FOR_A_SAMPLE) {
+      return Result.fail(
+          existing + " is on a full disk, so no sample can be saved", "make room there");
     }
     if (!existing.equals(directory)) {
       return Result.unknown(

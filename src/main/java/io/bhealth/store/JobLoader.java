@@ -1,25 +1,20 @@
 package io.bhealth.store;
 
-import static java.util.Objects.requireNonNull;
 
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.Tally;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Delta;
 import io.bhealth.model.Internal;
 import io.bhealth.model.LinkChange;
 import io.bhealth.model.LsfJob;
 import io.bhealth.model.PastNames;
-import io.bhealth.model.PortStatus;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Rise;
 import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
-import io.bhealth.model.SamePorts;
 import io.bhealth.model.Sample;
 import io.bhealth.model.fabric.CableStep;
-import io.bhealth.window.OpenRun;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +22,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -183,6 +177,15 @@ public final class JobLoader {
             .toList();
     changes.readAhead(open.stream().map(Extent::rest));
     opened.readAhead(open.stream().map(Extent::whole));
+    windows.putAll(
+        all.stream()
+            .filter(run -> run.row.state() == HostRun.State.NO_END)
+            .map(run -> Map.entry(run.row.key(), unended(run)))
+            .toList()
+            .parallelStream()
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey, run -> run.getValue().map(UnendedRun::window))));
     IdentityHashMap<Extent, RunWindow> measured = new IdentityHashMap<>();
     all.forEach(run -> window(run).ifPresent(window -> measured.put(run, window)));
     setAside.readAhead(
@@ -374,47 +377,24 @@ public final class JobLoader {
     if (run.row.state() != HostRun.State.NO_END) {
       return Optional.ofNullable(run.row.window());
     }
-    return windows.computeIfAbsent(
-        key, unused -> tables.samples().find(key).map(start -> windowFrom(start, run)));
+    return windows.computeIfAbsent(key, unused -> unended(run).map(UnendedRun::window));
   }
 
-  private RunWindow windowFrom(Sample start, Extent run) {
-    Sample last = tables.samples().get(run.row.key().at(run.last));
-    List<PortStatus> worst = new ArrayList<>();
-    PastNames names = new PastNames(last.statuses());
-    run.progress()
-        .plus(names.changes(linkChanges(run)))
-        .worstChanges()
-        .forEach(
-            (name, link) ->
-                last.port(name).ifPresent(port -> worst.add(port.status().withLink(link, null))));
-    List<RunRef> neighbours = new ArrayList<>(start.openRuns());
-    neighbours.addAll(run.last == start.sequence() ? List.of() : opened.get(run.whole()));
-    neighbours.addAll(last.openRuns());
-    RunWindow window =
-        OpenRun.start(requireNonNull(start.event()).run(), start.at(), start.ports())
-            .observe(start.observations())
-            .renamed(new SamePorts(start.statuses(), last.statuses()))
-            .observe(run.progress().observations())
-            .observe(last.observations())
-            .observe(worst, List.of(), List.of())
-            .observe(
-                last.statuses(),
-                depth == Depth.RISES ? names.rises(tables.rises().in(run.whole())) : List.of(),
-                neighbours)
-            .windowTo(last.at(), last.ports());
-    return run.state == HostRun.State.RUNNING ? window : asLowerBounds(window);
-  }
-
-  private static RunWindow asLowerBounds(RunWindow window) {
-    List<PortWindow> ports = new ArrayList<>();
-    for (PortWindow port : window.ports()) {
-      Map<String, Delta> deltas = new TreeMap<>(port.deltas());
-      deltas.replaceAll(
-          (counter, delta) -> delta.amount() == 0 ? Delta.UNKNOWN : Delta.of(delta.amount(), true));
-      ports.add(new PortWindow(port.status(), port.linkAtStart(), deltas, port.sharedErrors()));
-    }
-    return window.withPorts(ports);
+  private Optional<UnendedRun> unended(Extent run) {
+    RecordKey key = run.row.key();
+    return tables
+        .samples()
+        .find(key)
+        .map(
+            start ->
+                new UnendedRun(
+                    start,
+                    tables.samples().get(key.at(run.last)),
+                    run.progress(),
+                    linkChanges(run),
+                    run.last == start.sequence() ? List.of() : opened.get(run.whole()),
+                    depth == Depth.RISES ? tables.rises().in(run.whole()) : List.of(),
+                    run.state == HostRun.State.RUNNING));
   }
 
   private RunWindow withGenuineNeighbours(RunRow row, RunWindow window) {

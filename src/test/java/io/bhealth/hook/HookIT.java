@@ -12,6 +12,7 @@ import io.bhealth.model.Delta;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.sim.Ran;
+import io.bhealth.testing.Requires;
 import io.bhealth.testing.Wait;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -202,6 +203,34 @@ class HookIT {
             Map.of("LSB_JOBID", "1"));
 
     assertThat(ran.ok().stderr()).contains(message);
+  }
+
+  @Test
+  void aFullDiskIsNamedByTheHookAndByDoctor() throws IOException {
+    Requires.root();
+    Path state = Files.createDirectories(host.file("state"));
+    String script =
+        """
+        mount -t tmpfs -o size=64k,mode=755 full "$1" && ! cat /dev/zero 2>/dev/null >"$1/ballast" &&
+          "$2/lsf-hooks/pre-exec" --config "$3" && "$2/bin/bhealth" --config "$3" doctor --role execution
+        """;
+
+    Ran ran =
+        Ran.run(
+            List.of(
+                Requires.program("unshare").toString(),
+                "-m",
+                "sh",
+                "-c",
+                script,
+                "sh",
+                state.toString(),
+                TestHost.TREE.toString(),
+                host.sim.configFile().toString()),
+            Map.of("LSB_JOBID", "1"));
+
+    assertThat(ran.stderr()).contains(state + "/state.json.new: No space left on device");
+    assertThat(ran.stdout()).contains(state + " is on a full disk");
   }
 
   @Test

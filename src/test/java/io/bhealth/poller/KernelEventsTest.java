@@ -143,9 +143,9 @@ class KernelEventsTest extends OnSimulatedHosts {
 
   @ParameterizedTest
   @CsvSource({
-    "the port carries nothing, 10, 0,   close n1",
-    "the port goes on,         10, 0.4, ",
-    "it came with the rest,    3,  0,   "
+    "it fails if the port carries nothing for 30 min, 10, 0,         close n1",
+    "the port is not known to have stopped,           10, 0.0000001, ",
+    "many hosts logged it together,                   3,  0,         "
   })
   void aTimeoutSoonAfterAnIncidentClosesOnlyAHostThatHungAlone(
       String what, int later, double load, String action) throws Exception {
@@ -158,12 +158,13 @@ class KernelEventsTest extends OnSimulatedHosts {
     minutes(1, 0);
     quarters(1, load);
     assertThat(rig.actions()).isEmpty();
+    assertThat(findings("host n1")).singleElement().asString().contains(what);
 
     // By the end the line is too old to be a finding, and the closure must outlast it.
     for (int quarter = 0; quarter < 5; quarter++) {
       quarters(1, load);
     }
-    assertThat(rig.actions()).as(what).isEqualTo(Stream.ofNullable(action).toList());
+    assertThat(rig.actions()).isEqualTo(Stream.ofNullable(action).toList());
   }
 
   @ParameterizedTest
