@@ -378,7 +378,7 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "-Djava.io.tmpdir=${tests.tmp}"</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <excludedGroups>${skipped.tags}</excludedGroups>
         </configuration>
         <executions>

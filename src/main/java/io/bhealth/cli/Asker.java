@@ -10,9 +10,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.spool.Pass;
 import io.bhealth.spool.PollerClient;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,14 +29,14 @@ final class Asker {
 
   private final Invocation invocation;
   private final Config config;
-  private final List<PollerClient> pollers = new ArrayList<>();
+  private final List<PollerClient> pollers;
 
   Asker(Invocation invocation, Config config) {
     this.invocation = invocation;
     this.config = config;
-    for (URI url : config.delivery().urls()) {
-      pollers.add(new PollerClient(url, config.delivery().caFile(), invocation.clock()));
-    }
+    this.pollers =
+        PollerClient.ofEach(
+            config.delivery().urls(), config.delivery().caFile(), invocation.clock());
   }
 
   /** Returns the exit status. */

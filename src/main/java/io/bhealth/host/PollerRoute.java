@@ -8,7 +8,6 @@ import io.bhealth.spool.Parcel;
 import io.bhealth.spool.PollerClient;
 import io.bhealth.spool.Receipt;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -28,14 +27,12 @@ final class PollerRoute implements Route {
     T to(PollerClient poller, Duration time) throws IOException;
   }
 
-  private final List<PollerClient> pollers = new ArrayList<>();
+  private final List<PollerClient> pollers;
   private final Path file;
   private final Clock clock;
 
   PollerRoute(Config config, Clock clock) {
-    for (URI url : config.delivery().urls()) {
-      pollers.add(new PollerClient(url, config.delivery().caFile(), clock));
-    }
+    this.pollers = PollerClient.ofEach(config.delivery().urls(), config.delivery().caFile(), clock);
     this.file = config.host().stateDir().resolve("delivery.json");
     this.clock = clock;
   }

@@ -64,7 +64,7 @@ final class Announcer {
           links.announce();
           if (review) {
             incidents.review();
-            hosts.review();
+            new HostKeys(tables, bulletin).review();
             links.review();
             trim(new Notifications(tables), destinations);
           }

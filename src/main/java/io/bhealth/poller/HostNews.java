@@ -1,9 +1,6 @@
 package io.bhealth.poller;
 
-import io.bhealth.closing.Closure;
-import io.bhealth.closing.ClosureNote;
 import io.bhealth.closing.Incident;
-import io.bhealth.closing.Standing;
 import io.bhealth.config.Config;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Symptom;
@@ -12,7 +9,6 @@ import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.store.Cables;
 import io.bhealth.store.Decisions.Stored;
 import io.bhealth.store.HeldNews;
-import io.bhealth.store.HostRow;
 import io.bhealth.store.NotifiedKeys;
 import io.bhealth.store.NotifiedKeys.Kind;
 import io.bhealth.store.NotifiedKeys.Raised;
@@ -24,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Announces the decisions that no incident speaks for. A host's go out in the order that they were
- * made. A key is resolved once none of its hosts is closed by bhealth, or waits to be.
+ * made.
  */
 final class HostNews {
   private final Tables tables;
@@ -61,71 +58,6 @@ final class HostNews {
       }
       waiting = uncovered();
     }
-  }
-
-  /**
-   * Resolves the keys whose hosts came to need nothing, or no key of their own, with no opening to
-   * say so.
-   */
-  void review() {
-    if (bulletin.unresolved(Kind.HOSTS).isEmpty()) {
-      return;
-    }
-    for (Raised incident : bulletin.unresolved(Kind.INCIDENTS)) {
-      Map<String, Long> joined = keys.awaitedIn(incident.subject().sources());
-      joined.values().forEach(tables.decisions()::markCovered);
-      release(joined.keySet(), "not over, but now part of " + incident.subject().title());
-    }
-    Set<String> awaited = new HashSet<>(keys.byAwaitedHost().keySet());
-    awaited.removeAll(Set.copyOf(hostsOf(tables.decisions().unannounced())));
-    release(
-        HostStates.gone(tables).stream().filter(awaited::contains).collect(Collectors.toSet()),
-        "no longer in the cluster");
-    Map<String, ClosureNote> notes = awaited.isEmpty() ? Map.of() : tables.closureNotes().all();
-    for (HostRow host : tables.hosts().findAll(awaited)) {
-      if (isInTrouble(host.standing(), notes.getOrDefault(host.name(), ClosureNote.NONE))) {
-        awaited.remove(host.name());
-      }
-    }
-    keys.release(awaited);
-    resolveUnawaited(
-        bulletin.unresolved(Kind.HOSTS), "no longer closed by bhealth, or waiting to be closed");
-  }
-
-  /** Resolves the keys that waited for these hosts and no others. */
-  private void release(Set<String> hosts, String why) {
-    if (!hosts.isEmpty()) {
-      Map<String, List<String>> awaited = keys.byAwaitedHost();
-      Set<String> theirs =
-          hosts.stream()
-              .flatMap(host -> awaited.getOrDefault(host, List.of()).stream())
-              .collect(Collectors.toSet());
-      keys.release(hosts);
-      resolveUnawaited(
-          bulletin.unresolved(Kind.HOSTS).stream()
-              .filter(key -> theirs.contains(key.name()))
-              .toList(),
-          why);
-    }
-  }
-
-  private void resolveUnawaited(List<Raised> unresolved, String why) {
-    Set<String> waiting =
-        keys.byAwaitedHost().values().stream().flatMap(List::stream).collect(Collectors.toSet());
-    for (Raised key : unresolved) {
-      if (!waiting.contains(key.name())) {
-        bulletin.resolve(key, key.subject().title() + ": " + why);
-      }
-    }
-  }
-
-  /** A failing host that badmin could not close has no more to show for it than its obstacle. */
-  private static boolean isInTrouble(Standing standing, ClosureNote note) {
-    return standing.closure().takesRoom()
-        || standing.episode() != null
-        || (standing.closure() == Closure.NONE
-            && note.obstacle() != null
-            && !note.obstacle().unclosable());
   }
 
   /**
@@ -199,37 +131,47 @@ final class HostNews {
   /** Each goes under the latest key that waits for its host. */
   private void announceOpenings(List<Stored> openings, Set<String> failingAgain) {
     Map<String, List<String>> awaited = keys.byAwaitedHost();
-    List<Stored> keyless = new ArrayList<>(openings);
-    for (Raised key : bulletin.unresolved(Kind.HOSTS)) {
-      List<Stored> own =
-          openings.stream()
-              .filter(
-                  stored -> {
-                    List<String> names = awaited.get(stored.decision().host());
-                    return names != null && names.get(names.size() - 1).equals(key.name());
-                  })
-              .toList();
-      if (!own.isEmpty()) {
-        keyless.removeAll(new HashSet<>(own));
-        Set<String> hosts = Set.copyOf(hostsOf(own));
-        boolean last =
-            awaited.entrySet().stream()
-                .allMatch(
-                    host -> hosts.contains(host.getKey()) || !host.getValue().contains(key.name()));
-        Duration wait = Collections.disjoint(hosts, failingAgain) ? Pace.PERIOD : Pace.LONGEST_WAIT;
-        if (last || pace.hasWaited(wait, own.get(0).decision().time())) {
-          Announcement news = Announcement.of(tables, decisionsOf(own), key.subject().at(), config);
-          if (last) {
-            bulletin.resolve(key.name(), key.subject(), news);
-          } else {
-            bulletin.update(key, news);
-          }
-          keys.release(hosts);
-          markAnnounced(own);
-        }
+    Map<String, List<Stored>> byKey = new HashMap<>();
+    for (Stored stored : openings) {
+      List<String> names = awaited.get(stored.decision().host());
+      if (names != null) {
+        byKey.computeIfAbsent(names.get(names.size() - 1), unused -> new ArrayList<>()).add(stored);
       }
     }
-    announceByCause(keyless);
+    Set<Stored> keyless = new LinkedHashSet<>(openings);
+    for (Raised key : bulletin.unresolved(Kind.HOSTS)) {
+      List<Stored> own = byKey.get(key.name());
+      if (own != null) {
+        own.forEach(keyless::remove);
+        announceUnder(key, own, awaited, failingAgain);
+      }
+    }
+    announceByCause(List.copyOf(keyless));
+  }
+
+  /** The key's last hosts resolve it at once, and any others wait for company. */
+  private void announceUnder(
+      Raised key,
+      List<Stored> openings,
+      Map<String, List<String>> awaited,
+      Set<String> failingAgain) {
+    Set<String> hosts = Set.copyOf(hostsOf(openings));
+    boolean last =
+        awaited.entrySet().stream()
+            .allMatch(
+                host -> hosts.contains(host.getKey()) || !host.getValue().contains(key.name()));
+    Duration wait = Collections.disjoint(hosts, failingAgain) ? Pace.PERIOD : Pace.LONGEST_WAIT;
+    if (!last && !pace.hasWaited(wait, openings.get(0).decision().time())) {
+      return;
+    }
+    Announcement news = Announcement.of(tables, decisionsOf(openings), key.subject().at(), config);
+    if (last) {
+      bulletin.resolve(key.name(), key.subject(), news);
+    } else {
+      bulletin.update(key, news);
+    }
+    keys.release(hosts);
+    markAnnounced(openings);
   }
 
   /** They are all failures, or all openings that no key waits for. */

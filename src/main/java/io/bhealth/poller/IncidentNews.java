@@ -62,8 +62,7 @@ final class IncidentNews {
       if (keys.hasGrown(key)) {
         List<IncidentSummary> incidents = read(key.subject().sources());
         if (!areOver(incidents, QUIET)) {
-          bulletin.raise(
-              key.name(), key.subject(), Announcement.ofIncidents(tables, incidents, config));
+          raiseAgain(key, incidents);
         }
       }
     }
@@ -74,10 +73,13 @@ final class IncidentNews {
         bulletin.resolve(
             key, "End of " + key.subject().title() + Announcement.recap(tables, incidents));
       } else if (severityOf(incidents).compareTo(key.severity()) < 0) {
-        bulletin.raise(
-            key.name(), key.subject(), Announcement.ofIncidents(tables, incidents, config));
+        raiseAgain(key, incidents);
       }
     }
+  }
+
+  private void raiseAgain(Raised key, List<IncidentSummary> incidents) {
+    bulletin.raise(key.name(), key.subject(), Announcement.ofIncidents(tables, incidents, config));
   }
 
   private void send(List<Long> ids) {

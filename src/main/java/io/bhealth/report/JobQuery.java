@@ -1,6 +1,5 @@
 package io.bhealth.report;
 
-import static java.util.Objects.requireNonNull;
 
 import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.JobFindings;
@@ -8,9 +7,7 @@ import io.bhealth.evaluator.StoppedAgents;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobJudge;
-import io.bhealth.judge.Span;
 import io.bhealth.model.Decision;
-import io.bhealth.model.Evidence;
 import io.bhealth.model.Exemption;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Internal;
@@ -19,9 +16,7 @@ import io.bhealth.model.NaturalOrder;
 import io.bhealth.store.HostRow;
 import io.bhealth.store.JobRow;
 import io.bhealth.store.JobSummaries.Touch;
-import io.bhealth.store.JobSummary;
 import io.bhealth.store.Tables;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,29 +25,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds a job by its id, with its stored findings. */
 public final class JobQuery {
-  /** How far from a job's records a decision that names its id can still be about it. */
-  private static final Duration REACH = Duration.ofDays(1);
-
-  /** How long after a sweep a decision on a link's state can follow. */
-  private static final Duration DECIDING = Duration.ofHours(1);
-
   private final Tables tables;
   private final JobJudge judge;
   private final Instant now;
+  private final JobDecisions decisions;
 
   public JobQuery(Tables tables, JobJudge judge, Instant now) {
     this.tables = tables;
     this.judge = judge;
     this.now = now;
+    this.decisions = new JobDecisions(tables);
   }
 
   /** An id without an index names an array, if an array was the last to use it. */
@@ -101,56 +89,12 @@ public final class JobQuery {
         .map(
             array ->
                 array.with(
-                    withOpenings(onElements(array, rows)).stream()
-                        .map(decision -> viewer.shown(decision, elementIn(decision, id)))
+                    decisions.withOpenings(decisions.onElements(array, rows)).stream()
+                        .map(
+                            decision ->
+                                viewer.shown(decision, JobDecisions.elementIn(decision, id)))
                         .toList(),
                     standings(failing(array.findings().stream().map(Touch::finding)))));
-  }
-
-  /** The decisions that name an element, or that were taken on a fault which one met. */
-  private List<Decision> onElements(JobAnswer.Array array, List<JobRow> rows) {
-    Map<String, List<Touch>> met =
-        array.findings().stream()
-            .filter(touch -> touch.finding().host() != null)
-            .collect(Collectors.groupingBy(touch -> requireNonNull(touch.finding().host())));
-    Set<String> hosts = new TreeSet<>(met.keySet());
-    hosts.addAll(tables.jobSummaries().hostsWithFindings(array.id()));
-    if (hosts.isEmpty()) {
-      return List.of();
-    }
-    // An element that was refused, and ran later, began before its summary does.
-    Instant began =
-        rows.stream()
-            .filter(row -> !row.lastTime().isBefore(array.start()))
-            .map(JobRow::firstTime)
-            .min(Comparator.naturalOrder())
-            .orElse(array.start());
-    Span near =
-        new Span(began.minus(REACH), array.isRunning() ? Span.OPEN : array.end().plus(REACH));
-    Set<JobId> elements = array.elements().stream().map(JobSummary::id).collect(Collectors.toSet());
-    return tables
-        .decisions()
-        .since(near.start(), String.join(",", hosts), Integer.MAX_VALUE)
-        .stream()
-        .filter(decision -> near.contains(decision.time()))
-        .filter(
-            decision ->
-                decision.jobs().stream().anyMatch(elements::contains)
-                    || met.getOrDefault(decision.host(), List.of()).stream()
-                        .anyMatch(touch -> isOn(touch, decision)))
-        .toList();
-  }
-
-  private static boolean isOn(Touch touch, Decision decision) {
-    JobSummary job = touch.job();
-    Span span = new Span(job.start(), job.running() ? Span.OPEN : job.end());
-    return !decision.time().isBefore(span.start())
-        && decision.findings().stream()
-            .anyMatch(cause -> isSameFault(touch.finding(), cause, decision, span));
-  }
-
-  private static JobId elementIn(Decision decision, JobId array) {
-    return decision.jobs().stream().filter(job -> job.id() == array.id()).findFirst().orElse(array);
   }
 
   private Optional<JobAnswer> single(JobId id, List<JobRow> uses, Viewer viewer) {
@@ -166,18 +110,21 @@ public final class JobQuery {
       // Of an id that was used again, what was decided before this use is about the one before.
       boolean reused = uses.indexOf(use) < uses.size() - 1;
       List<Decision> naming =
-          naming(id, use).stream()
+          decisions.naming(id, use).stream()
               .filter(decision -> !reused || !decision.time().isBefore(use.firstTime()))
               .toList();
       boolean earlierUse = !runs.isEmpty();
       for (Dispatch dispatch : judged.dispatches()) {
         // The latest run also tells what became of a host that refused an earlier one.
-        List<Decision> own = new ArrayList<>(runs.isEmpty() ? naming : onHostsOf(dispatch, naming));
-        own.addAll(onUnnamedFaults(dispatch));
+        List<Decision> own =
+            new ArrayList<>(runs.isEmpty() ? naming : JobDecisions.onHostsOf(dispatch, naming));
+        own.addAll(decisions.onUnnamedFaults(dispatch));
         runs.add(
             new JobRun(
                 viewer.shown(withSilence(dispatch)),
-                withOpenings(own).stream().map(decision -> viewer.shown(decision, id)).toList(),
+                decisions.withOpenings(own).stream()
+                    .map(decision -> viewer.shown(decision, id))
+                    .toList(),
                 judged.setAside(),
                 earlierUse,
                 Seen.of(tables, dispatch),
@@ -210,67 +157,6 @@ public final class JobQuery {
         findings,
         dispatch.runs(),
         dispatch.missingHosts());
-  }
-
-  private static List<Decision> onHostsOf(Dispatch dispatch, List<Decision> decisions) {
-    Set<String> hosts = dispatch.runs().stream().map(HostRun::host).collect(Collectors.toSet());
-    return decisions.stream().filter(decision -> hosts.contains(decision.host())).toList();
-  }
-
-  private List<Decision> naming(JobId id, JobRow use) {
-    // Records carry their hosts' clocks, and decisions the poller's.
-    List<Instant> times = List.of(use.firstTime(), use.lastTime(), use.received());
-    return tables
-        .decisions()
-        .naming(id, Collections.min(times).minus(REACH), Collections.max(times).plus(REACH));
-  }
-
-  /**
-   * A sweep knows no jobs, nor does a host without hooks. A decision on their evidence is matched
-   * by place and time.
-   */
-  private List<Decision> onUnnamedFaults(Dispatch dispatch) {
-    Set<String> sampled =
-        dispatch.runs().stream()
-            .filter(HostRun::isSampled)
-            .map(HostRun::host)
-            .collect(Collectors.toSet());
-    Span span = Span.of(dispatch.runs());
-    List<Decision> decisions = new ArrayList<>();
-    for (Finding met : dispatch.findings()) {
-      if (met.host() != null && (met.cable() != null || sampled.contains(met.host()))) {
-        tables.decisions().since(span.start(), met.host(), Integer.MAX_VALUE).stream()
-            .filter(
-                decision ->
-                    decision.findings().stream()
-                        .anyMatch(cause -> isSameFault(met, cause, decision, span)))
-            .forEach(decisions::add);
-      }
-    }
-    return decisions;
-  }
-
-  private static boolean isSameFault(Finding met, Finding cause, Decision decision, Span job) {
-    Evidence rise = cause.evidence();
-    return cause.kind() == met.kind()
-        && Objects.equals(cause.cable(), met.cable())
-        && (rise == null
-            ? !decision.time().minus(DECIDING).isAfter(job.end())
-            : job.overlaps(rise.from(), rise.to()));
-  }
-
-  private List<Decision> withOpenings(List<Decision> own) {
-    List<Decision> decisions = new ArrayList<>(own);
-    for (Decision decision : own) {
-      if (decision.action() == Decision.Action.CLOSE) {
-        tables.decisions().since(decision.time(), decision.host(), Integer.MAX_VALUE).stream()
-            .dropWhile(other -> !other.equals(decision))
-            .filter(later -> later.action() == Decision.Action.OPEN)
-            .findFirst()
-            .ifPresent(decisions::add);
-      }
-    }
-    return decisions.stream().distinct().sorted(Comparator.comparing(Decision::time)).toList();
   }
 
   private Map<String, HostStanding> failingHosts(JobRun run) {

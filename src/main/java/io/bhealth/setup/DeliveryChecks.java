@@ -1,6 +1,7 @@
 package io.bhealth.setup;
 
 import io.bhealth.config.Config;
+import io.bhealth.config.DeliveryConfig;
 import io.bhealth.exec.Background;
 import io.bhealth.host.LoginKey;
 import io.bhealth.host.Proc;
@@ -14,7 +15,6 @@ import io.bhealth.spool.Receipt;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -151,8 +151,9 @@ final class DeliveryChecks {
 
   private Result tryEach(boolean hasAnotherWay, Call call) {
     List<Background<Result>> tries = new ArrayList<>();
-    for (URI url : site.config().delivery().urls()) {
-      PollerClient poller = new PollerClient(url, site.config().delivery().caFile(), site.clock());
+    DeliveryConfig delivery = site.config().delivery();
+    for (PollerClient poller :
+        PollerClient.ofEach(delivery.urls(), delivery.caFile(), site.clock())) {
       tries.add(Background.start(() -> tryOne(poller, call)));
     }
     List<Result> results = tries.stream().map(Background::result).toList();

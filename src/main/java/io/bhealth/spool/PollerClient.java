@@ -16,6 +16,8 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import javax.net.ssl.HttpsURLConnection;
@@ -61,6 +63,15 @@ public final class PollerClient {
   private final Timebox calls;
   private volatile Duration pollerAhead = Duration.ZERO;
   private volatile @Nullable SSLSocketFactory sockets;
+
+  /** One for each URL, in their order. */
+  public static List<PollerClient> ofEach(List<URI> urls, @Nullable Path caFile, Clock clock) {
+    List<PollerClient> pollers = new ArrayList<>();
+    for (URI url : urls) {
+      pollers.add(new PollerClient(url, caFile, clock));
+    }
+    return pollers;
+  }
 
   public PollerClient(URI url, @Nullable Path caFile, Clock clock) {
     this.url = url;

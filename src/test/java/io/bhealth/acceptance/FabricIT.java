@@ -79,7 +79,9 @@ class FabricIT {
     fabric.width("leaf01", 2, 2).width("leaf02", 2, 2);
     sweep();
     cluster.poll();
-    assertThat(cluster.closedHosts()).containsExactly("n06");
+    assertThat(cluster.closedHosts())
+        .as(() -> cluster.bhealth("sweep", "diff") + "\n" + cluster.bhealth("host", "n06"))
+        .containsExactly("n06");
 
     cluster.bhealth("exempt", "--switch", "leaf01", "--end").ok();
     cluster.poll();
