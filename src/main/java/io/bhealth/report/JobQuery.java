@@ -1,6 +1,5 @@
 package io.bhealth.report;
 
-
 import io.bhealth.closing.ClosureNote;
 import io.bhealth.evaluator.JobFindings;
 import io.bhealth.evaluator.StoppedAgents;
