@@ -1,6 +1,5 @@
 package io.bhealth.store;
 
-
 import io.bhealth.judge.HostRun;
 import io.bhealth.judge.JobEvidence;
 import io.bhealth.judge.Tally;

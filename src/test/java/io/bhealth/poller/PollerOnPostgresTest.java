@@ -5,7 +5,7 @@ import io.bhealth.testing.TestStore;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The poller's tests that between them run its SQL, once more on PostgreSQL. */
+/** The poller's tests that, with {@link SourcesOnPostgresTest}, run its SQL on PostgreSQL. */
 @ExtendWith(TestStore.OnPostgres.class)
 @Integration
 class PollerOnPostgresTest {
@@ -16,22 +16,7 @@ class PollerOnPostgresTest {
   class Adapters extends AdapterChangesTest {}
 
   @Nested
-  class Answers extends RightAnswersTest {}
-
-  @Nested
-  class Cables extends CableIdentityTest {}
-
-  @Nested
-  class Readings extends HostSourcesTest {}
-
-  @Nested
   class Identities extends IdentityTest {}
-
-  @Nested
-  class KernelEvents extends KernelEventsTest {}
-
-  @Nested
-  class CableSignals extends CableSignalTest {}
 
   @Nested
   class Incidents extends IncidentsTest {}
