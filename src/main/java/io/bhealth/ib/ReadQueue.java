@@ -9,6 +9,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,10 @@ final class ReadQueue {
 
   private final Set<String> inProgress;
   private final Deque<Read> waiting = new ArrayDeque<>();
+
+  /** Waiting on the queue itself would leave a monitor behind, which an agent frees only seldom. */
+  private final CountDownLatch done = new CountDownLatch(1);
+
   private int unfinished;
   private int threads;
   private long lastProgress;
@@ -87,11 +93,11 @@ final class ReadQueue {
     }
   }
 
-  @SuppressWarnings("WaitNotInLoop") // The caller loops.
-  private synchronized boolean awaitEnd(long millis) throws InterruptedException {
-    if (unfinished > 0) {
-      wait(Math.max(1, millis));
-    }
+  private boolean awaitEnd(long millis) throws InterruptedException {
+    return isDone() || done.await(Math.max(1, millis), TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized boolean isDone() {
     return unfinished == 0;
   }
 
@@ -122,7 +128,7 @@ final class ReadQueue {
   private synchronized void finished() {
     lastProgress = System.nanoTime();
     if (--unfinished == 0) {
-      notifyAll();
+      done.countDown();
     }
   }
 }

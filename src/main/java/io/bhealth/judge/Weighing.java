@@ -133,7 +133,10 @@ final class Weighing {
       return finding;
     }
     if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
-      return unused(finding);
+      // A link that carried anything was up for a while, and the job may have waited for that.
+      return port.traffic().xmitBytes().amount() > 0 && port.linkAtStart().state().isDown()
+          ? finding.bearing(Bearing.UNSURE, "the job may have waited for the link to return")
+          : unused(finding);
     }
     boolean done = "DONE".equals(status);
     List<PortWindow> rails = Rails.forCompute(run);

@@ -545,6 +545,23 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2 mlx5_0/1");
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, No", "true, Possibly:"})
+  void aJobThatEndsWellOnceItsLinkIsBackMayHaveWaitedForIt(boolean back, String word)
+      throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    rig.configure("mode: observe");
+    minutes(1, 0);
+    port("n1", 0).down();
+    start(7, "n1");
+    minutes(2, 0);
+    if (back) {
+      port("n1", 0).link(400, 4).raise("port_xmit_data", 500);
+    }
+    end(7, 0, "n1");
+    assertThat(answer("7")).startsWith(word);
+  }
+
   @Test
   void aBlipHoursBeforeAFailureIsNotDecisive() throws Exception {
     cluster(Dialect.IBM, 2, 1);
