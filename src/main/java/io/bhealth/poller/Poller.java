@@ -129,7 +129,8 @@ public final class Poller {
       Intake ofSpool = requireNonNull(intake);
       gathering.add(add("reading the spool", TICK, () -> ofSpool.drain(service, round)));
     }
-    add("checking hosts", AT_ONCE, this::isRoundDue, round::run);
+    // Delivered records wake the round. The spool is only looked at, so there it just pauses.
+    add("checking hosts", inbox == null ? QUICK : AT_ONCE, this::isRoundDue, round::run);
     if (spool != null) {
       add("writing the policy message", QUICK, () -> notices.publish(spool, store::confirmLead));
     }
@@ -242,7 +243,9 @@ public final class Poller {
     if (!service) {
       return true;
     }
-    round.awaitNews(QUICK);
+    if (inbox != null) {
+      round.awaitNews(QUICK);
+    }
     if (arrears.hasJustEnded() && inbox != null) {
       round.ask();
     }
