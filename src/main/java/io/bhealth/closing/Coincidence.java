@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,9 @@ public final class Coincidence {
   /** A port with more flaps of its own that day keeps no company. */
   private static final int MOST_OWN_FLAPS = 2;
 
+  /** After so many times in an incident, a port speaks for no newcomer. */
+  private static final int REGULAR = 2;
+
   /** One cause gives a port at most so many times the usual count. */
   private static final int SPREAD_OF_FLAPS = 2;
 
@@ -73,6 +77,7 @@ public final class Coincidence {
   }
 
   private final Map<Place, List<Symptom>> byPlace;
+  private final Map<Place, List<Symptom>> spentByPlace;
   private final Map<Symptom, Long> explained = new LinkedHashMap<>();
   private final List<Symptom> all;
   private final int clusterSize;
@@ -80,9 +85,12 @@ public final class Coincidence {
 
   /**
    * {@code all} are the last day's symptoms, but for incidents that are long over and took no link
-   * down.
+   * down. The {@code spent} ones are of recent incidents, on hosts that have been opened since:
+   * they show who belongs, and are held against no port.
    */
-  public Coincidence(List<Symptom> all, int clusterSize, LongSupplier newIncident) {
+  public Coincidence(
+      List<Symptom> all, List<Symptom> spent, int clusterSize, LongSupplier newIncident) {
+    this.spentByPlace = spent.stream().collect(Collectors.groupingBy(Place::of));
     this.all = all.stream().sorted(Comparator.comparing(Symptom::earliest)).toList();
     this.byPlace = all.stream().collect(Collectors.groupingBy(Place::of));
     this.clusterSize = Math.max(1, clusterSize);
@@ -190,19 +198,21 @@ public final class Coincidence {
                         ? members
                         : rest)
                     .addAll(some));
-    Set<Boolean> onSwitches = members.stream().map(this::isRegular).collect(Collectors.toSet());
+    List<Symptom> onSwitches = List.copyOf(members);
     rest.stream()
-        .collect(Collectors.partitioningBy(this::isRegular))
+        .collect(Collectors.partitioningBy(symptom -> timesInCompany(symptom) == 0))
         .forEach(
-            (regular, some) -> {
-              // The regulars were shown to belong together before, and may be joined by a greater
-              // failure.
+            (isNew, some) -> {
+              // Hosts that keep failing together would excuse whatever else broke meanwhile.
+              Predicate<Symptom> speaks = other -> !isNew || timesInCompany(other) < REGULAR;
               boolean scattered =
-                  isNoChance(regular ? rest : some, rate * clusterSize, (FEWEST + 1) * caution);
+                  isNoChance(
+                      rest.stream().filter(speaks).toList(),
+                      rate * clusterSize,
+                      (FEWEST + 1) * caution);
+              boolean onASwitch = onSwitches.stream().anyMatch(speaks);
               some.stream()
-                  .filter(
-                      symptom ->
-                          scattered || (symptom.behind() == null && onSwitches.contains(regular)))
+                  .filter(symptom -> scattered || (symptom.behind() == null && onASwitch))
                   .filter(symptom -> !flappedInOtherCompany(symptom, open))
                   .forEach(members::add);
             });
@@ -298,16 +308,16 @@ public final class Coincidence {
             || earlier(symptom).noneMatch(other -> isOwn(other) && other.kind().isCounted()));
   }
 
-  /** Whether its port has failed with others twice in the last half hour. */
-  private boolean isRegular(Symptom symptom) {
+  /** How often its port has failed with others in the last half hour, up to {@link #REGULAR}. */
+  private long timesInCompany(Symptom symptom) {
     Instant lately = symptom.seen().minus(SAME_INCIDENT);
-    return earlier(symptom)
-            .filter(other -> !isOwn(other) && other.seen().isAfter(lately))
-            .map(Symptom::seen)
-            .distinct()
-            .limit(2)
-            .count()
-        == 2;
+    return Stream.concat(
+            onItsPort(symptom), spentByPlace.getOrDefault(Place.of(symptom), List.of()).stream())
+        .filter(other -> precedes(other, symptom) && !isOwn(other) && other.seen().isAfter(lately))
+        .map(Symptom::seen)
+        .distinct()
+        .limit(REGULAR)
+        .count();
   }
 
   /** Far more than is usual among some of its fellows, in the time that its step covers. */
@@ -353,12 +363,13 @@ public final class Coincidence {
   }
 
   private Stream<Symptom> earlier(Symptom symptom) {
-    return onItsPort(symptom)
-        .filter(
-            other ->
-                other.kind().isLike(symptom.kind())
-                    && other.seen().isBefore(symptom.seen())
-                    && !other.seen().isAfter(symptom.since()));
+    return onItsPort(symptom).filter(other -> precedes(other, symptom));
+  }
+
+  private static boolean precedes(Symptom other, Symptom symptom) {
+    return other.kind().isLike(symptom.kind())
+        && other.seen().isBefore(symptom.seen())
+        && !other.seen().isAfter(symptom.since());
   }
 
   private static boolean overlap(Symptom one, Symptom other) {

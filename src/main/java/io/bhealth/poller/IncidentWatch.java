@@ -173,8 +173,9 @@ final class IncidentWatch {
     if (fresh.isEmpty()) {
       return Set.of();
     }
-    List<Symptom> around =
-        incidents.around(Collections.min(fresh.stream().map(Symptom::earliest).toList()));
+    Instant first = Collections.min(fresh.stream().map(Symptom::earliest).toList());
+    List<Symptom> around = incidents.around(first);
+    List<Symptom> spent = incidents.spentAround(first);
     List<Symptom> explained = new ArrayList<>();
     // Only the same line on many hosts has one cause.
     fresh.stream()
@@ -183,7 +184,8 @@ final class IncidentWatch {
             (signal, like) ->
                 explained.addAll(
                     new Coincidence(
-                            around.stream().filter(other -> other.signal().equals(signal)).toList(),
+                            ofSignal(around, signal),
+                            ofSignal(spent, signal),
                             tables.rounds().clusterSize(),
                             this::begin)
                         .explain(like)));
@@ -192,6 +194,10 @@ final class IncidentWatch {
         explained.stream().map(Symptom::host).collect(Collectors.toCollection(LinkedHashSet::new));
     hosts.forEach(host -> tables.hosts().setAttention(host, true));
     return hosts;
+  }
+
+  private static List<Symptom> ofSignal(List<Symptom> symptoms, String signal) {
+    return symptoms.stream().filter(symptom -> symptom.signal().equals(signal)).toList();
   }
 
   private long begin() {

@@ -129,6 +129,15 @@ public final class Incidents {
         Map.of("oldest", day.minus(Duration.ofDays(1)), "day", day, "lately", lately));
   }
 
+  /** Those of recent incidents that {@link #around} leaves out as spent. */
+  public List<Symptom> spentAround(Instant time) {
+    Instant lately = time.minus(Coincidence.SAME_INCIDENT);
+    return list(
+        "ended >= ? AND ended - skew >= ? AND spent = 1 AND incident + 0 IS NOT NULL",
+        lately.minus(Duration.ofDays(1)),
+        lately);
+  }
+
   /** Starts an incident. Writers take turns, so its number is known at once. */
   public long begin(Instant now) {
     long id = 1 + sql.one("SELECT COALESCE(MAX(id), 0) FROM incident", Sql.NUMBER);

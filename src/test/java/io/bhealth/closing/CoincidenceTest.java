@@ -100,7 +100,7 @@ class CoincidenceTest {
   private List<Symptom> take(int cluster, List<Symptom> fresh) {
     known.addAll(fresh);
     List<Symptom> explained =
-        new Coincidence(known, cluster, incidents::incrementAndGet).explain(fresh);
+        new Coincidence(known, List.of(), cluster, incidents::incrementAndGet).explain(fresh);
     for (Symptom symptom : explained) {
       known.replaceAll(one -> one.in(symptom.incident()).equals(symptom) ? symptom : one);
     }

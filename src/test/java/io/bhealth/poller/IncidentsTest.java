@@ -282,7 +282,7 @@ class IncidentsTest {
     for (int restart = 0; restart < 2; restart++) {
       flap(ALL.subList(0, 8));
       rig.pass(1);
-      rig.poll(samples().subList(1, 16).toArray(Sample[]::new));
+      rig.poll(ALL.stream().skip(1).map(host -> rig.host(host).sample()).toArray(Sample[]::new));
     }
     after(1);
 
@@ -324,6 +324,37 @@ class IncidentsTest {
 
     assertThat(closed()).containsExactly("n16");
     assertThat(rig.closable()).containsExactlyInAnyOrderElementsOf(ALL.subList(8, 16));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aHostThatAPersonOpenedBetweenRestartsIsNoNewcomerAtTheThird(int openedAfter) {
+    rig.lsf.closeByAdministrator("n1", "new disk");
+    for (int restart = 0; restart < 2; restart++) {
+      flap(ALL.subList(0, 8));
+      after(1);
+      if (restart == openedAfter) {
+        rig.lsf.openByAdministrator("n1");
+      }
+      after(5);
+      after(5);
+    }
+    restartBesideABadCable();
+
+    assertThat(closed()).containsExactly("n16");
+  }
+
+  @Test
+  void aHostThatMetOnlyTheSecondRestartIsNoNewcomerAtTheThird() {
+    flap(ALL.subList(1, 8));
+    after(1);
+    after(5);
+    flap(ALL.subList(0, 8));
+    after(1);
+    after(5);
+    restartBesideABadCable();
+
+    assertThat(closed()).containsExactly("n16");
   }
 
   @Test
@@ -539,15 +570,16 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n2");
   }
 
-  @Test
-  void aRepairThatMetAnIncidentIsNotHeldAgainstTheNextOne() {
+  @ParameterizedTest
+  @ValueSource(ints = {5, 120})
+  void aRepairThatMetAnIncidentIsNotHeldAgainstTheNextOne(int minutes) {
     rig.lsf.closeByAdministrator("n1", "new cable");
     flap(List.of("n1"));
     flap(ALL.subList(8, 16));
     after(1);
     rig.lsf.openByAdministrator("n1");
     after(10);
-    after(120);
+    after(minutes);
     after(1);
     flap(ALL.subList(0, 6));
     rig.host("n1").raise("symbol_error", 5000);
@@ -561,6 +593,14 @@ class IncidentsTest {
       after(1);
       after(5);
     }
+  }
+
+  private void restartBesideABadCable() {
+    flap(ALL.subList(0, 8));
+    flap(List.of("n16"));
+    List.of("n1", "n16").forEach(host -> rig.host(host).raise("symbol_error", 80_000));
+    after(1);
+    after(3);
   }
 
   private List<Sample> samples() {
