@@ -9,6 +9,7 @@ import io.bhealth.store.PackedSample;
 import io.bhealth.store.Tables;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,13 +103,23 @@ final class Senders {
         .orElseGet(() -> firstFree(sample));
   }
 
-  /** The name itself, unless a machine that is not this one holds it. */
+  /** The host that goes by the name, unless a machine that is not this one is that host. */
   private String firstFree(Sample sample) {
-    String host = sample.host();
+    String bearer = bearerOf(sample.host());
+    String host = bearer;
     for (int twin = 2; isHeldByAnother(host, sample); twin++) {
-      host = HostIdentity.twinOf(sample.host(), twin);
+      host = HostIdentity.twinOf(bearer, twin);
     }
     return host;
+  }
+
+  /** A host whose name has changed is still kept under its first. */
+  private String bearerOf(String name) {
+    return tables.identities().named(name).stream()
+        .filter(identity -> identity.ownName().equals(name) && !identity.isTwin())
+        .map(HostIdentity::host)
+        .min(Comparator.comparing((String host) -> !host.equals(name)).thenComparing(host -> host))
+        .orElse(name);
   }
 
   /** By the poller's clock too: a new board's may be hours wrong. */

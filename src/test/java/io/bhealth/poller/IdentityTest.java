@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
@@ -136,13 +138,25 @@ class IdentityTest {
     assertThat(rig.actions()).containsExactly("close n1");
   }
 
-  @Test
-  void aReplacedMachineIsTheSameHost() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"n1", "n1.example"})
+  void aReplacedMachineIsTheSameHost(String name) throws Exception {
     cluster(Dialect.IBM, "links: [{hosts: '*', rate: 400}]");
-    ScriptedHost machine = machine("n1", 1);
-    rig.poll(machine.sample());
+    ScriptedHost machine = respelled(name);
     rig.pass(20);
-    rig.poll(machine.rebootDiskless().guid("0x0000000000000002").link(HALF).sample());
+    rig.poll(as(name, machine.rebootDiskless().guid("0x0000000000000002").link(HALF).sample()));
+    assertThat(rig.actions()).containsExactly("close n1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n1", "n1.example"})
+  void aDisklessHostThatBootsWithoutItsOnlyAdapterIsClosed(String name) throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost machine = respelled(name);
+    rig.pass(20);
+    machine.rebootDiskless();
+    rig.pass(4);
+    rig.poll(as(name, machine.sample().withPorts(List.of())));
     assertThat(rig.actions()).containsExactly("close n1");
   }
 
@@ -291,20 +305,20 @@ class IdentityTest {
     assertThat(listed()).containsExactly("n3 unknown", "n2 ok", "n1 unwatched", "n4 unwatched");
   }
 
-  @Test
-  void aClosureForANamesakesFaultIsUndoneWhenTheRealHostReports() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"n1", "n1.example"})
+  void aClosureForANamesakesFaultIsUndoneWhenTheRealHostReports(String name) throws Exception {
     cluster(Dialect.IBM, "");
-    ScriptedHost real = machine("n1", 1);
-    rig.poll(real.sample());
+    ScriptedHost real = respelled(name);
     rig.pass(5);
-    ScriptedHost bench = machine("n1", 2).rebootDiskless();
+    ScriptedHost bench = machine(name, 2).rebootDiskless();
     rig.poll(bench.sample());
     rig.pass(2);
     rig.poll(bench.raise("symbol_error", 5000).sample());
     assertThat(rig.actions()).containsExactly("close n1");
 
     rig.pass(3);
-    rig.poll(real.sample());
+    rig.poll(as(name, real.sample()));
     rig.pass(1);
     rig.poll(bench.raise("symbol_error", 5000).sample());
     assertThat(rig.actions()).containsExactly("close n1", "open n1");
@@ -367,6 +381,15 @@ class IdentityTest {
     assertThat(rig.lsf.status("c1")).isEqualTo("closed_Adm");
     assertThat(listed()).containsExactly("c1 fail", "n3 unknown", "n4 unknown", "c2 ok");
     assertThat(rig.json("host n1").path("host").asText()).isEqualTo("c1");
+  }
+
+  /** A machine that is kept as n1, and now reports under this name. */
+  private ScriptedHost respelled(String name) {
+    ScriptedHost machine = machine("n1", 1);
+    rig.poll(machine.sample());
+    rig.pass(1);
+    rig.poll(as(name, machine.sample()));
+    return machine;
   }
 
   private ScriptedHost machine(String name, int number) {
