@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Recommendation(Map<String, Integer> options, Map<String, Integer> current) {
   private static final String WHY =
-      "on bhealth's model of a small fabric, tuning did no better than one fixed setting";
+      "on bhealth's model of a small fabric, tuning gained under 1% over this setting, and needed steady traffic for that";
   private static final String ASSUMES =
       "200 Gb/s links, a cc_cct of 3:0,3:1,...,3:127, control by queue pair, and a victim mask with every port that faces an adapter";
   private static final int SERVICE_LEVEL_0 = 1;

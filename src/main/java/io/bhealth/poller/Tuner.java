@@ -1,5 +1,7 @@
 package io.bhealth.poller;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bhealth.config.Config;
 import io.bhealth.config.Judges;
 import io.bhealth.config.TuningConfig;
@@ -23,6 +25,7 @@ import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -143,8 +146,8 @@ public final class Tuner {
     if (step == null) {
       return Tuning.without(Result.UNCHANGED, advice.reason());
     }
-    if (step != Step.ROLLBACK) {
-      Setting setting = step == Step.FIRM ? config.firm() : config.gentle();
+    if (!step.undoes()) {
+      Setting setting = requireNonNull(config.settings().get(step));
       return change(step, options.optionsFor(setting), options, advice.reason());
     }
     Optional<Change> undone = history.undoable().filter(change -> options.has(change.after()));
@@ -201,7 +204,7 @@ public final class Tuner {
                     windows.stream().map(window -> Observation.of(window, ports)).toList(),
                     new EndedJobs(tables, judge),
                     clock.instant());
-            return windows.isEmpty() || advice.step() == Step.ROLLBACK
+            return windows.isEmpty() || (advice.step() != null && advice.step().undoes())
                 ? advice
                 : new Advice(
                     advice.step(),
@@ -226,10 +229,11 @@ public final class Tuner {
   }
 
   private @Nullable Step inForce(OpensmOptions options) {
-    if (options.has(options.optionsFor(config.firm()))) {
-      return Step.FIRM;
-    }
-    return options.has(options.optionsFor(config.gentle())) ? Step.GENTLE : null;
+    return config.settings().entrySet().stream()
+        .filter(named -> options.has(options.optionsFor(named.getValue())))
+        .map(Map.Entry::getKey)
+        .min(Comparator.naturalOrder())
+        .orElse(null);
   }
 
   private static Tuning declined(String reason) {

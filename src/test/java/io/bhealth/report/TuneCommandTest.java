@@ -79,7 +79,7 @@ class TuneCommandTest {
     twoWindowsWithVictims();
     assertThat(tune())
         .startsWith("Advised firm")
-        .contains(values, "tuning did no better", "200 Gb/s");
+        .contains(values, "tuning gained under 1%", "200 Gb/s");
     assertThat(tune("--rollback")).doesNotContain("Recommended");
     JsonNode json = cluster.json("congestion", "tune");
     assertThat(json.fieldNames())
@@ -131,6 +131,29 @@ class TuneCommandTest {
     assertThat(tune()).startsWith(outcome);
   }
 
+  @ParameterizedTest
+  @CsvSource({"200, Applied revert, 3", "220, No change, 50"})
+  void strictStaysOnlyIfItRaisesThroughput(int gbps, String outcome, int timer) throws IOException {
+    configure(true, "");
+    fourWindowsUnderFirm();
+    assertThat(tune()).startsWith("Applied strict");
+    fabric.pass(true, gbps).sweep();
+
+    assertThat(tune()).startsWith(outcome);
+    assertThat(conf).content().contains("ccti_timer 0 " + timer + "\n");
+    for (int left = timer == 50 ? 2 : 1; left > 0; left--) {
+      assertThat(tune("--rollback")).startsWith("Applied rollback");
+    }
+    assertThat(conf).content().contains("threshold 2\n");
+  }
+
+  @Test
+  void aSiteWithItsOwnFirmValuesGetsNoStrictOnes() {
+    fourWindowsUnderFirm();
+
+    assertThat(tune()).startsWith("No change").contains("firm already");
+  }
+
   @Test
   void anEditPausesTuningUntilItIsResumed() throws Exception {
     twoWindowsWithVictims();
@@ -178,6 +201,14 @@ class TuneCommandTest {
     fabric.pass(true, 200).sweep();
   }
 
+  private void fourWindowsUnderFirm() {
+    twoWindowsWithVictims();
+    assertThat(tune()).startsWith("Applied firm");
+    for (int window = 0; window < 4; window++) {
+      fabric.pass(true, 200).sweep();
+    }
+  }
+
   private String tune(String... flags) {
     StoredCluster.Output output =
         cluster.bhealth(
@@ -187,9 +218,13 @@ class TuneCommandTest {
   }
 
   private void configure(boolean apply) throws IOException {
+    configure(apply, "firm: {threshold: 10},");
+  }
+
+  private void configure(boolean apply, String settings) throws IOException {
     Files.writeString(
         dir.resolve("bhealth.yaml"),
-        "store: store.db\ncongestion: {apply: %s, firm: {threshold: 10}, opensm_conf: '%s', reload_command: [kill, -HUP, '%d']}\n"
-            .formatted(apply, conf, opensm.pid()));
+        "store: store.db\ncongestion: {apply: %s, %s opensm_conf: '%s', reload_command: [kill, -HUP, '%d']}\n"
+            .formatted(apply, settings, conf, opensm.pid()));
   }
 }

@@ -21,7 +21,7 @@ public record History(List<Change> changes) {
     for (Change change : applied()) {
       if (change.step() == Step.RESUME) {
         standing.clear();
-      } else if (change.step() != Step.ROLLBACK) {
+      } else if (!change.step().undoes()) {
         standing.add(change);
       } else if (!standing.isEmpty()) {
         standing.remove(standing.size() - 1);
@@ -39,6 +39,16 @@ public record History(List<Change> changes) {
           change.state() == Change.State.ENDED_OPENSM || (ended && change.step() != Step.RESUME);
     }
     return ended;
+  }
+
+  /** The last change if it was to a firmer setting, which has yet to show that it does no harm. */
+  Optional<Change> lastTightening() {
+    List<Change> applied = applied();
+    boolean fromStrict =
+        applied.size() > 1 && applied.get(applied.size() - 2).step() == Step.STRICT;
+    return lastOf(applied)
+        .filter(
+            change -> change.step() == Step.STRICT || (change.step() == Step.FIRM && !fromStrict));
   }
 
   /** How many of the latest changes were rolled back, with none kept between them. */

@@ -66,6 +66,11 @@ public record Observation(Instant from, Instant to, Sight sight, int victimLinks
     return sight == Sight.TREE_WITH_VICTIMS;
   }
 
+  /** A doubtful tree leaves the throughput known. */
+  boolean hasThroughput() {
+    return isKnown() || gbps > 0;
+  }
+
   public boolean isKnown() {
     return sight != Sight.UNKNOWN;
   }

@@ -21,7 +21,8 @@ public record Setting(int threshold, int markingRate, int cctiIncrease, int ccti
   @Internal public static final Setting FIXED = new Setting(4, 15, 1, 10);
 
   public static final Setting FIRM = new Setting(4, 3, 1, 3);
-  public static final Setting GENTLE = FIXED;
+  public static final Setting GENTLE = new Setting(4, 127, 1, 10);
+  @Internal public static final Setting STRICT = new Setting(10, 15, 1, 50);
 
   public Setting {
     check("threshold", threshold, 1, MOST_THRESHOLD);

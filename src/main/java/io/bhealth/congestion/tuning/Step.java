@@ -1,5 +1,7 @@
 package io.bhealth.congestion.tuning;
 
+import io.bhealth.model.Internal;
+
 /** What can be done to the settings. */
 public enum Step {
   FIRM,
@@ -7,5 +9,14 @@ public enum Step {
   /** Restore what the latest change still standing replaced. */
   ROLLBACK,
   /** Take an administrator's edit as the new starting point; nothing is written. */
-  RESUME
+  RESUME,
+  /** Firmer than firm, and kept only while it is seen to pay. */
+  STRICT,
+  /** A rollback that holds only for the traffic on which the change did not pay. */
+  REVERT;
+
+  @Internal
+  public boolean undoes() {
+    return this == ROLLBACK || this == REVERT;
+  }
 }

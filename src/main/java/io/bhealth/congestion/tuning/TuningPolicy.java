@@ -17,20 +17,35 @@ import org.jspecify.annotations.Nullable;
  * <p>A firm reaction that works hides the tree that called for it, so it takes more windows to
  * relax than to tighten. Each change is on trial for its first windows, and a rollback is followed
  * by a hold that doubles when it happens again. Only whole windows since the last change count, and
- * one that is unknown or old changes nothing.
+ * one that is unknown or old changes nothing. Where the traffic is {@link SteadyTraffic steady}, a
+ * change must pay, and victims that firm does not end earn a trial of strict.
  *
  * @param firmAfter how many windows in a row must have victims
  * @param gentleAfter how many in a row must have none
  * @param minInterval between changes, failed ones included; a rollback does not wait for it
  * @param hold how long nothing changes after a rollback
  * @param maxAge of the newest window
+ * @param hasStrict whether there is a strict setting to try
  */
 public record TuningPolicy(
-    int firmAfter, int gentleAfter, Duration minInterval, Duration hold, Duration maxAge) {
+    int firmAfter,
+    int gentleAfter,
+    Duration minInterval,
+    Duration hold,
+    Duration maxAge,
+    boolean hasStrict) {
   private static final int TRIAL_WINDOWS = 2;
   private static final double WORSE_THROUGHPUT = 0.9;
   private static final double WORSE_VICTIMS = 1.5;
   private static final int MOST_DOUBLINGS = 3;
+
+  /** A change follows a sweep at once, so it may lie in the first of so many parts of a window. */
+  private static final int PARTS_OF_A_WINDOW = 10;
+
+  public TuningPolicy(
+      int firmAfter, int gentleAfter, Duration minInterval, Duration hold, Duration maxAge) {
+    this(firmAfter, gentleAfter, minInterval, hold, maxAge, false);
+  }
 
   /** How many of the latest windows {@link #advise} needs. */
   public int windowsNeeded() {
@@ -41,7 +56,7 @@ public record TuningPolicy(
   /**
    * Decides.
    *
-   * @param inForce FIRM or GENTLE; null for the site's own values
+   * @param inForce FIRM, GENTLE or STRICT; null for the site's own values
    * @param windows oldest first
    */
   public Advice advise(
@@ -63,20 +78,38 @@ public record TuningPolicy(
               + Words.duration(longestWindow())
               + " apart, twice congestion.max_age");
     }
-    if (!newest.isKnown()) {
+    if (inForce == Step.STRICT ? !newest.hasThroughput() : !newest.isKnown()) {
       return Advice.keep("congestion is unknown: the latest window was not measured in full");
     }
-    Optional<Change> applied = history.lastApplied();
-    Instant changed = applied.map(Change::time).orElse(Instant.MIN);
-    List<Observation> recent =
-        windows.subList(windows.size() - inARow(windows, w -> !isTooLong(w)), windows.size());
-    List<Observation> since = recent.stream().filter(w -> !w.from().isBefore(changed)).toList();
+    Instant changed = history.lastApplied().map(Change::time).orElse(Instant.MIN);
+    List<Observation> recent = latest(windows, w -> !isTooLong(w));
+    List<Observation> since = recent.stream().filter(w -> follows(w, changed)).toList();
+    if (since.isEmpty()) {
+      return Advice.keep("no whole window has passed since the last change");
+    }
+    List<Observation> earlier =
+        known(recent).stream().filter(w -> !w.to().isAfter(changed)).toList();
+    Optional<Change> tightened = history.lastTightening();
     Advice wanted =
-        applied
-            .flatMap(change -> worsening(change, recent, known(since), departures))
+        tightened
+            .or(() -> history.lastApplied().filter(change -> change.step() == Step.GENTLE))
+            .flatMap(change -> worsening(change, earlier, known(since), departures))
             .map(reason -> new Advice(Step.ROLLBACK, reason))
-            .orElseGet(() -> react(inForce, since));
-    return wanted.step() == null ? wanted : whenAllowed(wanted, history, now);
+            .or(
+                () ->
+                    tightened.flatMap(
+                        change ->
+                            SteadyTraffic.judge(change.step(), earlier, since.get(0), departures)))
+            .orElseGet(
+                () -> inForce == Step.STRICT ? underStrict(history, since) : react(inForce, since));
+    return wanted.step() == null
+        ? wanted
+        : whenAllowed(wanted, pauseBefore(wanted.step(), inForce, history, since), history, now);
+  }
+
+  private static boolean follows(Observation window, Instant change) {
+    Duration part = Duration.between(window.from(), window.to()).dividedBy(PARTS_OF_A_WINDOW);
+    return !window.from().plus(part).isBefore(change);
   }
 
   /** A gap in the sweeps says nothing of the present, and neither does what came before it. */
@@ -88,21 +121,29 @@ public record TuningPolicy(
     return maxAge.multipliedBy(2);
   }
 
-  private Advice react(@Nullable Step inForce, List<Observation> since) {
-    if (since.isEmpty()) {
-      return Advice.keep("no whole window has passed since the last change");
+  private static Advice underStrict(History history, List<Observation> since) {
+    if (!history.last().equals(history.lastApplied())) {
+      return new Advice(Step.FIRM, "an attempt to leave strict has failed");
     }
-    int harmed = inARow(since, Observation::hasVictims);
-    if (harmed > 0) {
-      String seen = "a tree had victims in the last " + Words.count(harmed, "window");
+    return SteadyTraffic.hasChanged(since)
+        ? new Advice(Step.FIRM, "the traffic is no longer that on which strict was tried")
+        : Advice.keep("the setting is strict, and the traffic is steady");
+  }
+
+  private Advice react(@Nullable Step inForce, List<Observation> since) {
+    List<Observation> harmed = latest(since, Observation::hasVictims);
+    if (!harmed.isEmpty()) {
+      String seen = "a tree had victims in the last " + Words.count(harmed.size(), "window");
       if (inForce == Step.FIRM) {
-        return Advice.keep(seen + ", and the setting is firm already");
+        return hasStrict && SteadyTraffic.allowsATrial(harmed)
+            ? new Advice(Step.STRICT, seen + " under firm, and the traffic is steady")
+            : Advice.keep(seen + ", and the setting is firm already");
       }
-      return harmed >= firmAfter
+      return harmed.size() >= firmAfter
           ? new Advice(Step.FIRM, seen)
           : Advice.keep(seen + "; it takes " + firmAfter + " to turn firm");
     }
-    int calm = inARow(since, window -> window.isKnown() && !window.hasVictims());
+    int calm = latest(since, window -> window.isKnown() && !window.hasVictims()).size();
     String seen = "no tree had victims in the last " + Words.count(calm, "window");
     // The site's own values are left alone on a fabric with nothing to react to.
     boolean cause =
@@ -119,9 +160,7 @@ public record TuningPolicy(
 
   /** How every window of a change's trial was worse than those just before it. */
   private static Optional<String> worsening(
-      Change change, List<Observation> windows, List<Observation> since, Departures departures) {
-    List<Observation> earlier =
-        windows.stream().filter(w -> !w.to().isAfter(change.time()) && w.isKnown()).toList();
+      Change change, List<Observation> earlier, List<Observation> since, Departures departures) {
     if (earlier.isEmpty() || since.size() < TRIAL_WINDOWS) {
       return Optional.empty();
     }
@@ -158,19 +197,41 @@ public record TuningPolicy(
     return windows.stream().filter(Observation::isKnown).toList();
   }
 
-  private Advice whenAllowed(Advice wanted, History history, Instant now) {
+  /** How long after the last change, whether or not that succeeded, a step may come. */
+  private Duration pauseBefore(
+      Step step, @Nullable Step inForce, History history, List<Observation> since) {
     Change last = history.last().orElse(null);
-    if (last == null
-        || last.step() == Step.RESUME
-        || (wanted.step() == Step.ROLLBACK && last.state() == Change.State.APPLIED)) {
+    if (last == null || last.step() == Step.RESUME) {
+      return Duration.ZERO;
+    }
+    if (last.state() != Change.State.APPLIED) {
+      return minInterval;
+    }
+    if (step.undoes()) {
+      return Duration.ZERO;
+    }
+    if (last.step() == Step.ROLLBACK) {
+      return held(Math.min(history.rollbacksInARow() - 1, MOST_DOUBLINGS));
+    }
+    if (last.step() == Step.REVERT && step != Step.GENTLE && !SteadyTraffic.hasChanged(since)) {
+      return held(MOST_DOUBLINGS);
+    }
+    // Strict is tried straight after firm, and left as soon as its traffic has gone.
+    boolean prompt =
+        inForce == Step.STRICT || (step == Step.STRICT && history.lastTightening().isPresent());
+    return prompt ? Duration.ZERO : minInterval;
+  }
+
+  private Duration held(int doublings) {
+    return Collections.max(List.of(minInterval, hold.multipliedBy(1L << doublings)));
+  }
+
+  private static Advice whenAllowed(Advice wanted, Duration pause, History history, Instant now) {
+    if (pause.isZero()) {
       return wanted;
     }
-    boolean rolledBack = last.step() == Step.ROLLBACK && last.state() == Change.State.APPLIED;
-    Duration pause = minInterval;
-    if (rolledBack) {
-      int doublings = Math.min(history.rollbacksInARow() - 1, MOST_DOUBLINGS);
-      pause = Collections.max(List.of(pause, hold.multipliedBy(1L << doublings)));
-    }
+    Change last = history.last().orElseThrow();
+    boolean rolledBack = last.step().undoes() && last.state() == Change.State.APPLIED;
     Duration left = Duration.between(now, last.time().plus(pause));
     return left.isNegative() || left.isZero()
         ? wanted
@@ -181,11 +242,12 @@ public record TuningPolicy(
                 + (rolledBack ? " after the rollback" : " after the last change"));
   }
 
-  private static int inARow(List<Observation> windows, Predicate<Observation> test) {
-    int count = 0;
-    while (count < windows.size() && test.test(windows.get(windows.size() - 1 - count))) {
-      count++;
+  /** The latest windows in a row that pass. */
+  private static List<Observation> latest(List<Observation> windows, Predicate<Observation> test) {
+    int first = windows.size();
+    while (first > 0 && test.test(windows.get(first - 1))) {
+      first--;
     }
-    return count;
+    return windows.subList(first, windows.size());
   }
 }

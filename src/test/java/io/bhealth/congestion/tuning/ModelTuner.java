@@ -1,6 +1,7 @@
 package io.bhealth.congestion.tuning;
 
-import io.bhealth.congestion.Congestion;
+import io.bhealth.config.ConfigFile;
+import io.bhealth.config.TuningConfig;
 import io.bhealth.congestion.TreeFinder;
 import io.bhealth.congestion.tuning.ModelDay.Run;
 import io.bhealth.congestion.tuning.Sample.Register;
@@ -13,22 +14,35 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Random;
 import java.util.TreeSet;
 
 /**
  * The product's tree finder and policy, turning after each sweep of the model.
  *
  * @param start the site's own values
+ * @param jitter the standard deviation by which the throughput that it reads varies between windows
  */
 record ModelTuner(
     TuningPolicy policy,
     Setting start,
-    Setting firm,
-    Setting gentle,
+    Map<Step, Setting> settings,
     Duration sweepInterval,
-    Register register) {
+    Register register,
+    double jitter) {
+  /** As docs/tuning.md sets it up. */
+  static ModelTuner usual(Setting start) {
+    TuningConfig config = ConfigFile.defaults().tuning();
+    return new ModelTuner(
+        config.policy(), start, config.settings(), Duration.ofMinutes(1), Register.WIDE, 0);
+  }
+
   ModelTuner reading(Register other, Duration interval) {
-    return new ModelTuner(policy, start, firm, gentle, interval, other);
+    return new ModelTuner(policy, start, settings, interval, other, jitter);
+  }
+
+  ModelTuner jittering(double deviation) {
+    return new ModelTuner(policy, start, settings, sweepInterval, register, deviation);
   }
 
   Outcome play(ModelDay day, Run run) {
@@ -40,7 +54,8 @@ record ModelTuner(
     private final List<Change> changes = new ArrayList<>();
     private final Deque<Setting> earlier = new ArrayDeque<>();
     private final NavigableSet<Instant> phaseEnds = new TreeSet<>();
-    private final Map<Sample, Congestion> found = new HashMap<>();
+    private final Map<Sample, Observation> found = new HashMap<>();
+    private final Random random = new Random(1);
     private Setting inForce = start;
     private Instant now = Instant.EPOCH;
 
@@ -62,37 +77,32 @@ record ModelTuner(
       Instant from = now;
       now = now.plus(sweepInterval);
       // Every window of a sample has the same trees, and finding them is most of a day's cost.
-      Congestion same =
-          found.computeIfAbsent(traffic, one -> TreeFinder.find(one.counters(from, now, register)));
-      seen.add(
-          Observation.of(
-              new Congestion(
-                  from,
-                  now,
-                  same.deliveredBytes(),
-                  same.load(),
-                  same.trees(),
-                  same.unexplained(),
-                  same.unmeasured(),
-                  same.partial(),
-                  same.inexact())));
+      Observation same =
+          found.computeIfAbsent(
+              traffic, one -> Observation.of(TreeFinder.find(one.counters(from, now, register))));
+      double gbps = same.gbps() * (1 + jitter * random.nextGaussian());
+      seen.add(new Observation(from, now, same.sight(), same.victimLinks(), gbps));
     }
 
     private void turn() {
       List<Observation> latest =
           seen.subList(Math.max(0, seen.size() - policy.windowsNeeded()), seen.size());
-      Step named = inForce.equals(firm) ? Step.FIRM : inForce.equals(gentle) ? Step.GENTLE : null;
+      Step named =
+          settings.keySet().stream()
+              .filter(one -> settings.get(one).equals(inForce))
+              .findFirst()
+              .orElse(null);
       Step step = policy.advise(named, new History(changes), latest, this::departed, now).step();
       if (step == null) {
         return;
       }
-      if (step == Step.ROLLBACK) {
+      if (step.undoes()) {
         inForce = earlier.pop();
       } else {
         earlier.push(inForce);
-        inForce = step == Step.FIRM ? firm : gentle;
+        inForce = settings.get(step);
       }
-      // As in the poller, a change comes just after a sweep, so its window is passed over.
+      // As in the poller, a change comes just after a sweep.
       Instant time = now.plusSeconds(1);
       changes.add(
           new Change(

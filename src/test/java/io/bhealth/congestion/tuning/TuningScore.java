@@ -3,6 +3,8 @@ package io.bhealth.congestion.tuning;
 import io.bhealth.congestion.tuning.ModelDay.Run;
 import io.bhealth.congestion.tuning.Sample.Register;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -13,29 +15,33 @@ import java.util.stream.LongStream;
 /** Behind examples/score-tuning: the tuner beside an oracle and the best fixed setting. */
 public final class TuningScore {
   private static final int CHOOSING_SEEDS = 10;
+
+  /** The policy and its settings were worked out on the seeds up to this. */
+  private static final int LAST_SEED_USED = 50;
+
   private static final int FEWEST_SEEDS = 5;
   private static final String ROW = "%-44s %-14s %-16s %-14s %-16s %s%n";
 
   private final List<ModelDay> days;
-  private final Choices choices;
+  private final Setting fixed;
 
-  private TuningScore(List<ModelDay> days, Choices choices) {
+  private TuningScore(List<ModelDay> days, Setting fixed) {
     this.days = days;
-    this.choices = choices;
+    this.fixed = fixed;
   }
 
   public static void main(String[] arguments) {
     long first = Long.parseLong(arguments[0]);
     long last = Long.parseLong(arguments[1]);
-    if (first <= CHOOSING_SEEDS || last - first + 1 < FEWEST_SEEDS) {
-      System.err.printf("Give %d seeds or more, all above %d.%n", FEWEST_SEEDS, CHOOSING_SEEDS);
+    if (first <= LAST_SEED_USED || last - first + 1 < FEWEST_SEEDS) {
+      System.err.printf("Give %d seeds or more, all above %d.%n", FEWEST_SEEDS, LAST_SEED_USED);
       System.exit(2);
     }
     System.out.printf(
-        "A model, not hardware. %d settings, chosen on seeds 1 to %d and scored on %d to %d.%n",
+        "A model, not hardware. The best of %d settings is chosen on seeds 1 to %d. All is scored on %d to %d.%n",
         Grid.SETTINGS.size(), CHOOSING_SEEDS, first, last);
     System.out.println("Settings are threshold/marking rate/increase/timer. Intervals are 95%.");
-    new TuningScore(days(first, last), Choices.on(days(1, CHOOSING_SEEDS))).print();
+    new TuningScore(days(first, last), bestFixed(days(1, CHOOSING_SEEDS))).print();
   }
 
   private static List<ModelDay> days(long first, long last) {
@@ -44,28 +50,33 @@ public final class TuningScore {
         .toList();
   }
 
+  private static Setting bestFixed(List<ModelDay> days) {
+    return Collections.max(
+        Grid.SETTINGS,
+        Comparator.comparingDouble(
+            one -> days.stream().mapToDouble(day -> day.fixed(one, Run.SEEN).score()).sum()));
+  }
+
   private void print() {
-    Setting fixed = choices.fixed();
-    ModelTuner tuner = choices.tuner();
-    List<Setting> own = List.of(tuner.firm(), tuner.gentle());
+    ModelTuner tuner = ModelTuner.usual(fixed);
+    List<Setting> own = List.of(Setting.GENTLE, Setting.FIRM, Setting.STRICT);
     System.out.printf(ROW, "", "victims, %", "completion", "score", "gain", "changes");
     row("Best fixed, " + name(fixed), (day, run) -> day.fixed(fixed, run));
-    Estimate tuned = row("Tuner, " + names(own), tuner::play);
+    Estimate tuned = row("Tuner, sweeps 1m apart", tuner::play);
     row("  32-bit wait", tuner.reading(Register.NARROW, tuner.sweepInterval())::play);
-    row(
-        "  32-bit wait, sweeps 1m apart",
-        tuner.reading(Register.NARROW, Duration.ofMinutes(1))::play);
+    row("  throughput varies by 2%", tuner.jittering(0.02)::play);
+    row("Tuner, sweeps 5m apart", tuner.reading(Register.WIDE, Duration.ofMinutes(5))::play);
+    row("  32-bit wait", tuner.reading(Register.NARROW, Duration.ofMinutes(5))::play);
     Estimate oracle = row("Oracle", (day, run) -> day.oracle(Grid.SETTINGS, run));
-    row("  of the tuner's two", (day, run) -> day.oracle(own, run));
-    row("  of " + names(choices.pair()), (day, run) -> day.oracle(choices.pair(), run));
+    row("  of the tuner's three", (day, run) -> day.oracle(own, run));
     row("  scored on the run that it saw", Run.SEEN, (day, run) -> day.oracle(Grid.SETTINGS, run));
-    row("Always firm", (day, run) -> day.fixed(tuner.firm(), run));
+    own.forEach(one -> row("Always " + name(one), (day, run) -> day.fixed(one, run)));
     row("Fixed, " + name(Grid.IBCCCONFIG), (day, run) -> day.fixed(Grid.IBCCCONFIG, run));
     row("No congestion control", (day, run) -> day.fixed(null, run));
     row("Best fixed, samples 4 times as long", (day, run) -> day.longer(4).fixed(fixed, run));
     System.out.println(verdict(oracle, tuned));
-    if (!fixed.equals(Setting.FIXED) || !own.equals(List.of(Setting.FIRM, Setting.GENTLE))) {
-      System.out.println("These are not the settings that bhealth recommends and defaults to.");
+    if (!fixed.equals(Setting.FIXED)) {
+      System.out.println("This is not the fixed setting that bhealth recommends.");
     }
   }
 
@@ -91,8 +102,7 @@ public final class TuningScore {
     Estimate gain =
         Estimate.of(
             IntStream.range(0, days.size())
-                .mapToDouble(
-                    i -> outcomes.get(i).score() - days.get(i).fixed(choices.fixed(), run).score())
+                .mapToDouble(i -> outcomes.get(i).score() - days.get(i).fixed(fixed, run).score())
                 .toArray());
     System.out.printf(
         ROW,
@@ -107,10 +117,6 @@ public final class TuningScore {
 
   private static Estimate over(List<Outcome> outcomes, ToDoubleFunction<Outcome> figure) {
     return Estimate.of(outcomes.stream().mapToDouble(figure).toArray());
-  }
-
-  private static String names(List<Setting> two) {
-    return name(two.get(0)) + " and " + name(two.get(1));
   }
 
   private static String name(Setting one) {

@@ -3,11 +3,11 @@ package io.bhealth.congestion.tuning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.bhealth.config.ConfigFile;
 import io.bhealth.congestion.tuning.ModelDay.Run;
 import io.bhealth.congestion.tuning.Sample.Register;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -21,12 +21,13 @@ class TuningScoreTest {
   void theLoopRescuesVictimsUnlessItsWaitRegistersFill() {
     ModelTuner tuner =
         new ModelTuner(
-            ConfigFile.defaults().tuning().policy(),
+            new TuningPolicy(
+                2, 4, Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(1)),
             WEAK,
-            STRONG,
-            WEAK,
+            Map.of(Step.FIRM, STRONG, Step.GENTLE, WEAK),
             Duration.ofMinutes(5),
-            Register.WIDE);
+            Register.WIDE,
+            0);
     assertThat(tuner.play(day, Run.SCORED).victimsThroughput())
         .isGreaterThan(day.fixed(WEAK, Run.SCORED).victimsThroughput());
     Outcome blind = tuner.reading(Register.NARROW, Duration.ofMinutes(5)).play(day, Run.SCORED);
