@@ -10,6 +10,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.sim.SimPort;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * From sysfs to the decision. A host that is diskless loses its state at each boot, so the poller
  * has to remember.
  */
+@Integration
 class AdapterChangesTest {
   private static final String OTHER_GUID = "fe80:0000:0000:0000:a088:c203:0000:beef";
 

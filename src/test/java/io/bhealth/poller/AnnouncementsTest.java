@@ -13,6 +13,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.model.Severity;
 import io.bhealth.model.fabric.SwitchPort;
 import io.bhealth.model.json.Json;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class AnnouncementsTest {
   @TempDir Path dir;
   private final ScriptedFabric fabric = new ScriptedFabric(2);

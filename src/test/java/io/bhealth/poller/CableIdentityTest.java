@@ -3,12 +3,14 @@ package io.bhealth.poller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.lsf.Dialect;
+import io.bhealth.testing.Integration;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Cables are followed from port to port by their serial numbers. */
+@Integration
 class CableIdentityTest extends OnSimulatedHosts {
   private static final String BAD = "Acme OSFP-400G, serial MT77";
 

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.host.Occasion;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.sim.SimCable;
+import io.bhealth.testing.Integration;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** A port's bit-error rate against those of its like. */
+@Integration
 class CablePeersTest extends OnSimulatedHosts {
   @Test
   void aRunningPollerWarnsOfAnOutlierUntilItsRateFalls() throws Exception {

@@ -18,6 +18,7 @@ import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimCable;
 import io.bhealth.sim.SimHost;
 import io.bhealth.sim.SimPort;
+import io.bhealth.testing.Integration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** From mlxlink and ethtool to closures and answers. */
+@Integration
 class CableSignalTest extends OnSimulatedHosts {
   @Test
   void aRiseIsJudgedThoughTheAverageIsGoodAndIsNoFaultOfAJob() throws Exception {

@@ -20,6 +20,7 @@ import io.bhealth.model.Finding;
 import io.bhealth.model.HostGlob;
 import io.bhealth.model.Link;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Integration
 class ClosingTest {
   @TempDir Path dir;
   private PollerRig rig;

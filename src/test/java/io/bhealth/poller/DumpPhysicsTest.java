@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.testing.Integration;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Bit-error rates and modules in an ibdiagnet dump. */
+@Integration
 class DumpPhysicsTest {
   private static final String RATES = "NodeGuid,PortGuid,PortNum,field12,field13,field14,field15\n";
   private static final String MODULES =

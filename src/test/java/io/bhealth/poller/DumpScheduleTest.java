@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.store.SweepRow;
 import io.bhealth.testing.DumpText;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class DumpScheduleTest {
   @TempDir Path dir;
 

@@ -22,6 +22,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.notify.Notifier;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.HostRow;
+import io.bhealth.testing.Integration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Closing while commands fail on some hosts, people step in, and the policy changes. */
+@Integration
 class EnforcingTest {
   @TempDir Path dir;
   private final Set<String> refusing = new HashSet<>();

@@ -20,6 +20,7 @@ import io.bhealth.store.Notifications;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
 import io.bhealth.testing.InMemory;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.testing.TestStore;
@@ -44,6 +45,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a service announces of a thousand hosts, which report over a minute. */
+@Integration
 class FloodTest {
   private static final int HOSTS = 1000;
   private static final int STEPS = 12;

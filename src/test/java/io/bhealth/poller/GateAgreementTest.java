@@ -17,6 +17,7 @@ import io.bhealth.model.verify.LoadEnd;
 import io.bhealth.model.verify.Trial;
 import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
+import io.bhealth.testing.Integration;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * A host and the poller judge apart. What the host does on its own word has to agree with the
  * poller.
  */
+@Integration
 class GateAgreementTest {
   private static final String CAP = "closing: {max_share: 100%}\n";
 

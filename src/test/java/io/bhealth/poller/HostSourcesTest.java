@@ -15,6 +15,7 @@ import io.bhealth.model.PortName;
 import io.bhealth.model.TracePoint;
 import io.bhealth.sim.SimCable;
 import io.bhealth.store.HostMerge;
+import io.bhealth.testing.Integration;
 import io.bhealth.web.Pages;
 import io.bhealth.web.WebServer;
 import java.net.URI;
@@ -31,6 +32,7 @@ import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 
 /** What a host's report, its page and {@code suspects} make of its readings and events. */
+@Integration
 class HostSourcesTest extends OnSimulatedHosts {
   private static final String HUNG = "device's health compromised - reached miss count";
   private static final String SLOT = "Detected insufficient power on the PCIe slot (27W).";

@@ -13,6 +13,7 @@ import io.bhealth.lsf.LsfCommands;
 import io.bhealth.model.JobId;
 import io.bhealth.model.LsfHost;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
 /** Which host a record is from, and which hosts are still there. */
+@Integration
 class IdentityTest {
   @TempDir Path dir;
   private PollerRig rig;

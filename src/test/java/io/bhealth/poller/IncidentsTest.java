@@ -14,6 +14,7 @@ import io.bhealth.model.LinkState;
 import io.bhealth.model.Observation;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.Json;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sixteen hosts on four leaves, with a cap of six. */
+@Integration
 class IncidentsTest {
   private static final Link INIT = new Link(LinkState.INIT, 400.0, 4);
   private static final List<String> LEAF = List.of("n1", "n2", "n3", "n4");

@@ -16,6 +16,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
 import io.bhealth.model.Severity;
 import io.bhealth.model.Verdict;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Integration
 class JobsTest {
   private static final JobId JOB = new JobId(7, 0);
 

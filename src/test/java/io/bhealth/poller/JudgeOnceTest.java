@@ -22,6 +22,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.report.HostQuery;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
@@ -45,6 +46,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is judged, when, and who reads it. */
+@Integration
 class JudgeOnceTest {
   @TempDir Path dir;
   private PollerRig rig;

@@ -6,6 +6,7 @@ import io.bhealth.host.Occasion;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.sim.KernelSays;
 import io.bhealth.sim.SimHost;
+import io.bhealth.testing.Integration;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** From a line of the kernel log to closures and answers. */
+@Integration
 class KernelEventsTest extends OnSimulatedHosts {
   private static final String HUNG = "device's health compromised - reached miss count";
   private static final String XID =

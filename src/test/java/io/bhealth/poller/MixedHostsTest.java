@@ -11,6 +11,7 @@ import io.bhealth.lsf.Lsf;
 import io.bhealth.lsf.LsfCommands;
 import io.bhealth.lsf.LsfException;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Integration
 class MixedHostsTest {
   @TempDir Path dir;
   private PollerRig rig;

@@ -12,6 +12,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.report.AddressBook;
 import io.bhealth.report.NamedPeer;
 import io.bhealth.report.NamedPeers;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** From a job's output and its hosts' records to what is said of the peer. Host nN has LID 16 N. */
+@Integration
 class NamedPeersTest extends OnSimulatedHosts {
   private static final String XID =
       "NVRM: Xid (PCI:0000:01:00): 79, pid=41, name=python, GPU has fallen off the bus.";

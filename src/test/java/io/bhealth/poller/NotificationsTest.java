@@ -9,6 +9,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Sample;
 import io.bhealth.store.SweepFailures;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Receiver;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From a fault to its resolution at a receiver. Each poll is that of a new poller. */
+@Integration
 class NotificationsTest {
   @TempDir Path dir;
   private Receiver receiver;

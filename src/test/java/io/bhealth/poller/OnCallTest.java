@@ -15,6 +15,7 @@ import io.bhealth.report.JobQuery;
 import io.bhealth.report.Viewer;
 import io.bhealth.report.json.JobJson;
 import io.bhealth.store.OpenRequests;
+import io.bhealth.testing.Integration;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an administrator sees and does once a host is closed: status, note and open. */
+@Integration
 class OnCallTest {
   private static final List<String> ALL = List.of("n1", "n2", "n3", "n4", "n5", "n6");
   private static final String ME =

@@ -26,6 +26,7 @@ import io.bhealth.sim.SimLsf;
 import io.bhealth.spool.SiteKey;
 import io.bhealth.spool.Spool;
 import io.bhealth.store.Store;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.TestStore;
 import io.bhealth.web.Pages;
@@ -52,6 +53,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * List, report, page, metrics and gate agree, through faults and changes of policy in any order.
  */
+@Integration
 class OnePolicyTest {
   private static final List<String> POLICIES =
       List.of(

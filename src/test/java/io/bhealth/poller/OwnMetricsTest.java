@@ -10,6 +10,7 @@ import io.bhealth.metrics.OwnMetrics;
 import io.bhealth.model.Sample;
 import io.bhealth.model.metric.Point;
 import io.bhealth.spool.Spool;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class OwnMetricsTest {
   @TempDir Path dir;
 

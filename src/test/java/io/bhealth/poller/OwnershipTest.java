@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.closing.ClosureNote;
 import io.bhealth.lsf.Dialect;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whose closure a host is under, and what is said of it. */
+@Integration
 class OwnershipTest {
   @TempDir Path dir;
   private PollerRig rig;

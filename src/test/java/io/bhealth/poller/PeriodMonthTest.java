@@ -10,6 +10,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.poller.ScriptedMonth.Job;
 import io.bhealth.poller.ScriptedMonth.Outage;
 import io.bhealth.testing.InMemory;
+import io.bhealth.testing.Integration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * The sums of {@code report} against a count, minute by minute, of what the month's script says.
  */
+@Integration
 class PeriodMonthTest {
   private static PollerRig rig;
   private static ScriptedMonth month;

@@ -12,6 +12,7 @@ import io.bhealth.model.PortStatus;
 import io.bhealth.model.Sample;
 import io.bhealth.store.Store;
 import io.bhealth.testing.InMemory;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
  * What {@code report} makes of cables, of expired history and of bad input, and the pages that look
  * back.
  */
+@Integration
 class PeriodTest {
   private static final String MARKUP = "=1+1 <b id='x'>";
   private static final HttpClient CLIENT =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Integration
 class PostingTest {
   private static final String ERRORS =
       "bpost -i 100 -d bhealth - network verdict errors - n1 mlx5_0/1 symbol_error 50 in 10 min ";

@@ -10,6 +10,7 @@ import io.bhealth.model.verify.Attempt;
 import io.bhealth.model.verify.Proof;
 import io.bhealth.report.HostQuery;
 import io.bhealth.report.Repairs;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Integration
 class ReopeningTest {
   @TempDir Path dir;
   private final ScriptedFabric fabric = new ScriptedFabric(2);

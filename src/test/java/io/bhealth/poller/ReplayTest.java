@@ -15,6 +15,7 @@ import io.bhealth.report.replay.Comparison;
 import io.bhealth.report.replay.Replay;
 import io.bhealth.report.text.ReplayText;
 import io.bhealth.report.text.Style;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Integration
 class ReplayTest {
   @TempDir Path dir;
 

@@ -26,6 +26,7 @@ import io.bhealth.store.Expiry;
 import io.bhealth.store.HostMerge;
 import io.bhealth.store.Store;
 import io.bhealth.store.Tables;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
@@ -53,6 +54,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Integration
 class RetentionTest {
   @TempDir Path dir;
   private final ScriptedFabric fabric = new ScriptedFabric(2);

@@ -13,6 +13,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.LsfJob;
 import io.bhealth.report.timeline.Timeline;
 import io.bhealth.report.timeline.TimelineQuery;
+import io.bhealth.testing.Integration;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
 /** From sysfs to the first sentence, which is the same in the text, in JSON and on the page. */
+@Integration
 class RightAnswersTest extends OnSimulatedHosts {
   @Test
   void aHostWithoutHooksIsJudgedByItsOwnSamples() throws Exception {

@@ -17,6 +17,7 @@ import io.bhealth.report.text.JobText;
 import io.bhealth.report.text.Style;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Job 1 is within leaf1; job 2 crosses by spine1 alone; job 3 crosses by spine2 alone. */
+@Integration
 class RoutesTest {
   private static final Map<Long, List<String>> JOBS =
       Map.of(1L, List.of("n1", "n2"), 2L, List.of("n3", "n5"), 3L, List.of("n4", "n6"));

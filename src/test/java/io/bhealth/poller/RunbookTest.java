@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.JobId;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Plays the runbook's situations, types its commands, and finds each line that it shows. */
+@Integration
 class RunbookTest {
   private static final List<String> ALL =
       IntStream.rangeClosed(1, 16).mapToObj(n -> "n" + n).toList();

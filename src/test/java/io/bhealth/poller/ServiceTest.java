@@ -23,6 +23,7 @@ import io.bhealth.spool.Spool;
 import io.bhealth.store.JobFilter;
 import io.bhealth.store.JobSummary;
 import io.bhealth.store.PackedSample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The poller's duties, run in the awkward orders that its threads allow. */
+@Integration
 class ServiceTest {
   @TempDir Path dir;
   private PollerRig rig;

@@ -10,6 +10,7 @@ import io.bhealth.model.JobId;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Pulse;
 import io.bhealth.spool.SpoolReader;
+import io.bhealth.testing.Integration;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Hosts whose agents stop, and the wait after a poller's start. */
+@Integration
 class SilentAgentTest {
   private PollerRig rig;
   private Lsf lsf;

@@ -6,6 +6,7 @@ import io.bhealth.config.Judges;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Finding;
 import io.bhealth.model.Sample;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A host whose clock is behind by more than {@code closing.max_age}, and its look-alikes. */
+@Integration
 class SlowClockTest {
   private static final Duration BEHIND = Duration.ofHours(-5);
 

@@ -3,6 +3,7 @@ package io.bhealth.poller;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.lsf.Dialect;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ManualClock;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Integration
 class SteppedPollerClockTest {
   @TempDir Path dir;
 

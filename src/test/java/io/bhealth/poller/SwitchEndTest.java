@@ -13,6 +13,7 @@ import io.bhealth.report.HostQuery;
 import io.bhealth.report.HostReport;
 import io.bhealth.report.text.HostText;
 import io.bhealth.report.text.Style;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.ScriptedFabric;
 import io.bhealth.testing.ScriptedHost;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Integration
 class SwitchEndTest {
   @TempDir Path dir;
   private final ScriptedFabric fabric = new ScriptedFabric(2);

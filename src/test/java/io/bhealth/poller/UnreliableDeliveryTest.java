@@ -25,6 +25,7 @@ import io.bhealth.sim.SimCluster;
 import io.bhealth.sim.SimHost;
 import io.bhealth.store.Store;
 import io.bhealth.testing.InMemory;
+import io.bhealth.testing.Integration;
 import io.bhealth.testing.TestStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +48,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 /** The real sampler's records reach the store lost, repeated and reordered. */
+@Integration
 class UnreliableDeliveryTest {
   private static final List<String> COUNTERS =
       List.of("symbol_error", "port_rcv_errors", "local_ack_timeout_err");

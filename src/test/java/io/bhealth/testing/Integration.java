@@ -7,8 +7,8 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
 /**
- * Leaves a test to {@code mvn verify}, because it starts PostgreSQL, a browser or ibsim, or plays
- * weeks of a cluster. Unlike an {@code *IT}, it needs no built tree.
+ * Leaves a test to {@code mvn verify}, because it starts PostgreSQL, a browser or ibsim, or plays a
+ * cluster through the whole poller. Unlike an {@code *IT}, it needs no built tree.
  */
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
