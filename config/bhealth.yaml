@@ -301,8 +301,8 @@ congestion:
   # The values for when a tree has victims, and for when none has.
   firm: {threshold: 4, marking_rate: 3, ccti_increase: 1, ccti_timer: 3}
   gentle: {threshold: 4, marking_rate: 127, ccti_increase: 1, ccti_timer: 10}
-  # Tried where firm leaves victims on steady traffic. With `firm` and no `strict`, nothing is tried.
-  strict: {threshold: 10, marking_rate: 15, ccti_increase: 1, ccti_timer: 50}
+  # With a third setting, steady traffic gets whichever of them carries most in a trial.
+  # strict: {threshold: 10, marking_rate: 15, ccti_increase: 1, ccti_timer: 50}
   # How many windows between sweeps, in a row, call for each.
   firm_after: 2
   gentle_after: 4

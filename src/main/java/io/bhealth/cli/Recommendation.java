@@ -40,7 +40,8 @@ record Recommendation(Map<String, Integer> options, Map<String, Integer> current
 
   List<String> lines() {
     List<String> lines = new ArrayList<>();
-    lines.add("Recommended: a fixed setting, with congestion.apply off. In opensm.conf:");
+    lines.add(
+        "Recommended: a fixed setting instead of tuning, with congestion.apply off. In opensm.conf:");
     options.forEach(
         (option, value) -> lines.add("  " + option + " " + value + yours(option, value)));
     lines.add("Why: " + WHY + ".");

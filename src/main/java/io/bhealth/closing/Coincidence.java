@@ -62,9 +62,6 @@ public final class Coincidence {
   /** A port with more flaps of its own that day keeps no company. */
   private static final int MOST_OWN_FLAPS = 2;
 
-  /** After so many times in an incident, a port speaks for no newcomer. */
-  private static final int REGULAR = 2;
-
   /** One cause gives a port at most so many times the usual count. */
   private static final int SPREAD_OF_FLAPS = 2;
 
@@ -85,8 +82,8 @@ public final class Coincidence {
 
   /**
    * {@code all} are the last day's symptoms, but for incidents that are long over and took no link
-   * down. The {@code spent} ones are of recent incidents, on hosts that have been opened since:
-   * they show who belongs, and are held against no port.
+   * down. The {@code spent} ones are of hosts that have been opened since: they show who belongs,
+   * and are held against no port.
    */
   public Coincidence(
       List<Symptom> all, List<Symptom> spent, int clusterSize, LongSupplier newIncident) {
@@ -199,12 +196,16 @@ public final class Coincidence {
                         : rest)
                     .addAll(some));
     List<Symptom> onSwitches = List.copyOf(members);
+    Set<Long> going = incidentsGoingOn(open);
     rest.stream()
-        .collect(Collectors.partitioningBy(symptom -> timesInCompany(symptom) == 0))
+        .collect(
+            Collectors.partitioningBy(
+                symptom ->
+                    inCompanyLately(symptom).map(this::incidentOf).noneMatch(going::contains)))
         .forEach(
             (isNew, some) -> {
               // Hosts that keep failing together would excuse whatever else broke meanwhile.
-              Predicate<Symptom> speaks = other -> !isNew || timesInCompany(other) < REGULAR;
+              Predicate<Symptom> speaks = other -> !isNew || !isRegular(other);
               boolean scattered =
                   isNoChance(
                       rest.stream().filter(speaks).toList(),
@@ -308,16 +309,29 @@ public final class Coincidence {
             || earlier(symptom).noneMatch(other -> isOwn(other) && other.kind().isCounted()));
   }
 
-  /** How often its port has failed with others in the last half hour, up to {@link #REGULAR}. */
-  private long timesInCompany(Symptom symptom) {
+  /** Whether its port has failed with others twice in the last half hour. */
+  private boolean isRegular(Symptom symptom) {
+    return inCompanyLately(symptom).map(Symptom::seen).distinct().limit(2).count() == 2;
+  }
+
+  /** Those in which enough of these symptoms' ports have lately had a part. */
+  private Set<Long> incidentsGoingOn(List<Symptom> open) {
+    Map<Long, Long> ports =
+        open.stream()
+            .flatMap(
+                symptom ->
+                    inCompanyLately(symptom)
+                        .flatMap(other -> Stream.ofNullable(incidentOf(other)))
+                        .distinct())
+            .collect(Collectors.groupingBy(id -> id, HashMap::new, Collectors.counting()));
+    ports.values().removeIf(count -> count < FEWEST);
+    return ports.keySet();
+  }
+
+  private Stream<Symptom> inCompanyLately(Symptom symptom) {
     Instant lately = symptom.seen().minus(SAME_INCIDENT);
-    return Stream.concat(
-            onItsPort(symptom), spentByPlace.getOrDefault(Place.of(symptom), List.of()).stream())
-        .filter(other -> precedes(other, symptom) && !isOwn(other) && other.seen().isAfter(lately))
-        .map(Symptom::seen)
-        .distinct()
-        .limit(REGULAR)
-        .count();
+    return earlierSpentOrNot(symptom)
+        .filter(other -> !isOwn(other) && other.seen().isAfter(lately));
   }
 
   /** Far more than is usual among some of its fellows, in the time that its step covers. */
@@ -355,7 +369,10 @@ public final class Coincidence {
                 first ->
                     !areEnough(
                         open.stream()
-                            .filter(other -> earlier(other).anyMatch(its -> overlap(its, first)))));
+                            .filter(
+                                other ->
+                                    earlierSpentOrNot(other)
+                                        .anyMatch(its -> overlap(its, first)))));
   }
 
   private Stream<Symptom> onItsPort(Symptom symptom) {
@@ -364,6 +381,12 @@ public final class Coincidence {
 
   private Stream<Symptom> earlier(Symptom symptom) {
     return onItsPort(symptom).filter(other -> precedes(other, symptom));
+  }
+
+  private Stream<Symptom> earlierSpentOrNot(Symptom symptom) {
+    return Stream.concat(
+            onItsPort(symptom), spentByPlace.getOrDefault(Place.of(symptom), List.of()).stream())
+        .filter(other -> precedes(other, symptom));
   }
 
   private static boolean precedes(Symptom other, Symptom symptom) {

@@ -1,13 +1,11 @@
 package io.bhealth.config;
 
 import io.bhealth.congestion.tuning.Setting;
-import io.bhealth.congestion.tuning.Step;
 import io.bhealth.congestion.tuning.TuningPolicy;
 import io.bhealth.model.Internal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The keys under {@code congestion} that tuning reads.
  *
  * @param reloadCommand has OpenSM reread its file; never empty if {@code apply} is set
- * @param strict null if the site gives its own {@code firm} and no {@code strict}
+ * @param strict null unless the site gives it
  */
 public record TuningConfig(
     boolean apply,
@@ -35,14 +33,6 @@ public record TuningConfig(
       Setting gentle,
       TuningPolicy policy) {
     this(apply, opensmConf, reloadCommand, reloadTimeout, firm, gentle, policy, null);
-  }
-
-  /** The settings that tuning chooses between. */
-  @Internal
-  public Map<Step, Setting> settings() {
-    return strict == null
-        ? Map.of(Step.FIRM, firm, Step.GENTLE, gentle)
-        : Map.of(Step.FIRM, firm, Step.GENTLE, gentle, Step.STRICT, strict);
   }
 
   /** Why {@code reloadCommand} must never run. It is no mistake, which would stop the poller. */
@@ -71,8 +61,6 @@ public record TuningConfig(
 
   static TuningConfig read(Section congestion) {
     Value apply = congestion.get("apply");
-    // The model's strict values are nothing to try beside a site's own firm ones.
-    boolean hasStrict = congestion.get("strict").isGiven() || !congestion.get("firm").isGiven();
     Setting strict = setting(congestion.section("strict"), Setting.STRICT);
     TuningConfig config =
         new TuningConfig(
@@ -87,23 +75,18 @@ public record TuningConfig(
                 congestion.get("gentle_after").integer(4, 1, 24),
                 congestion.get("min_interval").duration("15m", "1s", "7d"),
                 congestion.get("hold").duration("1h", "1s", "7d"),
-                congestion.get("max_age").duration("30m", "1s", "7d"),
-                hasStrict),
-            hasStrict ? strict : null);
+                congestion.get("max_age").duration("30m", "1s", "7d")),
+            congestion.get("strict").isGiven() ? strict : null);
     if (config.apply && config.reloadCommand.isEmpty()) {
       apply.mistake("needs congestion.reload_command, which has OpenSM reread its file");
     }
     // A record's first equals costs a hook about 12 ms, and the defaults differ.
-    if (congestion.get("firm").isGiven()
-        || congestion.get("gentle").isGiven()
-        || congestion.get("strict").isGiven()) {
-      if (config.firm.equals(config.gentle)) {
-        congestion.get("gentle").mistake("is the same as congestion.firm");
-      }
-      if (congestion.get("strict").isGiven()
-          && (strict.equals(config.firm) || strict.equals(config.gentle))) {
-        congestion.get("strict").mistake("is the same as congestion.firm or congestion.gentle");
-      }
+    if ((congestion.get("firm").isGiven() || congestion.get("gentle").isGiven())
+        && config.firm.equals(config.gentle)) {
+      congestion.get("gentle").mistake("is the same as congestion.firm");
+    }
+    if (config.strict != null && (strict.equals(config.firm) || strict.equals(config.gentle))) {
+      congestion.get("strict").mistake("is the same as congestion.firm or congestion.gentle");
     }
     return config;
   }

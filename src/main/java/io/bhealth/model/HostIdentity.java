@@ -57,6 +57,10 @@ public record HostIdentity(
     return name + ".twin" + number;
   }
 
+  public boolean hasReportedAs(String name) {
+    return host.equals(name) || ownName.equals(name) || formerNames.contains(name);
+  }
+
   public boolean isTwin() {
     return !host.equals(ownName) && host.matches(".*\\.twin\\d+");
   }

@@ -100,8 +100,11 @@ record Claimants(String holder, List<String> rivals, Title title, boolean merged
     if (there.size() == 1 && there.get(0).identity.isTwin() && namesake.isPresent()) {
       return succeed(tables, there.get(0), namesake.get());
     }
+    // A host that has gained a domain does not give way to a stranger that has none.
     List<Claim> exact =
-        there.stream().filter(claim -> claim.identity.ownName().equals(lsfName)).toList();
+        there.stream().anyMatch(claim -> claim.identity.ownName().equals(lsfName))
+            ? there.stream().filter(claim -> claim.identity.hasReportedAs(lsfName)).toList()
+            : List.of();
     Claim holder =
         Collections.min(
             exact.isEmpty() ? there : exact,

@@ -174,8 +174,8 @@ final class IncidentWatch {
       return Set.of();
     }
     Instant first = Collections.min(fresh.stream().map(Symptom::earliest).toList());
-    List<Symptom> around = incidents.around(first);
-    List<Symptom> spent = incidents.spentAround(first);
+    List<Symptom> around = incidents.around(first, false);
+    List<Symptom> spent = incidents.around(first, true);
     List<Symptom> explained = new ArrayList<>();
     // Only the same line on many hosts has one cause.
     fresh.stream()

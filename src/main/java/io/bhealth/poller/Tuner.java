@@ -25,7 +25,6 @@ import io.bhealth.store.Store;
 import io.bhealth.store.SweepRow;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -146,21 +145,32 @@ public final class Tuner {
     if (step == null) {
       return Tuning.without(Result.UNCHANGED, advice.reason());
     }
+    if (step == Step.KEEP) {
+      if (config.apply()) {
+        note(step, advice, options);
+      }
+      return Tuning.without(Result.UNCHANGED, advice.reason());
+    }
     if (!step.undoes()) {
-      Setting setting = requireNonNull(config.settings().get(step));
-      return change(step, options.optionsFor(setting), options, advice.reason());
+      Setting setting =
+          switch (step) {
+            case FIRM -> config.firm();
+            case STRICT -> requireNonNull(config.strict());
+            default -> config.gentle();
+          };
+      return change(step, options.optionsFor(setting), options, advice);
     }
     Optional<Change> undone = history.undoable().filter(change -> options.has(change.after()));
     return undone.isEmpty()
         ? declined("there is no change to roll back")
-        : change(step, undone.get().before(), options, advice.reason());
+        : change(step, undone.get().before(), options, advice);
   }
 
-  private Tuning change(Step step, Map<String, Integer> after, OpensmOptions options, String reason)
+  private Tuning change(Step step, Map<String, Integer> after, OpensmOptions options, Advice why)
       throws IOException {
     Map<String, Integer> before = options.valuesOf(after.keySet());
     if (!config.apply()) {
-      return new Tuning(Result.ADVISED, step, reason, before, after);
+      return new Tuning(Result.ADVISED, step, why.reason(), before, after);
     }
     Optional<String> obstacle = opensm.obstacle();
     if (obstacle.isPresent()) {
@@ -169,7 +179,9 @@ public final class Tuner {
     Change intent =
         store.write(
             tables ->
-                tables.tuningChanges().intend(clock.instant(), step, before, after, reason, by));
+                tables
+                    .tuningChanges()
+                    .intend(clock.instant(), step, before, after, why.reason(), by, why.gbps()));
     return Tuning.of(intent, retuning.carryOut(intent));
   }
 
@@ -177,15 +189,20 @@ public final class Tuner {
     if (!config.apply()) {
       return declined("--resume needs congestion.apply");
     }
+    return Tuning.of(note(Step.RESUME, new Advice(Step.RESUME, reason), options), Optional.empty());
+  }
+
+  /** Records a step that writes nothing. */
+  private Change note(Step step, Advice why, OpensmOptions options) {
     Map<String, Integer> values = options.valuesOf(options.optionsFor(config.firm()).keySet());
     return store.write(
         tables -> {
           Change change =
               tables
                   .tuningChanges()
-                  .intend(clock.instant(), Step.RESUME, values, values, reason, by);
+                  .intend(clock.instant(), step, values, values, why.reason(), by, why.gbps());
           tables.tuningChanges().settle(change, change.time(), null);
-          return Tuning.of(change, Optional.empty());
+          return change;
         });
   }
 
@@ -200,6 +217,7 @@ public final class Tuner {
             Advice advice =
                 policy.advise(
                     inForce(options),
+                    config.apply() && config.strict() != null,
                     history,
                     windows.stream().map(window -> Observation.of(window, ports)).toList(),
                     new EndedJobs(tables, judge),
@@ -208,7 +226,8 @@ public final class Tuner {
                 ? advice
                 : new Advice(
                     advice.step(),
-                    advice.reason() + unmarked(windows.get(windows.size() - 1), options));
+                    advice.reason() + unmarked(windows.get(windows.size() - 1), options),
+                    advice.gbps());
           });
     }
   }
@@ -229,11 +248,10 @@ public final class Tuner {
   }
 
   private @Nullable Step inForce(OpensmOptions options) {
-    return config.settings().entrySet().stream()
-        .filter(named -> options.has(options.optionsFor(named.getValue())))
-        .map(Map.Entry::getKey)
-        .min(Comparator.naturalOrder())
-        .orElse(null);
+    if (options.has(options.optionsFor(config.firm()))) {
+      return Step.FIRM;
+    }
+    return options.has(options.optionsFor(config.gentle())) ? Step.GENTLE : null;
   }
 
   private static Tuning declined(String reason) {

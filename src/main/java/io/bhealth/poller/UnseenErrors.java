@@ -3,6 +3,7 @@ package io.bhealth.poller;
 import io.bhealth.closing.Closure;
 import io.bhealth.evaluator.Contained;
 import io.bhealth.judge.HostAssessment;
+import io.bhealth.judge.SharedCauses;
 import io.bhealth.judge.VerificationJudge;
 import io.bhealth.model.Decision;
 import io.bhealth.model.Finding;
@@ -99,8 +100,8 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
   }
 
   /**
-   * Without what a decision of ours has told already, and the errors of ports that have passed a
-   * verification since.
+   * Without what a decision of ours has told already, the errors that have turned out to be an
+   * incident's, and those of ports that have passed a verification since.
    */
   private List<Finding> unanswered(String host, List<Finding> findings) {
     if (findings.isEmpty()) {
@@ -115,7 +116,9 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
         Contained.attempt(
             () -> store.read(tables -> tables.verifications().latest(standings.row(host))),
             damaged -> Optional.empty());
+    SharedCauses shared = store.read(tables -> tables.incidents().ofHost(host, Instant.EPOCH));
     return findings.stream()
+        .filter(finding -> finding.isState() || !shared.accountFor(finding))
         .filter(
             finding ->
                 !told.contains(finding)

@@ -120,22 +120,21 @@ public final class Incidents {
    * What {@link Coincidence} needs for symptoms that began after some time. A host's clock may be a
    * day wrong.
    */
-  public List<Symptom> around(Instant time) {
+  public List<Symptom> around(Instant time, boolean spent) {
     Instant day = time.minus(Coincidence.MEMORY);
     Instant lately = time.minus(Coincidence.SAME_INCIDENT);
     return list(
-        "ended IS NULL OR (ended >= :oldest AND ended - skew >= :day AND spent = 0 AND (incident IS NULL OR ended - skew >= :lately OR (kind IN ('flap', 'down')"
+        "(ended IS NULL AND spent = :spent) OR (ended >= :oldest AND ended - skew >= :day AND spent = :spent AND (incident IS NULL OR ended - skew >= :lately OR (kind IN ('flap', 'down')"
             + " AND host IN (SELECT host FROM symptom WHERE ended IS NULL OR (ended >= :oldest AND ended - skew >= :lately)))))",
-        Map.of("oldest", day.minus(Duration.ofDays(1)), "day", day, "lately", lately));
-  }
-
-  /** Those of recent incidents that {@link #around} leaves out as spent. */
-  public List<Symptom> spentAround(Instant time) {
-    Instant lately = time.minus(Coincidence.SAME_INCIDENT);
-    return list(
-        "ended >= ? AND ended - skew >= ? AND spent = 1 AND incident + 0 IS NOT NULL",
-        lately.minus(Duration.ofDays(1)),
-        lately);
+        Map.of(
+            "oldest",
+            day.minus(Duration.ofDays(1)),
+            "day",
+            day,
+            "lately",
+            lately,
+            "spent",
+            spent ? 1 : 0));
   }
 
   /** Starts an incident. Writers take turns, so its number is known at once. */

@@ -26,9 +26,21 @@ public final class TuningChanges {
       Map<String, Integer> after,
       String reason,
       String by) {
+    return intend(time, step, before, after, reason, by, null);
+  }
+
+  @Internal
+  public Change intend(
+      Instant time,
+      Step step,
+      Map<String, Integer> before,
+      Map<String, Integer> after,
+      String reason,
+      String by,
+      @Nullable Double gbps) {
     long id =
         sql.one(
-            "INSERT INTO tuning_change (time, step, state, old_values, new_values, reason, made_by) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO tuning_change (time, step, state, old_values, new_values, reason, made_by, gbps) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             Sql.NUMBER,
             time,
             step,
@@ -36,8 +48,9 @@ public final class TuningChanges {
             write(before),
             write(after),
             reason,
-            by);
-    return new Change(id, time, step, Change.State.INTENDED, before, after, reason, by, null);
+            by,
+            gbps);
+    return new Change(id, time, step, Change.State.INTENDED, before, after, reason, by, null, gbps);
   }
 
   /** Applied, unless there was a problem. */
@@ -69,7 +82,8 @@ public final class TuningChanges {
                     read(row.getString("new_values")),
                     row.getString("reason"),
                     row.getString("made_by"),
-                    row.getString("problem"))));
+                    row.getString("problem"),
+                    row.getObject("gbps") == null ? null : row.getDouble("gbps"))));
   }
 
   private static String write(Map<String, Integer> values) {

@@ -122,13 +122,7 @@ class ConfigFileTest {
                     Setting.FIRM,
                     Setting.GENTLE,
                     new TuningPolicy(
-                        2,
-                        4,
-                        Duration.ofMinutes(15),
-                        Duration.ofHours(1),
-                        Duration.ofMinutes(30),
-                        true),
-                    Setting.STRICT),
+                        2, 4, Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofMinutes(30))),
                 new SweepConfig(null, Duration.ofMinutes(2), List.of(), null, false, true),
                 new RetentionPolicy(
                     Duration.ofDays(7), Duration.ofDays(35), Duration.ofDays(365))));

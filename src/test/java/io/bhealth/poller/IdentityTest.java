@@ -327,6 +327,20 @@ class IdentityTest {
   }
 
   @Test
+  void aStrangerDoesNotTakeOverAHostThatGainedADomain() throws Exception {
+    cluster(Dialect.IBM, "");
+    ScriptedHost stranger = machine("n1", 2).rebootDiskless();
+    ScriptedHost real = respelled("n1.example");
+    rig.pass(5);
+    rig.poll(as("n1.example", real.sample()), stranger.sample());
+    rig.pass(1);
+    rig.poll(as("n1.example", real.sample()), stranger.raise("symbol_error", 900).sample());
+
+    assertThat(rig.actions()).isEmpty();
+    assertThat(notes("n1")).contains("2 machines report as LSF's host n1");
+  }
+
+  @Test
   void aNewBoardWithAWrongClockIsNoTwin() throws Exception {
     cluster(Dialect.IBM, "");
     ScriptedHost machine = machine("n1", 1);

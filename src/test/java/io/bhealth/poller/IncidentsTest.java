@@ -346,6 +346,53 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n16");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {5, 300})
+  void hostsWhoseNeighboursAPersonOpenedAreInTheSameCompanyNextTime(int minutes) {
+    List<String> opened = ALL.subList(0, 6);
+    opened.forEach(host -> rig.lsf.closeByAdministrator(host, "new disks"));
+    flap(ALL.subList(0, 8));
+    after(1);
+    opened.forEach(rig.lsf::openByAdministrator);
+    after(5);
+    after(minutes);
+    after(1);
+    flap(ALL.subList(0, 8));
+    ALL.subList(0, 8).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(1);
+    after(3);
+
+    assertThat(closed()).isEmpty();
+  }
+
+  @Test
+  void aPartInAnotherIncidentMakesNoHostAPartOfOneThatGoesOn() {
+    ALL.subList(8, 16).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+    after(1);
+    after(10);
+    after(1);
+    for (int minute = 0; minute < 5; minute++) {
+      ALL.subList(0, 8).forEach(host -> rig.host(host).raise("symbol_error", 5000));
+      rig.host("n16").raise("symbol_error", minute < 3 ? 0 : 60_000);
+      after(1);
+    }
+
+    assertThat(closed()).containsExactly("n16");
+  }
+
+  @Test
+  void errorsBehindAPersonsClosureThatTurnOutToBeAnIncidentsAreNoWarning() throws IOException {
+    rig.lsf.closeByAdministrator("n1", "new disk");
+    rig.pass(1);
+    flap(ALL.subList(0, 8));
+    rig.poll(rig.host("n1").raise("symbol_error", 5000).sample());
+    after(0);
+    rig.lsf.openByAdministrator("n1");
+    after(1);
+
+    assertThat(rig.text("actions", 0) + rig.text("host n1", 0)).doesNotContain("despite");
+  }
+
   @Test
   void aHostThatMetOnlyTheSecondRestartIsNoNewcomerAtTheThird() {
     flap(ALL.subList(1, 8));

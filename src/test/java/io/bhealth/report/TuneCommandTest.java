@@ -132,26 +132,48 @@ class TuneCommandTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"200, Applied revert, 3", "220, No change, 50"})
-  void strictStaysOnlyIfItRaisesThroughput(int gbps, String outcome, int timer) throws IOException {
-    configure(true, "");
-    fourWindowsUnderFirm();
+  @CsvSource({
+    "210, Applied revert, 3, 2",
+    "231, No change: strict raised steady throughput by 10%, 50, 3"
+  })
+  void strictStaysOnlyIfItRaisesThroughput(int gbps, String outcome, int timer, int changes)
+      throws IOException {
+    configure(true, "strict: {threshold: 10},");
+    twoWindowsWithVictims();
+    assertThat(tune()).startsWith("Applied gentle");
+    windowsWithVictims(2, 200);
+    assertThat(tune()).startsWith("Applied firm");
+    windowsWithVictims(4, 210);
     assertThat(tune()).startsWith("Applied strict");
-    fabric.pass(true, gbps).sweep();
-
+    windowsWithVictims(1, gbps);
     assertThat(tune()).startsWith(outcome);
+    windowsWithVictims(2, gbps);
+    assertThat(tune()).startsWith("No change: the traffic is as it was");
+
     assertThat(conf).content().contains("ccti_timer 0 " + timer + "\n");
-    for (int left = timer == 50 ? 2 : 1; left > 0; left--) {
+    for (int left = changes; left > 0; left--) {
       assertThat(tune("--rollback")).startsWith("Applied rollback");
     }
     assertThat(conf).content().contains("threshold 2\n");
   }
 
   @Test
-  void aSiteWithItsOwnFirmValuesGetsNoStrictOnes() {
-    fourWindowsUnderFirm();
-
+  void withoutStrictOrWithoutApplyThereAreNoTrials() throws IOException {
+    configure(false, "strict: {threshold: 10},");
+    twoWindowsWithVictims();
+    assertThat(tune()).startsWith("Advised firm");
+    configure(true, "");
+    assertThat(tune()).startsWith("Applied firm");
+    windowsWithVictims(4, 200);
     assertThat(tune()).startsWith("No change").contains("firm already");
+  }
+
+  @Test
+  void strictMustDifferFromTheOthers() throws IOException {
+    configure(
+        true,
+        "gentle: {threshold: 10, marking_rate: 15, ccti_timer: 50}, strict: {threshold: 10},");
+    assertThat(tune()).contains("congestion.strict", "is the same as");
   }
 
   @Test
@@ -201,11 +223,9 @@ class TuneCommandTest {
     fabric.pass(true, 200).sweep();
   }
 
-  private void fourWindowsUnderFirm() {
-    twoWindowsWithVictims();
-    assertThat(tune()).startsWith("Applied firm");
-    for (int window = 0; window < 4; window++) {
-      fabric.pass(true, 200).sweep();
+  private void windowsWithVictims(int count, int gbps) {
+    for (int window = 0; window < count; window++) {
+      fabric.pass(true, gbps).sweep();
     }
   }
 

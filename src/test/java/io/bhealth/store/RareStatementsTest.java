@@ -63,7 +63,8 @@ class RareStatementsTest {
         tables -> {
           TuningChanges changes = tables.tuningChanges();
           Change intent =
-              changes.intend(clock.instant(), Step.FIRM, Map.of("a", 1), Map.of("a", 2), "", "me");
+              changes.intend(
+                  clock.instant(), Step.FIRM, Map.of("a", 1), Map.of("a", 2), "", "me", 1.5);
           changes.settle(intent, clock.instant(), null);
           assertThat(changes.history().lastApplied().orElseThrow().after()).containsEntry("a", 2);
         });

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *     service level 0
  * @param by the poller, or the user who ran the command
  * @param problem why it failed
+ * @param gbps the throughput that {@link Trials} compare later windows with; null outside them
  */
 public record Change(
     long id,
@@ -21,7 +22,21 @@ public record Change(
     Map<String, Integer> after,
     String reason,
     String by,
-    @Nullable String problem) {
+    @Nullable String problem,
+    @Nullable Double gbps) {
+  public Change(
+      long id,
+      Instant time,
+      Step step,
+      State state,
+      Map<String, Integer> before,
+      Map<String, Integer> after,
+      String reason,
+      String by,
+      @Nullable String problem) {
+    this(id, time, step, state, before, after, reason, by, problem, null);
+  }
+
   /** How far it got. */
   public enum State {
     INTENDED,

@@ -21,10 +21,10 @@ public record History(List<Change> changes) {
     for (Change change : applied()) {
       if (change.step() == Step.RESUME) {
         standing.clear();
-      } else if (!change.step().undoes()) {
+      } else if (change.step().undoes()) {
+        standing.subList(Math.max(0, standing.size() - 1), standing.size()).clear();
+      } else if (change.step() != Step.KEEP) {
         standing.add(change);
-      } else if (!standing.isEmpty()) {
-        standing.remove(standing.size() - 1);
       }
     }
     return lastOf(standing);
@@ -41,14 +41,8 @@ public record History(List<Change> changes) {
     return ended;
   }
 
-  /** The last change if it was to a firmer setting, which has yet to show that it does no harm. */
-  Optional<Change> lastTightening() {
-    List<Change> applied = applied();
-    boolean fromStrict =
-        applied.size() > 1 && applied.get(applied.size() - 2).step() == Step.STRICT;
-    return lastOf(applied)
-        .filter(
-            change -> change.step() == Step.STRICT || (change.step() == Step.FIRM && !fromStrict));
+  Optional<Change> lastApplied(Step step) {
+    return lastOf(applied().stream().filter(change -> change.step() == step).toList());
   }
 
   /** How many of the latest changes were rolled back, with none kept between them. */

@@ -10,10 +10,12 @@ public enum Step {
   ROLLBACK,
   /** Take an administrator's edit as the new starting point; nothing is written. */
   RESUME,
-  /** Firmer than firm, and kept only while it is seen to pay. */
+  /** Firmer than firm, and only ever on trial or kept by one. */
   STRICT,
   /** A rollback that holds only for the traffic on which the change did not pay. */
-  REVERT;
+  REVERT,
+  /** Note that the last change has paid; nothing is written. */
+  KEEP;
 
   @Internal
   public boolean undoes() {

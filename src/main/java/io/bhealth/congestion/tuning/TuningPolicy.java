@@ -1,6 +1,7 @@
 package io.bhealth.congestion.tuning;
 
 import io.bhealth.congestion.tuning.Observation.Sight;
+import io.bhealth.model.Internal;
 import io.bhealth.model.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,23 +18,17 @@ import org.jspecify.annotations.Nullable;
  * <p>A firm reaction that works hides the tree that called for it, so it takes more windows to
  * relax than to tighten. Each change is on trial for its first windows, and a rollback is followed
  * by a hold that doubles when it happens again. Only whole windows since the last change count, and
- * one that is unknown or old changes nothing. Where the traffic is {@link SteadyTraffic steady}, a
- * change must pay, and victims that firm does not end earn a trial of strict.
+ * one that is unknown or old changes nothing. With a strict setting, {@link Trials} take over where
+ * the traffic is steady.
  *
  * @param firmAfter how many windows in a row must have victims
  * @param gentleAfter how many in a row must have none
  * @param minInterval between changes, failed ones included; a rollback does not wait for it
  * @param hold how long nothing changes after a rollback
  * @param maxAge of the newest window
- * @param hasStrict whether there is a strict setting to try
  */
 public record TuningPolicy(
-    int firmAfter,
-    int gentleAfter,
-    Duration minInterval,
-    Duration hold,
-    Duration maxAge,
-    boolean hasStrict) {
+    int firmAfter, int gentleAfter, Duration minInterval, Duration hold, Duration maxAge) {
   private static final int TRIAL_WINDOWS = 2;
   private static final double WORSE_THROUGHPUT = 0.9;
   private static final double WORSE_VICTIMS = 1.5;
@@ -42,25 +37,32 @@ public record TuningPolicy(
   /** A change follows a sweep at once, so it may lie in the first of so many parts of a window. */
   private static final int PARTS_OF_A_WINDOW = 10;
 
-  public TuningPolicy(
-      int firmAfter, int gentleAfter, Duration minInterval, Duration hold, Duration maxAge) {
-    this(firmAfter, gentleAfter, minInterval, hold, maxAge, false);
-  }
-
   /** How many of the latest windows {@link #advise} needs. */
   public int windowsNeeded() {
     // A trial needs windows either side of the one that held the change, and one to spare.
     return Math.max(2 * TRIAL_WINDOWS + 2, Math.max(firmAfter, gentleAfter));
   }
 
+  /** Decides for a site with no strict setting. */
+  public Advice advise(
+      @Nullable Step inForce,
+      History history,
+      List<Observation> windows,
+      Departures departures,
+      Instant now) {
+    return advise(inForce, false, history, windows, departures, now);
+  }
+
   /**
    * Decides.
    *
-   * @param inForce FIRM, GENTLE or STRICT; null for the site's own values
+   * @param inForce FIRM or GENTLE; null for any other values
    * @param windows oldest first
    */
+  @Internal
   public Advice advise(
       @Nullable Step inForce,
+      boolean hasStrict,
       History history,
       List<Observation> windows,
       Departures departures,
@@ -78,38 +80,39 @@ public record TuningPolicy(
               + Words.duration(longestWindow())
               + " apart, twice congestion.max_age");
     }
-    if (inForce == Step.STRICT ? !newest.hasThroughput() : !newest.isKnown()) {
-      return Advice.keep("congestion is unknown: the latest window was not measured in full");
+    Advice unmeasured =
+        Advice.keep("congestion is unknown: the latest window was not measured in full");
+    if (!newest.hasThroughput()) {
+      return unmeasured;
     }
-    Instant changed = history.lastApplied().map(Change::time).orElse(Instant.MIN);
-    List<Observation> recent = latest(windows, w -> !isTooLong(w));
+    Optional<Change> applied = history.lastApplied();
+    Instant changed = applied.map(Change::time).orElse(Instant.MIN);
+    List<Observation> recent =
+        windows.subList(windows.size() - inARow(windows, w -> !isTooLong(w)), windows.size());
     List<Observation> since = recent.stream().filter(w -> follows(w, changed)).toList();
     if (since.isEmpty()) {
       return Advice.keep("no whole window has passed since the last change");
     }
-    List<Observation> earlier =
-        known(recent).stream().filter(w -> !w.to().isAfter(changed)).toList();
-    Optional<Change> tightened = history.lastTightening();
+    Optional<Advice> rollback =
+        applied
+            .filter(change -> newest.isKnown() && !isOfTrials(change))
+            .flatMap(change -> worsening(change, recent, known(since), departures))
+            .map(reason -> new Advice(Step.ROLLBACK, reason));
     Advice wanted =
-        tightened
-            .or(() -> history.lastApplied().filter(change -> change.step() == Step.GENTLE))
-            .flatMap(change -> worsening(change, earlier, known(since), departures))
-            .map(reason -> new Advice(Step.ROLLBACK, reason))
-            .or(
-                () ->
-                    tightened.flatMap(
-                        change ->
-                            SteadyTraffic.judge(change.step(), earlier, since.get(0), departures)))
-            .orElseGet(
-                () -> inForce == Step.STRICT ? underStrict(history, since) : react(inForce, since));
-    return wanted.step() == null
-        ? wanted
-        : whenAllowed(wanted, pauseBefore(wanted.step(), inForce, history, since), history, now);
+        rollback
+            .or(() -> Trials.next(history, since, hasStrict))
+            .orElseGet(() -> newest.isKnown() ? react(inForce, since, hasStrict) : unmeasured);
+    return wanted.step() == null ? wanted : whenAllowed(wanted, history, now);
   }
 
   private static boolean follows(Observation window, Instant change) {
     Duration part = Duration.between(window.from(), window.to()).dividedBy(PARTS_OF_A_WINDOW);
     return !window.from().plus(part).isBefore(change);
+  }
+
+  /** A change to firm has a baseline for them, but is the policy's own. */
+  private static boolean isOfTrials(Change change) {
+    return change.gbps() != null && change.step() != Step.FIRM;
   }
 
   /** A gap in the sweeps says nothing of the present, and neither does what came before it. */
@@ -121,29 +124,22 @@ public record TuningPolicy(
     return maxAge.multipliedBy(2);
   }
 
-  private static Advice underStrict(History history, List<Observation> since) {
-    if (!history.last().equals(history.lastApplied())) {
-      return new Advice(Step.FIRM, "an attempt to leave strict has failed");
-    }
-    return SteadyTraffic.hasChanged(since)
-        ? new Advice(Step.FIRM, "the traffic is no longer that on which strict was tried")
-        : Advice.keep("the setting is strict, and the traffic is steady");
-  }
-
-  private Advice react(@Nullable Step inForce, List<Observation> since) {
-    List<Observation> harmed = latest(since, Observation::hasVictims);
-    if (!harmed.isEmpty()) {
-      String seen = "a tree had victims in the last " + Words.count(harmed.size(), "window");
+  private Advice react(@Nullable Step inForce, List<Observation> since, boolean hasStrict) {
+    int harmed = inARow(since, Observation::hasVictims);
+    if (harmed > 0) {
+      String seen = "a tree had victims in the last " + Words.count(harmed, "window");
       if (inForce == Step.FIRM) {
-        return hasStrict && SteadyTraffic.allowsATrial(harmed)
-            ? new Advice(Step.STRICT, seen + " under firm, and the traffic is steady")
-            : Advice.keep(seen + ", and the setting is firm already");
+        return Advice.keep(seen + ", and the setting is firm already");
       }
-      return harmed.size() >= firmAfter
-          ? new Advice(Step.FIRM, seen)
-          : Advice.keep(seen + "; it takes " + firmAfter + " to turn firm");
+      if (harmed < firmAfter) {
+        return Advice.keep(seen + "; it takes " + firmAfter + " to turn firm");
+      }
+      Double steady = hasStrict ? Trials.baseline(since) : null;
+      return inForce == null && steady != null
+          ? new Advice(Step.GENTLE, seen + ", and trials start from gentle", steady)
+          : new Advice(Step.FIRM, seen, steady);
     }
-    int calm = latest(since, window -> window.isKnown() && !window.hasVictims()).size();
+    int calm = inARow(since, window -> window.isKnown() && !window.hasVictims());
     String seen = "no tree had victims in the last " + Words.count(calm, "window");
     // The site's own values are left alone on a fabric with nothing to react to.
     boolean cause =
@@ -160,7 +156,9 @@ public record TuningPolicy(
 
   /** How every window of a change's trial was worse than those just before it. */
   private static Optional<String> worsening(
-      Change change, List<Observation> earlier, List<Observation> since, Departures departures) {
+      Change change, List<Observation> windows, List<Observation> since, Departures departures) {
+    List<Observation> earlier =
+        windows.stream().filter(w -> !w.to().isAfter(change.time()) && w.isKnown()).toList();
     if (earlier.isEmpty() || since.size() < TRIAL_WINDOWS) {
       return Optional.empty();
     }
@@ -197,41 +195,26 @@ public record TuningPolicy(
     return windows.stream().filter(Observation::isKnown).toList();
   }
 
-  /** How long after the last change, whether or not that succeeded, a step may come. */
-  private Duration pauseBefore(
-      Step step, @Nullable Step inForce, History history, List<Observation> since) {
+  private Advice whenAllowed(Advice wanted, History history, Instant now) {
     Change last = history.last().orElse(null);
+    if (last != null && last.state() == Change.State.APPLIED) {
+      boolean inTrials = last.step() == Step.FIRM || isOfTrials(last);
+      if (wanted.step() == Step.ROLLBACK
+          || (inTrials && wanted.gbps() != null && wanted.step() != Step.FIRM)) {
+        return wanted;
+      }
+      // The steps of trials count as the one change to firm that began them.
+      last = inTrials ? history.lastApplied(Step.FIRM).orElse(null) : last;
+    }
     if (last == null || last.step() == Step.RESUME) {
-      return Duration.ZERO;
-    }
-    if (last.state() != Change.State.APPLIED) {
-      return minInterval;
-    }
-    if (step.undoes()) {
-      return Duration.ZERO;
-    }
-    if (last.step() == Step.ROLLBACK) {
-      return held(Math.min(history.rollbacksInARow() - 1, MOST_DOUBLINGS));
-    }
-    if (last.step() == Step.REVERT && step != Step.GENTLE && !SteadyTraffic.hasChanged(since)) {
-      return held(MOST_DOUBLINGS);
-    }
-    // Strict is tried straight after firm, and left as soon as its traffic has gone.
-    boolean prompt =
-        inForce == Step.STRICT || (step == Step.STRICT && history.lastTightening().isPresent());
-    return prompt ? Duration.ZERO : minInterval;
-  }
-
-  private Duration held(int doublings) {
-    return Collections.max(List.of(minInterval, hold.multipliedBy(1L << doublings)));
-  }
-
-  private static Advice whenAllowed(Advice wanted, Duration pause, History history, Instant now) {
-    if (pause.isZero()) {
       return wanted;
     }
-    Change last = history.last().orElseThrow();
-    boolean rolledBack = last.step().undoes() && last.state() == Change.State.APPLIED;
+    boolean rolledBack = last.step() == Step.ROLLBACK && last.state() == Change.State.APPLIED;
+    Duration pause = minInterval;
+    if (rolledBack) {
+      int doublings = Math.min(history.rollbacksInARow() - 1, MOST_DOUBLINGS);
+      pause = Collections.max(List.of(pause, hold.multipliedBy(1L << doublings)));
+    }
     Duration left = Duration.between(now, last.time().plus(pause));
     return left.isNegative() || left.isZero()
         ? wanted
@@ -242,12 +225,11 @@ public record TuningPolicy(
                 + (rolledBack ? " after the rollback" : " after the last change"));
   }
 
-  /** The latest windows in a row that pass. */
-  private static List<Observation> latest(List<Observation> windows, Predicate<Observation> test) {
-    int first = windows.size();
-    while (first > 0 && test.test(windows.get(first - 1))) {
-      first--;
+  private static int inARow(List<Observation> windows, Predicate<Observation> test) {
+    int count = 0;
+    while (count < windows.size() && test.test(windows.get(windows.size() - 1 - count))) {
+      count++;
     }
-    return windows.subList(first, windows.size());
+    return count;
   }
 }

@@ -1,7 +1,6 @@
 package io.bhealth.congestion.tuning;
 
 import io.bhealth.config.ConfigFile;
-import io.bhealth.config.TuningConfig;
 import io.bhealth.congestion.TreeFinder;
 import io.bhealth.congestion.tuning.ModelDay.Run;
 import io.bhealth.congestion.tuning.Sample.Register;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Random;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * The product's tree finder and policy, turning after each sweep of the model.
@@ -32,9 +32,19 @@ record ModelTuner(
     double jitter) {
   /** As docs/tuning.md sets it up. */
   static ModelTuner usual(Setting start) {
-    TuningConfig config = ConfigFile.defaults().tuning();
     return new ModelTuner(
-        config.policy(), start, config.settings(), Duration.ofMinutes(1), Register.WIDE, 0);
+        ConfigFile.defaults().tuning().policy(),
+        start,
+        Map.of(Step.GENTLE, Setting.GENTLE, Step.FIRM, Setting.FIRM, Step.STRICT, Setting.STRICT),
+        Duration.ofMinutes(1),
+        Register.WIDE,
+        0);
+  }
+
+  ModelTuner withoutStrict() {
+    Map<Step, Setting> two = new HashMap<>(settings);
+    two.remove(Step.STRICT);
+    return new ModelTuner(policy, start, two, sweepInterval, register, jitter);
   }
 
   ModelTuner reading(Register other, Duration interval) {
@@ -70,7 +80,8 @@ record ModelTuner(
           turn();
         }
       }
-      return new Outcome(windows, changes.size());
+      return new Outcome(
+          windows, (int) changes.stream().filter(change -> change.step() != Step.KEEP).count());
     }
 
     private void sweep(Sample traffic) {
@@ -88,17 +99,25 @@ record ModelTuner(
       List<Observation> latest =
           seen.subList(Math.max(0, seen.size() - policy.windowsNeeded()), seen.size());
       Step named =
-          settings.keySet().stream()
+          Stream.of(Step.FIRM, Step.GENTLE)
               .filter(one -> settings.get(one).equals(inForce))
               .findFirst()
               .orElse(null);
-      Step step = policy.advise(named, new History(changes), latest, this::departed, now).step();
+      Advice advice =
+          policy.advise(
+              named,
+              settings.containsKey(Step.STRICT),
+              new History(changes),
+              latest,
+              this::departed,
+              now);
+      Step step = advice.step();
       if (step == null) {
         return;
       }
       if (step.undoes()) {
         inForce = earlier.pop();
-      } else {
+      } else if (step != Step.KEEP) {
         earlier.push(inForce);
         inForce = settings.get(step);
       }
@@ -106,7 +125,16 @@ record ModelTuner(
       Instant time = now.plusSeconds(1);
       changes.add(
           new Change(
-              changes.size(), time, step, Change.State.APPLIED, Map.of(), Map.of(), "", "", null));
+              changes.size(),
+              time,
+              step,
+              Change.State.APPLIED,
+              Map.of(),
+              Map.of(),
+              "",
+              "",
+              null,
+              advice.gbps()));
     }
 
     /** All of a phase's jobs end with it, and the hooks report that. */

@@ -65,6 +65,7 @@ public final class TuningScore {
     Estimate tuned = row("Tuner, sweeps 1m apart", tuner::play);
     row("  32-bit wait", tuner.reading(Register.NARROW, tuner.sweepInterval())::play);
     row("  throughput varies by 2%", tuner.jittering(0.02)::play);
+    row("  without strict", tuner.withoutStrict()::play);
     row("Tuner, sweeps 5m apart", tuner.reading(Register.WIDE, Duration.ofMinutes(5))::play);
     row("  32-bit wait", tuner.reading(Register.NARROW, Duration.ofMinutes(5))::play);
     Estimate oracle = row("Oracle", (day, run) -> day.oracle(Grid.SETTINGS, run));

@@ -3,6 +3,7 @@ package io.bhealth.congestion.tuning;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.bhealth.config.ConfigFile;
 import io.bhealth.congestion.tuning.ModelDay.Run;
 import io.bhealth.congestion.tuning.Sample.Register;
 import java.time.Duration;
@@ -21,8 +22,7 @@ class TuningScoreTest {
   void theLoopRescuesVictimsUnlessItsWaitRegistersFill() {
     ModelTuner tuner =
         new ModelTuner(
-            new TuningPolicy(
-                2, 4, Duration.ofMinutes(15), Duration.ofHours(1), Duration.ofHours(1)),
+            ConfigFile.defaults().tuning().policy(),
             WEAK,
             Map.of(Step.FIRM, STRONG, Step.GENTLE, WEAK),
             Duration.ofMinutes(5),
