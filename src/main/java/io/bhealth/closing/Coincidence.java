@@ -314,18 +314,18 @@ public final class Coincidence {
     return inCompanyLately(symptom).map(Symptom::seen).distinct().limit(2).count() == 2;
   }
 
-  /** Those in which enough of these symptoms' ports have lately had a part. */
+  /** Those in which enough of these symptoms' hosts have lately had a part. */
   private Set<Long> incidentsGoingOn(List<Symptom> open) {
-    Map<Long, Long> ports =
+    Map<Long, List<Symptom>> parts =
         open.stream()
-            .flatMap(
-                symptom ->
-                    inCompanyLately(symptom)
-                        .flatMap(other -> Stream.ofNullable(incidentOf(other)))
-                        .distinct())
-            .collect(Collectors.groupingBy(id -> id, HashMap::new, Collectors.counting()));
-    ports.values().removeIf(count -> count < FEWEST);
-    return ports.keySet();
+            .flatMap(this::inCompanyLately)
+            .collect(
+                Collectors.groupingBy(
+                    part -> Objects.requireNonNull(incidentOf(part)),
+                    HashMap::new,
+                    Collectors.toList()));
+    parts.values().removeIf(some -> !areEnough(some.stream()));
+    return parts.keySet();
   }
 
   private Stream<Symptom> inCompanyLately(Symptom symptom) {

@@ -57,8 +57,9 @@ public record HostIdentity(
     return name + ".twin" + number;
   }
 
+  /** A twin's earlier names were never its own. */
   public boolean hasReportedAs(String name) {
-    return host.equals(name) || ownName.equals(name) || formerNames.contains(name);
+    return ownName.equals(name) || (!isTwin() && (host.equals(name) || formerNames.contains(name)));
   }
 
   public boolean isTwin() {

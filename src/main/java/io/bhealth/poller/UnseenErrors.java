@@ -43,7 +43,8 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
           return note.withUnseen(
                   closure == Closure.NONE ? List.of() : worstAndLatest(note.unseen(), failures))
               .withOverlooked(
-                  over ? List.of() : unanswered(host, note.overlooked()), note.opened());
+                  over ? List.of() : unanswered(host, itsOwn(host, note.overlooked())),
+                  note.opened());
         });
   }
 
@@ -61,7 +62,7 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
     List<Finding> errors =
         unanswered(
             host,
-            worst(notes.of(host).unseen(), failures).stream()
+            worst(itsOwn(host, notes.of(host).unseen()), failures).stream()
                 .filter(error -> !error.isState())
                 .toList());
     if (!errors.isEmpty()) {
@@ -100,8 +101,8 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
   }
 
   /**
-   * Without what a decision of ours has told already, the errors that have turned out to be an
-   * incident's, and those of ports that have passed a verification since.
+   * Without what a decision of ours has told already, and the errors of ports that have passed a
+   * verification since.
    */
   private List<Finding> unanswered(String host, List<Finding> findings) {
     if (findings.isEmpty()) {
@@ -116,14 +117,21 @@ record UnseenErrors(Store store, Standings standings, Notes notes) {
         Contained.attempt(
             () -> store.read(tables -> tables.verifications().latest(standings.row(host))),
             damaged -> Optional.empty());
-    SharedCauses shared = store.read(tables -> tables.incidents().ofHost(host, Instant.EPOCH));
     return findings.stream()
-        .filter(finding -> finding.isState() || !shared.accountFor(finding))
         .filter(
             finding ->
                 !told.contains(finding)
                     && latest.filter(attempt -> clears(attempt, finding)).isEmpty())
         .toList();
+  }
+
+  /** Without the errors that have turned out to be an incident's. */
+  private List<Finding> itsOwn(String host, List<Finding> errors) {
+    if (errors.isEmpty()) {
+      return errors;
+    }
+    SharedCauses shared = store.read(tables -> tables.incidents().ofHost(host, Instant.EPOCH));
+    return errors.stream().filter(error -> !shared.accountFor(error)).toList();
   }
 
   private static boolean clears(Attempt attempt, Finding error) {

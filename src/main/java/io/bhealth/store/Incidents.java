@@ -100,7 +100,7 @@ public final class Incidents {
     return list("host = ? AND ended + 0 IS NULL", host);
   }
 
-  /** Forgets a host's past symptoms when coincidences are looked for, as after a repair. */
+  /** A host's past symptoms are no longer held against it, as after a repair. */
   public void spend(String host) {
     sql.execute("UPDATE symptom SET spent = 1 WHERE host = ? AND ended + 0 IS NOT NULL", host);
   }

@@ -380,17 +380,23 @@ class IncidentsTest {
     assertThat(closed()).containsExactly("n16");
   }
 
-  @Test
-  void errorsBehindAPersonsClosureThatTurnOutToBeAnIncidentsAreNoWarning() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 700})
+  void behindAPersonsClosureOnlyAHostsOwnErrorsAreAWarning(int own) throws IOException {
     rig.lsf.closeByAdministrator("n1", "new disk");
     rig.pass(1);
     flap(ALL.subList(0, 8));
     rig.poll(rig.host("n1").raise("symbol_error", 5000).sample());
     after(0);
+    after(10);
+    rig.host("n1").raise("symbol_error", own);
+    after(1);
     rig.lsf.openByAdministrator("n1");
     after(1);
 
-    assertThat(rig.text("actions", 0) + rig.text("host n1", 0)).doesNotContain("despite");
+    String told = rig.text("actions", 0).replaceAll("\\s+", " ");
+    assertThat(told).doesNotContain("symbol_error 5");
+    assertThat(told.contains("despite mlx5_0/1 symbol_error 700")).isEqualTo(own > 0);
   }
 
   @Test

@@ -145,7 +145,7 @@ class TuneCommandTest {
     assertThat(tune()).startsWith("Applied firm");
     windowsWithVictims(4, 210);
     assertThat(tune()).startsWith("Applied strict");
-    windowsWithVictims(1, gbps);
+    windowsWithVictims(2, gbps);
     assertThat(tune()).startsWith(outcome);
     windowsWithVictims(2, gbps);
     assertThat(tune()).startsWith("No change: the traffic is as it was");

@@ -17,6 +17,10 @@ public record History(List<Change> changes) {
 
   /** What a rollback would undo: each undoes one more change, back to the site's own values. */
   public Optional<Change> undoable() {
+    return lastOf(standing());
+  }
+
+  private List<Change> standing() {
     List<Change> standing = new ArrayList<>();
     for (Change change : applied()) {
       if (change.step() == Step.RESUME) {
@@ -27,7 +31,7 @@ public record History(List<Change> changes) {
         standing.add(change);
       }
     }
-    return lastOf(standing);
+    return standing;
   }
 
   /** Whether a reload has ended OpenSM since tuning was last resumed. */
@@ -43,6 +47,14 @@ public record History(List<Change> changes) {
 
   Optional<Change> lastApplied(Step step) {
     return lastOf(applied().stream().filter(change -> change.step() == step).toList());
+  }
+
+  /** The change to gentle that the last one to firm followed, while it stands. */
+  Optional<Change> startOfTrial() {
+    List<Change> applied = applied();
+    return lastApplied(Step.FIRM)
+        .flatMap(firm -> lastOf(applied.subList(0, applied.lastIndexOf(firm))))
+        .filter(change -> change.step() == Step.GENTLE && standing().contains(change));
   }
 
   /** How many of the latest changes were rolled back, with none kept between them. */

@@ -30,14 +30,17 @@ final class Trials {
   /** One odd window may be a checkpoint. */
   private static final int WINDOWS_FOR_A_LEVEL = 2;
 
+  /** A verdict that has not come within so many windows would compare different traffic. */
+  private static final int WINDOWS_OF_A_TRIAL = 6;
+
+  private final History history;
   private final Change last;
-  private final @Nullable Change inForce;
   private final List<Observation> since;
   private final Observation newest;
 
-  private Trials(Change last, @Nullable Change inForce, List<Observation> since) {
+  private Trials(History history, Change last, List<Observation> since) {
+    this.history = history;
     this.last = last;
-    this.inForce = inForce;
     this.since = since;
     this.newest = since.get(since.size() - 1);
   }
@@ -56,15 +59,14 @@ final class Trials {
     List<Observation> measured = since.stream().filter(Observation::hasThroughput).toList();
     return history
         .lastApplied()
-        .flatMap(
-            last -> new Trials(last, history.undoable().orElse(null), measured).next(hasStrict));
+        .flatMap(last -> new Trials(history, last, measured).next(hasStrict));
   }
 
   private Optional<Advice> next(boolean hasStrict) {
     Double level = last.gbps();
     if (last.step() == Step.FIRM) {
       return hasStrict && endsSteady(since, WINDOWS_FOR_A_VERDICT)
-          ? judgeFirm(level)
+          ? judgeFirm(isOverdue() ? null : level)
           : Optional.empty();
     }
     if (level == null || last.step() == Step.GENTLE) {
@@ -83,10 +85,19 @@ final class Trials {
   }
 
   private Advice judgeStrict(double before) {
+    if (isOverdue()) {
+      return new Advice(Step.REVERT, "strict showed no steady gain in time", before);
+    }
+    // The first window has the heavy sweep in it, and so is no level to hold later ones to.
+    Advice verdict = verdict("strict", before, GAIN_OF_STRICT);
+    return verdict.step() == Step.KEEP && !endsSteady(since, WINDOWS_FOR_A_LEVEL)
+        ? Advice.keep("strict is on trial")
+        : verdict;
+  }
+
+  private boolean isOverdue() {
     Duration window = Duration.between(newest.from(), newest.to());
-    return last.time().plus(window.multipliedBy(2)).isBefore(newest.to())
-        ? new Advice(Step.REVERT, "strict was not measured in time", before)
-        : verdict("strict", before, GAIN_OF_STRICT);
+    return last.time().plus(window.multipliedBy(WINDOWS_OF_A_TRIAL)).isBefore(newest.to());
   }
 
   private Advice verdict(String setting, double before, double needed) {
@@ -104,22 +115,27 @@ final class Trials {
   }
 
   private Optional<Advice> watch(double level) {
-    boolean tightened = inForce != null && inForce.step() != Step.GENTLE;
+    Change inForce = history.undoable().orElse(null);
     if (since.size() >= WINDOWS_FOR_A_LEVEL
         && latest(since, WINDOWS_FOR_A_LEVEL).stream()
             .allMatch(window -> Math.abs(window.gbps() - level) > OTHER_TRAFFIC * level)) {
-      return tightened
-          ? Optional.of(
-              new Advice(
-                  Step.GENTLE, "the traffic has changed since the last trial", newest.gbps()))
-          : Optional.empty();
+      // What this replaces was chosen for other traffic, so there is no figure to beat.
+      return inForce == null || inForce.step() == Step.GENTLE
+          ? Optional.empty()
+          : Optional.of(
+              new Advice(Step.GENTLE, "the traffic has changed since the last trial", 0.0));
     }
-    // Firm was only a step on the way to strict.
-    Double beforeFirm = inForce != null && inForce.step() == Step.FIRM ? inForce.gbps() : null;
-    return Optional.of(
-        beforeFirm != null && level <= (1 + NOISE) * beforeFirm
-            ? revert("firm", beforeFirm)
-            : Advice.keep("the traffic is as it was at the last trial"));
+    Double before = inForce == null ? null : inForce.gbps();
+    if (inForce != null && before != null) {
+      // Firm may have been only a step on the way to strict.
+      if (inForce.step() == Step.FIRM && level <= (1 + NOISE) * before) {
+        return Optional.of(revert("firm", before));
+      }
+      if (history.startOfTrial().map(Change::gbps).orElse(0.0) * (1 - NOISE) > level) {
+        return Optional.of(new Advice(Step.REVERT, "the site's own values carried more", before));
+      }
+    }
+    return Optional.of(Advice.keep("the traffic is as it was at the last trial"));
   }
 
   private static boolean endsSteady(List<Observation> windows, int count) {

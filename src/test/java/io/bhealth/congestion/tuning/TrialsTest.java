@@ -16,6 +16,7 @@ class TrialsTest {
   private final List<Observation> windows = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
   private Instant now = Instant.EPOCH;
+  private double ownGbps = 100;
   private boolean hasStrict = true;
   private Change.State outcome = Change.State.APPLIED;
 
@@ -97,12 +98,29 @@ class TrialsTest {
     assertThat(play(20, 100, 90, 90)).isEqualTo("GENTLE FIRM REVERT");
   }
 
+  @Test
+  void theSitesOwnValuesReturnIfNothingCarriesAsMuch() {
+    changes.clear();
+    ownGbps = 200;
+    assertThat(play(600, 100, 110, 120)).isEqualTo("GENTLE FIRM STRICT KEEP REVERT REVERT REVERT");
+    assertThat(inForce()).isNull();
+  }
+
+  @Test
+  void aFirstWindowThatTheChangeSlowedIsNoLevel() {
+    assertThat(play(7, 100, 110, 118) + " " + play(600, 100, 110, 120))
+        .isEqualTo("FIRM STRICT KEEP");
+  }
+
   /** The steps taken in some minutes of victims, with a throughput for each setting. */
   private String play(int minutes, double gentle, double firm, double strict) {
     List<String> steps = new ArrayList<>();
     for (int minute = 0; minute < minutes; minute++) {
       Step inForce = inForce();
-      double gbps = inForce == Step.STRICT ? strict : inForce == Step.FIRM ? firm : gentle;
+      double gbps =
+          inForce == null
+              ? ownGbps
+              : Map.of(Step.STRICT, strict, Step.FIRM, firm, Step.GENTLE, gentle).get(inForce);
       Sight sight = gbps == 0 ? Sight.UNKNOWN : Sight.TREE_WITH_VICTIMS;
       windows.add(new Observation(now, now.plusSeconds(60), sight, 1, gbps));
       now = now.plusSeconds(60);
