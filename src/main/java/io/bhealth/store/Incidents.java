@@ -188,13 +188,19 @@ public final class Incidents {
         receivedSince);
   }
 
-  /** By host, the end of the last step that an incident excuses, on the host's clock. */
+  /**
+   * By host, the end of the last step that an incident excuses, on the host's clock. A link that
+   * only waited, as all do in a subnet manager's failover, needs no excuse.
+   */
   public Map<String, Instant> excusedUntil(Instant since) {
     Map<String, Instant> until = new HashMap<>();
     sql.forEach(
         "SELECT host, MAX(ended + CASE WHEN kind = 'logged' THEN "
             + Symptom.ONE_TROUBLE.toMillis()
-            + " ELSE 0 END) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND kind NOT IN ('down', 'init') GROUP BY host",
+            + " ELSE 0 END) FROM symptom WHERE ended >= ? AND incident + 0 IS NOT NULL AND (kind NOT IN ('down', 'init')"
+            + " OR EXISTS (SELECT 1 FROM rise WHERE rise.host = symptom.host AND time >= symptom.seen AND time <= symptom.ended AND "
+            + Rises.canClose()
+            + ")) GROUP BY host",
         row -> until.put(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
         since);
     return until;

@@ -82,9 +82,11 @@ public final class Rises {
   }
 
   private static String closingBetween() {
-    return "host = ? AND counter IN ("
-        + String.join(", ", names(Counter.Role::canClose))
-        + ") AND time > ? AND time <= ?";
+    return "host = ? AND " + canClose() + " AND time > ? AND time <= ?";
+  }
+
+  static String canClose() {
+    return "counter IN (" + String.join(", ", names(Counter.Role::canClose)) + ")";
   }
 
   List<Rise> in(RecordRange records) {

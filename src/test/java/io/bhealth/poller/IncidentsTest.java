@@ -11,6 +11,7 @@ import io.bhealth.lsf.Dialect;
 import io.bhealth.model.Catalogue;
 import io.bhealth.model.Link;
 import io.bhealth.model.LinkState;
+import io.bhealth.model.Moment;
 import io.bhealth.model.Observation;
 import io.bhealth.model.Sample;
 import io.bhealth.model.json.Json;
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -397,6 +399,20 @@ class IncidentsTest {
     String told = rig.text("actions", 0).replaceAll("\\s+", " ");
     assertThat(told).doesNotContain("symbol_error 5");
     assertThat(told.contains("despite mlx5_0/1 symbol_error 700")).isEqualTo(own > 0);
+  }
+
+  @Test
+  void hostsAreToldOfTheErrorsThatTheyCountedWhileWaitingForTheManager() {
+    set(ALL, INIT);
+    after(1);
+    rig.host("n1").raise("symbol_error", 5000);
+    after(1);
+    set(ALL, FULL);
+    after(1);
+
+    Map<String, Moment> excused = rig.spool.readNotice().orElseThrow().spent();
+    assertThat(excused).containsOnlyKeys("n1");
+    assertThat(excused.get("n1").time()).isEqualTo(rig.clock.instant());
   }
 
   @Test
