@@ -72,7 +72,8 @@ public final class ObservationJudge {
 
   /**
    * Judges what a run saw. A fatal fault from shortly before it counts if the port then carried
-   * nothing, since a hung adapter says so only once.
+   * nothing, since a hung adapter says so only once. It may count if the window's traffic can all
+   * be from before it.
    */
   public List<Finding> judgeRun(HostRun run) {
     RunWindow window = run.window();
@@ -85,21 +86,29 @@ public final class ObservationJudge {
             one.isEvent()
                 ? one.at().since(start).compareTo(Duration.ZERO) <= 0
                 : one.signal().equals(Catalogue.ADAPTER_STALLED);
+    Predicate<Observation> carriedNothing =
+        one ->
+            window.ports().stream()
+                .anyMatch(
+                    port ->
+                        port.name().equals(one.port())
+                            && Traffic.isIdle(port.load(window.length())));
+    Predicate<Observation> isInWindow =
+        one -> one.isEvent() && one.at().since(window.start()).compareTo(Duration.ZERO) > 0;
     return judge(
         run.host(),
         window.ports().stream().map(PortWindow::status).toList(),
         window.observations(),
-        one ->
-            !isEarlier.test(one)
-                || window.ports().stream()
-                    .anyMatch(
-                        port ->
-                            port.name().equals(one.port())
-                                && Traffic.isIdle(port.load(window.length()))),
+        isEarlier.negate().or(carriedNothing).or(isInWindow),
         (one, finding) -> {
           Bearing bearing = requireNonNull(limits.observed().get(one.signal())).bearing();
           if (bearing == Bearing.MARGIN) {
             return finding.bearing(bearing, "that is no sign that a packet was lost");
+          }
+          if (isEarlier.test(one) && !carriedNothing.test(one)) {
+            return finding.bearing(
+                Bearing.UNSURE,
+                "it was logged before the job, and no sample shows that the port worked afterwards");
           }
           Finding timed =
               isEarlier.test(one)

@@ -106,6 +106,23 @@ class KernelEventsTest extends OnSimulatedHosts {
   }
 
   @Test
+  void trafficFromBeforeAnAdapterHungDoesNotClearAJobThatNoHookMeasured() throws Exception {
+    limits = "limits: {adapter_fault: {fail: never}}";
+    cluster(Dialect.IBM, 2, 1);
+    minutes(2, 0);
+    pass(Duration.ofMinutes(5), 0.4);
+    hosts.get("n2").logDriver(0, HUNG);
+    pass(Duration.ofMinutes(5), 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    carry(0.1, 0, "n1");
+    end(7, 1, "n1");
+    minutes(2, 0);
+
+    assertThat(answer("7")).startsWith("Possibly: job 7 had an adapter fail on n2");
+  }
+
+  @Test
   void anOldFaultThatTheFirstSampleFindsAndWarningsCloseNothing() throws Exception {
     cluster(Dialect.IBM, 2, 1);
     hosts.get("n1").logDriver(0, HUNG);
