@@ -65,6 +65,7 @@ interface MadeUpCluster extends Runner {
               jobs()
                   .map(MadeUpCluster::json)
                   .collect(Collectors.joining(",\n", "{\"COMMAND\":\"bjobs\",\"RECORDS\":[", "]}"));
+          case "bhist" -> "No matching job found\n";
           default -> throw new AssertionError("unexpected: " + command.arguments());
         };
     return new Outcome.Exited(0, answer, "");
