@@ -26,7 +26,9 @@ public record History(List<Change> changes) {
       if (change.step() == Step.RESUME) {
         standing.clear();
       } else if (change.step().undoes()) {
-        standing.subList(Math.max(0, standing.size() - 1), standing.size()).clear();
+        if (!standing.isEmpty()) {
+          standing.remove(standing.size() - 1);
+        }
       } else if (change.step() != Step.KEEP) {
         standing.add(change);
       }
