@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each host's newest sample and its standing. */
@@ -26,7 +27,9 @@ public final class Hosts {
   Hosts(Sql sql) {
     this.sql = sql;
     this.byName =
-        Memo.of(sql, "SELECT * FROM host WHERE name = ?", name -> new Object[] {name}, Hosts::read);
+        Memo.sorting(
+            names -> sql.list("SELECT * FROM host WHERE name IN (?)", Hosts::read, names),
+            host -> Stream.of(host.name()));
   }
 
   /** Those of the names that are known. */

@@ -29,11 +29,14 @@ public final class Identities {
   Identities(Sql sql) {
     this.sql = sql;
     this.byName =
-        Memo.of(
-            sql,
-            "SELECT * FROM host_identity WHERE host = ? OR own_name = ?",
-            name -> new Object[] {name, name},
-            Identities::read);
+        Memo.sorting(
+            names ->
+                sql.list(
+                    "SELECT * FROM host_identity WHERE host IN (?) OR own_name IN (?)",
+                    Identities::read,
+                    names,
+                    names),
+            one -> Stream.of(one.host(), one.ownName()));
   }
 
   /** By host. One that no closing round has seen may be missing. */

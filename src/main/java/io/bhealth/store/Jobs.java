@@ -277,16 +277,18 @@ public final class Jobs {
     markStaleSince(since, hosts, allParallelJobs, 0);
   }
 
+  /**
+   * Each job's runs are read once. Seeking each of the hosts in each job would cost their product.
+   */
   void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs, long butKey) {
     sql.execute(
         """
-            UPDATE job SET stale = stale + 1
-
-            WHERE id IN (SELECT id FROM job WHERE last_time >= ? UNION SELECT id FROM job WHERE running = 1)
-              AND ((? = 1 AND host_count > 1)
-                OR EXISTS (SELECT 1 FROM run WHERE run.job = job.id AND run.host IN (?))
-                OR EXISTS (SELECT 1 FROM sampled_run s WHERE s.job = job.id AND s.host IN (?))) AND id <> ?
-            """,
+                    UPDATE job SET stale = stale + 1 WHERE id IN (
+          SELECT id FROM (SELECT id FROM job WHERE last_time >= ? UNION ALL SELECT id FROM job WHERE running = 1) recent
+          WHERE (? = 1 AND EXISTS (SELECT 1 FROM job wide WHERE wide.id = recent.id AND wide.host_count > 1))
+            OR EXISTS (SELECT 1 FROM run WHERE run.job = recent.id AND run.host || '' IN (?))
+            OR EXISTS (SELECT 1 FROM sampled_run s WHERE s.job = recent.id AND s.host || '' IN (?))) AND id <> ?
+        """,
         since,
         allParallelJobs,
         hosts,

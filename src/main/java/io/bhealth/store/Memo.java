@@ -2,10 +2,12 @@ package io.bhealth.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -28,6 +30,30 @@ final class Memo<K, V> {
   static <K, T> Memo<K, List<T>> of(
       Sql sql, String query, Function<K, Object[]> values, Sql.Reader<T> reader) {
     return new Memo<>(keys -> sql.listEach(query, keys, values, reader));
+  }
+
+  /**
+   * For a query that takes all the keys at once. SQLite's driver reads the columns' names again at
+   * each run, which for a wide table costs more than the query.
+   *
+   * @param keysOf the keys that a row answers
+   */
+  static <K, T> Memo<K, List<T>> sorting(
+      Function<Collection<K>, List<T>> query, Function<T, Stream<K>> keysOf) {
+    return new Memo<>(
+        keys -> {
+          Map<K, List<T>> rows = new LinkedHashMap<>();
+          keys.forEach(key -> rows.put(key, new ArrayList<>()));
+          for (T row : keys.isEmpty() ? List.<T>of() : query.apply(keys)) {
+            keysOf
+                .apply(row)
+                .distinct()
+                .map(rows::get)
+                .filter(Objects::nonNull)
+                .forEach(list -> list.add(row));
+          }
+          return rows;
+        });
   }
 
   void readAhead(Stream<K> keys) {

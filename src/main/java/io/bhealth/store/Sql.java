@@ -178,6 +178,9 @@ final class Sql implements AutoCloseable {
 
   /** Sends what {@link #execute} has queued. */
   void flush() {
+    if (queue.bytes() == 0) {
+      return;
+    }
     List<BoundSql> odd = new ArrayList<>();
     for (List<BoundSql> alike : queue.take()) {
       if (alike.size() < SHORTEST_BATCH) {
@@ -188,9 +191,7 @@ final class Sql implements AutoCloseable {
         sendBatch(alike);
       }
     }
-    if (!odd.isEmpty()) {
-      sendJoined(odd);
-    }
+    sendJoined(odd);
   }
 
   void dropQueue() {

@@ -16,6 +16,7 @@ import org.sqlite.SQLiteOpenMode;
 final class SqliteFile implements Database {
   private static final int BUSY_TIMEOUT_MILLIS = 20_000;
   private static final int POLLER_CACHE_KILOBYTES = 64 * 1024;
+  private static final int LOG_PAGES = 8_000;
 
   private final String file;
   private final boolean owned;
@@ -40,6 +41,8 @@ final class SqliteFile implements Database {
         // The poller's sorts are small and many. Migrations, whose are not, have another
         // connection.
         sql.execute("PRAGMA temp_store = MEMORY");
+        // By default one batch fills the log, so that each page is written twice for every batch.
+        sql.execute("PRAGMA wal_autocheckpoint = " + LOG_PAGES);
       }
     } catch (IOException | SQLException e) {
       throw failure(e);
