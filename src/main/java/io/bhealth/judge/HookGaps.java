@@ -106,7 +106,11 @@ public final class HookGaps {
         known.orElse(
             lastRunning != null && new Span(start, end).contains(lastRunning)
                 ? lastRunning
-                : start);
+                : group
+                    .in(HostRun.State.NO_END)
+                    .map(HostRun::end)
+                    .max(Comparator.naturalOrder())
+                    .orElse(start));
     Map<String, Instant> own =
         group.runs().stream().collect(Collectors.toMap(HostRun::host, HostRun::start));
     boolean completed = lsf != null && lsf.status().equals("DONE");

@@ -106,7 +106,7 @@ final class Weighing {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
     return (droppedLately(finding, run)
-                || (finding.kind() == FindingKind.ADAPTER_FAULT && killers.isEmpty() && !rebooted))
+                || (finding.kind() == FindingKind.ADAPTER_FAULT && !hasAnotherCause()))
             && !mayLieOutside(finding)
             && finding.weight() != Weight.YES
             && "EXIT".equals(status)
@@ -143,8 +143,13 @@ final class Weighing {
     if (hostCount > 1
         && rails.contains(port)
         && rails.stream().noneMatch(rail -> moved(run, rail))) {
-      return done
-          ? finding.bearing(Bearing.UNSURE, "the job ended well without it, perhaps slowly")
+      if (done) {
+        return finding.bearing(Bearing.UNSURE, "the job ended well without it, perhaps slowly");
+      }
+      return hasAnotherCause()
+          ? finding.bearing(
+              Bearing.UNSURE,
+              "nothing shows that the job wanted it, and it had another reason to fail")
           : finding;
     }
     boolean shunned =
@@ -186,17 +191,25 @@ final class Weighing {
         .filter(cause -> isTheJobs(cause, run));
   }
 
+  private boolean hasAnotherCause() {
+    return rebooted || !killers.isEmpty();
+  }
+
   private static Finding unused(Finding finding) {
     return finding.bearing(Bearing.UNUSED_PORT, "the job did not use that port");
   }
 
-  /** By its other hosts: those that it had to itself, or else all. */
+  /**
+   * By its other hosts: those that it had to itself, or else all. Traffic on one more shared host
+   * is too little to go by, unless the job failed.
+   */
   private boolean showsThatItUsed(HostRun run, PortWindow port) {
     List<Map.Entry<HostRun, PortWindow>> like = likePorts(run, port).toList();
     List<Map.Entry<HostRun, PortWindow>> own =
         like.stream().filter(one -> one.getKey().ownsItsTraffic()).toList();
     return own.isEmpty()
-        ? !like.isEmpty() && like.stream().allMatch(one -> moved(one.getKey(), one.getValue()))
+        ? like.size() > ("EXIT".equals(status) ? 0 : 1)
+            && like.stream().allMatch(one -> moved(one.getKey(), one.getValue()))
         : own.stream().anyMatch(one -> moved(one.getKey(), one.getValue()));
   }
 
@@ -236,13 +249,14 @@ final class Weighing {
   }
 
   /**
-   * Whether a drop may lie outside the job, though retries ran out. A killed rank accounts for
-   * those. And minutes lie between two runs of ethtool, of which the job may have had only seconds.
+   * Whether a drop may lie outside the job, though retries ran out. A killed rank or a reboot
+   * accounts for those. And minutes lie between two runs of ethtool, of which the job may have had
+   * only seconds.
    */
   private boolean mayLieOutside(Finding finding) {
     Evidence rise = finding.evidence();
     return finding.bearing() == Bearing.UNSURE
-        && (!killers.isEmpty() || (rise != null && Counter.isPeriodic(rise.counter())));
+        && (hasAnotherCause() || (rise != null && Counter.isPeriodic(rise.counter())));
   }
 
   private static boolean adapterMoved(HostRun run, PortWindow port) {

@@ -2,6 +2,7 @@ package io.bhealth.model;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,18 @@ public record LsfJob(
   @Internal
   public boolean isOver() {
     return isFinished() || status.equals("PEND") || status.equals("PSUSP");
+  }
+
+  /**
+   * Whether a later answer is about another try. Even a job that is resized keeps its first host.
+   */
+  @Internal
+  public boolean wasRequeuedBy(LsfJob later) {
+    return !hosts.isEmpty() && !firstHost().equals(later.firstHost());
+  }
+
+  private Optional<String> firstHost() {
+    return hosts.keySet().stream().findFirst();
   }
 
   /** Whether it holds its hosts now. */

@@ -305,7 +305,7 @@ public final class Answers {
     List<Finding> faults = findings.stream().filter(finding -> finding.weight().isFault()).toList();
     long places =
         faults.stream()
-            .filter(other -> other.kind() == lead.kind())
+            .filter(other -> other.kind() == lead.kind() && other.weight() == lead.weight())
             .map(Finding::place)
             .distinct()
             .count();

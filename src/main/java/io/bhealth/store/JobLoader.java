@@ -242,12 +242,12 @@ public final class JobLoader {
       return new Extent(row, row.state(), row.endSequence());
     }
     Sample newest = tables.samples().get(tables.hosts().find(start.host()).orElseThrow().newest());
-    if (!isOverForLsf(job, row) && holdsOpen(newest, start)) {
+    if (row.heldUntil() == null && !isOverForLsf(job, row) && holdsOpen(newest, start)) {
       return new Extent(row, HostRun.State.RUNNING, newest.sequence());
     }
     // Nobody knows when it ended, so only what came while LSF saw it running is sure to be its own.
     Sample last =
-        Optional.ofNullable(job.lastRunning())
+        Optional.ofNullable(row.heldUntil() == null ? job.lastRunning() : row.heldUntil())
             .flatMap(time -> tables.samples().lastUntil(start.host(), time))
             .filter(sample -> holdsOpen(sample, start))
             .orElse(start);

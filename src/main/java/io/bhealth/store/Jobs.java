@@ -208,6 +208,13 @@ public final class Jobs {
    * Stores what LSF said when asked at some time. A record that came since keeps the question open.
    */
   public void answer(JobRow job, LsfJob lsf, Instant asked) {
+    if (job.lastRunning() != null && job.lsf() != null && job.lsf().wasRequeuedBy(lsf)) {
+      sql.execute(
+          "UPDATE run SET held_until = ? WHERE job = ? AND state = 'no-end' AND received <= ? AND held_until IS NULL",
+          job.lastRunning(),
+          job.key(),
+          job.lastRunning());
+    }
     sql.execute(
         """
         UPDATE job SET owner = ?, queue = ?, name = ?, status = ?, hosts = ?,

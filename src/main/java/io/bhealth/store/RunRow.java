@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run as stored. One that has only a start is {@code NO_END} here: whether it is still running
  * depends on what came since.
+ *
+ * @param heldUntil when LSF last showed its try running, if the job has since been requeued
  */
 record RunRow(
     RecordKey key,
@@ -18,6 +20,7 @@ record RunRow(
     Instant time,
     Instant received,
     long endSequence,
+    @Nullable Instant heldUntil,
     @Nullable String refusal,
     @Nullable RunWindow window,
     boolean setAside,

@@ -229,6 +229,7 @@ public final class Runs {
     Instant time = Columns.time(row, "time");
     Instant received = Columns.time(row, "received");
     long endSequence = row.getLong("end_sequence");
+    Instant heldUntil = Columns.timeOrNull(row, "held_until");
     String refusal = row.getString("refusal");
     boolean setAside = row.getInt("set_aside") == 1;
     int revision = row.getInt("revision");
@@ -244,6 +245,7 @@ public final class Runs {
             time,
             received,
             endSequence,
+            heldUntil,
             refusal,
             body == null
                 ? null

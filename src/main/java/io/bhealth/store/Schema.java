@@ -8,7 +8,7 @@ import org.flywaydb.core.api.FlywayException;
 
 /** The store's version, and the migrations that reach it. */
 final class Schema {
-  static final int VERSION = 24;
+  static final int VERSION = 25;
   static final String HISTORY = "flyway_schema_history";
 
   private Schema() {}

@@ -48,9 +48,9 @@ abstract class OnSimulatedHosts {
     rig.close();
   }
 
-  void reboot(String host, String other) {
+  void reboot(String host, String... others) {
     hosts.get(host).reboot();
-    hosts.get(other).advance(Duration.ofMinutes(2));
+    List.of(others).forEach(other -> hosts.get(other).advance(Duration.ofMinutes(2)));
     rig.pass(2);
   }
 

@@ -249,6 +249,51 @@ class RightAnswersTest extends OnSimulatedHosts {
   }
 
   @ParameterizedTest
+  @CsvSource({"true, n3 n1", "false, n3 n1", "true, n3", "false, n3"})
+  void aTryThatLostItsPostExecIsNotTakenForTheNext(boolean seenWaiting, String next)
+      throws Exception {
+    cluster(Dialect.LAVA, 3, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(2, 0.4);
+    port("n2", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    take("n1", new Occasion.Report());
+    minutes(1, 0.4);
+    rig.lsf.requeue(id(7));
+    if (seenWaiting) {
+      minutes(1, 0);
+    }
+    pass(Duration.ofMinutes(1), 0);
+    rig.lsf.run(id(7), List.of(next.split(" ")));
+    preExec(7, "n3");
+    minutes(3, 0.4);
+    end(7, 0, "n3");
+    minutes(10, 0);
+
+    assertThat(answer("7"))
+        .startsWith("Yes, in an earlier run: job 7 met physical errors on n2 mlx5_0/1")
+        .endsWith("the latest ended with the verdict clean.");
+    assertThat(text("job 7")).contains("(3 min) on " + next.split(" ").length + " host");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"n1 n2, 0, Possibly:", "n1 n2, 1, Yes:", "n1 n2 n3, 0, Yes:"})
+  void aJobWhoseHostsAreAllSharedNeedsMoreThanOneOtherBusyHostOrAFailure(
+      String names, int exit, String word) throws Exception {
+    String[] used = names.split(" ");
+    cluster(Dialect.IBM, 3, 1);
+    start(8, "n1", "n2", "n3");
+    start(7, used);
+    port("n1", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    end(7, exit, used);
+
+    assertThat(answer("7")).startsWith(word + " job 7 met physical errors on n1");
+  }
+
+  @ParameterizedTest
   @CsvSource({"bob, mpi", "alice, other"})
   void anIdThatAnotherOwnerOrNameTakesIsAnotherJob(String user, String name) throws Exception {
     cluster(Dialect.IBM, 2, 1);
@@ -411,6 +456,62 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(Instant.parse(cause.get("time").asText()))
         .isBetween(rig.clock.instant().minusSeconds(301), rig.clock.instant().minusSeconds(179));
     assertThat(text("job 7")).contains("Rebooted n2 came up again at").doesNotContain("doctor");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, Yes:", "true, Possibly:"})
+  void aLinkThatDropsAtTheJobsEndIsNotDecisiveIfARebootAccountsForTheRetries(
+      boolean rebooted, String word) throws Exception {
+    cluster(Dialect.LAVA, 3, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2", "n3"));
+    preExec(7, "n1");
+    minutes(5, 0.4);
+    if (rebooted) {
+      reboot("n3", "n1", "n2");
+    }
+    port("n1", 0).raise("req_transport_retries_exceeded", 4);
+    pass(Duration.ofSeconds(20), 0.4);
+    end(7, 1, "n1");
+    port("n2", 0).down();
+    pass(Duration.ofSeconds(20), 0);
+    take("n2", new Occasion.Timer());
+    minutes(3, 0);
+
+    assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, Yes:", "true, Possibly:"})
+  void aDeadLinkThatNothingTriedIsNoSureCauseBesideAReboot(boolean rebooted, String word)
+      throws Exception {
+    cluster(Dialect.IBM, 3, 1);
+    start(7, "n1", "n2", "n3");
+    port("n2", 0).down();
+    minutes(5, 0);
+    if (rebooted) {
+      reboot("n3", "n1", "n2");
+      end(7, 1, "n1", "n2");
+    } else {
+      end(7, 1, "n1", "n2", "n3");
+    }
+    minutes(3, 0);
+
+    assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2");
+  }
+
+  @Test
+  void onlyFaultsAsWeightyAsTheFirstAreCountedWithIt() throws Exception {
+    cluster(Dialect.IBM, 3, 1);
+    start(7, "n1", "n2", "n3");
+    port("n1", 0).raise("symbol_error", 5000);
+    port("n2", 0).raise("symbol_error", 5000);
+    port("n3", 0).raise("symbol_error", 12);
+    minutes(2, 0.4);
+    end(7, 0, "n1", "n2", "n3");
+
+    assertThat(answer("7")).startsWith("Yes:").endsWith(" and 1 other port.");
+    assertThat(rig.json("job 7").get("findings")).hasSize(3);
   }
 
   @ParameterizedTest
