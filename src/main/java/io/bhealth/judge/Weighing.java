@@ -129,7 +129,8 @@ final class Weighing {
         .anyMatch(
             like ->
                 retried(like.getValue())
-                    || (like.getKey().ownsItsTraffic() && moved(like.getKey(), like.getValue())))) {
+                    || (like.getKey().ownsItsTraffic()
+                        && surelyMoved(like.getKey(), like.getValue())))) {
       return finding;
     }
     if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
@@ -209,8 +210,8 @@ final class Weighing {
         like.stream().filter(one -> one.getKey().ownsItsTraffic()).toList();
     return own.isEmpty()
         ? like.size() > ("EXIT".equals(status) ? 0 : 1)
-            && like.stream().allMatch(one -> moved(one.getKey(), one.getValue()))
-        : own.stream().anyMatch(one -> moved(one.getKey(), one.getValue()));
+            && like.stream().allMatch(one -> surelyMoved(one.getKey(), one.getValue()))
+        : own.stream().anyMatch(one -> surelyMoved(one.getKey(), one.getValue()));
   }
 
   /** The same rail on the job's other hosts. */
@@ -268,12 +269,17 @@ final class Weighing {
 
   /** Unknown traffic may have been any, but for a link that was down from the start. */
   private static boolean moved(HostRun run, PortWindow port) {
+    return surelyMoved(run, port)
+        || (!port.linkAtStart().state().isDown()
+            && bytesOf(port).anyMatch(bytes -> bytes.certainty() != Delta.Certainty.EXACT));
+  }
+
+  private static boolean surelyMoved(HostRun run, PortWindow port) {
     long background = BACKGROUND_BYTES + BACKGROUND_BYTES_A_SECOND * run.length().toSeconds();
-    return Stream.of(port.traffic().xmitBytes(), port.traffic().rcvBytes())
-        .anyMatch(
-            bytes ->
-                bytes.amount() > background
-                    || (bytes.certainty() != Delta.Certainty.EXACT
-                        && !port.linkAtStart().state().isDown()));
+    return bytesOf(port).anyMatch(bytes -> bytes.amount() > background);
+  }
+
+  private static Stream<Delta> bytesOf(PortWindow port) {
+    return Stream.of(port.traffic().xmitBytes(), port.traffic().rcvBytes());
   }
 }
