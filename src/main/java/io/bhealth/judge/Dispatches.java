@@ -63,7 +63,7 @@ final class Dispatches {
     Set<String> named = lsf == null ? Set.of() : lsf.hosts().keySet();
     List<HostRun> latest = takeNamed(rest, new HostNames(named), naming);
     List<Group> groups = new ArrayList<>();
-    byTime(rest)
+    byTime(rest, naming)
         .forEach(
             some ->
                 groups.add(
@@ -138,7 +138,8 @@ final class Dispatches {
     }
     if (run.state() != HostRun.State.ENDED) {
       return run.state() == HostRun.State.NO_END
-          && run.end().plus(SAME_LENGTH).isBefore(last.start());
+          && (run.end().plus(SAME_LENGTH).isBefore(last.start())
+              || !naming.heldUntil().getOrDefault(run.start(), Span.OPEN).isAfter(last.start()));
     }
     return !run.end().isAfter(last.start())
         && run.start().isBefore(last.start())
@@ -153,7 +154,7 @@ final class Dispatches {
                             && other.end().isAfter(run.start())));
   }
 
-  private static List<List<HostRun>> byTime(List<HostRun> runs) {
+  private static List<List<HostRun>> byTime(List<HostRun> runs, Naming naming) {
     List<List<HostRun>> groups = new ArrayList<>();
     Set<String> hosts = new HashSet<>();
     Instant end = Instant.MIN;
@@ -169,7 +170,10 @@ final class Dispatches {
       hosts.add(run.host());
       boolean openEnded =
           run.state() == HostRun.State.RUNNING || run.state() == HostRun.State.NO_END;
-      Instant reach = openEnded ? run.end().plus(SPREAD) : run.end();
+      Instant reach =
+          openEnded
+              ? naming.heldUntil().getOrDefault(run.start(), run.end().plus(SPREAD))
+              : run.end();
       end = reach.isAfter(end) ? reach : end;
     }
     return groups;

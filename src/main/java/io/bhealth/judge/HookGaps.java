@@ -101,16 +101,17 @@ public final class HookGaps {
     Optional<Instant> known =
         running ? Optional.of(Span.OPEN) : hookedEnd.or(() -> length.map(start::plus));
     Instant end = known.orElse(overBy != null && overBy.isAfter(start) ? overBy : Span.OPEN);
-    Instant lastRunning = seen.lastRunning();
+    Instant lastRunning =
+        group
+            .in(HostRun.State.NO_END)
+            .flatMap(run -> Stream.ofNullable(seen.heldUntil().get(run.start())))
+            .findFirst()
+            .orElse(seen.lastRunning());
     Instant sure =
         known.orElse(
             lastRunning != null && new Span(start, end).contains(lastRunning)
                 ? lastRunning
-                : group
-                    .in(HostRun.State.NO_END)
-                    .map(HostRun::end)
-                    .max(Comparator.naturalOrder())
-                    .orElse(start));
+                : start);
     Map<String, Instant> own =
         group.runs().stream().collect(Collectors.toMap(HostRun::host, HostRun::start));
     boolean completed = lsf != null && lsf.status().equals("DONE");

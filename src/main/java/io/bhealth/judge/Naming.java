@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param awaited whether LSF has yet to be asked about the latest run
  * @param unhooked the hosts that it named and that had no hooks, by the start of their dispatch
  * @param lastRunning when it last showed the job holding its hosts
+ * @param heldUntil the same for the earlier tries' runs that have no end, by their start
  * @param over when it first showed that it did not
  */
 @Internal
@@ -20,6 +21,7 @@ public record Naming(
     boolean awaited,
     Map<Instant, List<String>> unhooked,
     @Nullable Instant lastRunning,
+    Map<Instant, Instant> heldUntil,
     @Nullable Instant over) {
-  public static final Naming NONE = new Naming(false, Map.of(), null, null);
+  public static final Naming NONE = new Naming(false, Map.of(), null, Map.of(), null);
 }

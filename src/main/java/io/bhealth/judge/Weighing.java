@@ -202,14 +202,14 @@ final class Weighing {
 
   /**
    * By its other hosts: those that it had to itself, or else all. Traffic on one more shared host
-   * is too little to go by, unless the job failed.
+   * is too little to go by, unless the job failed as retries ran out.
    */
   private boolean showsThatItUsed(HostRun run, PortWindow port) {
     List<Map.Entry<HostRun, PortWindow>> like = likePorts(run, port).toList();
     List<Map.Entry<HostRun, PortWindow>> own =
         like.stream().filter(one -> one.getKey().ownsItsTraffic()).toList();
     return own.isEmpty()
-        ? like.size() > ("EXIT".equals(status) ? 0 : 1)
+        ? like.size() > ("EXIT".equals(status) && givenUpOn().isPresent() ? 0 : 1)
             && like.stream().allMatch(one -> surelyMoved(one.getKey(), one.getValue()))
         : own.stream().anyMatch(one -> surelyMoved(one.getKey(), one.getValue()));
   }

@@ -2,7 +2,6 @@ package io.bhealth.model;
 
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,11 +64,14 @@ public record LsfJob(
    */
   @Internal
   public boolean wasRequeuedBy(LsfJob later) {
-    return !hosts.isEmpty() && !firstHost().equals(later.firstHost());
+    if (hosts.isEmpty() || later.hosts.isEmpty()) {
+      return !hosts.isEmpty() && later.isOver();
+    }
+    return (isFinished() && !later.isFinished()) || !firstHost().equals(later.firstHost());
   }
 
-  private Optional<String> firstHost() {
-    return hosts.keySet().stream().findFirst();
+  private String firstHost() {
+    return hosts.keySet().iterator().next();
   }
 
   /** Whether it holds its hosts now. */

@@ -1,8 +1,6 @@
 package io.bhealth.poller;
 
 import io.bhealth.evaluator.JobFindings;
-import io.bhealth.exec.Background;
-import io.bhealth.exec.Pool;
 import io.bhealth.judge.Dispatch;
 import io.bhealth.judge.JobJudge;
 import io.bhealth.model.Unmeasured;
@@ -26,17 +24,11 @@ import org.slf4j.LoggerFactory;
 public final class Verdicts {
   private static final Logger LOG = LoggerFactory.getLogger(Verdicts.class);
 
-  /** About so many runs are judged together, and stored in one transaction. */
+  /** About so many runs are in memory at once, and stored in one transaction. */
   static final int RUNS_AT_A_TIME = 1_000;
 
-  private static final Pool JUDGES = new Pool("judging", 1);
-
   private record Judged(
-      Map<JobRow, Long> news, Map<JobRow, List<Dispatch>> dispatches, JobLoader loader) {
-    long lastKey() {
-      return news.keySet().stream().reduce((earlier, later) -> later).orElseThrow().key();
-    }
-  }
+      Map<JobRow, Long> news, Map<JobRow, List<Dispatch>> dispatches, JobLoader loader) {}
 
   private final Store store;
   private final JobJudge judge;
@@ -53,38 +45,27 @@ public final class Verdicts {
     this.policy = policy;
   }
 
-  /** Judges each job that has new evidence, once. One batch is stored while the next is judged. */
+  /** Judges each job that has new evidence, once. */
   public void refresh() {
-    Optional<Judged> judged = judge(due -> due.staleJobs(0, RUNS_AT_A_TIME));
-    while (judged.isPresent()) {
-      Judged batch = judged.get();
-      Background<Optional<Judged>> next =
-          JUDGES.start(() -> judge(due -> due.staleJobs(batch.lastKey(), RUNS_AT_A_TIME)));
-      try {
-        keep(batch);
-      } finally {
-        judged = next.result();
-      }
+    for (OptionalLong last = OptionalLong.of(0); last.isPresent(); ) {
+      long after = last.getAsLong();
+      last = judgeSome(due -> due.staleJobs(after, RUNS_AT_A_TIME));
     }
   }
 
-  /** Returns the key of the last job chosen. */
+  /** Returns the key of the last job chosen. The store is held only to write the results. */
   OptionalLong judgeSome(Function<Judgements, Map<JobRow, Long>> choice) {
-    Optional<Judged> judged = judge(choice);
-    judged.ifPresent(this::keep);
-    return judged.stream().mapToLong(Judged::lastKey).findFirst();
-  }
-
-  /** The store is held only to write the results. */
-  private Optional<Judged> judge(Function<Judgements, Map<JobRow, Long>> choice) {
-    return store.readAside(
-        tables ->
-            Optional.of(choice.apply(tables.judgements()))
-                .filter(news -> !news.isEmpty())
-                .map(news -> judge(tables, news)));
-  }
-
-  private void keep(Judged judged) {
+    Judged judged =
+        store
+            .readAside(
+                tables ->
+                    Optional.of(choice.apply(tables.judgements()))
+                        .filter(news -> !news.isEmpty())
+                        .map(news -> judge(tables, news)))
+            .orElse(null);
+    if (judged == null) {
+      return OptionalLong.empty();
+    }
     store.update(
         tables -> {
           // The policy may have changed meanwhile.
@@ -93,6 +74,7 @@ public final class Verdicts {
             judged.loader.keepWhatWasLearnt(tables);
           }
         });
+    return judged.news.keySet().stream().mapToLong(JobRow::key).reduce((earlier, later) -> later);
   }
 
   private Judged judge(Tables tables, Map<JobRow, Long> news) {

@@ -19,11 +19,13 @@ import io.bhealth.store.JobSummaries;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -303,18 +305,20 @@ public final class Answers {
   private static String fault(String subject, List<Finding> findings, boolean running) {
     Finding lead = findings.get(0);
     List<Finding> faults = findings.stream().filter(finding -> finding.weight().isFault()).toList();
-    long places =
-        faults.stream()
-            .filter(other -> other.kind() == lead.kind() && other.weight() == lead.weight())
-            .map(Finding::place)
-            .distinct()
-            .count();
-
+    Set<String> places = new HashSet<>();
+    Set<String> lesser = new HashSet<>();
+    faults.stream()
+        .filter(other -> other.kind() == lead.kind())
+        .forEach(other -> (other.weight() == lead.weight() ? places : lesser).add(other.place()));
+    lesser.removeAll(places);
     String detail =
         lead.kind() == FindingKind.CONGESTION
             ? " (not a hardware fault)"
             : " (" + lead.summaryWithLoad() + ")";
-    String more = others(places - 1, lead.port() == null && lead.host() != null ? "host" : "port");
+    String noun = lead.port() == null && lead.host() != null ? "host" : "port";
+    String more =
+        others(places.size() - 1, noun)
+            + (lesser.isEmpty() ? "" : ", and possibly on " + lesser.size() + " more");
     List<String> rest =
         faults.stream().map(Finding::kind).distinct().skip(1).map(FindingKind::happened).toList();
     return (lead.weight() == Weight.YES ? "Yes: " : "Possibly: ")

@@ -12,10 +12,10 @@ import io.bhealth.model.RunRef;
 import io.bhealth.model.RunWindow;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,17 +29,19 @@ import org.jspecify.annotations.Nullable;
 final class GapLoader {
   private final Tables tables;
   private final boolean judging;
+  private final Function<JobRow, List<RunRow>> runs;
   private final boolean anyStored;
   private final Memo<Long, List<SampledRuns.Stored>> stored;
   private final Memo<SampledRuns.Stay, List<Guest>> guests;
   private final Memo<String, List<SampledRuns.Ghost>> ghosts;
-  private final List<Consumer<SampledRuns>> learnt = new ArrayList<>();
+  private final List<SampledRuns.Revision> learnt = new ArrayList<>();
 
   /** Unless it is {@code judging}, it takes the windows that were stored. */
-  GapLoader(Tables tables, boolean judging) {
+  GapLoader(Tables tables, boolean judging, Function<JobRow, List<RunRow>> runs) {
     SampledRuns table = tables.sampledRuns();
     this.tables = tables;
     this.judging = judging;
+    this.runs = runs;
     this.anyStored = table.exist();
     this.stored = table.ofJobs();
     this.guests = table.guests();
@@ -68,7 +70,13 @@ final class GapLoader {
                 Collectors.groupingBy(
                     row -> row.time().start(),
                     Collectors.mapping(SampledRuns.Stored::host, Collectors.toList())));
-    return new Naming(job.awaitsLsf(), unhooked, job.lastRunning(), job.overBy());
+    Map<Instant, Instant> heldUntil = new HashMap<>();
+    for (RunRow run : runs.apply(job)) {
+      if (run.heldUntil() != null && run.state() == HostRun.State.NO_END) {
+        heldUntil.put(run.time(), run.heldUntil());
+      }
+    }
+    return new Naming(job.awaitsLsf(), unhooked, job.lastRunning(), heldUntil, job.overBy());
   }
 
   private List<SampledRuns.Stored> storedOf(JobRow job) {
@@ -90,19 +98,19 @@ final class GapLoader {
       (judging ? Optional.of(measure(gap, before)) : before).ifPresent(rows::add);
     }
     if (judging && !(old.isEmpty() && rows.isEmpty()) && !job.detailExpired()) {
-      learnt.add(table -> table.put(job.key(), old, rows));
+      learnt.add(new SampledRuns.Revision(job.key(), old, rows));
     }
-    List<HostRun> runs =
+    List<HostRun> filled =
         rows.isEmpty()
             ? hooked
             : HookGaps.filled(hooked, rows.stream().map(SampledRuns.Row::sampling).toList());
-    return runs.stream()
+    return filled.stream()
         .map(run -> (anyStored || run.isSampled()) ? amongItsNeighbours(job, run) : run)
         .toList();
   }
 
   void keepWhatWasLearnt(Tables writable) {
-    learnt.forEach(change -> change.accept(writable.sampledRuns()));
+    writable.sampledRuns().put(learnt);
   }
 
   /** A window stands once retention has taken its samples. */

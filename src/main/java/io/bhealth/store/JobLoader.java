@@ -94,7 +94,7 @@ public final class JobLoader {
     this.risesBefore = tables.rises().before();
     this.setAside = tables.runs().setAside();
     this.hostSteps = tables.cables().stepsOfHostsInJobs();
-    this.gaps = new GapLoader(tables, depth != Depth.WINDOWS);
+    this.gaps = new GapLoader(tables, depth != Depth.WINDOWS, this::rowsOf);
     this.timed = new TimedLoader(tables, depth != Depth.WINDOWS);
     try {
       readAhead(batch);

@@ -208,7 +208,8 @@ public final class Jobs {
    * Stores what LSF said when asked at some time. A record that came since keeps the question open.
    */
   public void answer(JobRow job, LsfJob lsf, Instant asked) {
-    if (job.lastRunning() != null && job.lsf() != null && job.lsf().wasRequeuedBy(lsf)) {
+    boolean requeued = job.lsf() != null && job.lsf().wasRequeuedBy(lsf);
+    if (requeued && job.lastRunning() != null) {
       sql.execute(
           "UPDATE run SET held_until = ? WHERE job = ? AND state = 'no-end' AND received <= ? AND held_until IS NULL",
           job.lastRunning(),
@@ -236,7 +237,7 @@ public final class Jobs {
         asked,
         lsf.isRunning() ? asked : null,
         lsf.isFinished() ? job.received() : null,
-        lsf.equals(job.lsf()) && lsf.isRunning() ? 0 : 1,
+        lsf.equals(job.lsf()) && lsf.isRunning() && !requeued ? 0 : 1,
         job.received(),
         !lsf.isOver(),
         asked,
@@ -290,7 +291,7 @@ public final class Jobs {
   void markStaleSince(Instant since, Set<String> hosts, boolean allParallelJobs, long butKey) {
     sql.execute(
         """
-                    UPDATE job SET stale = stale + 1 WHERE id IN (
+        UPDATE job SET stale = stale + 1 WHERE id IN (
           SELECT id FROM (SELECT id FROM job WHERE last_time >= ? UNION ALL SELECT id FROM job WHERE running = 1) recent
           WHERE (? = 1 AND EXISTS (SELECT 1 FROM job wide WHERE wide.id = recent.id AND wide.host_count > 1))
             OR EXISTS (SELECT 1 FROM run WHERE run.job = recent.id AND run.host || '' IN (?))

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,6 +46,9 @@ public final class SampledRuns {
       return new Row(new Sampling(gap, window, reach, rebooted, Sampling.Detail.NONE), awaits);
     }
   }
+
+  /** A job's rows as they were read, and as they are to be. */
+  record Revision(long job, List<Stored> old, List<Row> rows) {}
 
   /** Some job's time on a host. */
   record Stay(long job, String host, Span time) {}
@@ -104,8 +108,20 @@ public final class SampledRuns {
         .collect(Collectors.toSet());
   }
 
-  /** Replaces a job's rows. Its neighbours are judged again if its times have changed. */
-  void put(long job, List<Stored> old, List<Row> rows) {
+  /** A job's neighbours are judged again if its times have changed. They may be among these. */
+  void put(List<Revision> revisions) {
+    Map<Long, Map<String, Instant>> moved = new LinkedHashMap<>();
+    revisions.forEach(one -> moved.put(one.job, replace(one.job, one.old, one.rows)));
+    moved.values().removeIf(Map::isEmpty);
+    moved.forEach(
+        (job, hosts) ->
+            tables
+                .jobs()
+                .markStaleSince(Collections.min(hosts.values()), hosts.keySet(), false, job));
+  }
+
+  /** Returns the hosts where the job's time has changed, each with the earliest change. */
+  private Map<String, Instant> replace(long job, List<Stored> old, List<Row> rows) {
     sql.execute("DELETE FROM sampled_run WHERE job = ?", job);
     Map<Map.Entry<String, Instant>, Instant> ends = new HashMap<>();
     old.forEach(row -> ends.put(Map.entry(row.host, row.time.start()), row.time.end()));
@@ -135,9 +151,7 @@ public final class SampledRuns {
       }
     }
     ends.keySet().forEach(gone -> moved.merge(gone.getKey(), gone.getValue(), earlier));
-    if (!moved.isEmpty()) {
-      tables.jobs().markStaleSince(Collections.min(moved.values()), moved.keySet(), false, job);
-    }
+    return moved;
   }
 
   /** Whether a sample is still awaited for a job that ended before some time. */

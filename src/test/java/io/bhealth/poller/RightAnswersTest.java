@@ -259,8 +259,6 @@ class RightAnswersTest extends OnSimulatedHosts {
     minutes(2, 0.4);
     port("n2", 0).raise("symbol_error", 900);
     minutes(2, 0.4);
-    take("n1", new Occasion.Report());
-    minutes(1, 0.4);
     rig.lsf.requeue(id(7));
     if (seenWaiting) {
       minutes(1, 0);
@@ -278,17 +276,85 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(text("job 7")).contains("(3 min) on " + next.split(" ").length + " host");
   }
 
+  @Test
+  void aTryThatLostItsPostExecIsNotTakenForTheSecondOfThree() throws Exception {
+    cluster(Dialect.LAVA, 4, 1);
+    minutes(1, 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    minutes(2, 0.4);
+    rig.lsf.requeue(id(7));
+    minutes(1, 0);
+    rig.lsf.run(id(7), List.of("n3", "n4"));
+    preExec(7, "n3");
+    minutes(1, 0.4);
+    port("n4", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    take("n3", new Occasion.JobEnd(id(7), ROOT));
+    rig.lsf.requeue(id(7));
+    minutes(1, 0);
+    rig.lsf.run(id(7), List.of("n2", "n3"));
+    preExec(7, "n2");
+    minutes(2, 0.4);
+    end(7, 0, "n2");
+    minutes(10, 0);
+
+    assertThat(rig.json("job 7").get("earlier_runs")).hasSize(2);
+    assertThat(answer("7 --run 2")).startsWith("Yes: job 7 met physical errors on n4");
+  }
+
+  @Test
+  void aJobThatHadExitedAndRunsAgainFromTheSameFirstHostHasLeftItsOtherHosts() throws Exception {
+    cluster(Dialect.IBM, 3, 1);
+    start(7, "n1", "n2");
+    minutes(2, 0.4);
+    end(7, 1, "n1");
+    minutes(1, 0);
+    rig.lsf.run(id(7), List.of("n1", "n3"));
+    preExec(7, "n1", "n3");
+    minutes(1, 0.4);
+    port("n2", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    end(7, 0, "n1", "n3");
+
+    assertThat(answer("7")).startsWith("No: job 7 met no fault on 2 hosts in 3 min");
+  }
+
+  @Test
+  void twoJobsThatAreFirstJudgedTogetherShareTheirHostWithoutHooks() throws Exception {
+    cluster(Dialect.LAVA, 3, 1);
+    minutes(1, 0);
+    rig.lsf.fail("bjobs");
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n3"));
+    rig.lsf.run(id(8), "alice", "normal", "mpi", List.of("n2", "n3"));
+    preExec(7, "n1");
+    preExec(8, "n2");
+    minutes(1, 0.4);
+    port("n3", 0).raise("symbol_error", 900);
+    minutes(2, 0.4);
+    end(7, 0, "n1");
+    end(8, 0, "n2");
+    minutes(2, 0);
+    rig.lsf.restore("bjobs");
+    rig.poll();
+
+    for (String job : List.of("job 7", "job 8")) {
+      assertThat(rig.json(job).at("/findings/0/attribution").asText()).isEqualTo("shared");
+    }
+  }
+
   @ParameterizedTest
-  @CsvSource({"n1 n2, 0, Possibly:", "n1 n2, 1, Yes:", "n1 n2 n3, 0, Yes:"})
-  void aJobWhoseHostsAreAllSharedNeedsMoreThanOneOtherBusyHostOrAFailure(
-      String names, int exit, String word) throws Exception {
+  @CsvSource({"n1 n2, 0, Possibly:", "n1 n2, 4, Yes:", "n1 n2 n3, 0, Yes:"})
+  void aJobWhoseHostsAreAllSharedNeedsMoreThanOneOtherBusyHostOrRetries(
+      String names, int retries, String word) throws Exception {
     String[] used = names.split(" ");
     cluster(Dialect.IBM, 3, 1);
     start(8, "n1", "n2", "n3");
     start(7, used);
     port("n1", 0).raise("symbol_error", 900);
+    port("n2", 0).raise("req_transport_retries_exceeded", retries);
     minutes(2, 0.4);
-    end(7, exit, used);
+    end(7, 1, used);
 
     assertThat(answer("7")).startsWith(word + " job 7 met physical errors on n1");
   }
@@ -501,7 +567,7 @@ class RightAnswersTest extends OnSimulatedHosts {
   }
 
   @Test
-  void onlyFaultsAsWeightyAsTheFirstAreCountedWithIt() throws Exception {
+  void lesserFaultsOfTheSameKindAreCountedApart() throws Exception {
     cluster(Dialect.IBM, 3, 1);
     start(7, "n1", "n2", "n3");
     port("n1", 0).raise("symbol_error", 5000);
@@ -510,8 +576,9 @@ class RightAnswersTest extends OnSimulatedHosts {
     minutes(2, 0.4);
     end(7, 0, "n1", "n2", "n3");
 
-    assertThat(answer("7")).startsWith("Yes:").endsWith(" and 1 other port.");
-    assertThat(rig.json("job 7").get("findings")).hasSize(3);
+    assertThat(answer("7"))
+        .startsWith("Yes:")
+        .endsWith(" and 1 other port, and possibly on 1 more.");
   }
 
   @ParameterizedTest
