@@ -119,7 +119,9 @@ final class Dispatches {
     Instant end =
         taken.values().stream().map(HostRun::end).max(Comparator.naturalOrder()).orElseThrow();
     for (HostRun run : runs) {
-      if (run.start().isBefore(end) && run.end().isAfter(start)) {
+      if (run.start().isBefore(end)
+          && run.end().isAfter(start)
+          && !wasRequeuedBefore(run, last, naming)) {
         taken.putIfAbsent(run.host(), run);
       }
     }
@@ -139,7 +141,7 @@ final class Dispatches {
     if (run.state() != HostRun.State.ENDED) {
       return run.state() == HostRun.State.NO_END
           && (run.end().plus(SAME_LENGTH).isBefore(last.start())
-              || !naming.heldUntil().getOrDefault(run.start(), Span.OPEN).isAfter(last.start()));
+              || wasRequeuedBefore(run, last, naming));
     }
     return !run.end().isAfter(last.start())
         && run.start().isBefore(last.start())
@@ -152,6 +154,15 @@ final class Dispatches {
                         other.host().equals(last.host())
                             && other.start().isBefore(run.end())
                             && other.end().isAfter(run.start())));
+  }
+
+  /** LSF's time is by the poller's clock, so a start that is well after the run's will do too. */
+  private static boolean wasRequeuedBefore(HostRun run, HostRun last, Naming naming) {
+    Instant heldUntil = naming.heldUntil().get(run.start());
+    return heldUntil != null
+        && run.state() == HostRun.State.NO_END
+        && (!heldUntil.isAfter(last.start())
+            || run.start().plus(SAME_LENGTH).isBefore(last.start()));
   }
 
   private static List<List<HostRun>> byTime(List<HostRun> runs, Naming naming) {

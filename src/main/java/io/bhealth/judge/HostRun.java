@@ -158,7 +158,7 @@ public record HostRun(
                           host,
                           event.at().time(),
                           "logged " + event.label(),
-                          mishap.endsProcesses(),
+                          mishap.effect(),
                           !sharedWith().isEmpty())));
     }
     rebooted()
@@ -172,7 +172,7 @@ public record HostRun(
                         surelyRebooted()
                             ? "rebooted under the job"
                             : "rebooted soon after the job's end, or under it",
-                        false,
+                        OtherCause.Effect.NONE,
                         false)));
     return causes;
   }

@@ -58,12 +58,13 @@ public final class Catalogue {
   /** Those likelier to have ended a job come first. */
   public static final List<Mishap> MISHAPS =
       List.of(
-          new Mishap(GPU_FAULT, OtherCause.Kind.GPU, true),
-          new Mishap(MACHINE_CHECK, OtherCause.Kind.MACHINE_CHECK, true),
-          new Mishap(OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, true),
-          new Mishap(GPU_PROGRAM_ERROR, OtherCause.Kind.GPU, true),
-          new Mishap(SERVICE_OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, false),
-          new Mishap(GPU_NOTICE, OtherCause.Kind.GPU, false));
+          new Mishap(GPU_FAULT, OtherCause.Kind.GPU, OtherCause.Effect.HARDWARE_KILLS),
+          new Mishap(
+              MACHINE_CHECK, OtherCause.Kind.MACHINE_CHECK, OtherCause.Effect.HARDWARE_KILLS),
+          new Mishap(OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, OtherCause.Effect.PROGRAM_DIES),
+          new Mishap(GPU_PROGRAM_ERROR, OtherCause.Kind.GPU, OtherCause.Effect.PROGRAM_DIES),
+          new Mishap(SERVICE_OUT_OF_MEMORY, OtherCause.Kind.OUT_OF_MEMORY, OtherCause.Effect.NONE),
+          new Mishap(GPU_NOTICE, OtherCause.Kind.GPU, OtherCause.Effect.NONE));
 
   private static final Limit DAMAGE = new Limit(10L, 1L, 120L);
   private static final Limit FLAPS = new Limit(1L, null, 2L);

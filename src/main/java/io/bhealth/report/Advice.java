@@ -39,17 +39,12 @@ public record Advice(Area area, String text) {
 
   public static List<Advice> on(JobRun run) {
     Dispatch dispatch = run.dispatch();
-    List<Advice> cause =
-        dispatch.likeliestCause().stream()
-            .map(
-                one ->
-                    new Advice(
-                        one.kind() == OtherCause.Kind.OUT_OF_MEMORY ? Area.NOTHING : Area.HARDWARE,
-                        (one.kind() == OtherCause.Kind.OUT_OF_MEMORY
-                                ? "see how much memory the job asked for and used on %s."
-                                : "look at what %s logged, with `journalctl -k` there. It is not the fabric's.")
-                            .formatted(one.host())))
-            .toList();
+    List<Advice> cause = dispatch.likeliestCause().stream().map(Advice::on).toList();
+    if (!cause.isEmpty()
+        && dispatch.findings().isEmpty()
+        && dispatch.verdict() != Verdict.INCOMPLETE) {
+      return cause;
+    }
     List<Advice> own =
         on(
             Stream.concat(dispatch.lead().stream(), dispatch.findings().stream())
@@ -59,6 +54,17 @@ public record Advice(Area area, String text) {
             dispatch.isRunning());
     boolean leads = dispatch.weight() == Weight.NOTHING;
     return Stream.of(leads ? cause : own, leads ? own : cause).flatMap(List::stream).toList();
+  }
+
+  private static Advice on(OtherCause cause) {
+    if (cause.kind() == OtherCause.Kind.OUT_OF_MEMORY) {
+      return new Advice(
+          Area.NOTHING, "see how much memory the job asked for and used on " + cause.host() + ".");
+    }
+    String log = "at what " + cause.host() + " logged, with `journalctl -k` there.";
+    return cause.effect() == OtherCause.Effect.HARDWARE_KILLS
+        ? new Advice(Area.HARDWARE, "look " + log + " It is not the fabric's.")
+        : new Advice(Area.NOTHING, "look at the job's program first, and then " + log);
   }
 
   public static List<Advice> on(JobAnswer.Array array) {

@@ -2,6 +2,7 @@ package io.bhealth.poller;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.bhealth.host.Occasion;
 import io.bhealth.lsf.Dialect;
 import io.bhealth.sim.KernelSays;
@@ -256,6 +257,25 @@ class KernelEventsTest extends OnSimulatedHosts {
             "{\"kind\":\"gpu\",\"host\":\"n2\",\"time\":\"2026-01-05T08:12:10Z\",\"message\":\"n2 logged Xid 79 (GPU off the bus)\"}");
     assertThat(rig.json("job 7").get("verdict").asText()).isEqualTo("clean");
     assertThat(rig.actions()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "79, hardware, look at what n1 logged",
+    "43, nothing, look at the job's program first"
+  })
+  void theOneAdviceOnAnXidGoesByWhoseItUsuallyIs(int xid, String area, String start)
+      throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    start(7, "n1");
+    minutes(1, 0.4);
+    hosts.get("n1").log("NVRM: Xid (PCI:0000:01:00): " + xid + ", pid=7, name=python");
+    pass(Duration.ofSeconds(20), 0);
+    end(7, 1, "n1");
+
+    JsonNode advice = rig.json("job 7").get("advice");
+    assertThat(advice.findValuesAsText("area")).containsExactly(area);
+    assertThat(advice.at("/0/text").asText()).startsWith(start);
   }
 
   @Test

@@ -304,6 +304,25 @@ class RightAnswersTest extends OnSimulatedHosts {
   }
 
   @Test
+  void aTryThatLostItsPostExecStaysApartThoughThePollersClockIsAhead() throws Exception {
+    cluster(Dialect.IBM, 3, 1);
+    rig.clock.advance(Duration.ofMinutes(15));
+    start(7, "n1", "n2");
+    minutes(2, 0.4);
+    take("n1", new Occasion.JobEnd(id(7), ROOT));
+    rig.lsf.requeue(id(7));
+    minutes(1, 0);
+    rig.lsf.run(id(7), List.of("n1", "n3"));
+    preExec(7, "n1", "n3");
+    minutes(2, 0.4);
+    port("n2", 0).raise("symbol_error", 900);
+    minutes(1, 0.4);
+    end(7, 0, "n1", "n3");
+
+    assertThat(answer("7")).startsWith("No: job 7 met no fault on 2 hosts in 3 min");
+  }
+
+  @Test
   void aJobThatHadExitedAndRunsAgainFromTheSameFirstHostHasLeftItsOtherHosts() throws Exception {
     cluster(Dialect.IBM, 3, 1);
     start(7, "n1", "n2");
