@@ -92,7 +92,7 @@ final class RunJudge {
     return run.detail().changedAtAnEdge().contains(port.name())
         ? state.bearing(
             Bearing.UNSURE,
-            "seen within a minute of the job's start or end, so not surely during it")
+            "seen only before the job, or within a minute of its start or end, so not surely during it")
         : state;
   }
 

@@ -11,6 +11,8 @@ import io.bhealth.model.PortId;
 import io.bhealth.model.PortWindow;
 import io.bhealth.model.Weight;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,9 @@ final class Weighing {
   private static final Duration RIGHT_AFTER = Duration.ofMinutes(3);
 
   private static final Duration CLOCKS_DIFFER = Duration.ofSeconds(15);
+
+  /** A run is measured until its post-exec, which comes up to about this long after its end. */
+  private static final Duration POST_EXEC_FOLLOWS = Duration.ofSeconds(5);
 
   /** These are listed under one port for all of its adapter. */
   private static final Set<FindingKind> OF_AN_ADAPTER =
@@ -97,6 +102,10 @@ final class Weighing {
       return finding;
     }
 
+    if (cameAsItEndedWell(finding, run)) {
+      return finding.bearing(
+          Bearing.UNSURE, "it was logged as the job ended, so not surely during it");
+    }
     if (!moved(run, port) && !(OF_AN_ADAPTER.contains(finding.kind()) && adapterMoved(run, port))) {
       return port.status().link().state().isDown() || finding.kind() == FindingKind.ADAPTER_FAULT
           ? unusable(finding, run, port)
@@ -110,7 +119,7 @@ final class Weighing {
             && !mayLieOutside(finding)
             && finding.weight() != Weight.YES
             && "EXIT".equals(status)
-        ? givenUpOn()
+        ? givenUpOn(finding.evidence())
             .map(
                 host ->
                     finding.bearing(
@@ -125,12 +134,8 @@ final class Weighing {
    * it had no need.
    */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    if (likePorts(run, port)
-        .anyMatch(
-            like ->
-                retried(like.getValue())
-                    || (like.getKey().ownsItsTraffic()
-                        && surelyMoved(like.getKey(), like.getValue())))) {
+    if (likePorts(run, port).anyMatch(like -> retried(like.getValue()))
+        || mostMoved(ownLikePorts(run, port))) {
       return finding;
     }
     if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
@@ -192,6 +197,14 @@ final class Weighing {
         .filter(cause -> isTheJobs(cause, run));
   }
 
+  private boolean cameAsItEndedWell(Finding finding, HostRun run) {
+    Evidence logged = finding.evidence();
+    return finding.kind() == FindingKind.ADAPTER_FAULT
+        && "DONE".equals(status)
+        && logged != null
+        && logged.from().plus(POST_EXEC_FOLLOWS).isAfter(run.end());
+  }
+
   private boolean hasAnotherCause() {
     return rebooted || !killers.isEmpty();
   }
@@ -205,13 +218,23 @@ final class Weighing {
    * is too little to go by, unless the job failed as retries ran out.
    */
   private boolean showsThatItUsed(HostRun run, PortWindow port) {
+    List<Map.Entry<HostRun, PortWindow>> own = ownLikePorts(run, port);
+    if (!own.isEmpty()) {
+      return mostMoved(own);
+    }
     List<Map.Entry<HostRun, PortWindow>> like = likePorts(run, port).toList();
-    List<Map.Entry<HostRun, PortWindow>> own =
-        like.stream().filter(one -> one.getKey().ownsItsTraffic()).toList();
-    return own.isEmpty()
-        ? like.size() > ("EXIT".equals(status) && givenUpOn().isPresent() ? 0 : 1)
-            && like.stream().allMatch(one -> surelyMoved(one.getKey(), one.getValue()))
-        : own.stream().anyMatch(one -> surelyMoved(one.getKey(), one.getValue()));
+    return like.size() > ("EXIT".equals(status) && givenUpOn(null).isPresent() ? 0 : 1)
+        && like.stream().allMatch(one -> surelyMoved(one.getKey(), one.getValue()));
+  }
+
+  /** Half will do. One host among many may have had traffic that no record accounts for. */
+  private static boolean mostMoved(List<Map.Entry<HostRun, PortWindow>> ports) {
+    long moved = ports.stream().filter(one -> surelyMoved(one.getKey(), one.getValue())).count();
+    return moved > 0 && 2 * moved >= ports.size();
+  }
+
+  private List<Map.Entry<HostRun, PortWindow>> ownLikePorts(HostRun run, PortWindow port) {
+    return likePorts(run, port).filter(one -> one.getKey().ownsItsTraffic()).toList();
   }
 
   /** The same rail on the job's other hosts. */
@@ -222,11 +245,22 @@ final class Weighing {
             other -> Rails.like(port, run, other).stream().map(like -> Map.entry(other, like)));
   }
 
-  private Optional<String> givenUpOn() {
+  /** Retries that ran out before a fault began are not its doing. */
+  private Optional<String> givenUpOn(@Nullable Evidence fault) {
     return runs.stream()
         .filter(run -> run.ports().stream().anyMatch(Weighing::retried))
+        .filter(run -> fault == null || !gaveUpBefore(run, fault.from().minus(RIGHT_AFTER)))
         .map(HostRun::host)
         .findFirst();
+  }
+
+  private static boolean gaveUpBefore(HostRun run, Instant time) {
+    return run.tallies().stream()
+        .filter(tally -> GIVEN_UP.contains(tally.counter()))
+        .map(tally -> tally.to().time())
+        .max(Comparator.naturalOrder())
+        .filter(time::isAfter)
+        .isPresent();
   }
 
   private boolean anyMoved() {

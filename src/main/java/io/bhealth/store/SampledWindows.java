@@ -108,7 +108,7 @@ final class SampledWindows {
                         List.of(gap.overBy().minus(SLACK), first.at().time().plusMillis(1))))
                 .orElse(null);
     if (after != null && after.epoch().isSameAs(first.epoch())) {
-      return measured(first, after, reach(late, gap.isExact()), null, after.at().time());
+      return measured(first, next, after, reach(late, gap.isExact()), null, after.at().time());
     }
     Sample last = samples.lastOfEpoch(first, after == null ? Span.OPEN : after.at().time());
     Sample afresh = samples.firstFrom(gap.host(), last.at().time().plusMillis(1)).orElse(null);
@@ -141,7 +141,7 @@ final class SampledWindows {
                 rebooted,
                 Sampling.Detail.NONE),
             awaits)
-        : measured(first, last, reach, rebooted, awaits);
+        : measured(first, next, last, reach, rebooted, awaits);
   }
 
   private static Sampling.Reach reach(boolean late, boolean toTheEnd) {
@@ -173,8 +173,14 @@ final class SampledWindows {
     return new Sampling(gap, null, Sampling.Reach.TO_THE_MIDDLE, rebooted, Sampling.Detail.NONE);
   }
 
+  /** {@code next} is the first sample since the job began. */
   private SampledRuns.Row measured(
-      Sample first, Sample last, Sampling.Reach reach, @Nullable Instant rebooted, Instant awaits) {
+      Sample first,
+      @Nullable Sample next,
+      Sample last,
+      Sampling.Reach reach,
+      @Nullable Instant rebooted,
+      Instant awaits) {
     if (gap.kind() == Gap.Kind.NO_END && !gap.isExact()) {
       // Its own start measures it as far as anything can.
       return new SampledRuns.Row(nothing(rebooted), awaits);
@@ -188,6 +194,12 @@ final class SampledWindows {
                 .byRecords()
                 .get(new RecordRange(RecordKey.of(first), last.sequence())));
     List<Rise> rises = touching(names, first.at(), last.at());
+    // A host that was not sampled for a while may have mended its link at any time since.
+    Instant unwatchedUntil =
+        next == null || first.at().time().isAfter(start.minus(SLACK))
+            ? start
+            : next.at().time().plusMillis(1);
+    Span surely = new Span(Collections.max(List.of(start.plus(SEEN_WITHIN), unwatchedUntil)), end);
     List<PortWindow> ports = new ArrayList<>();
     Set<PortName> changedAtAnEdge = new HashSet<>();
     for (PortSample port : last.ports()) {
@@ -197,8 +209,7 @@ final class SampledWindows {
               .findFirst()
               .orElse(new PortSample(port.status().withLink(Link.UNKNOWN, null), Map.of()));
       Map<String, Delta> deltas = deltas(baseline, port, rises, isLong(first.at(), last.at()));
-      PortWindow sure =
-          window(baseline, port, changes, new Span(start.plus(SEEN_WITHIN), end), deltas);
+      PortWindow sure = window(baseline, port, changes, surely, deltas);
       PortWindow touched =
           window(
               baseline,

@@ -278,6 +278,21 @@ class KernelEventsTest extends OnSimulatedHosts {
     assertThat(advice.at("/0/text").asText()).startsWith(start);
   }
 
+  @ParameterizedTest
+  @CsvSource({"2, 0, Possibly:", "20, 0, Yes:", "2, 1, Yes:"})
+  void aFaultThatIsLoggedAsAJobEndsWellMayBeAfterIt(int seconds, int exit, String word)
+      throws Exception {
+    cluster(Dialect.IBM, 1, 1);
+    start(7, "n1");
+    minutes(2, 0.4);
+    pass(Duration.ofSeconds(10), 0.4);
+    hosts.get("n1").log("mlx5_core " + port("n1", 0).pciAddress() + ": PCI slot is unavailable");
+    pass(Duration.ofSeconds(seconds), 0);
+    end(7, exit, "n1");
+
+    assertThat(answer("7")).startsWith(word + " job 7 had an adapter fail on n1");
+  }
+
   @Test
   void aDropJustAfterAKilledJobDoesNotTakeTheBlameForItsRetries() throws Exception {
     cluster(Dialect.LAVA, 2, 1);

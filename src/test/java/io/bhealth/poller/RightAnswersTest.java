@@ -663,6 +663,55 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(answer("7")).startsWith("Unknown, in an earlier run:");
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, Possibly:", "true, Yes:"})
+  void aLinkThatWasSlowBeforeTheJobIsSurelyItsOwnOnlyIfASampleInTheJobShowsIt(
+      boolean sampled, String word) throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    port("n2", 0).link(100, 1);
+    minutes(1, 0);
+    pass(Duration.ofMinutes(5), 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    pass(Duration.ofMinutes(2), 0.4);
+    if (sampled) {
+      take("n2", new Occasion.Report());
+    }
+    pass(Duration.ofMinutes(2), 0.4);
+    end(7, 0, "n1");
+    port("n2", 0).link(400, 4);
+    minutes(3, 0);
+
+    assertThat(answer("7")).startsWith(word + " job 7 had a slow link on n2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"n1, Possibly:", "n1 n3, Yes:"})
+  void halfOfItsOtherHostsMustShowThatAJobUsedARail(String busy, String word) throws Exception {
+    cluster(Dialect.IBM, 4, 1);
+    start(8, "n2");
+    start(7, "n1", "n2", "n3", "n4");
+    port("n2", 0).raise("symbol_error", 900);
+    carry(0.4, 0, (busy + " n2").split(" "));
+    end(7, 0, "n1", "n2", "n3", "n4");
+
+    assertThat(answer("7")).startsWith(word + " job 7 met physical errors on n2");
+  }
+
+  @Test
+  void retriesThatRanOutLongBeforeADropDoNotMakeItDecisive() throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(7, "n1", "n2");
+    port("n1", 0).raise("req_transport_retries_exceeded", 4);
+    minutes(6, 0.4);
+    port("n2", 0).raise("link_downed", 1);
+    minutes(1, 0.4);
+    end(7, 1, "n1", "n2");
+
+    assertThat(answer("7")).startsWith("Possibly: job 7 lost the link on n2");
+  }
+
   @Test
   void aLinkFirstSeenSlowJustAfterAShortJobIsPossiblyItsOwn() throws Exception {
     cluster(Dialect.LAVA, 2, 1);
