@@ -92,7 +92,8 @@ public final class ObservationJudge {
                 .anyMatch(
                     port ->
                         port.name().equals(one.port())
-                            && Traffic.isIdle(port.load(window.length())));
+                            && Traffic.isIdle(port.load(window.length()))
+                            && !Weighing.surelyMoved(run, port));
     Predicate<Observation> isInWindow =
         one -> one.isEvent() && one.at().since(window.start()).compareTo(Duration.ZERO) > 0;
     return judge(

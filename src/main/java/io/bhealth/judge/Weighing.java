@@ -134,7 +134,9 @@ final class Weighing {
    * it had no need.
    */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    if (likePorts(run, port).anyMatch(like -> retried(like.getValue()))
+    boolean done = "DONE".equals(status);
+    // A job that ended well did not run out of retries, so those were another's.
+    if ((!done && likePorts(run, port).anyMatch(like -> retried(like.getValue())))
         || mostMoved(ownLikePorts(run, port))) {
       return finding;
     }
@@ -144,7 +146,6 @@ final class Weighing {
           ? finding.bearing(Bearing.UNSURE, "the job may have waited for the link to return")
           : unused(finding);
     }
-    boolean done = "DONE".equals(status);
     List<PortWindow> rails = Rails.forCompute(run);
     if (hostCount > 1
         && rails.contains(port)
@@ -308,7 +309,7 @@ final class Weighing {
             && bytesOf(port).anyMatch(bytes -> bytes.certainty() != Delta.Certainty.EXACT));
   }
 
-  private static boolean surelyMoved(HostRun run, PortWindow port) {
+  static boolean surelyMoved(HostRun run, PortWindow port) {
     long background = BACKGROUND_BYTES + BACKGROUND_BYTES_A_SECOND * run.length().toSeconds();
     return bytesOf(port).anyMatch(bytes -> bytes.amount() > background);
   }

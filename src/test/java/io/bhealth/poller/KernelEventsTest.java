@@ -294,6 +294,22 @@ class KernelEventsTest extends OnSimulatedHosts {
   }
 
   @Test
+  void anAdapterThatCarriedALittleSinceItsFaultIsNotHung() throws Exception {
+    cluster(Dialect.LAVA, 2, 1);
+    minutes(1, 0);
+    hosts.get("n2").log("mlx5_core " + port("n2", 0).pciAddress() + ": PCI slot is unavailable");
+    minutes(1, 0);
+    pass(Duration.ofMinutes(8), 0);
+    rig.lsf.run(id(7), "alice", "normal", "mpi", List.of("n1", "n2"));
+    preExec(7, "n1");
+    pass(Duration.ofSeconds(28), 0.012);
+    end(7, 0, "n1");
+    minutes(11, 0);
+
+    assertThat(answer("7")).startsWith("No: job 7 met no fault on 2 hosts");
+  }
+
+  @Test
   void aDropJustAfterAKilledJobDoesNotTakeTheBlameForItsRetries() throws Exception {
     cluster(Dialect.LAVA, 2, 1);
     minutes(2, 0);

@@ -699,6 +699,20 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(answer("7")).startsWith(word + " job 7 met physical errors on n2");
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, Possibly:", "1, Yes:"})
+  void aJobThatEndedWellDidNotRunOutOfRetriesOnADeadRail(int exit, String word) throws Exception {
+    cluster(Dialect.IBM, 2, 1);
+    start(8, "n1");
+    start(7, "n1", "n2");
+    port("n2", 0).down();
+    port("n1", 0).raise("req_transport_retries_exceeded", 4);
+    minutes(2, 0);
+    end(7, exit, "n1", "n2");
+
+    assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2");
+  }
+
   @Test
   void retriesThatRanOutLongBeforeADropDoNotMakeItDecisive() throws Exception {
     cluster(Dialect.IBM, 2, 1);
