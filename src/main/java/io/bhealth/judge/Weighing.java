@@ -102,14 +102,14 @@ final class Weighing {
       return finding;
     }
 
-    if (cameAsItEndedWell(finding, run)) {
-      return finding.bearing(
-          Bearing.UNSURE, "it was logged as the job ended, so not surely during it");
-    }
     if (!moved(run, port) && !(OF_AN_ADAPTER.contains(finding.kind()) && adapterMoved(run, port))) {
       return port.status().link().state().isDown() || finding.kind() == FindingKind.ADAPTER_FAULT
           ? unusable(finding, run, port)
           : unused(finding);
+    }
+    if (cameAsItEndedWell(finding, run)) {
+      return finding.bearing(
+          Bearing.UNSURE, "it was logged as the job ended, so not surely during it");
     }
     if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
@@ -135,10 +135,15 @@ final class Weighing {
    */
   private Finding unusable(Finding finding, HostRun run, PortWindow port) {
     boolean done = "DONE".equals(status);
-    // A job that ended well did not run out of retries, so those were another's.
-    if ((!done && likePorts(run, port).anyMatch(like -> retried(like.getValue())))
-        || mostMoved(ownLikePorts(run, port))) {
+    List<Map.Entry<HostRun, PortWindow>> own = ownLikePorts(run, port);
+    // Where the job ended well, a shared host's retries are likelier another job's.
+    if ((done ? own.stream() : likePorts(run, port)).anyMatch(like -> retried(like.getValue()))
+        || mostMoved(own)) {
       return finding;
+    }
+    if (likePorts(run, port).anyMatch(like -> retried(like.getValue()))
+        || own.stream().anyMatch(like -> surelyMoved(like.getKey(), like.getValue()))) {
+      return finding.bearing(Bearing.UNSURE, "little shows that the job wanted that port");
     }
     if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
       // A link that carried anything was up for a while, and the job may have waited for that.

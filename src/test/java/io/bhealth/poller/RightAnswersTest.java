@@ -713,6 +713,21 @@ class RightAnswersTest extends OnSimulatedHosts {
     assertThat(answer("7")).startsWith(word + " job 7 had a link down on n2");
   }
 
+  @ParameterizedTest
+  @CsvSource({"4, 0, Yes:", "0, 0.3, Possibly:", "0, 0, No:"})
+  void aDeadRailIsNotCalledUnusedIfAnyOtherHostTriedIt(int retries, double load, String word)
+      throws Exception {
+    cluster(Dialect.IBM, 4, 2);
+    start(7, "n1", "n2", "n3", "n4");
+    port("n1", 1).down();
+    port("n2", 1).raise("req_transport_retries_exceeded", retries);
+    port("n2", 1).carry(Duration.ofMinutes(10), load);
+    carry(0.4, 0, "n1", "n2", "n3", "n4");
+    end(7, 0, "n1", "n2", "n3", "n4");
+
+    assertThat(answer("7")).startsWith(word);
+  }
+
   @Test
   void retriesThatRanOutLongBeforeADropDoNotMakeItDecisive() throws Exception {
     cluster(Dialect.IBM, 2, 1);
