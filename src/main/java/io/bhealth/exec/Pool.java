@@ -10,6 +10,13 @@ import java.util.function.Supplier;
 public final class Pool {
   private static final Duration IDLE = Duration.ofMinutes(1);
 
+  /**
+   * For work that only computes. It leaves a core to the thread that will need the results.
+   * Internal: it may change.
+   */
+  public static final Pool SPARE_CORES =
+      new Pool("spare", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
+
   private final ThreadPoolExecutor threads;
 
   public Pool(String name, int most) {

@@ -32,8 +32,6 @@ import org.slf4j.LoggerFactory;
 final class Ingest {
   private static final Logger LOG = LoggerFactory.getLogger(Ingest.class);
   private static final int BATCH = 500;
-  private static final Pool PACKERS =
-      new Pool("packing", Math.max(1, Runtime.getRuntime().availableProcessors() - 1));
   private static final Comparator<Sample> AS_TAKEN =
       Comparator.comparing((Sample sample) -> sample.at().time()).thenComparing(Sample::sequence);
 
@@ -111,7 +109,9 @@ final class Ingest {
   private Optional<String> file(List<Delivery> deliveries, Instant now, Set<String> failing) {
     List<Sample> samples = deliveries.stream().map(Delivery::sample).toList();
     List<Background<PackedSample>> records =
-        samples.stream().map(sample -> PACKERS.start(() -> new PackedSample(sample))).toList();
+        samples.stream()
+            .map(sample -> Pool.SPARE_CORES.start(() -> new PackedSample(sample)))
+            .toList();
     Set<RecordKey> coming = samples.stream().map(RecordKey::of).collect(Collectors.toSet());
     try {
       failing.addAll(

@@ -19,9 +19,9 @@ final class Machines {
 
   /** They share an adapter or a boot. */
   static boolean areOne(Sample one, Sample other) {
-    return !Collections.disjoint(guids(one), guids(other))
-        || (one.at().bootId().equals(other.at().bootId())
-            && (Restores.isOfOneState(one, other) || !haveOtherAdapters(one, other)));
+    return (one.at().bootId().equals(other.at().bootId())
+            && (Restores.isOfOneState(one, other) || !haveOtherAdapters(one, other)))
+        || !Collections.disjoint(guids(one), guids(other));
   }
 
   /**

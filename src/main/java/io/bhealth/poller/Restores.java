@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * uses its sequence numbers again, so from there on its state is stored under a further id.
  */
 final class Restores {
-  private static final Pattern RESTORED = Pattern.compile("(.*)-restored(\\d{1,9})");
+  private static final Pattern RESTORED = Pattern.compile("-restored(\\d{1,9})$");
 
   private Restores() {}
 
@@ -85,8 +85,7 @@ final class Restores {
 
   /** The id as the host has it. */
   static String onHost(String stateId) {
-    Matcher restored = RESTORED.matcher(stateId);
-    return restored.matches() ? restored.group(1) : stateId;
+    return RESTORED.matcher(stateId).replaceFirst("");
   }
 
   private static boolean canStandBeside(Tables tables, Sample sample, Sample newest) {
@@ -113,7 +112,7 @@ final class Restores {
 
   private static int generation(Sample sample) {
     Matcher restored = RESTORED.matcher(sample.epoch().stateId());
-    return restored.matches() ? Integer.parseInt(restored.group(2)) : 0;
+    return restored.find() ? Integer.parseInt(restored.group(1)) : 0;
   }
 
   private static Sample as(Sample sample, int generation) {

@@ -80,7 +80,10 @@ final class Envelope {
 
   static <T> T open(SiteKey key, Kind kind, byte[] sealed, Function<Fields, T> codec)
       throws UnusableFileException {
-    byte[] body = open(key, kind, sealed);
+    return decode(open(key, kind, sealed), codec);
+  }
+
+  static <T> T decode(byte[] body, Function<Fields, T> codec) throws UnusableFileException {
     try {
       return codec.apply(Json.read(body));
     } catch (IllegalArgumentException e) {

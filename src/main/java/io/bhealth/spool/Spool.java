@@ -269,7 +269,12 @@ public final class Spool {
 
   <T> T open(Path file, Envelope.Kind kind, Function<Fields, T> codec)
       throws IOException, UnusableFileException {
-    return Envelope.open(key, kind, SharedFiles.read(file), codec);
+    return Envelope.decode(open(file, kind), codec);
+  }
+
+  /** The body of a file whose signature holds. */
+  byte[] open(Path file, Envelope.Kind kind) throws IOException, UnusableFileException {
+    return Envelope.open(key, kind, SharedFiles.read(file));
   }
 
   /** The entries that may be records. What a killed writer left long ago is cleared. */

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,13 +45,17 @@ public final class SpoolReader implements RecordSource {
   }
 
   /** A file's record, or why it is unusable, or neither. */
-  private record Opened(@Nullable Sample sample, @Nullable String defect) {}
+  private record Opened(@Nullable Sample sample, @Nullable String defect) {
+    static Opened of(UnusableFileException defect) {
+      return new Opened(null, String.valueOf(defect.getMessage()));
+    }
+  }
 
   private final Spool spool;
   private final Path directory;
   private final Quarantine quarantine;
   private final Backlog backlog = new Backlog();
-  private final Map<Path, Background<Opened>> begun = new HashMap<>();
+  private final Map<Path, Background<Supplier<Opened>>> begun = new HashMap<>();
   private long listAgain = System.nanoTime();
 
   SpoolReader(Spool spool, Path directory, Quarantine quarantine) {
@@ -78,7 +83,7 @@ public final class SpoolReader implements RecordSource {
     List<Rejection> rejections = new ArrayList<>();
     begin(max);
     for (Path file : backlog.take(max)) {
-      Opened opened = requireNonNull(begun.remove(file)).result();
+      Opened opened = requireNonNull(begun.remove(file)).result().get();
       if (opened.sample() != null) {
         deliveries.add(new Delivery(file, opened.sample()));
       } else if (opened.defect() != null) {
@@ -154,14 +159,24 @@ public final class SpoolReader implements RecordSource {
         .forEach(file -> begun.computeIfAbsent(file, unused -> FILE_CALLS.start(() -> open(file))));
   }
 
-  private Opened open(Path file) {
+  private Supplier<Opened> open(Path file) {
     try {
-      return new Opened(spool.open(file, Envelope.Kind.RECORD, SampleJson::read), null);
+      // Anyone can fill the spool, so only what is signed may wait in memory.
+      byte[] body = spool.open(file, Envelope.Kind.RECORD);
+      return Pool.SPARE_CORES.start(() -> decode(body))::result;
     } catch (UnusableFileException e) {
-      return new Opened(null, String.valueOf(e.getMessage()));
+      return () -> Opened.of(e);
     } catch (IOException e) {
       // Gone, or the file system faltered. A genuine record is still there for the next listing.
-      return new Opened(null, null);
+      return () -> new Opened(null, null);
+    }
+  }
+
+  private static Opened decode(byte[] body) {
+    try {
+      return new Opened(Envelope.decode(body, SampleJson::read), null);
+    } catch (UnusableFileException e) {
+      return Opened.of(e);
     }
   }
 

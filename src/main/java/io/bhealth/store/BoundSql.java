@@ -72,6 +72,15 @@ record BoundSql(String text, List<@Nullable Object> values) {
         rows.stream().flatMap(Arrays::stream).toArray());
   }
 
+  /** SQLite's way, since its driver takes longer to start a query than to seek a row. */
+  static BoundSql unionOf(String query, List<Object[]> rows) {
+    return of(
+        IntStream.range(0, rows.size())
+            .mapToObj(place -> "SELECT *, " + place + " AS " + PLACE + " FROM (" + query + ")")
+            .collect(Collectors.joining(" UNION ALL ")),
+        rows.stream().flatMap(Arrays::stream).toArray());
+  }
+
   static BoundSql joined(List<BoundSql> statements) {
     return new BoundSql(
         statements.stream().map(BoundSql::text).collect(Collectors.joining("\n;")),

@@ -60,6 +60,9 @@ final class Sql implements AutoCloseable {
 
   private static final int KEYS_A_TRIP = 500;
 
+  /** Always as many, so that SQLite prepares one union for each query. */
+  private static final int KEYS_A_UNION = 20;
+
   private static final int FETCH_ROWS = 1_000;
 
   /** Lists of values make new texts without end, so the one unused for longest goes. */
@@ -160,13 +163,14 @@ final class Sql implements AutoCloseable {
   <K, T> Map<K, List<T>> listEach(
       String sql, Collection<K> keys, Function<K, Object[]> values, Reader<T> reader) {
     Map<K, List<T>> lists = new LinkedHashMap<>();
-    if (sqlite || keys.size() == 1) {
-      keys.forEach(key -> lists.put(key, list(sql, reader, values.apply(key))));
-      return lists;
-    }
-    for (List<K> some : Batches.of(List.copyOf(keys), KEYS_A_TRIP)) {
+    for (List<K> some : Batches.of(List.copyOf(keys), sqlite ? KEYS_A_UNION : KEYS_A_TRIP)) {
+      if (some.size() < (sqlite ? KEYS_A_UNION : 2)) {
+        some.forEach(key -> lists.put(key, list(sql, reader, values.apply(key))));
+        continue;
+      }
       some.forEach(key -> lists.put(key, new ArrayList<>()));
-      BoundSql all = BoundSql.forEachOf(sql, some.stream().map(values).toList());
+      List<Object[]> rows = some.stream().map(values).toList();
+      BoundSql all = sqlite ? BoundSql.unionOf(sql, rows) : BoundSql.forEachOf(sql, rows);
       forEach(
           all.text(),
           row ->

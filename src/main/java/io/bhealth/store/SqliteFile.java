@@ -132,6 +132,8 @@ final class SqliteFile implements Database {
     config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setGetGeneratedKeys(false);
+    // The driver has a lock of its own around each call.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     if (owned) {
       // A batch of records touches each index once for every host in it.
       config.setCacheSize(-POLLER_CACHE_KILOBYTES);

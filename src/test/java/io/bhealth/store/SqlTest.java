@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -152,6 +153,30 @@ class SqlTest {
                         }));
         assertThat(trips).isBetween(postgres ? 1 : 0, 20);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void eachKeysRowsKeepTheQuerysOrderAndLimit(boolean postgres) {
+    List<Integer> keys = IntStream.range(0, 45).boxed().toList();
+    String query = "SELECT file_name FROM rejection WHERE time = ? ORDER BY reason DESC";
+    try (Store store = open(postgres)) {
+      write(
+          store,
+          sql -> {
+            for (String reason : List.of("b", "c", "a")) {
+              keys.forEach(key -> sql.execute(ADD, key, reason + key, reason));
+            }
+            Function<Integer, Object[]> values = key -> new Object[] {key};
+            Map<Integer, List<String>> all = sql.listEach(query, keys, values, Sql.TEXT);
+            Map<Integer, List<String>> first =
+                sql.listEach(query + " LIMIT 1", keys, values, Sql.TEXT);
+            for (int key : keys) {
+              assertThat(all.get(key)).containsExactly("c" + key, "b" + key, "a" + key);
+              assertThat(first.get(key)).containsExactly("c" + key);
+            }
+          });
     }
   }
 
