@@ -2,7 +2,6 @@ package io.bhealth.closing;
 
 import io.bhealth.model.Counter;
 import io.bhealth.model.Internal;
-import io.bhealth.model.PortName;
 import io.bhealth.model.Symptom;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,12 +47,7 @@ public final class Coincidence {
   public static final Duration MEMORY = Counter.Role.FLAP.period();
 
   /** Clocks differ, and a switch's ports do not all go in the same second. */
-  private static final Duration SLACK = Duration.ofSeconds(15);
-
-  private static final double LOG_OF_CHANCE = Math.log(1e-6);
-
-  /** Symptoms a second that a host is taken to have at least: one a week. */
-  private static final double LEAST_RATE = 1.0 / (7 * 86_400);
+  static final Duration SLACK = Duration.ofSeconds(15);
 
   private static final int HOSTS_ON_A_SWITCH = 64;
 
@@ -67,14 +61,7 @@ public final class Coincidence {
 
   private static final int SPREAD_OF_ERRORS = 300;
 
-  private record Place(String host, PortName port) {
-    static Place of(Symptom symptom) {
-      return new Place(symptom.host(), symptom.port());
-    }
-  }
-
-  private final Map<Place, List<Symptom>> byPlace;
-  private final Map<Place, List<Symptom>> spentByPlace;
+  private final PortSymptoms ports;
   private final Map<Symptom, Long> explained = new LinkedHashMap<>();
   private final List<Symptom> all;
   private final int clusterSize;
@@ -87,9 +74,8 @@ public final class Coincidence {
    */
   public Coincidence(
       List<Symptom> all, List<Symptom> spent, int clusterSize, LongSupplier newIncident) {
-    this.spentByPlace = spent.stream().collect(Collectors.groupingBy(Place::of));
+    this.ports = new PortSymptoms(all, spent);
     this.all = all.stream().sorted(Comparator.comparing(Symptom::earliest)).toList();
-    this.byPlace = all.stream().collect(Collectors.groupingBy(Place::of));
     this.clusterSize = Math.max(1, clusterSize);
     this.newIncident = newIncident;
   }
@@ -113,7 +99,8 @@ public final class Coincidence {
     List<Symptom> like = all.stream().filter(symptom -> symptom.kind().isLike(kind)).toList();
     Instant from = Collections.min(fresh.stream().map(Symptom::earliest).toList()).minus(SLACK);
     List<Instant> ends = fresh.stream().map(Symptom::latest).sorted().toList();
-    double rate = rateBefore(like, ends.get(0));
+    double rate =
+        Chance.rateBefore(like.stream().filter(this::isOwn).toList(), ends.get(0), clusterSize);
     // The most symptoms overlap where one of them ends. The slack covers the rounding.
     List<Instant> instants =
         like.stream()
@@ -152,26 +139,6 @@ public final class Coincidence {
               .orElseGet(newIncident::getAsLong);
       waiting.stream().filter(this::isOwn).forEach(symptom -> explained.put(symptom, incident));
     }
-  }
-
-  /** For one host and second: the highest of the least, the last hour's and the last day's. */
-  private double rateBefore(List<Symptom> like, Instant time) {
-    double rate = LEAST_RATE;
-    Instant until = time.minus(Duration.ofMinutes(2));
-    for (Duration span : List.of(Duration.ofHours(1), MEMORY)) {
-      long hosts =
-          like.stream()
-              .filter(
-                  one ->
-                      isOwn(one)
-                          && one.latest().isBefore(until)
-                          && one.latest().isAfter(until.minus(span)))
-              .map(Symptom::host)
-              .distinct()
-              .count();
-      rate = Math.max(rate, (double) hosts / (double) span.toSeconds() / clusterSize);
-    }
-    return rate;
   }
 
   /**
@@ -225,7 +192,8 @@ public final class Coincidence {
     Map<Symptom, Symptom> firsts = new LinkedHashMap<>();
     for (Symptom second : open) {
       if (second.kind() == Symptom.Kind.FLAP && isOwn(second) && isOneFlap(second)) {
-        List<Symptom> own = earlier(second).filter(this::isOwn).limit(MOST_OWN_FLAPS + 1).toList();
+        List<Symptom> own =
+            ports.earlier(second).filter(this::isOwn).limit(MOST_OWN_FLAPS + 1).toList();
         own.stream()
             .max(Comparator.comparing(Symptom::seen))
             .filter(first -> own.size() <= MOST_OWN_FLAPS && isOneFlap(first))
@@ -250,7 +218,8 @@ public final class Coincidence {
     List<Symptom> heralds = new ArrayList<>();
     for (Symptom drop : members) {
       List<Symptom> errors =
-          onItsPort(drop)
+          ports
+              .onItsPort(drop)
               .filter(
                   other ->
                       other.kind() == Symptom.Kind.ERRORS && other.seen().isBefore(drop.seen()))
@@ -264,9 +233,7 @@ public final class Coincidence {
             .forEach(heralds::add);
       }
     }
-    boolean most =
-        2 * heralds.stream().map(Place::of).distinct().count()
-            > members.stream().map(Place::of).distinct().count();
+    boolean most = 2 * PortSymptoms.countPorts(heralds) > PortSymptoms.countPorts(members);
     return (most && areEnough(heralds.stream())) ? heralds : List.of();
   }
 
@@ -274,39 +241,14 @@ public final class Coincidence {
     return symptoms.map(Symptom::host).distinct().limit(FEWEST).count() == FEWEST;
   }
 
-  /** Takes the witnesses with the shortest steps first, since a long step overlaps anything. */
   private boolean isNoChance(List<Symptom> symptoms, double perSecond, int fewest) {
-    Map<String, Long> seconds = new HashMap<>();
-    symptoms.stream()
-        .filter(this::isWitness)
-        .forEach(
-            one ->
-                seconds.merge(
-                    one.host(),
-                    Math.max(0, Duration.between(one.since(), one.seen()).toSeconds())
-                        + 2 * SLACK.toSeconds(),
-                    Math::min));
-    int hosts = 0;
-    double logOfFactorial = 0;
-    for (long step : seconds.values().stream().sorted().toList()) {
-      hosts++;
-      logOfFactorial += Math.log(hosts);
-      double mean = perSecond * (double) step;
-      // Poisson's tail, bounded by a geometric series.
-      if (hosts >= fewest
-          && hosts > mean
-          && hosts * Math.log(mean) - mean - logOfFactorial - Math.log(1 - mean / (hosts + 1))
-              < LOG_OF_CHANCE) {
-        return true;
-      }
-    }
-    return false;
+    return Chance.isRuledOut(symptoms.stream().filter(this::isWitness).toList(), perSecond, fewest);
   }
 
   private boolean isWitness(Symptom symptom) {
     return !symptom.inferred()
         && (!isOwn(symptom)
-            || earlier(symptom).noneMatch(other -> isOwn(other) && other.kind().isCounted()));
+            || ports.earlier(symptom).noneMatch(other -> isOwn(other) && other.kind().isCounted()));
   }
 
   /** Whether its port has failed with others twice in the last half hour. */
@@ -330,7 +272,8 @@ public final class Coincidence {
 
   private Stream<Symptom> inCompanyLately(Symptom symptom) {
     Instant lately = symptom.seen().minus(SAME_INCIDENT);
-    return earlierSpentOrNot(symptom)
+    return ports
+        .earlierSpentOrNot(symptom)
         .filter(other -> !isOwn(other) && other.seen().isAfter(lately));
   }
 
@@ -345,7 +288,8 @@ public final class Coincidence {
             .limit(HOSTS_ON_A_SWITCH)
             .mapToLong(
                 fellow ->
-                    onItsPort(fellow)
+                    ports
+                        .onItsPort(fellow)
                         .filter(its -> its.kind().isLike(symptom.kind()) && overlap(its, symptom))
                         .mapToLong(Symptom::amount)
                         .sum())
@@ -360,7 +304,8 @@ public final class Coincidence {
    */
   private boolean flappedInOtherCompany(Symptom symptom, List<Symptom> open) {
     return isOwn(symptom)
-        && earlier(symptom)
+        && ports
+            .earlier(symptom)
             .filter(first -> first.kind() == Symptom.Kind.FLAP)
             .max(Comparator.comparing(Symptom::seen))
             .filter(first -> !isOwn(first))
@@ -371,28 +316,9 @@ public final class Coincidence {
                         open.stream()
                             .filter(
                                 other ->
-                                    earlierSpentOrNot(other)
+                                    ports
+                                        .earlierSpentOrNot(other)
                                         .anyMatch(its -> overlap(its, first)))));
-  }
-
-  private Stream<Symptom> onItsPort(Symptom symptom) {
-    return byPlace.getOrDefault(Place.of(symptom), List.of()).stream();
-  }
-
-  private Stream<Symptom> earlier(Symptom symptom) {
-    return onItsPort(symptom).filter(other -> precedes(other, symptom));
-  }
-
-  private Stream<Symptom> earlierSpentOrNot(Symptom symptom) {
-    return Stream.concat(
-            onItsPort(symptom), spentByPlace.getOrDefault(Place.of(symptom), List.of()).stream())
-        .filter(other -> precedes(other, symptom));
-  }
-
-  private static boolean precedes(Symptom other, Symptom symptom) {
-    return other.kind().isLike(symptom.kind())
-        && other.seen().isBefore(symptom.seen())
-        && !other.seen().isAfter(symptom.since());
   }
 
   private static boolean overlap(Symptom one, Symptom other) {

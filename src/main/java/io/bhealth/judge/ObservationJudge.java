@@ -93,7 +93,7 @@ public final class ObservationJudge {
                     port ->
                         port.name().equals(one.port())
                             && Traffic.isIdle(port.load(window.length()))
-                            && !Weighing.surelyMoved(run, port));
+                            && !RailUse.surelyMoved(run, port));
     Predicate<Observation> isInWindow =
         one -> one.isEvent() && one.at().since(window.start()).compareTo(Duration.ZERO) > 0;
     return judge(

@@ -2,7 +2,6 @@ package io.bhealth.judge;
 
 import io.bhealth.model.Bearing;
 import io.bhealth.model.Counter;
-import io.bhealth.model.Delta;
 import io.bhealth.model.Evidence;
 import io.bhealth.model.Finding;
 import io.bhealth.model.FindingKind;
@@ -16,7 +15,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -29,14 +27,6 @@ import org.jspecify.annotations.Nullable;
  * up.
  */
 final class Weighing {
-  /** An unused port still carries the fabric's management, broadcasts and a file system's pings. */
-  private static final long BACKGROUND_BYTES = 1 << 20;
-
-  private static final long BACKGROUND_BYTES_A_SECOND = 50_000;
-
-  private static final List<String> GIVEN_UP =
-      List.of("req_transport_retries_exceeded", "max_retry_exceeded");
-
   /** A job that loses a peer may hang until some watchdog ends it. */
   static final Duration TIME_TO_FAIL = Duration.ofMinutes(45);
 
@@ -58,14 +48,14 @@ final class Weighing {
   private final List<HostRun> runs;
   private final List<OtherCause> killers;
   private final boolean rebooted;
-  private final int hostCount;
+  private final RailUse use;
   private final @Nullable String status;
   private final Map<String, HostRun> byHost = new HashMap<>();
 
   /** The status is LSF's, if it is known. */
   Weighing(List<HostRun> runs, int hostCount, @Nullable String status) {
     this.runs = runs;
-    this.hostCount = hostCount;
+    this.use = new RailUse(runs, hostCount, status);
     this.status = status;
     this.rebooted = runs.stream().anyMatch(HostRun::surelyRebooted);
     this.killers = runs.stream().flatMap(Weighing::killersOn).toList();
@@ -92,7 +82,7 @@ final class Weighing {
     HostRun run = byHost.get(finding.host());
     PortId at = finding.port();
     if (run == null || at == null) {
-      return runs.size() == hostCount && !anyMoved()
+      return use.sentNothing()
           ? finding.bearing(Bearing.UNUSED_PORT, "the job sent nothing")
           : finding;
     }
@@ -101,17 +91,17 @@ final class Weighing {
     if (port == null) {
       return finding;
     }
-
-    if (!moved(run, port) && !(OF_AN_ADAPTER.contains(finding.kind()) && adapterMoved(run, port))) {
+    if (!RailUse.moved(run, port)
+        && !(OF_AN_ADAPTER.contains(finding.kind()) && RailUse.adapterMoved(run, port))) {
       return port.status().link().state().isDown() || finding.kind() == FindingKind.ADAPTER_FAULT
-          ? unusable(finding, run, port)
-          : unused(finding);
+          ? use.weighUnusable(finding, run, port, hasAnotherCause())
+          : RailUse.unused(finding);
     }
     if (cameAsItEndedWell(finding, run)) {
       return finding.bearing(
           Bearing.UNSURE, "it was logged as the job ended, so not surely during it");
     }
-    if (!run.ownsItsTraffic() && !showsThatItUsed(run, port)) {
+    if (!run.ownsItsTraffic() && !use.showsThatItUsed(run, port)) {
       return finding.bearing(Bearing.UNSURE, "the traffic there may all have been other jobs'");
     }
     return (droppedLately(finding, run)
@@ -126,53 +116,6 @@ final class Weighing {
                         Bearing.DECISIVE, "retries ran out on " + host + ", and the job failed"))
             .orElse(finding)
         : finding;
-  }
-
-  /**
-   * A link that is down carries nothing, whether or not the job wants it, and the job's other hosts
-   * may leave the rail for that very reason. Only a job that did well on other rails has shown that
-   * it had no need.
-   */
-  private Finding unusable(Finding finding, HostRun run, PortWindow port) {
-    boolean done = "DONE".equals(status);
-    List<Map.Entry<HostRun, PortWindow>> own = ownLikePorts(run, port);
-    // Where the job ended well, a shared host's retries are likelier another job's.
-    if ((done ? own.stream() : likePorts(run, port)).anyMatch(like -> retried(like.getValue()))
-        || mostMoved(own)) {
-      return finding;
-    }
-    if (likePorts(run, port).anyMatch(like -> retried(like.getValue()))
-        || own.stream().anyMatch(like -> surelyMoved(like.getKey(), like.getValue()))) {
-      return finding.bearing(Bearing.UNSURE, "little shows that the job wanted that port");
-    }
-    if (hostCount == 1 && !anyMoved() && (status == null || status.equals("DONE"))) {
-      // A link that carried anything was up for a while, and the job may have waited for that.
-      return port.traffic().xmitBytes().amount() > 0 && port.linkAtStart().state().isDown()
-          ? finding.bearing(Bearing.UNSURE, "the job may have waited for the link to return")
-          : unused(finding);
-    }
-    List<PortWindow> rails = Rails.forCompute(run);
-    if (hostCount > 1
-        && rails.contains(port)
-        && rails.stream().noneMatch(rail -> moved(run, rail))) {
-      if (done) {
-        return finding.bearing(Bearing.UNSURE, "the job ended well without it, perhaps slowly");
-      }
-      return hasAnotherCause()
-          ? finding.bearing(
-              Bearing.UNSURE,
-              "nothing shows that the job wanted it, and it had another reason to fail")
-          : finding;
-    }
-    boolean shunned =
-        likePorts(run, port)
-            .anyMatch(
-                like ->
-                    like.getValue().status().link().state().isUp()
-                        && !moved(like.getKey(), like.getValue()));
-    return shunned && (done || !rails.contains(port))
-        ? unused(finding)
-        : finding.bearing(Bearing.UNSURE, "the job may not have wanted that port");
   }
 
   /** On a shared host it may be another job's, unless this one ended right after it. */
@@ -215,46 +158,10 @@ final class Weighing {
     return rebooted || !killers.isEmpty();
   }
 
-  private static Finding unused(Finding finding) {
-    return finding.bearing(Bearing.UNUSED_PORT, "the job did not use that port");
-  }
-
-  /**
-   * By its other hosts: those that it had to itself, or else all. Traffic on one more shared host
-   * is too little to go by, unless the job failed as retries ran out.
-   */
-  private boolean showsThatItUsed(HostRun run, PortWindow port) {
-    List<Map.Entry<HostRun, PortWindow>> own = ownLikePorts(run, port);
-    if (!own.isEmpty()) {
-      return mostMoved(own);
-    }
-    List<Map.Entry<HostRun, PortWindow>> like = likePorts(run, port).toList();
-    return like.size() > ("EXIT".equals(status) && givenUpOn(null).isPresent() ? 0 : 1)
-        && like.stream().allMatch(one -> surelyMoved(one.getKey(), one.getValue()));
-  }
-
-  /** Half will do. One host among many may have had traffic that no record accounts for. */
-  private static boolean mostMoved(List<Map.Entry<HostRun, PortWindow>> ports) {
-    long moved = ports.stream().filter(one -> surelyMoved(one.getKey(), one.getValue())).count();
-    return moved > 0 && 2 * moved >= ports.size();
-  }
-
-  private List<Map.Entry<HostRun, PortWindow>> ownLikePorts(HostRun run, PortWindow port) {
-    return likePorts(run, port).filter(one -> one.getKey().ownsItsTraffic()).toList();
-  }
-
-  /** The same rail on the job's other hosts. */
-  private Stream<Map.Entry<HostRun, PortWindow>> likePorts(HostRun run, PortWindow port) {
-    return runs.stream()
-        .filter(other -> !other.host().equals(run.host()))
-        .flatMap(
-            other -> Rails.like(port, run, other).stream().map(like -> Map.entry(other, like)));
-  }
-
   /** Retries that ran out before a fault began are not its doing. */
   private Optional<String> givenUpOn(@Nullable Evidence fault) {
     return runs.stream()
-        .filter(run -> run.ports().stream().anyMatch(Weighing::retried))
+        .filter(RailUse::retried)
         .filter(run -> fault == null || !gaveUpBefore(run, fault.from().minus(RIGHT_AFTER)))
         .map(HostRun::host)
         .findFirst();
@@ -262,22 +169,11 @@ final class Weighing {
 
   private static boolean gaveUpBefore(HostRun run, Instant time) {
     return run.tallies().stream()
-        .filter(tally -> GIVEN_UP.contains(tally.counter()))
+        .filter(tally -> RailUse.GIVEN_UP.contains(tally.counter()))
         .map(tally -> tally.to().time())
         .max(Comparator.naturalOrder())
         .filter(time::isAfter)
         .isPresent();
-  }
-
-  private boolean anyMoved() {
-    return runs.stream()
-        .anyMatch(
-            run -> run.window() == null || run.ports().stream().anyMatch(port -> moved(run, port)));
-  }
-
-  private static boolean retried(PortWindow port) {
-    return port.deltas().entrySet().stream()
-        .anyMatch(rise -> rise.getValue().amount() > 0 && GIVEN_UP.contains(rise.getKey()));
   }
 
   /** A link that is still down, or that dropped shortly before the job's end. */
@@ -298,28 +194,5 @@ final class Weighing {
     Evidence rise = finding.evidence();
     return finding.bearing() == Bearing.UNSURE
         && (hasAnotherCause() || (rise != null && Counter.isPeriodic(rise.counter())));
-  }
-
-  private static boolean adapterMoved(HostRun run, PortWindow port) {
-    return run.ports().stream()
-        .anyMatch(
-            other ->
-                Objects.equals(other.status().slot(), port.status().slot()) && moved(run, other));
-  }
-
-  /** Unknown traffic may have been any, but for a link that was down from the start. */
-  private static boolean moved(HostRun run, PortWindow port) {
-    return surelyMoved(run, port)
-        || (!port.linkAtStart().state().isDown()
-            && bytesOf(port).anyMatch(bytes -> bytes.certainty() != Delta.Certainty.EXACT));
-  }
-
-  static boolean surelyMoved(HostRun run, PortWindow port) {
-    long background = BACKGROUND_BYTES + BACKGROUND_BYTES_A_SECOND * run.length().toSeconds();
-    return bytesOf(port).anyMatch(bytes -> bytes.amount() > background);
-  }
-
-  private static Stream<Delta> bytesOf(PortWindow port) {
-    return Stream.of(port.traffic().xmitBytes(), port.traffic().rcvBytes());
   }
 }
