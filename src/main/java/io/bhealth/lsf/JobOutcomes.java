@@ -3,12 +3,12 @@ package io.bhealth.lsf;
 import io.bhealth.model.Batches;
 import io.bhealth.model.LsfJob;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** {@code bhist -l}: how jobs ended and what they used, all in one call. */
 final class JobOutcomes {
@@ -21,10 +21,13 @@ final class JobOutcomes {
 
   private JobOutcomes() {}
 
-  static List<Row> ask(Client client, List<Row> jobs) throws LsfException {
+  /**
+   * By full id: those of the jobs that have ended, and the other ended elements of their arrays.
+   */
+  static Map<String, Row> ask(Client client, List<Row> jobs) throws LsfException {
     List<String> ids = jobs.stream().map(job -> job.get("JOBID")).distinct().toList();
     // Of a reused id, the newest job comes last.
-    Map<String, Row> found = new HashMap<>();
+    Map<String, Row> found = new LinkedHashMap<>();
     for (List<String> batch : Batches.of(ids, Bhist.IDS_PER_CALL)) {
       for (JobHistory history : Bhist.histories(client.run("bhist", List.of("-l"), batch))) {
         // A job that was requeued has not ended.
@@ -33,7 +36,7 @@ final class JobOutcomes {
         }
       }
     }
-    return jobs.stream().flatMap(job -> Stream.ofNullable(found.get(job.get("FULL_ID")))).toList();
+    return found;
   }
 
   private static Row row(JobHistory history) {

@@ -1,6 +1,7 @@
 package io.bhealth.lsf;
 
 import io.bhealth.exec.Runner;
+import io.bhealth.model.Internal;
 import io.bhealth.model.LsfConfig;
 import io.bhealth.model.LsfMetricsConfig;
 import io.bhealth.model.LsfSource;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * What the metrics ask of LSF. Different sources may be asked at once, each by one thread at a
@@ -26,8 +28,13 @@ public final class LsfStatistics {
    * One source's rows.
    *
    * @param jobsLeftOut how many jobs were beyond the cap
+   * @param siblings an array's elements that ended earlier, which Datadog's check sends again
    */
-  public record Answer(List<Row> rows, int jobsLeftOut) {}
+  public record Answer(List<Row> rows, int jobsLeftOut, @Internal List<Row> siblings) {
+    public Answer(List<Row> rows, int jobsLeftOut) {
+      this(rows, jobsLeftOut, List.of());
+    }
+  }
 
   private final Client client;
   private final LsfMetricsConfig config;
@@ -89,10 +96,9 @@ public final class LsfStatistics {
       }
       case BHIST_DETAILS -> {
         CompletedJobs.Batch ended = details.next(now);
-        Answer listed = capped(ended.fresh());
-        List<Row> outcomes = JobOutcomes.ask(client, listed.rows());
+        Answer outcomes = outcomes(capped(ended.fresh()));
         details.pass(ended);
-        yield new Answer(outcomes, listed.jobsLeftOut());
+        yield outcomes;
       }
     };
   }
@@ -100,6 +106,17 @@ public final class LsfStatistics {
   /** Stops perfmon if bhealth started it, in this process or an earlier one. */
   public void stopPerfmon() throws LsfException {
     perfmon.release();
+  }
+
+  private Answer outcomes(Answer listed) throws LsfException {
+    Map<String, Row> found = JobOutcomes.ask(client, listed.rows());
+    List<String> ids = listed.rows().stream().map(job -> job.get("FULL_ID")).toList();
+    List<Row> rows = ids.stream().flatMap(id -> Stream.ofNullable(found.get(id))).toList();
+    ids.forEach(found::remove);
+    return new Answer(
+        rows,
+        listed.jobsLeftOut(),
+        found.values().stream().limit(config.maxJobs() - rows.size()).toList());
   }
 
   private Duration interval(LsfSource source) {

@@ -80,7 +80,11 @@ final class Source {
     String failure = null;
     try {
       LsfStatistics.Answer answer = question.ask();
-      points.addAll(Families.of(name).points(answer.rows(), common, asDatadog));
+      Family family = Families.of(name);
+      points.addAll(family.points(answer.rows(), common, asDatadog));
+      family.points(answer.siblings(), common, asDatadog).stream()
+          .filter(point -> point.metric().prometheus() == null)
+          .forEach(points::add);
       if (name.isPerJob()) {
         points.add(LEFT_OUT.at(tags, (double) answer.jobsLeftOut()));
       }

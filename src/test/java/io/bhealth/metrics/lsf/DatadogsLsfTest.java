@@ -154,11 +154,8 @@ class DatadogsLsfTest {
         (name, columns) ->
             expected.addAll(table(capture(name.equals("lsload") ? load : name), columns)));
     expected.addAll(perfmon(capture(perfmon)));
-    // The check also repeats an array's other elements, which bhist did not list as just ended.
     for (String job : answers.get("bhist -l").split("-{78}", -1)) {
-      if (!job.contains("Job <2226[1]>") && !job.contains("Job <2226[2]>")) {
-        expected.addAll(details(job));
-      }
+      expected.addAll(details(job));
     }
 
     assertThat(sent("dogstatsd_values: datadog").filter(line -> !line.startsWith("bhealth.")))
@@ -188,6 +185,13 @@ class DatadogsLsfTest {
 
     assertThat(sent("").map(line -> line.replaceAll("ibm_spectrum_lsf.|\\|.*", "")))
         .contains("gpu.mem.total:15360", "gpu.power:25.972", "load.cpu.utilization:0.1");
+  }
+
+  @Test
+  void withoutTheSettingAnArraysEarlierElementsAreNotSentAgain() throws Exception {
+    assertThat(sent("").toList())
+        .anyMatch(line -> line.contains("full_job_id:2226[3]"))
+        .noneMatch(line -> line.contains("full_job_id:2226[1]"));
   }
 
   @Test
