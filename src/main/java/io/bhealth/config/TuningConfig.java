@@ -43,6 +43,11 @@ public record TuningConfig(
       return Optional.of(
           "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian");
     }
+    if (reloadCommand.subList(0, Math.max(0, reloadCommand.size() - 1)).stream()
+        .anyMatch(word -> word.endsWith("/bhealth-opensm"))) {
+      return Optional.of(
+          "congestion.reload_command must end with bhealth-opensm, which is given congestion.opensm_conf");
+    }
     String stops = "(stop|(try-|cond)?(reload-or-)?restart|force-reload)";
     return command.matches(systemctl(stops, "opensmd?(@[\\w.-]+|\\.service)?"))
             || command.matches("(?s).*(\\bservice\\s+|/init\\.d/)opensmd?\\s+" + stops + "\\b.*")

@@ -63,7 +63,7 @@ final class LocalOpensm implements Opensm {
       return Optional.of(host.whyNoDaemon(file.path()));
     }
     return showsReads || reload instanceof Reload.Direct
-        ? reload.obstacle()
+        ? reload.obstacle(daemons)
         : Optional.of(
             "a reload cannot be confirmed, as the file system of "
                 + file.path()

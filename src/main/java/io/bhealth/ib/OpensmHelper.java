@@ -78,6 +78,11 @@ public final class OpensmHelper {
       if (breach.isPresent()) {
         return answer(breach);
       }
+      Path directory = file.toRealPath().resolveSibling("");
+      if (!Files.isWritable(directory)) {
+        return refusal(
+            "cannot write " + directory + ": the helper has to run as root, under sudo", 1);
+      }
       if (lines.equals(List.of(CHECK))) {
         return answer(opensm.obstacle());
       }

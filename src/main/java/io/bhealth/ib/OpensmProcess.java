@@ -54,6 +54,15 @@ record OpensmProcess(long pid, long started, long parent, long sleeps, boolean a
     return now().filter(now -> now.awake || now.sleeps != sleeps).isPresent();
   }
 
+  /** Empty if that process has ended. */
+  String parentsName() {
+    try {
+      return Files.readString(PROC.resolve(parent + "/comm"), ISO_8859_1).strip();
+    } catch (IOException ended) {
+      return "";
+    }
+  }
+
   private static boolean isDaemon(Path process, String self) {
     try {
       if (!Files.readString(process.resolve("comm"), ISO_8859_1).equals("opensm\n")) {

@@ -1,5 +1,6 @@
 package io.bhealth.ib;
 
+import io.bhealth.model.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,15 +14,13 @@ sealed interface Reload {
   /** What messages call it. */
   String name();
 
-  /** Why no signal could be sent, where that is known beforehand. */
-  default Optional<String> obstacle() {
-    return Optional.empty();
-  }
+  /** Why no signal could be sent safely, where that is known beforehand. */
+  Optional<String> obstacle(List<OpensmProcess> daemons);
 
   /** Sent to the daemons by their ids, so that success means that they got it. */
   record Direct(Path kill) implements Reload {
     @Override
-    public Optional<String> obstacle() {
+    public Optional<String> obstacle(List<OpensmProcess> daemons) {
       return Files.isExecutable(kill)
           ? Optional.empty()
           : Optional.of(kill + " is missing: install procps, or on Red Hat util-linux");
@@ -42,6 +41,24 @@ sealed interface Reload {
 
   /** Left to the site's command, whose success proves nothing. */
   record ByCommand(List<String> words) implements Reload {
+    @Override
+    public Optional<String> obstacle(List<OpensmProcess> daemons) {
+      String command = String.join(" ", words);
+      boolean byPartOfTheName =
+          command.matches("(?s).*\\bpkill\\s[^;&|]*\\bopensm(?![\\w$/.-]).*")
+              && !command.matches("(?s).*\\s(-[a-z]*x[a-z]*|--exact)\\b.*");
+      return daemons.stream()
+          .map(OpensmProcess::parentsName)
+          .filter(launcher -> byPartOfTheName && launcher.contains("opensm"))
+          .findFirst()
+          .map(
+              launcher ->
+                  name()
+                      + " would also end "
+                      + Words.printable(launcher)
+                      + ", and OpenSM with it: give pkill -x");
+    }
+
     @Override
     public List<String> command(List<OpensmProcess> daemons) {
       return words;

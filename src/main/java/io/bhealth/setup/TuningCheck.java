@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Checks that tuning can change OpenSM, and would do no harm. It writes and signals nothing. */
 final class TuningCheck {
@@ -25,7 +24,6 @@ final class TuningCheck {
 
   private final Site site;
   private final TuningConfig config;
-  private volatile @Nullable OpensmOptions found;
 
   TuningCheck(Site site) {
     this.site = site;
@@ -69,21 +67,30 @@ final class TuningCheck {
             "set congestion.apply to false if bhealth should change nothing");
   }
 
-  /** From the file as {@link #reload} read it. */
+  /** A fixed setting needs the right mask as much as tuning does. */
   Result victimMask() {
-    OpensmOptions options = found;
-    if (options != null) {
-      return VictimMaskCheck.of(site, options);
+    try {
+      OpensmOptions options = opensm().read();
+      return options
+          .obstacle()
+          .map(Result::skipped)
+          .orElseGet(() -> VictimMaskCheck.of(site, options));
+    } catch (IOException e) {
+      return Result.skipped(unreadable(e));
     }
-    return config.apply() ? Result.skipped("the tuning check must pass first") : OFF;
   }
 
   /** A helper on another host cannot be looked at from here. */
   private Optional<Result> helperTree() throws IOException {
     List<String> words = config.reloadCommand();
     Path helper = Path.of(words.get(words.size() - 1));
-    if (words.stream().anyMatch(word -> word.matches("(.*/)?ssh")) || !Files.exists(helper)) {
+    if (words.stream().anyMatch(word -> word.matches("(.*/)?ssh"))) {
       return Optional.empty();
+    }
+    if (!Files.exists(helper)) {
+      return Files.notExists(helper)
+          ? failure("there is no helper at " + helper)
+          : Optional.empty();
     }
     return new HelperTree(helper)
         .breach()
@@ -138,29 +145,34 @@ final class TuningCheck {
         useHelper());
   }
 
+  private Opensm opensm() {
+    return Opensm.of(
+        config.opensmConf(),
+        config.reloadCommand(),
+        config.reloadTimeout(),
+        this::runAsPoller,
+        () -> {});
+  }
+
+  private static String unreadable(IOException problem) {
+    return "cannot read congestion.opensm_conf: " + FileProblems.describe(problem);
+  }
+
   private Optional<Result> subnetManager() {
-    Opensm opensm =
-        Opensm.of(
-            config.opensmConf(),
-            config.reloadCommand(),
-            config.reloadTimeout(),
-            this::runAsPoller,
-            () -> {});
+    Opensm opensm = opensm();
     try {
-      OpensmOptions options = opensm.read();
-      Optional<String> obstacle = options.obstacle();
+      Optional<String> obstacle = opensm.read().obstacle();
       if (obstacle.isPresent()) {
         return Optional.of(
             Result.fail(
                 config.opensmConf() + ": " + obstacle.get(),
                 "correct the file, or set congestion.apply to false"));
       }
-      found = options;
       return opensm.obstacle().map(why -> Result.fail(why, "see \"Setting up\" in docs/tuning.md"));
     } catch (IOException e) {
       return Optional.of(
           Result.fail(
-              "cannot read congestion.opensm_conf: " + FileProblems.describe(e),
+              unreadable(e),
               Opensm.isHelper(config.reloadCommand())
                   ? installRule(config.reloadCommand().get(config.reloadCommand().size() - 1))
                   : "correct that key"));

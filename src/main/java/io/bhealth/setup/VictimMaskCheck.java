@@ -19,9 +19,11 @@ final class VictimMaskCheck {
   static Result of(Site site, OpensmOptions options) {
     Sweep sweep = latestSweep(site).orElse(null);
     if (sweep == null) {
-      return Result.warn(
-          "the victim mask cannot be checked, nor anything tuned, without a sweep",
-          "run bhealth sweep");
+      return site.config().tuning().apply()
+          ? Result.warn(
+              "the victim mask cannot be checked, nor anything tuned, without a sweep",
+              "run bhealth sweep")
+          : Result.skipped("there is no sweep to compare the mask with");
     }
     Set<Integer> toAdapters = new TreeSet<>();
     Set<Integer> toSwitches = new TreeSet<>();

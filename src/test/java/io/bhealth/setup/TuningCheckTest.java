@@ -119,11 +119,56 @@ class TuningCheckTest {
   void givesTheVictimMaskThatFitsTheCabling(String map, String mask, String problem, String remedy)
       throws Exception {
     Files.writeString(conf, SITE.replace("0x1e", mask).replace("0x15", map));
-    TuningCheck checks = checks("enforce", true, OWN);
-    checks.reload();
 
-    assertThat(checks.victimMask().message()).contains(problem);
-    assertThat(checks.victimMask().remedy()).endsWith(remedy);
+    for (boolean apply : List.of(true, false)) {
+      Result result = checks("enforce", apply, OWN).victimMask();
+      assertThat(result.message()).contains(problem);
+      assertThat(result.remedy()).endsWith(remedy);
+    }
+  }
+
+  @Test
+  void saysNothingOfTheMaskWhileCongestionControlIsOff() throws Exception {
+    Files.writeString(conf, SITE.replace("TRUE", "FALSE").replace("0x1e", "0"));
+
+    assertThat(checks("enforce", false, "").victimMask().status()).isEqualTo(Result.Status.SKIPPED);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "opensm-launch | sudo, -n, pkill, -HUP, opensm | FAIL",
+        "opensm-launch | sh, -c, 'pkill -HUP opensm' | FAIL",
+        "opensm-launch | pkill, -HUP, -x, opensm | WARN",
+        "opensm-launch | pkill, --exact, -HUP, opensm | WARN",
+        "opensm-launch | pkill, -HUP, '^opensm$' | WARN",
+        "supervisor | pkill, -HUP, opensm | WARN"
+      })
+  void failsAPatternThatAlsoFitsTheLauncher(String launcher, String command, Result.Status status)
+      throws Exception {
+    opensm.close();
+    opensm = StandInOpensm.under(launcher, dir.resolve("launched"), conf);
+
+    Result result = check("enforce", true, command);
+
+    assertThat(result.status()).isEqualTo(status);
+    assertThat(result.message().contains("would also end opensm-launch"))
+        .isEqualTo(status == Result.Status.FAIL);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sudo, -n, /nowhere/bhealth-opensm | there is no helper at /nowhere/bhealth-opensm",
+        "sudo, -n, /nowhere/bhealth-opensm, /etc/opensm/opensm.conf | must end with bhealth-opensm"
+      })
+  void namesAMistypedHelper(String command, String message) throws Exception {
+    Result result = check("enforce", true, command);
+
+    assertThat(result.status()).isEqualTo(Result.Status.FAIL);
+    assertThat(result.message()).contains(message);
   }
 
   @Test

@@ -80,6 +80,11 @@ class TuningSudoIT {
       assertThat(checks.get("tuning")).startsWith("ok");
       assertThat(checks.get("tuning-mode")).startsWith("warn: mode is observe");
       assertThat(checks.get("victim-mask")).contains("victim_mask to 0x6, and bit 0");
+      Files.setPosixFilePermissions(conf, PosixFilePermissions.fromString("rw-r--r--"));
+      bench.edit("[sudo, -n, '", "['");
+      assertThat(Bench.checks(bench.doctor("root")).get("tuning"))
+          .startsWith("fail")
+          .contains("has to run as root");
       // Only asked of sudo, not run: any other file is outside the rule.
       assertThat(bench.as(POLLER, "sudo", "-n", "-l", helper, conf + ".1").exit()).isEqualTo(1);
     }

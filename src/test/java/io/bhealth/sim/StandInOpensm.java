@@ -13,15 +13,24 @@ public final class StandInOpensm implements AutoCloseable {
   private final Path loaded;
 
   public StandInOpensm(Path folder, Path conf) throws IOException {
-    this(folder, List.of("-F", conf.toString()));
+    this(folder, List.of(), List.of("-F", conf.toString()));
   }
 
   /** One that names no file, as a distribution's unit starts it. It loads nothing. */
   public StandInOpensm(Path folder) throws IOException {
-    this(folder, List.of());
+    this(folder, List.of(), List.of());
   }
 
-  private StandInOpensm(Path folder, List<String> arguments) throws IOException {
+  /** One whose parent is a script of that name, and has the {@link #pid}. */
+  public static StandInOpensm under(String launcher, Path folder, Path conf) throws IOException {
+    Path script = Files.createDirectories(folder).resolve(launcher);
+    Files.writeString(script, "#!/bin/sh\n\"$@\"\nexit\n");
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
+    return new StandInOpensm(folder, List.of(script.toString()), List.of("-F", conf.toString()));
+  }
+
+  private StandInOpensm(Path folder, List<String> launcher, List<String> arguments)
+      throws IOException {
     Path script = Files.createDirectories(folder).resolve("opensm");
     loaded = folder.resolve("loaded");
     // A signal ends a read as the end of input does.
@@ -34,7 +43,8 @@ public final class StandInOpensm implements AutoCloseable {
         while signalled=; read -r line || [ -n "$signalled" ]; do :; done
         """);
     Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
-    List<String> words = new ArrayList<>(List.of("env", "--default-signal=HUP", script.toString()));
+    List<String> words = new ArrayList<>(launcher);
+    words.addAll(List.of("env", "--default-signal=HUP", script.toString()));
     words.addAll(arguments);
     process = new ProcessBuilder(words).start();
     if (process.getInputStream().read() < 0) {
