@@ -50,13 +50,14 @@ final class JobDecisions {
     if (hosts.isEmpty()) {
       return List.of();
     }
+    Instant start = array.start();
     // An element that was refused, and ran later, began before its summary does.
     Instant began =
         rows.stream()
-            .filter(row -> !row.lastTime().isBefore(array.start()))
+            .filter(row -> !row.lastTime().isBefore(start))
             .map(JobRow::firstTime)
             .min(Comparator.naturalOrder())
-            .orElse(array.start());
+            .orElse(start);
     Span near =
         new Span(began.minus(REACH), array.isRunning() ? Span.OPEN : array.end().plus(REACH));
     Set<JobId> elements = array.elements().stream().map(JobSummary::id).collect(Collectors.toSet());

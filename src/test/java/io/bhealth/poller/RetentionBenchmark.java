@@ -3,8 +3,10 @@ package io.bhealth.poller;
 import io.bhealth.config.Config;
 import io.bhealth.config.ConfigFile;
 import io.bhealth.config.Judges;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.RetentionPolicy;
 import io.bhealth.model.Sample;
+import io.bhealth.store.JobRow;
 import io.bhealth.store.Store;
 import io.bhealth.testing.Jdbc;
 import io.bhealth.testing.ManualClock;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -69,6 +72,18 @@ public final class RetentionBenchmark {
       store.update(
           tables -> samples.forEach(sample -> filer.file(tables, sample, clock.instant())));
     }
+    store.update(
+        tables -> {
+          for (JobRow job : tables.jobs().inQuestion()) {
+            Map<String, Integer> host = Map.of("n" + (job.id().id() - 1) % HOSTS, 1);
+            tables
+                .jobs()
+                .answer(
+                    job,
+                    new LsfJob(job.id(), "alice", "normal", null, "DONE", host),
+                    clock.instant());
+          }
+        });
     new Verdicts(store, Judges.ofJobs(config)).refresh();
     clock.advance(Duration.ofMinutes(1));
   }

@@ -8,6 +8,7 @@ import io.bhealth.model.Count;
 import io.bhealth.model.Counter;
 import io.bhealth.model.Epoch;
 import io.bhealth.model.JobId;
+import io.bhealth.model.LsfJob;
 import io.bhealth.model.Moment;
 import io.bhealth.model.Pcie;
 import io.bhealth.model.PortName;
@@ -20,6 +21,7 @@ import io.bhealth.model.Sample;
 import io.bhealth.poller.Evaluator;
 import io.bhealth.poller.SampleFiler;
 import io.bhealth.store.Facts;
+import io.bhealth.store.JobRow;
 import io.bhealth.store.Store;
 import io.bhealth.testing.ScriptedHost;
 import io.bhealth.window.OpenRun;
@@ -28,9 +30,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Fills the store of a configuration for {@code examples/benchmark-queries}: 10,000 hosts of 8
@@ -67,12 +71,25 @@ public final class BigStore {
                   .forEach(sample -> filer.file(tables, sample, sample.at().time()));
               tables.hosts().setLsfStatus(name(host), "ok");
             }
+            for (JobRow job : tables.jobs().inQuestion()) {
+              tables.jobs().answer(job, inLsf(job.id()), Instant.now());
+            }
             tables.facts().put(Facts.Fact.LSF_ANSWERED, Instant.now().toString());
           });
       Evaluator evaluator = new Evaluator(config, store, Clock.systemUTC());
       evaluator.adopt();
       evaluator.judgeJobs();
     }
+  }
+
+  private static LsfJob inLsf(JobId job) {
+    IntStream hosts =
+        job.index() == 0
+            ? IntStream.rangeClosed(1, JOB_HOSTS)
+            : IntStream.of(JOB_HOSTS + job.index());
+    Map<String, Integer> slots = new LinkedHashMap<>();
+    hosts.forEach(host -> slots.put(name(host), 1));
+    return new LsfJob(job, "alice", "normal", null, job.id() == 2 ? "RUN" : "DONE", slots);
   }
 
   private List<Sample> records(int host) {
