@@ -182,6 +182,8 @@ public final class AgeBenchmark {
       Thread.sleep(3_000);
     }
     threads.shutdownNow();
+    ScaleBenchmark.require(
+        threads.awaitTermination(1, TimeUnit.MINUTES), "the poller did not stop");
   }
 
   /** The cluster's LSF, which also knows the victims and closes hosts at once. */
