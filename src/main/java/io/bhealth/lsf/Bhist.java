@@ -32,7 +32,7 @@ final class Bhist {
     return jobs.stream().filter(job -> ids.contains(job.id().id())).toList();
   }
 
-  /** Each job or array element, oldest first. */
+  /** Each job or array element. Of a reused id, only the newest job. */
   static List<JobHistory> histories(Reply reply) throws LsfException {
     boolean listsJobs =
         reply.stdout().contains("Summary of time") || reply.stdout().contains("Submitted from");
@@ -42,14 +42,16 @@ final class Bhist {
     if (!listsJobs && !saysNone) {
       throw reply.lacks("jobs, and did not say that there are none");
     }
-    return JobBlock.allIn(reply).stream().flatMap(block -> JobHistory.of(block).stream()).toList();
+    // The logs are read oldest first, so a later submission under an id replaces an earlier one.
+    Map<Long, List<JobHistory>> newest = new LinkedHashMap<>();
+    JobBlock.allIn(reply).stream()
+        .flatMap(block -> JobHistory.of(block).stream())
+        .forEach(history -> add(history, newest));
+    return newest.values().stream().flatMap(List::stream).toList();
   }
 
   static List<LsfJob> parse(Reply reply) throws LsfException {
-    // The logs are read oldest first, so a later submission under an id replaces an earlier one.
-    Map<Long, List<JobHistory>> newest = new LinkedHashMap<>();
-    histories(reply).forEach(history -> add(history, newest));
-    return newest.values().stream().flatMap(List::stream).map(JobHistory::job).toList();
+    return histories(reply).stream().map(JobHistory::job).toList();
   }
 
   private static void add(JobHistory history, Map<Long, List<JobHistory>> newest) {

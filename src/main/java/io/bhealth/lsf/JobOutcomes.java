@@ -26,7 +26,6 @@ final class JobOutcomes {
    */
   static Map<String, Row> ask(Client client, List<Row> jobs) throws LsfException {
     List<String> ids = jobs.stream().map(job -> job.get("JOBID")).distinct().toList();
-    // Of a reused id, the newest job comes last.
     Map<String, Row> found = new LinkedHashMap<>();
     for (List<String> batch : Batches.of(ids, Bhist.IDS_PER_CALL)) {
       for (JobHistory history : Bhist.histories(client.run("bhist", List.of("-l"), batch))) {

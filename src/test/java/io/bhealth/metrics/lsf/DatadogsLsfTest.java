@@ -195,6 +195,16 @@ class DatadogsLsfTest {
   }
 
   @Test
+  void anOlderArrayWithTheSameIdIsNotSentAgain() throws Exception {
+    String older = capture("bhist_2226").replace("2226[", "2226[10").replace("User <", "User <x");
+    answers.put("bhist -l", older + "\n" + "-".repeat(78) + "\n" + answers.get("bhist -l"));
+
+    assertThat(sent("dogstatsd_values: datadog").toList())
+        .anyMatch(line -> line.contains("full_job_id:2226[1]"))
+        .noneMatch(line -> line.contains("full_job_id:2226[101]"));
+  }
+
+  @Test
   void prometheusGetsTheSame() throws Exception {
     assertThat(scrape("dogstatsd_values: datadog, dogstatsd_exclude: [lsf_gpus]"))
         .isEqualTo(scrape(""))
