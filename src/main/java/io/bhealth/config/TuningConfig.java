@@ -44,7 +44,7 @@ public record TuningConfig(
           "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian");
     }
     if (reloadCommand.subList(0, Math.max(0, reloadCommand.size() - 1)).stream()
-        .anyMatch(word -> word.endsWith("/bhealth-opensm"))) {
+        .anyMatch(word -> word.endsWith("/libexec/bhealth-opensm"))) {
       return Optional.of(
           "congestion.reload_command must end with bhealth-opensm, which is given congestion.opensm_conf");
     }

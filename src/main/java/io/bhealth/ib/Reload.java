@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** How OpenSM gets its SIGHUP. */
@@ -41,12 +43,21 @@ sealed interface Reload {
 
   /** Left to the site's command, whose success proves nothing. */
   record ByCommand(List<String> words) implements Reload {
+    private static final Pattern PKILL = Pattern.compile("\\bpkill\\s[^;&|]*");
+    private static final Pattern NAME = Pattern.compile("\\s['\"]?\\^?opensm(?![\\w$/.-])");
+
+    /** The exact name, or the newest process, is the daemon and not what launched it. */
+    private static final Pattern NARROWED =
+        Pattern.compile("\\s(-[a-z]*[xn][a-z]*|--exact|--newest)\\b");
+
     @Override
     public Optional<String> obstacle(List<OpensmProcess> daemons) {
-      String command = String.join(" ", words);
       boolean byPartOfTheName =
-          command.matches("(?s).*\\bpkill\\s[^;&|]*\\bopensm(?![\\w$/.-]).*")
-              && !command.matches("(?s).*\\s(-[a-z]*x[a-z]*|--exact)\\b.*");
+          PKILL
+              .matcher(String.join(" ", words))
+              .results()
+              .map(MatchResult::group)
+              .anyMatch(pkill -> NAME.matcher(pkill).find() && !NARROWED.matcher(pkill).find());
       return daemons.stream()
           .map(OpensmProcess::parentsName)
           .filter(launcher -> byPartOfTheName && launcher.contains("opensm"))
@@ -56,7 +67,7 @@ sealed interface Reload {
                   name()
                       + " would also end "
                       + Words.printable(launcher)
-                      + ", and OpenSM with it: give pkill -x");
+                      + ", and OpenSM with it: use pkill -HUP -x opensm");
     }
 
     @Override

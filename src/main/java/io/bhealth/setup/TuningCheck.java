@@ -70,6 +70,10 @@ final class TuningCheck {
   /** A fixed setting needs the right mask as much as tuning does. */
   Result victimMask() {
     try {
+      if (Opensm.isHelper(config.reloadCommand()) && !mayRunHelper()) {
+        return Result.skipped(
+            "only the helper reads OpenSM's file, and tuning's check did not run it");
+      }
       OpensmOptions options = opensm().read();
       return options
           .obstacle()
@@ -80,7 +84,15 @@ final class TuningCheck {
     }
   }
 
-  /** A helper on another host cannot be looked at from here. */
+  /** It runs as root, and with {@code apply} off its host may well be down. */
+  private boolean mayRunHelper() throws IOException {
+    return config.apply()
+        && config.reloadHazard().isEmpty()
+        && site.canAskAbout(site.pollerUser())
+        && helperTree().isEmpty();
+  }
+
+  /** A helper on another host, or in a container, cannot be looked at from here. */
   private Optional<Result> helperTree() throws IOException {
     List<String> words = config.reloadCommand();
     Path helper = Path.of(words.get(words.size() - 1));
@@ -88,7 +100,10 @@ final class TuningCheck {
       return Optional.empty();
     }
     if (!Files.exists(helper)) {
-      return Files.notExists(helper)
+      boolean runsHere =
+          words.subList(0, words.size() - 1).stream()
+              .allMatch(word -> word.matches("(.*/)?sudo|-.*"));
+      return runsHere && Files.notExists(helper)
           ? failure("there is no helper at " + helper)
           : Optional.empty();
     }

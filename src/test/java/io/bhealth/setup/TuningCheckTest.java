@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bhealth.config.ConfigFile;
 import io.bhealth.exec.Command;
+import io.bhealth.exec.Outcome;
 import io.bhealth.exec.ProcessRunner;
 import io.bhealth.exec.Runner;
 import io.bhealth.sim.StandInOpensm;
@@ -140,6 +141,11 @@ class TuningCheckTest {
       value = {
         "opensm-launch | sudo, -n, pkill, -HUP, opensm | FAIL",
         "opensm-launch | sh, -c, 'pkill -HUP opensm' | FAIL",
+        "opensm-launch | sh, -xc, 'pkill -HUP opensm' | FAIL",
+        "opensm-launch | pkill, -HUP, -f, opensm | FAIL",
+        "opensm-launch | pkill, -HUP, '^opensm' | FAIL",
+        "opensm-launch | pkill, -HUP, -f, '^/usr/sbin/opensm' | WARN",
+        "opensm-launch | pkill, -HUP, -n, opensm | WARN",
         "opensm-launch | pkill, -HUP, -x, opensm | WARN",
         "opensm-launch | pkill, --exact, -HUP, opensm | WARN",
         "opensm-launch | pkill, -HUP, '^opensm$' | WARN",
@@ -162,13 +168,45 @@ class TuningCheckTest {
       delimiter = '|',
       value = {
         "sudo, -n, /nowhere/bhealth-opensm | there is no helper at /nowhere/bhealth-opensm",
-        "sudo, -n, /nowhere/bhealth-opensm, /etc/opensm/opensm.conf | must end with bhealth-opensm"
+        "sudo, -n, /nowhere/libexec/bhealth-opensm, /etc/opensm/opensm.conf | must end with bhealth-opensm"
       })
   void namesAMistypedHelper(String command, String message) throws Exception {
     Result result = check("enforce", true, command);
 
     assertThat(result.status()).isEqualTo(Result.Status.FAIL);
     assertThat(result.message()).contains(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ssh, -i, /keys/bhealth-opensm, sm1, sudo, -n",
+        "sudo, -n, podman, exec, -i, opensm"
+      })
+  void asksAHelperThatIsElsewhere(String way) throws Exception {
+    runner = command -> new Outcome.Exited(0, "done\n" + SITE, "");
+
+    TuningCheck checks = checks("enforce", true, way + ", /nowhere/libexec/bhealth-opensm");
+
+    assertThat(checks.reload().status()).isEqualTo(Result.Status.OK);
+    assertThat(checks.victimMask().status()).isEqualTo(Result.Status.OK);
+  }
+
+  @Test
+  void runsNoHelperForTheMaskWithApplyOffOrFromAnUnsafeTree() throws Exception {
+    Requires.root();
+    String helper = helperTree().toString();
+    assertThat(checks("enforce", true, helper).victimMask().status()).isEqualTo(Result.Status.OK);
+    runner =
+        command -> {
+          throw new AssertionError("ran " + command.arguments());
+        };
+
+    assertThat(checks("enforce", false, helper).victimMask().status())
+        .isEqualTo(Result.Status.SKIPPED);
+    Files.setAttribute(Path.of(helper), "unix:uid", 1);
+    assertThat(checks("enforce", true, helper).victimMask().status())
+        .isEqualTo(Result.Status.SKIPPED);
   }
 
   @Test
