@@ -43,6 +43,7 @@ public record TuningConfig(
       return Optional.of(
           "congestion.reload_command signals the opensm unit, which ends the subnet manager on Red Hat and does nothing on Debian");
     }
+    // With its directory, since an ssh key may well be named after the helper.
     if (reloadCommand.subList(0, Math.max(0, reloadCommand.size() - 1)).stream()
         .anyMatch(word -> word.endsWith("/libexec/bhealth-opensm"))) {
       return Optional.of(

@@ -31,17 +31,7 @@ final class TuningCheck {
   }
 
   Result reload() throws IOException {
-    Optional<String> hazard = config.reloadHazard();
-    if (hazard.isPresent()) {
-      return config.apply()
-          ? Result.fail(hazard.get() + ", so tuning is stopped", useHelper())
-          : Result.warn(hazard.get(), useHelper());
-    }
-    if (!config.apply()) {
-      return OFF;
-    }
-    boolean helped = Opensm.isHelper(config.reloadCommand());
-    Optional<Result> problem = helped ? helperTree() : ownAccess();
+    Optional<Result> problem = whyNotToTry();
     if (problem.isEmpty() && !site.canAskAbout(site.pollerUser())) {
       return Result.unknown(
           "cannot try what " + site.pollerUser() + " may do to OpenSM", "run doctor as root");
@@ -50,7 +40,7 @@ final class TuningCheck {
         .or(this::subnetManager)
         .orElseGet(
             () ->
-                helped
+                Opensm.isHelper(config.reloadCommand())
                     ? Result.ok(
                         "tuning can change the OpenSM that runs with " + config.opensmConf())
                     : risksOfOwnCommand());
@@ -84,12 +74,23 @@ final class TuningCheck {
     }
   }
 
-  /** It runs as root, and with {@code apply} off its host may well be down. */
   private boolean mayRunHelper() throws IOException {
-    return config.apply()
-        && config.reloadHazard().isEmpty()
-        && site.canAskAbout(site.pollerUser())
-        && helperTree().isEmpty();
+    return site.canAskAbout(site.pollerUser()) && whyNotToTry().isEmpty();
+  }
+
+  /** Found without running the helper: it runs as root, and its host may be down unless in use. */
+  private Optional<Result> whyNotToTry() throws IOException {
+    Optional<String> hazard = config.reloadHazard();
+    if (hazard.isPresent()) {
+      return Optional.of(
+          config.apply()
+              ? Result.fail(hazard.get() + ", so tuning is stopped", useHelper())
+              : Result.warn(hazard.get(), useHelper()));
+    }
+    if (!config.apply()) {
+      return Optional.of(OFF);
+    }
+    return Opensm.isHelper(config.reloadCommand()) ? helperTree() : ownAccess();
   }
 
   /** A helper on another host, or in a container, cannot be looked at from here. */
