@@ -135,10 +135,18 @@ public final class Ibsim implements AutoCloseable {
     return this;
   }
 
-  /** Changes the link on a switch's port to 1, 2 or 4 lanes, at both ends. */
+  /**
+   * Changes the link on a switch's port to 1, 2 or 4 lanes, at both ends. The change traps OpenSM
+   * into a sweep, during which ibsim can show the old width again, so this waits for its end.
+   */
   public Ibsim width(String switchName, int port, int lanes) {
     String mask = Map.of(1, "1", 2, "16", 4, "2").get(lanes);
+    Path log = folder.resolve("opensm.log");
+    int known = SimFiles.read(log).length();
     run("ibportstate", "" + tree.lid(switchName), "" + port, "width", mask).ok();
+    await(
+        "OpenSM's sweep after a change of width",
+        () -> SimFiles.read(log).substring(known).matches("(?s).* num:144 .*SUBNET UP.*"));
     return this;
   }
 
